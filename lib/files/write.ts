@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { InputError, messageOf, SpritereelError } from "../errors.ts";
 
 /** Files to write, by their path inside a folder, with forward slashes. */
@@ -35,7 +36,7 @@ export async function writeFiles(
     : join(target, DRAFT + id);
   try {
     await writeDraft(draft, files);
-    if (fresh && await Deno.rename(draft, target).then(() => true, () => false)) return;
+    if (fresh && await renameWithRetry(draft, target).then(() => true, () => false)) return;
     moveIn(draft, target, Object.keys(files), how);
   } catch (cause) {
     throw unwritable(folder, cause);
@@ -58,6 +59,42 @@ export async function checkWritable(folder: string): Promise<void> {
 /** Whether anything is at a path. */
 export function exists(path: string): Promise<boolean> {
   return Deno.lstat(path).then(() => true, () => false);
+}
+
+/** Pauses between tries, in ms. They add up to 5 s, for a scanner that is reading a large video. */
+const RETRY_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280, 2560];
+
+/** Renames a file or folder, and tries again while a virus scanner or an indexer holds it open. */
+export async function renameWithRetry(from: string, to: string): Promise<void> {
+  await retryWhileBlocked(() => Deno.rename(from, to));
+}
+
+/** Removes a file, or a folder with `recursive`, as patiently as `renameWithRetry` renames. */
+export async function removeWithRetry(path: string, options?: Deno.RemoveOptions): Promise<void> {
+  await retryWhileBlocked(() => Deno.remove(path, options));
+}
+
+/** Repeats a change to a file for as long as its failure may be another program's brief hold. */
+export async function retryWhileBlocked(
+  change: () => Promise<void>,
+  os: string = Deno.build.os,
+): Promise<void> {
+  for (const pause of RETRY_PAUSES_MS) {
+    try {
+      return await change();
+    } catch (error) {
+      if (!isBlocked(error, os)) throw error;
+      await delay(pause);
+    }
+  }
+  await change();
+}
+
+/** Windows reports an open file as denied access, or as a sharing (32) or lock (33) violation. */
+function isBlocked(error: unknown, os: string): boolean {
+  if (error instanceof Deno.errors.Busy) return true;
+  return os === "windows" &&
+    (error instanceof Deno.errors.PermissionDenied || /\(os error 3[23]\)/.test(messageOf(error)));
 }
 
 async function writeDraft(draft: string, files: Files): Promise<void> {
