@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { RunOptions, Server } from "../comfy/server.ts";
 import { DEFAULT_URL, serverFromEnv } from "./environment.ts";
+import { hideLogins } from "./logins.ts";
 import { createReporter, type Reporter } from "./reporter.ts";
 
 /** What every command works with, from the global flags and the environment. */
@@ -13,6 +14,11 @@ export interface Context extends Omit<RunOptions, "onProgress">, Reporter {
 
 /** `deno task` passes on the Ctrl-C that the terminal has already sent, so each can come twice. */
 const ECHO_MS = 1000;
+
+/** For `JSON.stringify`: a result can quote a path from a manifest, and that may be an address. */
+function withoutLogins(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? hideLogins(value) : value;
+}
 
 /** Runs a command's work. Ctrl-C aborts it, which cancels its job; a second one exits at once. */
 export async function withContext(
@@ -37,7 +43,7 @@ export async function withContext(
       needServer: () => server ?? serverFromEnv(DEFAULT_URL)!,
       result(text, data) {
         reporter.clear();
-        console.log(flags.json ? JSON.stringify(data, null, 2) : text);
+        console.log(flags.json ? JSON.stringify(data, withoutLogins, 2) : hideLogins(text));
       },
     });
   } finally {

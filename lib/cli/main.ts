@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import config from "../../deno.json" with { type: "json" };
 import { InputError, SpritereelError } from "../errors.ts";
+import { hideLogins, refuseStrayLogins } from "./logins.ts";
 import { addServerFlags } from "./server_flags.ts";
 
 /** The commands' modules, in the order of the help. */
@@ -29,8 +30,9 @@ const program = new Command("spritereel")
   // A mistyped flag is echoed whole, and its value may be an address with a password or token.
   .configureOutput({
     outputError: (text, write) =>
-      write(text.replace(/(^error: unknown option '[^=']*)=.*'/, "$1'")),
+      write(hideLogins(text.replace(/(^error: unknown option '[^=']*)=.*'/, "$1'"))),
   })
+  .hook("preAction", (_, command) => refuseStrayLogins(command))
   .exitOverride();
 addServerFlags(program);
 // A command that is named first loads alone, which starts sooner. Anything else may need them all.
@@ -46,7 +48,8 @@ function report(error: unknown): number {
     console.error("Cancelled.");
     return 130;
   }
-  console.error(error instanceof SpritereelError ? `error: ${error.message}` : error);
+  const text = error instanceof SpritereelError ? `error: ${error.message}` : Deno.inspect(error);
+  console.error(hideLogins(text));
   return error instanceof InputError ? 2 : 1;
 }
 

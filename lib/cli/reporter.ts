@@ -1,5 +1,6 @@
 import { stderr } from "node:process";
 import type { Progress } from "../progress.ts";
+import { hideLogins } from "./logins.ts";
 
 const CLEAR_LINE = "\r\x1b[K";
 
@@ -19,13 +20,13 @@ export function createReporter(quiet: boolean): Reporter {
   const clear = (): void => void (live && last && stderr.write(CLEAR_LINE));
   const say = (line: string): void => {
     clear();
-    if (!quiet) stderr.write(`${line}\n`);
+    if (!quiet) stderr.write(`${hideLogins(line)}\n`);
   };
   const onProgress = ({ step, message, done, total, note }: Progress): void => {
     if (note) return say(message);
     const filled = total ? Math.round(Math.min(1, (done ?? 0) / total) * 16) : 0;
     const bar = total && live ? `${"█".repeat(filled)}${"░".repeat(16 - filled)} ` : "";
-    const line = `${step}: ${bar}${message}`;
+    const line = hideLogins(`${step}: ${bar}${message}`);
     if (quiet || line === last) return;
     stderr.write(live ? CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
     last = line;
