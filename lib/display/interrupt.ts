@@ -1,15 +1,20 @@
 import { SpritereelError } from "../errors.ts";
+import { watchInterruptEvent } from "./windows_interrupt.ts";
 
 let current: AbortController | undefined;
 
-/**
- * A signal that Jupyter's stop button aborts, or `undefined` outside a notebook. The button sends
- * SIGINT. With no listener that ends Deno's kernel, and leaves its job running on the server.
- */
+/** A signal that Jupyter's stop button aborts, or `undefined` outside a notebook. */
 export function nextInterrupt(): AbortSignal | undefined {
   if (!inKernel()) return undefined;
-  if (!current) Deno.addSignalListener("SIGINT", interrupt);
+  if (!current) listen();
   return (current ??= new AbortController()).signal;
+}
+
+function listen(): void {
+  // With no listener SIGINT ends Deno's kernel, and leaves its job running on the server.
+  Deno.addSignalListener("SIGINT", interrupt);
+  const handle = Deno.build.os === "windows" && Deno.env.get("JPY_INTERRUPT_EVENT");
+  if (handle && /^\d+$/.test(handle)) watchInterruptEvent(BigInt(handle), interrupt);
 }
 
 function interrupt(): void {
