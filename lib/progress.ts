@@ -9,6 +9,8 @@ export interface Progress {
   readonly total?: number;
   /** True for a remark that stays on screen; other reports replace one another. */
   readonly note?: boolean;
+  /** Set during a wait that may last minutes: for a server to answer, or for free RAM on it. */
+  readonly waiting?: "server" | "memory";
 }
 
 /** What every long call accepts. */

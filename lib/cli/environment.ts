@@ -45,6 +45,7 @@ export function serverFromEnv(url?: string): Server | undefined {
     cacheDir: cacheFolder(),
     inFlight: numberIn("SPRITEREEL_IN_FLIGHT"),
     minFreeRam: numberIn("SPRITEREEL_MIN_FREE_RAM"),
+    patience: numberIn("SPRITEREEL_PATIENCE"),
     swarmBackends: Deno.env.get("SWARM_BACKENDS")?.match(/[^\s,]+/g)?.map(Number),
     swarmToken: Deno.env.get("SWARM_TOKEN"),
   });

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
+import { DEFAULT_TIMING } from "../comfy/http.ts";
 import { DEFAULT_URL } from "./environment.ts";
 
 const SETTINGS = {
@@ -8,6 +9,10 @@ const SETTINGS = {
     `Most jobs on the servers at once (default: ${DEFAULT_IN_FLIGHT})`,
   ],
   SPRITEREEL_MIN_FREE_RAM: ["--min-free-ram <gb>", "Wait for this much free RAM before a Wan job"],
+  SPRITEREEL_PATIENCE: [
+    "--patience <seconds>",
+    `Wait this long for a server that is silent (default: ${DEFAULT_TIMING.patience / 1000})`,
+  ],
   SWARM_BACKENDS: ["--swarm-backends <ids>", "The address is SwarmUI; use these back ends: 0,1,2"],
 };
 

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { InputError, messageOf } from "../errors.ts";
+import { renameWithRetry } from "../files/write.ts";
 import { CACHE_VERSION, packEntry, unpackEntry } from "./cache_entry.ts";
 import { Claims } from "./claim.ts";
 import { jobKey } from "./job_key.ts";
@@ -46,7 +47,7 @@ export function diskCache(directory: string): JobCache {
       try {
         await Deno.mkdir(folder, { recursive: true });
         await Deno.writeFile(draft, packEntry(key, job.label, files));
-        await Deno.rename(draft, pathOf(key));
+        await renameWithRetry(draft, pathOf(key));
       } catch (cause) {
         await Deno.remove(draft).catch(() => {});
         await unwritten.put(job, files);

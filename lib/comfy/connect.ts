@@ -22,6 +22,8 @@ export interface ConnectOptions extends SwarmOptions {
   readonly inFlight?: number;
   /** The GB of RAM that a server must have free before it gets a heavy job, such as Wan's. */
   readonly minFreeRam?: number;
+  /** The seconds to wait for a server that is silent, as while it loads a model. Default: 600. */
+  readonly patience?: number;
   /** Changes how long the client waits, for an unusually slow link. */
   readonly timing?: Partial<Timing>;
 }
@@ -49,9 +51,10 @@ export function connect(url: string | readonly string[], options: ConnectOptions
       inFlight,
       ...members.length > 1 && { members: members.map((member) => serverOver([member])) },
       run: (job, call = {}) => farm.run(job, call),
-      stats: async (call) => (await askAll(members, (http) => readStats(http, call?.signal)))[0],
+      stats: async (call) =>
+        (await askAll(members, (http) => readStats(http, call?.signal), call))[0],
       choices: async (type, call) =>
-        mergeChoices(await askAll(members, (http) => readChoices(http, type, call?.signal))),
+        mergeChoices(await askAll(members, (http) => readChoices(http, type, call?.signal), call)),
     };
   };
   return serverOver(membersAt(url, options));
@@ -65,7 +68,22 @@ function membersAt(url: string | readonly string[], options: ConnectOptions): Me
   const addresses = throughSwarm(texts.map((text) => parseAddress(text, options.auth)), options);
   // A server that is named twice is still one GPU.
   const distinct = new Map(addresses.map((a) => [`${a.url}?${a.query} ${a.swarm?.backend}`, a]));
-  // Where another server could take the job, one that is away gets less time.
-  const timing = { ...DEFAULT_TIMING, ...distinct.size > 1 && { retries: 4 }, ...options.timing };
+  const timing = timingFor(options, distinct.size);
   return [...distinct.values()].map((address) => new Member(new Http(address, timing)));
+}
+
+function timingFor({ patience, timing: given }: ConnectOptions, servers: number): Timing {
+  // Where another server could take the job, one that is away gets less time.
+  const timing = { ...DEFAULT_TIMING, ...servers > 1 && { retries: 4 }, ...given };
+  if (patience === undefined) {
+    // Whoever allows a long outage means a silent server too.
+    return { ...timing, patience: given?.patience ?? Math.max(timing.patience, timing.outage) };
+  }
+  if (typeof patience !== "number" || !(patience > 0)) {
+    throw new InputError(
+      "The time to wait for a silent server (--patience) must be in seconds and above 0, such as 900.",
+    );
+  }
+  const milliseconds = patience * 1000;
+  return { ...timing, patience: milliseconds, request: Math.min(timing.request, milliseconds) };
 }

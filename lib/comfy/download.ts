@@ -1,8 +1,9 @@
 import { crc32 } from "node:zlib";
 import { ServerError } from "../errors.ts";
-import { DamagedError, DownloadError, LostError, OutageError } from "./faults.ts";
+import { DamagedError, DownloadError, LostError, OutageError, SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
 import { inParallel } from "./in_parallel.ts";
+import { patiently, type Waiter } from "./patience.ts";
 import type { RemoteFile } from "./receipt.ts";
 import { isPage } from "./reply.ts";
 import { retry } from "./retry.ts";
@@ -14,16 +15,19 @@ const PNG_END = "49454e44ae426082";
 export async function downloadImages(
   http: Http,
   files: readonly RemoteFile[],
-  signal?: AbortSignal,
+  waiter: Waiter,
 ): Promise<Uint8Array[]> {
   const passing = (error: unknown): boolean =>
-    error instanceof OutageError || error instanceof DamagedError;
-  try {
-    return await inParallel(
-      files,
-      signal,
-      (file, signal) => retry(() => download(http, file, signal), passing, http.timing, signal),
+    error instanceof DamagedError ||
+    (error instanceof OutageError && !(error instanceof SilenceError));
+  const fetchOne = (file: RemoteFile, signal: AbortSignal): Promise<Uint8Array> =>
+    patiently(
+      http,
+      { ...waiter, signal },
+      () => retry(() => download(http, file, signal), passing, http.timing, signal),
     );
+  try {
+    return await inParallel(files, waiter.signal, fetchOne);
   } catch (error) {
     const known = error instanceof LostError || error instanceof DamagedError;
     if (known || !(error instanceof ServerError)) throw error;

@@ -1,9 +1,23 @@
 import type { ServerError } from "../errors.ts";
 import { JobError, OutOfMemoryError, UnfitError } from "./faults.ts";
 import type { Job } from "./server.ts";
+import { modelFiles } from "./spell_models.ts";
 
 /** How PyTorch and Python say it, of the GPU's memory and of RAM. */
 const OUT_OF_MEMORY = /out ?of ?memory|MemoryError|not enough memory|can(no|')t allocate memory/i;
+
+/** How the readers of safetensors, GGUF and PyTorch files fail on one that is cut short or is none. */
+const DAMAGED_FILE = new RegExp(
+  [
+    "SafetensorError|deserializing header|corrupt|incomplete|JSONDecodeError|UnicodeDecodeError",
+    "GGUF magic|cannot reshape array|mmap an empty file|out of bounds for axis",
+    "UnpicklingError|PytorchStreamReader|EOFError|Could not detect model type",
+  ].join("|"),
+  "i",
+);
+
+/** ComfyUI's own nodes that give pictures to a client. */
+const SAVERS = ["SaveImage", "PreviewImage"];
 
 interface Complaint {
   type?: string;
@@ -46,17 +60,37 @@ export function refusalError(job: Job, { error, node_errors }: Refusal): ServerE
   );
 }
 
-/** Says which node failed while running, and why. */
-export function failureError(job: Job, failure: Failure): ServerError {
+/** Says which node failed while running, with any model file that it loads, and why. */
+export function failureError(job: Job, failure: Failure, url: string): ServerError {
   const { node_id, exception_type = "Error", exception_message = "no reason given" } = failure;
   const cause = `${exception_type}: ${brief(exception_message)}`;
-  const memory = OUT_OF_MEMORY.test(cause);
-  const advice = memory
-    ? "Free the GPU of other work, or ask for a smaller or shorter picture."
-    : "ComfyUI's log has the traceback.";
+  const files = modelFiles(job.graph).filter(({ id }) => id === node_id)
+    .map(({ name }) => name).join(" or ");
   const where = node_id === undefined ? "" : ` in ${nameNode(job, node_id)}`;
-  return new (memory ? OutOfMemoryError : JobError)(
-    `The ${job.label} job failed${where}:\n  ${cause}\n${advice}`,
+  const what = `The ${job.label} job failed${where}${files && `, loading ${files}`}:\n  ${cause}\n`;
+  if (OUT_OF_MEMORY.test(cause)) {
+    return new OutOfMemoryError(
+      `${what}Free the GPU of other work, or ask for a smaller or shorter picture.`,
+    );
+  }
+  if (files && DAMAGED_FILE.test(cause)) {
+    return new UnfitError(
+      `${what}The model file ${files} on ${url} is damaged or is not that model, often from a ` +
+        "download that broke off. Compare its size with the original's, and download it again.",
+    );
+  }
+  return new JobError(`${what}ComfyUI's log has the traceback.`);
+}
+
+/** Says whose fault it is that a job succeeded with no pictures: the server's or the workflow's. */
+export function noPicturesError(job: Job, url: string): ServerError {
+  const node = nameNode(job, job.output);
+  return new JobError(
+    SAVERS.includes(job.graph[job.output].class_type)
+      ? `ComfyUI at ${url} reported success for the ${job.label} job but listed no pictures ` +
+        `from ${node}. Run again. If it happens again, see ComfyUI's log, and look for a custom ` +
+        "node or a proxy that changes what is saved."
+      : `The ${job.label} job ended without pictures from ${node}. Make it a SaveImage node.`,
   );
 }
 

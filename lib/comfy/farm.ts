@@ -1,9 +1,16 @@
 import { ServerError } from "../errors.ts";
-import { DownloadError, JobError, LostError, OutOfMemoryError, UnfitError } from "./faults.ts";
+import {
+  DownloadError,
+  JobError,
+  LostError,
+  OutOfMemoryError,
+  SilenceError,
+  UnfitError,
+} from "./faults.ts";
 import type { FollowOptions } from "./follow.ts";
 import { chooseMember, findHolder, type Member } from "./member.ts";
-import { freeModels } from "./memory.ts";
-import { attachJob, runJob } from "./run_job.ts";
+import { freeModels, waitForMemory } from "./memory.ts";
+import { attachJob, isOver, runJob } from "./run_job.ts";
 import type { Job, JobOptions } from "./server.ts";
 import { Slots } from "./slots.ts";
 import { modelFiles } from "./spell_models.ts";
@@ -19,6 +26,12 @@ interface Trip {
   readonly options: JobOptions;
   /** The servers that are out of the question for it, and why. */
   readonly failures: Map<Member, ServerError>;
+  /** The servers that were silent before they had the job. Each is passed over only once. */
+  readonly passedOver: Set<Member>;
+  /** The prompt ids under which its latest server may be running it. */
+  readonly sent: Set<string>;
+  /** The copies that it left on other servers. */
+  readonly strays: { member: Member; id: string }[];
   strikes: number;
   /** Whether it began to run on its latest server. */
   started: boolean;
@@ -39,13 +52,32 @@ export class Farm {
 
   /** Runs a job on one server, and begins again on another if that one lets it down. */
   async run(job: Job, options: JobOptions): Promise<Uint8Array[]> {
-    const failures = new Map<Member, ServerError>();
-    const trip = { job, options, failures, strikes: 0, started: false, retriedForMemory: false };
+    const trip: Trip = {
+      job,
+      options,
+      failures: new Map(),
+      passedOver: new Set(),
+      sent: new Set(),
+      strays: [],
+      strikes: 0,
+      started: false,
+      retriedForMemory: false,
+    };
+    try {
+      return await this.#travel(trip);
+    } finally {
+      await this.#cancelStrays(trip);
+    }
+  }
+
+  async #travel(trip: Trip): Promise<Uint8Array[]> {
+    const { job, options } = trip;
     const models = [...new Set(modelFiles(job.graph).map(({ name }) => name))].sort().join();
     const onWait = (): void =>
       options.onProgress?.({ step: job.label, message: "waiting for earlier jobs" });
     const { receipt, signal } = options;
     let holder = receipt && await findHolder(this.#members, receipt, signal);
+    if (receipt && holder && !receipt.files) trip.sent.add(receipt.promptId);
     for (;; holder = undefined) {
       const giveBack = await this.#slots.take(signal, onWait);
       const member = holder ?? chooseMember(this.#left(trip), models, this.#needsRoom(job));
@@ -69,11 +101,29 @@ export class Farm {
           error.message = member.http.redact(error.message);
         }
         await this.#judge(error, member, trip);
+        if (!isOver(error)) this.#abandon(member, trip);
       }
+      trip.sent.clear();
     }
   }
 
-  /** The job's files, or `undefined` if it should go to a server with more memory. */
+  /** Has a server that the job is leaving cancel it, now or when it answers again. */
+  #abandon(member: Member, { sent, strays }: Trip): void {
+    member.abandoned.add(sent);
+    for (const id of sent) strays.push({ member, id });
+  }
+
+  /** A last try before the call ends, since the process may end with it. */
+  async #cancelStrays({ job, options, strays }: Trip): Promise<void> {
+    await Promise.all(strays.map(async ({ member, id }) => {
+      if (await member.abandoned.cancelNow(id)) return;
+      const message = `${job.label}: could not cancel job ${id} on ${member.http.url} yet. ` +
+        "Unless that server answers before this program ends, it may still run the job.";
+      options.onProgress?.({ step: job.label, message, note: true });
+    }));
+  }
+
+  /** The job's files, or `undefined` if it should go to a server that answers or has more memory. */
   async #runOn(
     member: Member,
     trip: Trip,
@@ -83,15 +133,20 @@ export class Farm {
     trip.started = false;
     if (member.deadUntil !== undefined) {
       const state = await member.probe(signal);
-      if (state instanceof ServerError) throw state;
+      if (state instanceof ServerError && !(state instanceof SilenceError)) throw state;
     }
+    if (await this.#passOver(member, trip)) return undefined;
     if (this.#needsRoom(job)) {
       const onWait = (): void =>
         onProgress?.({ step: job.label, message: "waiting for earlier jobs" });
       place.defer(await member.heavyTurn.take(signal, onWait));
-      const elsewhere = (): Promise<boolean> =>
-        this.#anyHasRoom(this.#others(member, trip), signal);
-      if (!await member.waitForRoom(job, this.#minFreeBytes, elsewhere, options)) return undefined;
+      const elsewhere = (freeTheirs: boolean): Promise<boolean> =>
+        this.#anyHasRoom(this.#others(member, trip), freeTheirs, signal);
+      const waiter = { step: job.label, signal, onProgress };
+      if (!await waitForMemory(member, this.#minFreeBytes, elsewhere, waiter)) {
+        member.crowdedUntil = performance.now() + http.timing.outage;
+        return undefined;
+      }
     }
     for (let resends = 0;;) {
       try {
@@ -115,15 +170,32 @@ export class Farm {
     }
   }
 
+  /** Whether to leave a silent server for another, which costs nothing before the job is sent. */
+  async #passOver(member: Member, trip: Trip): Promise<boolean> {
+    if (trip.passedOver.has(member) || !this.#others(member, trip).length) return false;
+    if (!member.resting && !await member.isSilent(trip.options.signal)) return false;
+    member.markDead();
+    trip.passedOver.add(member);
+    return true;
+  }
+
   #following(member: Member, trip: Trip, place: DisposableStack): FollowOptions {
     const { failover, outage } = member.http.timing;
     return {
       ...trip.options,
-      patience: () => this.#others(member, trip).length ? failover : outage,
-      onStart: () => trip.started = member.holdsOurs = true,
+      async onReceipt(receipt) {
+        if (receipt?.files) trip.sent.delete(receipt.promptId);
+        else if (receipt) trip.sent.add(receipt.promptId);
+        await trip.options.onReceipt?.(receipt);
+      },
+      outage: () => this.#others(member, trip).length ? failover : outage,
+      onStart() {
+        trip.started = true;
+        member.freedAt = undefined;
+      },
       // The next job need not wait for this one's download.
       onEnd() {
-        member.holdsOurs = true;
+        member.freedAt = member.deadUntil = undefined;
         place.dispose();
       },
     };
@@ -161,10 +233,19 @@ export class Farm {
     onProgress?.({ step: job.label, message, note: !known });
   }
 
-  async #anyHasRoom(members: readonly Member[], signal?: AbortSignal): Promise<boolean> {
+  async #anyHasRoom(
+    members: readonly Member[],
+    free: boolean,
+    signal?: AbortSignal,
+  ): Promise<boolean> {
     const rooms = await Promise.all(members.map(async (member) => {
       const state = await member.probe(signal);
-      if (state instanceof ServerError || state.ramFree < this.#minFreeBytes) return false;
+      if (state instanceof ServerError) return false;
+      if (state.ramFree < this.#minFreeBytes) {
+        // A fault of a server that does not have the job is no reason to fail it.
+        if (free) await member.freeIfIdle(signal).catch(() => signal?.throwIfAborted());
+        return false;
+      }
       member.crowdedUntil = 0;
       return true;
     }));

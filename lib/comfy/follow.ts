@@ -1,8 +1,9 @@
 import { ServerError } from "../errors.ts";
 import type { Progress } from "../progress.ts";
-import { type Failure, failureError } from "./explain.ts";
-import { JobError, LostError } from "./faults.ts";
+import { type Failure, failureError, noPicturesError } from "./explain.ts";
+import { JobError, LostError, SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
+import { outOfPatience, silenceReport } from "./patience.ts";
 import { cancel, findInQueue } from "./queue.ts";
 import type { RemoteFile } from "./receipt.ts";
 import type { Job, JobOptions } from "./server.ts";
@@ -13,8 +14,8 @@ const MISSES = 3;
 
 /** How a farm keeps track of a job that it has handed to a server. */
 export interface FollowOptions extends JobOptions {
-  /** The milliseconds that the server may stay silent, as things stand. */
-  readonly patience: () => number;
+  /** The milliseconds that the server may refuse connections or give errors, as things stand. */
+  readonly outage: () => number;
   /** Hears that the job is running, perhaps more than once. */
   readonly onStart: () => void;
   /** Hears that the server has finished the job, before its files are fetched. */
@@ -36,6 +37,9 @@ export class Follower {
   readonly #options: FollowOptions;
   readonly #disowned = new Set<string>();
   #started = false;
+  /** Since when no look has worked, and since when they have met errors and not silence. */
+  #failingSince?: number;
+  #brokenSince?: number;
   #lastReport = "";
   #news = Promise.withResolvers<void>();
   #listenerFailure?: { error: unknown };
@@ -73,7 +77,7 @@ export class Follower {
   /** Waits for the job, and returns the files of its output node. */
   async finish(id: string): Promise<RemoteFile[]> {
     const { url } = this.#http;
-    let misses = 0, silentSince: number | undefined;
+    let misses = 0;
     while (misses < MISSES) {
       if (this.#listenerFailure) throw this.#listenerFailure.error;
       this.#news = Promise.withResolvers();
@@ -81,12 +85,11 @@ export class Follower {
       let state: History | "waiting" | undefined;
       try {
         state = await this.#look(id);
-        silentSince = undefined;
+        // A running job has no other report to replace the one about the wait.
+        if (this.#failingSince !== undefined && this.#started) this.#report({ message: "running" });
+        this.#failingSince = this.#brokenSince = undefined;
       } catch (error) {
-        if (!(error instanceof ServerError)) throw error;
-        silentSince ??= asked;
-        if (performance.now() - silentSince >= this.#options.patience()) throw error;
-        this.#report({ message: "waiting for the server to answer again" });
+        this.#bearWith(error, asked);
         state = "waiting";
       }
       if (typeof state === "object") return this.#filesOf(state);
@@ -97,6 +100,21 @@ export class Follower {
       `ComfyUI at ${url} no longer has the ${this.#job.label} job: ` +
         "it was restarted, or someone cleared its queue. Run again.",
     );
+  }
+
+  /** Reports a look that failed, or throws if the server has had its time. */
+  #bearWith(error: unknown, asked: number): void {
+    if (!(error instanceof ServerError)) throw error;
+    const now = performance.now();
+    this.#failingSince ??= asked;
+    if (error instanceof SilenceError) {
+      this.#brokenSince = undefined;
+      if (now - this.#failingSince >= this.#http.timing.patience) throw outOfPatience(this.#http);
+      return this.#report(silenceReport(this.#http));
+    }
+    this.#brokenSince ??= asked;
+    if (now - this.#brokenSince >= this.#options.outage()) throw error;
+    this.#report({ message: `waiting for ${this.#http.url} to answer again`, waiting: "server" });
   }
 
   /** Reads the queue first, since a job moves from there to the history and never back. */
@@ -138,13 +156,11 @@ export class Follower {
     }
     // A failed job keeps the outputs that it had saved by then.
     if (status?.status_str === "error") {
-      throw failureError(this.#job, messages.get("execution_error") ?? {});
+      throw failureError(this.#job, messages.get("execution_error") ?? {}, this.#http.url);
     }
     const files = outputs?.[output]?.images;
     if (files?.length) return files;
-    throw new JobError(
-      `The ${label} job ended without pictures from node ${output}. Make it a SaveImage node.`,
-    );
+    throw noPicturesError(this.#job, this.#http.url);
   }
 
   #report(report: Omit<Progress, "step">): void {

@@ -1,7 +1,7 @@
 import { messageOf, ServerError } from "../errors.ts";
 import type { Address } from "./address.ts";
-import { OutageError } from "./faults.ts";
-import { isAway, isPage, parseJson, readBody, type Reply } from "./reply.ts";
+import { OutageError, SilenceError } from "./faults.ts";
+import { isAway, isGatewayTimeout, isPage, parseJson, readBody, type Reply } from "./reply.ts";
 import { retry } from "./retry.ts";
 import { swarmAdvice, swarmHeaders } from "./swarm.ts";
 
@@ -17,7 +17,9 @@ export interface Timing {
   readonly request: number;
   /** For one upload or download. */
   readonly transfer: number;
-  /** For a server that stops answering while it has our job. */
+  /** For a server that accepts connections and answers nothing. */
+  readonly patience: number;
+  /** For a server that refuses connections, or gives errors, while it has our job. */
   readonly outage: number;
   /** The same when another server could take the job. */
   readonly failover: number;
@@ -31,6 +33,8 @@ export const DEFAULT_TIMING: Timing = {
   poll: 1000,
   request: 30_000,
   transfer: 180_000,
+  // What Daybun's `pvs` allows a server that is loading a model: five requests of 120 s.
+  patience: 600_000,
   outage: 60_000,
   failover: 5000,
   grace: 3000,
@@ -57,6 +61,8 @@ export class Http {
   readonly url: string;
   readonly timing: Timing;
   readonly #address: Address;
+  /** Whether anything has ever answered at this address. */
+  #reached = false;
 
   constructor(address: Address, timing: Timing) {
     const backend = address.swarm?.backend;
@@ -96,17 +102,22 @@ export class Http {
     try {
       const either = AbortSignal.any(signal ? [signal, late.signal] : [late.signal]);
       const response = await this.#fetch(path, { ...options, signal: either });
+      this.#reached = true;
       const bytes = await readBody(response, () => {
         clearTimeout(stall);
         stall = giveUpIn(this.timing.request);
       });
       const reply = { route, status: response.status, bytes };
+      if (isGatewayTimeout(reply)) throw new SilenceError(this.unexpected(reply).message);
       if (isAway(reply)) throw new Hiccup(this.unexpected(reply).message);
       return reply;
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof ServerError) throw error;
       const cause: string = late.signal.reason ?? this.quote(rootCause(error));
+      if (late.signal.aborted && (this.#reached || await this.#acceptsConnections(signal))) {
+        throw new SilenceError(`ComfyUI at ${this.url} is silent (${cause}).`);
+      }
       const broke = !late.signal.aborted &&
         /reset|closed|broken pipe|abort|body|end of file/i.test(cause);
       throw new (broke ? Hiccup : OutageError)(
@@ -116,6 +127,24 @@ export class Http {
     } finally {
       clearTimeout(timer);
       clearTimeout(stall);
+    }
+  }
+
+  /** Tells a busy server from a wrong address or a firewall, at which a request hangs just the same. */
+  async #acceptsConnections(signal?: AbortSignal): Promise<boolean> {
+    const { hostname, port, protocol } = new URL(this.#address.url);
+    const late = AbortSignal.timeout(this.timing.grace);
+    try {
+      const connection = await Deno.connect({
+        hostname: hostname.replace(/^\[|\]$/g, ""),
+        port: Number(port || (protocol === "https:" ? 443 : 80)),
+        signal: AbortSignal.any(signal ? [signal, late] : [late]),
+      });
+      connection.close();
+      return this.#reached = true;
+    } catch {
+      signal?.throwIfAborted();
+      return false;
     }
   }
 

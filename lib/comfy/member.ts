@@ -1,11 +1,12 @@
 import { ServerError } from "../errors.ts";
-import type { CallOptions } from "../progress.ts";
+import { Abandoned } from "./abandoned.ts";
 import { readStats } from "./discovery.ts";
+import { SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
-import { freeModels, gigabytes, waitForMemory } from "./memory.ts";
+import { freeModels } from "./memory.ts";
 import { hasJob, isIdle } from "./queue.ts";
 import type { Receipt } from "./receipt.ts";
-import type { Job, ServerStats } from "./server.ts";
+import type { ServerStats } from "./server.ts";
 import { Slots } from "./slots.ts";
 
 /** One server of a farm, and what we know of it. */
@@ -20,12 +21,16 @@ export class Member {
   deadUntil?: number;
   /** Until when it counts as short of memory. */
   crowdedUntil = 0;
-  /** Whether it may still hold models that one of our jobs loaded. */
-  holdsOurs = false;
+  /** When it was told to drop its models, unless it is known to have run a job since. */
+  freedAt?: number;
   /** Jobs that wait for memory go one at a time, or a reading would be stale when the job starts. */
   readonly heavyTurn = new Slots(1);
 
-  constructor(readonly http: Http) {}
+  readonly abandoned: Abandoned;
+
+  constructor(readonly http: Http) {
+    this.abandoned = new Abandoned(http);
+  }
 
   /** Whether it was found dead so lately that it is only a last resort. */
   get resting(): boolean {
@@ -51,28 +56,33 @@ export class Member {
     }
   }
 
-  /** Waits for `bytes` of free RAM. Returns false instead once `roomElsewhere` says so. */
-  waitForRoom(
-    job: Job,
-    bytes: number,
-    roomElsewhere: () => Promise<boolean>,
-    { signal, onProgress }: CallOptions,
-  ): Promise<boolean> {
-    const { http } = this;
-    return waitForMemory(http, bytes, async (free) => {
-      const message = `waiting for ${gigabytes(bytes)} of free RAM on ${http.url} ` +
-        `(${gigabytes(free)} now)`;
-      onProgress?.({ step: job.label, message });
-      // ComfyUI keeps our last job's models, so we might be waiting for ourselves.
-      if (this.holdsOurs && await isIdle(http, signal)) {
-        this.holdsOurs = false;
-        await freeModels(http, signal);
-        return true;
-      }
-      if (!await roomElsewhere()) return true;
-      this.crowdedUntil = performance.now() + http.timing.outage;
+  /** Whether it leaves a quick request unanswered. Any other fault is left for a job to meet. */
+  async isSilent(signal?: AbortSignal): Promise<boolean> {
+    const options = { signal, timeout: this.http.timing.failover, once: true };
+    try {
+      await this.http.request("/system_stats", options);
       return false;
-    }, signal);
+    } catch (error) {
+      if (!(error instanceof ServerError)) throw error;
+      return error instanceof SilenceError;
+    }
+  }
+
+  /**
+   * Has it drop its models if it has nobody's job, and returns whether that is so. ComfyUI keeps
+   * the last job's models for good, whichever run sent that job.
+   */
+  async freeIfIdle(signal?: AbortSignal): Promise<boolean> {
+    if (!await isIdle(this.http, signal)) {
+      this.freedAt = undefined;
+      return false;
+    }
+    // It is repeated now and then, because someone's short job can come and go between two looks.
+    if (this.freedAt === undefined || performance.now() - this.freedAt > this.http.timing.outage) {
+      await freeModels(this.http, signal);
+      this.freedAt = performance.now();
+    }
+    return true;
   }
 }
 

@@ -1,10 +1,15 @@
 import { readStats } from "./discovery.ts";
 import { UnfitError } from "./faults.ts";
 import type { Http } from "./http.ts";
+import type { Member } from "./member.ts";
+import { duration, patiently, type Waiter } from "./patience.ts";
 import { pause } from "./pause.ts";
 
 /** The bytes in what users call a GB. */
 export const GB = 2 ** 30;
+
+/** Polls, of a second each, that a server gets to drop its models before others are asked to. */
+const POLLS_TO_UNLOAD = 10;
 
 /** Bytes as `12.5 GB`. */
 export function gigabytes(bytes: number): string {
@@ -19,17 +24,22 @@ export async function freeModels(http: Http, signal?: AbortSignal): Promise<void
 }
 
 /**
- * Waits until the server has `bytes` of RAM free, and returns true. `keepWaiting` hears of each
- * reading that falls short; when it says no, the result is false.
+ * Waits until a server has `bytes` of RAM free, and returns true; or false once `roomElsewhere`
+ * says so. That is told when to have the other servers free their models too: they may share this
+ * one's RAM.
  */
 export async function waitForMemory(
-  http: Http,
+  member: Member,
   bytes: number,
-  keepWaiting: (free: number) => Promise<boolean>,
-  signal?: AbortSignal,
+  roomElsewhere: (freeTheirs: boolean) => Promise<boolean>,
+  waiter: Waiter,
 ): Promise<boolean> {
-  for (;;) {
-    const { ramFree, ramTotal = Infinity } = await readStats(http, signal);
+  const { http } = member;
+  const { step, signal, onProgress } = waiter;
+  let idleSince: number | undefined;
+  for (let polls = 0;; polls++) {
+    const stats = await patiently(http, waiter, () => readStats(http, signal));
+    const { ramFree, ramTotal = Infinity } = stats;
     if (ramFree >= bytes) return true;
     if (ramTotal < bytes) {
       throw new UnfitError(
@@ -37,7 +47,20 @@ export async function waitForMemory(
           `${gigabytes(bytes)} will never be free. Lower --min-free-ram.`,
       );
     }
-    if (!await keepWaiting(ramFree)) return false;
+    if (await roomElsewhere(polls >= POLLS_TO_UNLOAD)) return false;
+    const idle = await patiently(http, waiter, () => member.freeIfIdle(signal));
+    idleSince = idle ? idleSince ?? performance.now() : undefined;
+    const limit = duration(http.timing.patience);
+    if (idleSince !== undefined && performance.now() - idleSince >= http.timing.patience) {
+      throw new UnfitError(
+        `ComfyUI at ${http.url} has only ${gigabytes(ramFree)} of RAM free after ${limit} with ` +
+          `no job and its models unloaded, so ${gigabytes(bytes)} cannot be had. ` +
+          "Lower --min-free-ram, or close other programs on that machine.",
+      );
+    }
+    const message = `waiting for ${gigabytes(bytes)} of free RAM on ${http.url} ` +
+      `(${gigabytes(ramFree)} now; ${idle ? `for up to ${limit}` : "it is running a job"})`;
+    onProgress?.({ step, message, waiting: "memory" });
     await pause(http.timing.poll, signal);
   }
 }

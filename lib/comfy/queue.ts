@@ -1,10 +1,11 @@
 import { ServerError } from "../errors.ts";
 import { type Refusal, refusalError } from "./explain.ts";
-import { OutageError } from "./faults.ts";
+import { OutageError, UnfitError } from "./faults.ts";
 import type { Http, RequestOptions } from "./http.ts";
 import type { Ticket } from "./receipt.ts";
 import { isPage, parseJson } from "./reply.ts";
 import type { Job } from "./server.ts";
+import { isSwarmRefusal } from "./swarm.ts";
 
 type QueueItem = [priority: number, id: string];
 
@@ -68,6 +69,12 @@ export async function submit(
     const body = { prompt: job.graph, prompt_id: promptId, client_id: clientId };
     const reply = await http.request("/prompt", { body, signal: giveUp.signal, once: true });
     const answer = parseJson<Refusal & { prompt_id?: string }>(reply);
+    if (reply.status === 400 && isSwarmRefusal(answer?.error)) {
+      throw new UnfitError(
+        `SwarmUI at ${http.url} has no back end for the ${job.label} job ` +
+          `(${http.quote(answer.error)}). Check its list of back ends, and --swarm-backends.`,
+      );
+    }
     if (reply.status === 400 && answer?.error) throw refusalError(job, answer);
     if (reply.status === 200 && !answer && !isPage(reply)) {
       throw new OutageError(http.unexpected(reply).message);

@@ -34,6 +34,11 @@ export function isPage({ bytes }: Reply): boolean {
   return new TextDecoder().decode(bytes.subarray(0, 4096)).trimStart().startsWith("<");
 }
 
+/** Whether a proxy says that it reached ComfyUI and got no answer. 524 is Cloudflare's. */
+export function isGatewayTimeout({ status }: Reply): boolean {
+  return status === 504 || status === 524;
+}
+
 /** Whether a proxy says that ComfyUI is away or busy. 520 to 524 are Cloudflare's. */
 export function isAway({ status }: Reply): boolean {
   return [429, 502, 503, 504, 520, 521, 522, 523, 524].includes(status);

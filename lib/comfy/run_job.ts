@@ -1,8 +1,9 @@
 import { InputError, ServerError } from "../errors.ts";
 import { downloadImages } from "./download.ts";
-import { DamagedError, JobError, LostError, OutageError } from "./faults.ts";
+import { DamagedError, JobError, LostError, OutageError, UnfitError } from "./faults.ts";
 import { Follower, type FollowOptions } from "./follow.ts";
 import type { Http } from "./http.ts";
+import { patiently } from "./patience.ts";
 import { cancel, submit } from "./queue.ts";
 import type { Receipt, RemoteFile, Ticket } from "./receipt.ts";
 import type { Job } from "./server.ts";
@@ -21,7 +22,8 @@ export async function runJob(http: Http, job: Job, options: FollowOptions): Prom
   }
   const ticket = { promptId: crypto.randomUUID(), clientId: crypto.randomUUID() };
   onProgress?.({ step: job.label, message: "sending" });
-  const prepared = await prepare(http, job, ticket, signal);
+  const waiter = { step: job.label, signal, onProgress };
+  const prepared = await patiently(http, waiter, () => prepare(http, job, ticket, signal));
   const receipt = await execute(http, prepared, { ...ticket, server: http.url }, options);
   return await collect(http, job, receipt, options);
 }
@@ -51,9 +53,14 @@ export async function attachJob(
       throw new DamagedError(`${error.message} The next run makes it anew.`);
     }
     // The cause of an old failure may be gone, and a cancelled job is wanted again.
-    if (error instanceof LostError || error instanceof JobError) return undefined;
+    if (error instanceof LostError || isOver(error)) return undefined;
     throw error;
   }
+}
+
+/** Whether the server has refused or ended the job, so that nothing is left there to take up. */
+export function isOver(error: unknown): boolean {
+  return error instanceof JobError || error instanceof UnfitError;
 }
 
 type Finished = Receipt & { readonly files: readonly RemoteFile[] };
@@ -67,7 +74,7 @@ async function collect(
   await onReceipt?.(receipt);
   onEnd();
   onProgress?.({ step: job.label, message: "downloading" });
-  return await downloadImages(http, receipt.files, signal);
+  return await downloadImages(http, receipt.files, { step: job.label, signal, onProgress });
 }
 
 /** The job as this server needs it, with its pictures uploaded. */
@@ -108,7 +115,7 @@ async function execute(
       if (promptId !== receipt.promptId) await onReceipt?.(receipt = { ...receipt, promptId });
       return { ...receipt, files: await follow(http, job, follower, promptId, options) };
     } catch (error) {
-      if (error instanceof JobError) await onReceipt?.(undefined);
+      if (isOver(error)) await onReceipt?.(undefined);
       if (!noReply || !(error instanceof LostError)) throw error;
       if (retries <= 0) throw noReply;
       follower.disown(receipt.promptId);

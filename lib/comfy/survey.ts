@@ -1,11 +1,24 @@
 import { ServerError } from "../errors.ts";
+import type { CallOptions } from "../progress.ts";
+import { SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
 import type { Member } from "./member.ts";
+import { patiently } from "./patience.ts";
 
 type Choices = Record<string, string[]> | undefined;
 
-/** The answers of the servers that give one, in order. It is an error if none does. */
-export async function askAll<T>(
+/** The answers of the servers that give one, in order. If none does, it waits for the silent ones. */
+export function askAll<T>(
+  members: readonly Member[],
+  ask: (http: Http) => Promise<T>,
+  options: CallOptions = {},
+): Promise<T[]> {
+  const url = members.map(({ http }) => http.url).join(" or ");
+  const { timing } = members[0].http;
+  return patiently({ url, timing }, { ...options, step: "ComfyUI" }, () => askOnce(members, ask));
+}
+
+async function askOnce<T>(
   members: readonly Member[],
   ask: (http: Http) => Promise<T>,
 ): Promise<T[]> {
@@ -21,7 +34,12 @@ export async function askAll<T>(
     } else throw result.reason;
   }
   if (answers.length) return answers;
-  throw new ServerError(`None of the ${members.length} servers answers:\n${causes.join("\n")}`);
+  const silent = results.some((one) =>
+    one.status === "rejected" && one.reason instanceof SilenceError
+  );
+  throw new (silent ? SilenceError : ServerError)(
+    `None of the ${members.length} servers answers:\n${causes.join("\n")}`,
+  );
 }
 
 /** What any of the servers offers, since a job moves on from one that lacks its files. */

@@ -58,3 +58,8 @@ export function swarmAdvice({ swarm }: Address, status: number, page: boolean): 
     return "SwarmUI has no such ComfyUI back end running. Check --swarm-backends against its list.";
   }
 }
+
+/** Whether the `error` in a reply to `/prompt` is SwarmUI's own, so that no ComfyUI saw the job. */
+export function isSwarmRefusal(error: unknown): error is string {
+  return typeof error === "string" && error.startsWith("[SwarmUI]");
+}

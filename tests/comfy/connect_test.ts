@@ -66,7 +66,7 @@ Deno.test("only downloads follow a redirect elsewhere, and without credentials",
 Deno.test("a server that never answers, or is gone, is an error that names it", async () => {
   const { promise, resolve } = Promise.withResolvers();
   const double = await startDouble({ intercept: () => promise });
-  await assert.rejects(client(double, { timing: { request: 20 } }).stats(), /no answer/);
+  await assert.rejects(client(double, { patience: 0.02 }).stats(), /no answer/);
   resolve();
   await double.close();
   await assert.rejects(client(double).stats(), new RegExp(`Cannot reach ComfyUI at ${double.url}`));

@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { startDouble } from "../double/server.ts";
-import { client, copyJob, node, PICTURE, sampleJob, start } from "./jobs.ts";
+import {
+  client,
+  copyJob,
+  farmOf,
+  jobCounts,
+  node,
+  PICTURE,
+  sampleJob,
+  start,
+  startDoubles,
+} from "./jobs.ts";
 
 const fails = (result, message) => assert.rejects(result, { name: "ServerError", message });
 
@@ -33,9 +43,45 @@ Deno.test("a failure counts even after the output was saved", async () => {
   await fails(client(double).run(job), /late \(PreviewImage\).*out of memory\nFree the GPU/s);
 });
 
+Deno.test("a damaged model file is named with its server, and another server is tried", async () => {
+  for (
+    const cause of [
+      "Error while deserializing header: header too small",
+      "Error while deserializing header: MetadataIncompleteBuffer",
+      "GGUF magic invalid",
+    ]
+  ) {
+    await using doubles = await startDoubles({ failing: { VAELoader: cause } }, {});
+    const named = new RegExp(`qwen_image_vae.safetensors on ${doubles[0].url} is damaged.*again`);
+    await fails(client(doubles[0]).run(sampleJob()), named);
+    await farmOf(doubles).run(sampleJob());
+    assert.deepEqual(jobCounts(doubles), [2, 1]);
+  }
+});
+
+Deno.test("a loader that fails otherwise names its file without calling it damaged", async () => {
+  await using double = await startDouble({ failing: { VAELoader: "Permission denied" } });
+  await fails(
+    client(double).run(sampleJob()),
+    /loading qwen_image_vae.safetensors:\n.*\nComfyUI's log/,
+  );
+});
+
+Deno.test("success without pictures from a SaveImage node is the server's fault", async () => {
+  const intercept = ({ url }) => {
+    const [, route, id] = new URL(url).pathname.split("/");
+    if (route !== "history") return undefined;
+    return Response.json({ [id]: { outputs: {}, status: { status_str: "success" } } });
+  };
+  await using double = await startDouble({ intercept });
+  const { message } = await client(double).run(copyJob()).catch((error) => error);
+  assert.match(message, /reported success for the Copy job but listed no pictures.*Run again/);
+  assert.doesNotMatch(message, /Make it|workflow/);
+});
+
 Deno.test("an output node without pictures is an error", async () => {
   await using double = await startDouble();
-  await fails(client(double).run({ ...copyJob(), output: "load" }), /SaveImage/);
+  await fails(client(double).run({ ...copyJob(), output: "load" }), /Make it a SaveImage/);
   await assert.rejects(client(double).run({ ...copyJob(), output: "x" }), { name: "InputError" });
 });
 

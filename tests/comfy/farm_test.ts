@@ -48,9 +48,10 @@ Deno.test("a dead server's jobs move, and it gets no more", async () => {
   dead = true;
   await Promise.all(runs.map(({ result }) => result));
   assert(runs.some(({ reports }) => reports.some((r) => r.note && /moving/.test(r.message))));
-  const asked = doubles[0].requests.length;
+  const asks = () => doubles[0].requests.filter(({ path }) => !path.endsWith("/cancel")).length;
+  const asked = asks();
   await Promise.all([farm.run(copyJob()), farm.run(copyJob())]);
-  assert.deepEqual([doubles[0].requests.length, doubles[1].jobs.length], [asked, 6]);
+  assert.deepEqual([asks(), doubles[1].jobs.length], [asked, 6]);
 });
 
 Deno.test("with every server dead the error names each, and one that returns is used", async () => {
@@ -105,7 +106,9 @@ Deno.test("lists of addresses split at commas and spaces, but not inside a secre
 Deno.test("senseless limits are refused", () => {
   assert.throws(() => connect([]), { name: "InputError" });
   for (
-    const options of [{ inFlight: 0 }, { inFlight: NaN }, { minFreeRam: -1 }, {
+    const options of [{ inFlight: 0 }, { inFlight: NaN }, { minFreeRam: -1 }, { patience: 0 }, {
+      patience: NaN,
+    }, {
       swarmBackends: [NaN],
     }]
   ) {

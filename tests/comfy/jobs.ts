@@ -84,7 +84,7 @@ export async function startDoubles(...options) {
 export function farmOf(doubles, options = {}) {
   return connect(doubles.map(({ url }) => url), {
     ...options,
-    timing: { poll: 10, failover: 500 },
+    timing: { poll: 10, failover: 500, ...options.timing },
   });
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { copyJob, farmOf, jobCounts, start, startDoubles } from "./jobs.ts";
+import { client, copyJob, farmOf, jobCounts, start, startDoubles, until } from "./jobs.ts";
 
 const HEAVY = { ...copyJob(), heavy: true };
 const frees = ({ requests }) => requests.filter(({ path }) => path === "/free").length;
@@ -21,7 +21,6 @@ Deno.test("only a heavy job waits for RAM, and the wait can be cancelled", async
   first.abort();
   await assert.rejects(first.result, { name: "AbortError" });
   await second.reported(/free RAM/);
-  assert.equal(frees(doubles[0]), 0);
   await server.run(copyJob());
   assert.deepEqual(jobCounts(doubles), [1]);
   free = 20;
@@ -35,6 +34,41 @@ Deno.test("memory that our own last job holds is freed, not waited for", async (
   const server = farmOf(doubles, { minFreeRam: 20 });
   await Promise.all([server.run(HEAVY), server.run(HEAVY)]);
   assert.equal(frees(doubles[0]), 1);
+});
+
+Deno.test("memory that an earlier run's job holds is freed too", async () => {
+  await using doubles = await startDoubles(
+    withRam(() => doubles[0].jobs.length > frees(doubles[0]) ? 4 : 40),
+  );
+  for (const _ of [1, 2]) await farmOf(doubles, { minFreeRam: 20 }).run(HEAVY);
+  assert.deepEqual([jobCounts(doubles), frees(doubles[0])], [[2], 1]);
+});
+
+Deno.test("someone else's job is waited for beyond the patience, and keeps its models", async () => {
+  await using doubles = await startDoubles(withRam(() => frees(doubles[0]) ? 40 : 4));
+  const release = doubles[0].queue.hold();
+  const theirs = start(client(doubles[0]), copyJob());
+  await theirs.reported(/LoadImage/);
+  const ours = start(farmOf(doubles, { minFreeRam: 20, timing: { patience: 1 } }), HEAVY);
+  await until(() => ours.reports.filter(({ waiting }) => waiting === "memory").length > 3);
+  assert.equal(frees(doubles[0]), 0);
+  release();
+  await Promise.all([theirs.result, ours.result]);
+  assert.equal(frees(doubles[0]), 1);
+});
+
+Deno.test("RAM that an idle server without models still lacks ends the wait", async () => {
+  await using doubles = await startDoubles(withRam(() => 12));
+  const run = farmOf(doubles, { minFreeRam: 20, timing: { patience: 50 } }).run(HEAVY);
+  await assert.rejects(run, /only 12.0 GB.*20.0 GB cannot be had. Lower --min-free-ram/);
+  assert.deepEqual([jobCounts(doubles), frees(doubles[0])], [[0], 1]);
+});
+
+Deno.test("an idle server that shares the machine's RAM is asked to free it too", async () => {
+  const shared = withRam(() => frees(doubles[1]) ? 40 : 4);
+  await using doubles = await startDoubles(shared, shared);
+  assert.equal((await farmOf(doubles, { minFreeRam: 20 }).run(HEAVY)).length, 1);
+  assert.deepEqual(doubles.map(frees), [1, 1]);
 });
 
 Deno.test("a heavy job goes where there is room, and never waits for the impossible", async () => {

@@ -41,3 +41,16 @@ Deno.test("the command line finds SwarmUI's back ends", async () => {
   assert.match(out, /2 of 2 servers are ready/);
   assert.equal(code, 0);
 });
+
+Deno.test("a job that SwarmUI has no back end for moves, in both forms of that reply", async () => {
+  const error = "[SwarmUI] No functional comfy backend available to run this request.";
+  const intercept = ({ url }) =>
+    url.endsWith("/prompt") ? Response.json({ error }, { status: 400 }) : undefined;
+  await using doubles = await startDoubles({ intercept }, {});
+  await using swarm = startSwarm(doubles.map(({ url }) => url));
+  // Back end 7 is not running, which SwarmUI says with a web page.
+  await farmOf([swarm], { swarmBackends: [7, 0, 1] }).run(copyJob());
+  assert.deepEqual(jobCounts(doubles), [0, 1]);
+  const alone = farmOf([swarm], { swarmBackends: [0] }).run(copyJob());
+  await assert.rejects(alone, /no back end for the Copy job.*--swarm-backends/);
+});

@@ -21,7 +21,8 @@ export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
   };
   const work = sum(todo.map(({ item }) => workOf(item))), total = todo.length + kept.length;
   const left = new TimeLeft(plan.videoJobs, work, performance.now());
-  let done = kept.length, videos = 0, waitTold = false;
+  const waitsTold = new Set<string>();
+  let done = kept.length, videos = 0;
   const report = (): void => {
     const message = [
       `${done} of ${total} done`,
@@ -34,9 +35,9 @@ export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
     ...server,
     run: (job, options) =>
       server.run(job, options).then((files) => {
+        waitsTold.clear();
         if (job.label.startsWith("Wan")) {
           videos++;
-          waitTold = false;
           left.videoDone(performance.now());
           report();
         }
@@ -49,9 +50,9 @@ export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
       signal: run.signal,
       server: run.server && watched(run.server),
       onProgress(progress) {
-        // A wait for memory can last, and would otherwise look like a hang.
-        const wait = !waitTold && progress.message.includes("free RAM");
-        waitTold ||= wait;
+        // A long wait would otherwise look like a hang.
+        const wait = progress.waiting && !waitsTold.has(progress.waiting);
+        if (wait) waitsTold.add(progress.waiting);
         if (progress.note || wait) run.onProgress?.({ ...progress, note: true });
         else report();
       },
