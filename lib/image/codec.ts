@@ -1,5 +1,6 @@
 import sharp from "sharp";
 import { InputError, messageOf } from "../errors.ts";
+import { apngHeader, decodeApng } from "./apng.ts";
 import type { Bitmap } from "./bitmap.ts";
 import { checkPixels } from "./limits.ts";
 import { isAseprite, lookalike, sniffImage } from "./sniff.ts";
@@ -34,12 +35,20 @@ export async function openImage(bytes: Uint8Array, name: string): Promise<Opened
   return { count: file.count, frame: (index) => explained(bytes, name, () => file.frame(index)) };
 }
 
-/** Like `decodeImage`, for all frames of an animated GIF or WebP, or its `first` few. */
+/** Like `decodeImage`, for all frames of an animated GIF, WebP or PNG, or a GIF's `first` few. */
 export async function decodeFrames(
   bytes: Uint8Array,
   name: string,
   first?: number,
 ): Promise<Decoded> {
+  const apng = apngHeader(bytes);
+  if (apng?.count) {
+    return await explained(bytes, name, () => {
+      const { width, height } = pngHeader(bytes);
+      checkPixels(name, width, height, apng.count);
+      return decodeApng(bytes, async (png) => (await pixelsOf(png, {}))[0]);
+    });
+  }
   const format = sniffImage(bytes);
   if (format !== "gif" && format !== "webp") {
     return { frames: [await decodeImage(bytes, name)], delays: [] };

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readSprite } from "../canvas/read_sprite.ts";
-import { readHead, readJson } from "../files/read.ts";
+import { readBytes, readHead, readJson } from "../files/read.ts";
+import { apngHeader } from "../image/apng.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { exists } from "../files/write.ts";
 import { parseColors } from "../image/parse_colors.ts";
@@ -31,10 +32,10 @@ export async function readScorable(path: string, call: CallOptions = {}): Promis
 /** A GIF with no looping extension plays once, and so does an APNG with a play count of 1. */
 async function modeOf(path: string): Promise<"once" | undefined> {
   const head = await readHead(path, "animation", 8192).catch(() => new Uint8Array());
-  const text = String.fromCharCode(...head), plays = text.indexOf("acTL") + 8;
-  const once = sniffImage(head) === "gif"
-    ? !/NETSCAPE2\.0|ANIMEXTS1\.0/.test(text)
-    : sniffImage(head) === "png" && plays >= 8 && text.startsWith("\0\0\0\x01", plays);
+  const format = sniffImage(head);
+  const once = format === "gif"
+    ? !/NETSCAPE2\.0|ANIMEXTS1\.0/.test(String.fromCharCode(...head))
+    : format === "png" && apngHeader(await readBytes(path, "animation"))?.plays === 1;
   return once ? "once" : undefined;
 }
 

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { encodeGif } from "../../lib/export/gif.ts";
 import { words } from "../../lib/image/bitmap.ts";
 import { animate, readClip, save } from "../../mod.ts";
 import { scratch, spritePath } from "../support/cli.ts";
+import { grid } from "../support/grid.ts";
 
 const CODECS = {
   "-a b's.mp4": ["-pix_fmt", "yuv420p", "-crf", "18"],
@@ -75,4 +78,92 @@ Deno.test("a movie that is cut short says so", async () => {
 Deno.test("a file of sound alone is said to have no video", async () => {
   await using dir = await scratch();
   await assert.rejects(readClip(await made(dir.join("a.mp4"), "sine=d=1")), /has no video/);
+});
+
+async function remade(from, path, ...options) {
+  const args = ["-i", from, ...options, path];
+  assert.ok((await new Deno.Command("ffmpeg", { args }).output()).success);
+  return path;
+}
+
+Deno.test("no tag or file name is taken for a fact about the stream", async () => {
+  await using dir = await scratch();
+  const title = "title=60 fps Video: vp8, 9000x9000 Duration: 09:00:00.00 alpha_mode : 1";
+  for (const name of ["50 fps partial file.mp4", "50 fps.mkv", "a.webm", "a.avi", "a.ts"]) {
+    const path = await made(dir.join(name), "testsrc=s=64x48:r=16:d=1", "-metadata", title);
+    const { fps, width, height, delays, notes } = await readClip(path);
+    assert.deepEqual([fps, width, height, delays, notes], [16, 64, 48, undefined, []], name);
+  }
+});
+
+Deno.test("a variable frame rate gives the rhythm that a GIF's delays give", async () => {
+  await using dir = await scratch();
+  const frames = ["rr.... rr....", ".gg... .gg...", "..bb.. ..bb..", "...yy. ...yy."]
+    .map((rows) => grid(`...... ${rows} ......`));
+  const durations = [100, 400, 200, 100];
+  const gif = dir.join("a.gif");
+  await Deno.writeFile(gif, encodeGif({ frames, durations, loop: true }));
+  const truth = await animate({ video: gif, mode: "once" });
+  assert.ok(new Set(truth.durations).size > 1);
+  const exactTimes = ["-vsync", "passthrough", "-enc_time_base", "1/100"];
+  for (const [name, codec] of [["a.mkv", "ffv1"], ["a.mov", "png"], ["a.apng", "apng"]]) {
+    const video = await remade(gif, dir.join(name), ...exactTimes, "-c:v", codec);
+    assert.deepEqual((await readClip(video)).delays.slice(0, 3), durations.slice(0, 3), name);
+    const ratios = ({ durations }) =>
+      durations.slice(0, 3).map((ms) => (ms / durations[0]).toFixed(2));
+    assert.deepEqual(ratios(await animate({ video, mode: "once" })), ratios(truth), name);
+  }
+  for (const name of ["a.mp4", "a.webm"]) {
+    const { delays } = await readClip(await remade(gif, dir.join(name), ...exactTimes));
+    // ffmpeg does not store the length of the last frame.
+    assert.deepEqual(delays.slice(0, 3).map(Math.round), durations.slice(0, 3), name);
+  }
+});
+
+Deno.test("colours follow the tag, or else BT.709 in HD and BT.601 below", async () => {
+  await using dir = await scratch();
+  const cases = [
+    ["1280x720", "bt709", "unknown"],
+    ["720x1280", "bt709", "unknown"],
+    ["1280x720", "bt601", "smpte170m"],
+    ["640x480", "bt709", "bt709"],
+    ["720x576", "bt601", "unknown"],
+  ];
+  for (const [i, [size, matrix, tag]] of cases.entries()) {
+    const source = `color=0x20c040:s=${size}:r=2:d=1,format=rgb24,` +
+      `scale=out_color_matrix=${matrix},format=yuv420p,setparams=colorspace=${tag}`;
+    const clip = await readClip(await made(dir.join(`${i}.mp4`), source, "-colorspace", tag));
+    for (const { data } of [clip.previews[0], ...await clip.frames([0])]) {
+      const errors = [0x20, 0xc0, 0x40].map((level, c) => Math.abs(data[c] - level));
+      assert.ok(Math.max(...errors) <= 3, `${cases[i]} is off by ${errors}`);
+    }
+  }
+});
+
+Deno.test("a movie keeps its rotation and its alpha", async () => {
+  await using dir = await scratch();
+  const upright = await made(dir.join("a.mp4"), "testsrc=s=64x32:d=0.2");
+  const turn = ["-c", "copy", "-metadata:s:v", "rotate=90"];
+  const turned = await readClip(await remade(upright, dir.join("b.mp4"), ...turn));
+  assert.deepEqual([turned.width, turned.height], [32, 64]);
+  const clear = await made(dir.join("a.webm"), "color=red@0:s=32x32:d=0.2,format=yuva420p");
+  assert.equal((await readClip(clear)).previews[0].data[3], 0);
+});
+
+Deno.test("an animated PNG of patches is decoded as ffmpeg decodes it", async () => {
+  await using dir = await scratch();
+  for (const format of ["rgba", "rgb24", "ya8", "monob"]) {
+    const path = await made(
+      dir.join(`${format}.apng`),
+      "testsrc=s=61x47:r=5:d=3",
+      "-pix_fmt",
+      format,
+    );
+    const raw = await remade(path, dir.join(`${format}.raw`), "-f", "rawvideo", "-pix_fmt", "rgba");
+    const { previews } = await readClip(path);
+    assert.ok(
+      Buffer.concat(previews.map(({ data }) => data)).equals(await Deno.readFile(raw)),
+      format,
+    );
+  }
 });

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { InputError } from "../../errors.ts";
 import { readBytes, readHead, unreadable } from "../../files/read.ts";
+import { apngHeader } from "../../image/apng.ts";
 import { decodeFrames, openImage } from "../../image/codec.ts";
 import { sniffImage } from "../../image/sniff.ts";
 import type { CallOptions } from "../../progress.ts";
@@ -28,10 +29,8 @@ export async function readClipFile(path: string, options: CallOptions = {}): Pro
   });
   options.onProgress?.({ step: "Video", message: "reading" });
   if (info.isDirectory) return readFolder(path, options);
-  const head = await readHead(path, "video", 4096), format = sniffImage(head);
-  // Only ffmpeg reads more of an animated PNG than its first frame.
-  const apng = format === "png" && /^(?:(?!IDAT).)*acTL/s.test(String.fromCharCode(...head));
-  const clip = format && !apng ? await readAnimatedImage(path) : await readMovie(path, options);
+  const format = sniffImage(await readHead(path, "video"));
+  const clip = format ? await readAnimatedImage(path) : await readMovie(path, options);
   const name = `clip${format ? `.${format}` : extname(path).toLowerCase()}`;
   return showable({ ...clip, files: [{ name, read: () => readBytes(path, "video") }] });
 }
@@ -39,9 +38,11 @@ export async function readClipFile(path: string, options: CallOptions = {}): Pro
 async function readAnimatedImage(path: string): Promise<Clip> {
   const bytes = await readBytes(path, "video");
   const whole = sniffImage(bytes) === "gif" ? framesBeforeCut(bytes) : undefined;
+  const apng = apngHeader(bytes);
+  checkFrameCount(path, (apng ?? await openImage(bytes, path)).count);
   const notes = whole === undefined ? [] : [cutShort(path, whole)];
-  checkFrameCount(path, (await openImage(bytes, path)).count);
   const decoded = await decodeFrames(bytes, path, whole);
+  if (apng && decoded.frames.length < apng.count) notes.push(cutShort(path, decoded.frames.length));
   // Browsers show a frame with no delay for 100 ms.
   const delays = decoded.frames.map((_, i) => decoded.delays[i] || 100);
   const fps = 1000 * delays.length / delays.reduce((a, b) => a + b);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import sharp from "sharp";
+import { encodeApng } from "../../../lib/export/apng.ts";
 import { encodeGif } from "../../../lib/export/gif.ts";
 import { encodePng } from "../../../lib/image/codec.ts";
 import { readClip } from "../../../mod.ts";
@@ -44,4 +45,16 @@ Deno.test("a GIF that is cut short says so, and one with trailing bytes does not
   assert.match((await read(gif.slice(0, -3))).notes[0], /cut short, and only 2 frames/);
   await assert.rejects(read(gif.slice(0, -36)), /cut short, and no motion is left/);
   assert.deepEqual((await read(Uint8Array.of(...gif, 0x2c, 1, 2))).notes, []);
+});
+
+Deno.test("an animated PNG gives its frames and delays, and says when it is cut short", async () => {
+  await using dir = await scratch();
+  const pivots = FRAMES.map(() => ({ x: 0, y: 0 }));
+  const apng = encodeApng({ frames: FRAMES, pivots, durations: [50, 250, 100], loop: true });
+  await Deno.writeFile(dir.join("a.png"), apng);
+  assert.deepEqual(await contents(dir.join("a.png")), FRAMES.map(letters));
+  const { delays, fps, notes } = await readClip(dir.join("a.png"));
+  assert.deepEqual({ delays, fps, notes }, { delays: [50, 250, 100], fps: 7.5, notes: [] });
+  await Deno.writeFile(dir.join("a.png"), apng.slice(0, -20));
+  assert.match((await readClip(dir.join("a.png"))).notes[0], /cut short, and only 2 frames/);
 });
