@@ -1,7 +1,7 @@
 import omggif from "omggif";
 import { colorsOf, packColor, words } from "../image/bitmap.ts";
 import { distance, toLab } from "../image/color.ts";
-import { minBy, range, roundRunning } from "../numbers.ts";
+import { minBy, range, roundRunning, sum } from "../numbers.ts";
 import type { Reel } from "../raster/animation.ts";
 
 /** One of a GIF's 256 entries is transparency. */
@@ -10,8 +10,8 @@ const MOST_COLORS = 255;
 const LEAST_CENTISECONDS = 2;
 
 /**
- * Encodes a GIF with exact colours, transparency and a true total time. Beyond 255 colours, the
- * rarest take the nearest of the others.
+ * Encodes a GIF with exact colours, transparency and as true a total time as it can have. Beyond
+ * 255 colours, the rarest take the nearest of the others.
  */
 export function encodeGif({ frames, durations, loop }: Omit<Reel, "pivots">): Uint8Array {
   const colors = colorsOf(...frames), kept = colors.slice(0, MOST_COLORS), labs = kept.map(toLab);
@@ -29,7 +29,7 @@ export function encodeGif({ frames, durations, loop }: Omit<Reel, "pivots">): Ui
     palette,
     loop: loop ? 0 : undefined,
   });
-  const delays = roundRunning(durations.map((ms) => ms / 10), LEAST_CENTISECONDS);
+  const delays = gifDelays(durations);
   frames.forEach((frame, i) => {
     const indexed = Array.from(words(frame), (word) => entries.get(word) ?? 0);
     // Disposal 2 clears each frame, or the last would show through.
@@ -40,4 +40,32 @@ export function encodeGif({ frames, durations, loop }: Omit<Reel, "pivots">): Ui
     });
   });
   return bytes.slice(0, writer.end());
+}
+
+/** The note for frames too short for a GIF, given their milliseconds; empty if there are none. */
+export function gifSpeedNotes(durations: readonly number[]): string[] {
+  const least = 10 * LEAST_CENTISECONDS;
+  const short = durations.filter((ms) => Math.round(ms) < least).length;
+  if (!short) return [];
+  const asked = Math.round(sum(durations));
+  const played = 10 * sum(gifDelays(durations));
+  const effect = played > 10 * Math.round(asked / 10)
+    ? `takes ${played} ms instead of ${asked}`
+    : `holds ${short} of its frames longer than asked, and the others shorter`;
+  return [
+    `A GIF cannot show a frame for under ${least} ms (${
+      1000 / least
+    } fps), so the GIF ${effect}. ` +
+    "Other formats keep the speed: lower --fps, or export apng.",
+  ];
+}
+
+/** Centiseconds for each frame. The time that short frames gain is taken from the longest. */
+function gifDelays(durations: readonly number[]): number[] {
+  const delays = roundRunning(durations.map((ms) => ms / 10), LEAST_CENTISECONDS);
+  const total = Math.max(Math.round(sum(durations) / 10), LEAST_CENTISECONDS * delays.length);
+  for (let excess = sum(delays) - total; excess > 0; excess--) {
+    delays[delays.indexOf(Math.max(...delays))]--;
+  }
+  return delays;
 }

@@ -1,5 +1,6 @@
 import type { RunOptions } from "../comfy/server.ts";
 import { InputError } from "../errors.ts";
+import { gifSpeedNotes } from "../export/gif.ts";
 import { type Bitmap, colorsOf, type Point } from "../image/bitmap.ts";
 import { boundsOf, mirror, unionOf } from "../image/geometry.ts";
 import { spriteOf } from "../motion/clip.ts";
@@ -38,17 +39,23 @@ export async function makeAnimation(
     : drawn;
   const fps = recipe.fps ?? USUAL_FPS * (clip.tempo ?? 1);
   const pivot = footPoint(selection, frames), tick = 1000 / fps / mean(holds);
+  const durations = holds.map((hold) => hold * tick);
   return showable<Animation>({
     kind: "animation",
     frames,
-    durations: holds.map((hold) => hold * tick),
+    durations,
     pivots: frames.map(() => pivot),
     loop: selection.mode === "loop",
     palette: colorsOf(...frames),
     score: scoreOf(drawn, selection, recipe, rule),
     selection,
     recipe,
-    notes: [...spriteOf(clip)?.notes ?? [], ...clip.notes ?? [], ...selection.notes],
+    notes: [
+      ...spriteOf(clip)?.notes ?? [],
+      ...clip.notes ?? [],
+      ...selection.notes,
+      ...gifSpeedNotes(durations),
+    ],
     timing: {},
   });
 }
