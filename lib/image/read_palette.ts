@@ -11,6 +11,9 @@ import { isAseprite, sniffImage } from "./sniff.ts";
 /** The most colours in a palette. A picture with more is a photograph or a painting. */
 export const MOST_COLORS = 256;
 
+/** An entry with less alpha, out of 255, stands for transparency and is no colour. */
+const LEAST_ALPHA = 128;
+
 const FORMATS = "Give a .gpl, .hex, .pal or .ase palette, or a picture of its colours";
 
 /**
@@ -51,7 +54,7 @@ function checked(path: string, read: () => Rgb[]): Rgb[] {
 }
 
 function fromPicture(picture: Bitmap): Rgb[] {
-  return [...new Set(words(picture))].filter((word) => word >>> 31).map(unpackColor);
+  return [...new Set(words(picture))].filter((word) => word >>> 24 >= LEAST_ALPHA).map(unpackColor);
 }
 
 function fromBytes(bytes: Uint8Array): Rgb[] {
@@ -71,19 +74,49 @@ function fromLines(all: readonly string[]): Rgb[] {
     /^(;|\/\/|#)/.test(line) && !/^#([\da-f]{3}|[\da-f]{6}|[\da-f]{8})\b/i.test(line) &&
     !/^#[\da-f]+$/i.test(line);
   const lines = all.filter((line) => line && !isComment(line));
-  const triple = (line: string): Rgb[] => parseColors(line.split(/[\s,;]+/, 3).join());
   if (/^GIMP\s+Palette/i.test(lines[0])) {
-    return lines.slice(1).filter((line) => !/^(#|[a-z]+\s*:)/i.test(line)).flatMap(triple);
+    const rows = lines.slice(1).filter((line) => !/^(#|[a-z]+\s*:)/i.test(line));
+    // Without this line, which Aseprite writes, a fourth column is the colour's name.
+    return fromRows(rows, lines.some((line) => /^Channels\s*:\s*RGBA/i.test(line)));
   }
   if (/^JASC-PAL/i.test(lines[0])) {
-    if (lines.length - 3 < Number(lines[2] ?? 0)) throw new RangeError();
-    return lines.slice(3).flatMap(triple);
+    const rows = lines.slice(3);
+    if (rows.length < Number(lines[2] ?? 0)) throw new RangeError();
+    // A fourth column of nothing but zeros is padding.
+    return fromRows(rows, !rows.every((row) => columnsOf(row)[3] === "0"));
   }
-  // Paint.NET puts the alpha first, where the web puts it last.
-  const alphaFirst = lines.every((line) => /^[\da-f]{8}$/i.test(line)) &&
-    (/^;.*paint\.net/i.test(all[0]) || lines.every((line) => /^ff/i.test(line)));
-  return lines.flatMap((line) =>
-    parseColors(alphaFirst ? line.slice(2) : line.replace(/\s+(\/\/|#\s).*/, ""))
+  const entries = lines.map((line) => line.replace(/\s+(\/\/|#\s).*/, ""));
+  const alphaLast = hasAlphaFirst(entries, all[0])
+    ? entries.map((entry) => entry.slice(2) + entry.slice(0, 2))
+    : entries;
+  return alphaLast.flatMap((entry) => parseColors(withoutAlpha(entry)));
+}
+
+function columnsOf(row: string): string[] {
+  return row.split(/[\s,;]+/);
+}
+
+/** Rows of red, green and blue from 0 to 255, and perhaps alpha. */
+function fromRows(rows: readonly string[], hasAlpha: boolean): Rgb[] {
+  return rows.map(columnsOf).flatMap((columns) => {
+    const transparent = hasAlpha && parseInt(columns[3]) < LEAST_ALPHA;
+    return transparent ? [] : parseColors(columns.slice(0, 3).join());
+  });
+}
+
+/** Paint.NET puts the alpha first, where the web puts it last. Most entries are opaque. */
+function hasAlphaFirst(entries: readonly string[], firstLine: string): boolean {
+  if (!entries.every((entry) => /^[\da-f]{8}$/i.test(entry))) return false;
+  const first = entries.filter((entry) => /^ff/i.test(entry)).length;
+  const last = entries.filter((entry) => /ff$/i.test(entry)).length;
+  return /^;.*paint\.net/i.test(firstLine) || first === entries.length || first > last;
+}
+
+/** Cuts each `rrggbbaa` in a line to `rrggbb`, or removes it if it is transparent. */
+function withoutAlpha(line: string): string {
+  return line.replace(
+    /(?:#|\b0x|\b)([\da-f]{6})([\da-f]{2})\b,?/gi,
+    (_, color, alpha) => parseInt(alpha, 16) < LEAST_ALPHA ? "" : `#${color} `,
   );
 }
 

@@ -43,3 +43,24 @@ Deno.test("a palette that cannot be used is refused with the reason", async () =
   await assert.rejects(read("GIMP Palette\n300 0 0"), /no colour/);
   await assert.rejects(read(adobe("4c414220")), /Adobe swatches in LAB/);
 });
+
+Deno.test("a transparent entry is no colour, in every format that has alpha", async () => {
+  const data = Uint8Array.of(0, 0, 0, 0, 255, 0, 0, 255, 9, 9, 9, 127, 0, 0, 255, 128);
+  for (
+    const content of [
+      "GIMP Palette\nChannels: RGBA\n#\n0 0 0 0\tClear\n255 0 0 255\n9 9 9 127\n0 0 255 128 Blue",
+      "JASC-PAL\n0100\n4\n0 0 0 0\n255 0 0\n9 9 9 127\n0 0 255 128",
+      "; paint.net Palette File\n00000000\nFFFF0000\n7F090909\n800000FF",
+      "00000000\nFFFF0000\nFF0000FF",
+      "00000000\nff0000ff\n0909097f\n0000ffff",
+      "#00000000, #ff0000ff, #0000ff80 // the last is glass",
+      await encodePng({ width: 4, height: 1, data }),
+    ]
+  ) assert.deepEqual(await read(content), [[255, 0, 0], [0, 0, 255]], String(content));
+});
+
+Deno.test("a fourth column that is a name or padding hides no colour", async () => {
+  for (const content of ["GIMP Palette\n0 0 0 0\n9 9 9 1", "JASC-PAL\n0100\n2\n0 0 0 0\n9 9 9 0"]) {
+    assert.deepEqual(await read(content), [[0, 0, 0], [9, 9, 9]]);
+  }
+});
