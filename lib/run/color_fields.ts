@@ -3,6 +3,7 @@ import { InputError } from "../errors.ts";
 import { type Rgb, uniqueColors } from "../image/color.ts";
 import { parseColors } from "../image/parse_colors.ts";
 import { MOST_COLORS, readPaletteSync } from "../image/read_palette.ts";
+import { writtenAsText } from "./fields.ts";
 import { suggest } from "./suggest.ts";
 
 // A palette file is read as soon as the options are checked. A checked recipe holds the colours
@@ -50,7 +51,7 @@ function colorsIn(value: unknown): Rgb[] {
 }
 
 function field<T>(read: (value: unknown) => T): z.ZodType<T, Colors> {
-  return z.custom<Colors>().transform((value, issues) => {
+  const schema = z.custom<Colors>().transform((value, issues) => {
     try {
       return read(value);
     } catch (error) {
@@ -59,4 +60,5 @@ function field<T>(read: (value: unknown) => T): z.ZodType<T, Colors> {
       return z.NEVER;
     }
   });
+  return writtenAsText(schema);
 }

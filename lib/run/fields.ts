@@ -32,6 +32,25 @@ export function text(): z.ZodType<string, string> {
   return z.string("must be text").trim().min(1, "must not be empty");
 }
 
+const freeText = z.registry();
+
+/** Marks a field that is written as free text, though its value is something else. */
+export function writtenAsText<T extends z.ZodType>(field: T): T {
+  freeText.add(field);
+  return field;
+}
+
+/**
+ * Whether a value leaves an optional text option unset, as an empty cell of a table does. Where
+ * empty text has a meaning of its own, such as no subfolder, it stays a value.
+ */
+export function isLeftBlank(field: z.core.$ZodType | undefined, value: unknown): boolean {
+  if (typeof value !== "string" || value.trim()) return false;
+  if (!(field instanceof z.ZodOptional || field instanceof z.ZodDefault)) return false;
+  const inner = field.unwrap();
+  return (inner instanceof z.ZodString || freeText.has(inner)) && !field.safeParse(value).success;
+}
+
 /** True or false. */
 export function truth(): z.ZodType<boolean, boolean> {
   const schema = z.boolean("must be true or false");

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { isLeftBlank } from "./fields.ts";
 import { suggest } from "./suggest.ts";
 
 /** Whether a value is a JSON object. */
@@ -22,14 +23,18 @@ export function fieldsOf(schema: z.core.$ZodType): Record<string, z.ZodType> | u
 }
 
 /**
- * Respells keys as the schema has them, and drops `null` and `undefined` values. Two spellings of
- * one key must agree.
+ * Respells keys as the schema has them, and drops what is not set: `null`, `undefined` and blank
+ * optional text. Two spellings of one key must agree.
  */
 export function tidyKeys(schema: z.core.$ZodType, input: unknown): unknown {
   const fields = fieldsOf(schema);
   if (!fields || !isRecord(input)) return input;
-  const given = Object.keys(input).filter((key) => input[key] !== null && input[key] !== undefined);
-  const spellings = Map.groupBy(given, (written) => knownSpelling(written, Object.keys(fields)));
+  const respelled = (written: string): string => knownSpelling(written, Object.keys(fields));
+  const given = Object.keys(input).filter((key) =>
+    input[key] !== null && input[key] !== undefined &&
+    !isLeftBlank(fields[respelled(key)], input[key])
+  );
+  const spellings = Map.groupBy(given, respelled);
   return Object.fromEntries([...spellings].map(([key, [first, ...others]]) => {
     const value = input[first];
     const rival = others.find((other) => JSON.stringify(input[other]) !== JSON.stringify(value));
