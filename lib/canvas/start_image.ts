@@ -2,10 +2,16 @@ import { InputError } from "../errors.ts";
 import { type Bitmap, createBitmap, type Point } from "../image/bitmap.ts";
 import { flatten, paste } from "../image/geometry.ts";
 import { resizeNearest } from "../image/resize.ts";
+import { range } from "../numbers.ts";
 import type { Recipe } from "../run/schema.ts";
 import { showable } from "../showable.ts";
 import { type KeyColor, keyNamed, type KeyRank, rankKeys } from "./key_color.ts";
 import type { Sprite } from "./sprite.ts";
+
+/** The published side of the video, in pixels. */
+const USUAL_SIDE = 384;
+/** The largest side that is chosen unasked: four times the pixels, and so the GPU time. */
+const LARGEST_SIDE = 768;
 
 /** The sprite standing on its key colour: the first frame of the video. */
 export interface StartImage {
@@ -29,9 +35,27 @@ export interface StartImage {
 }
 
 /** The canvas that a sprite gets when the recipe names none. */
-export function defaultCanvas({ image }: Sprite): number {
-  const needed = Math.max(image.width, image.height) + 2;
-  return needed <= 32 ? 32 : Math.max(64, Math.ceil(needed / 16) * 16);
+export function defaultCanvas({ image }: Sprite, version: number): number {
+  const longer = Math.max(image.width, image.height);
+  // Version 1 of recipes leaves a clear pixel on each side of a large sprite too.
+  const needed = version === 1 ? longer + 2 : longer;
+  return longer <= 30 ? 32 : Math.max(64, Math.ceil(needed / 16) * 16);
+}
+
+/**
+ * A side of the video that the grid divides, so that all art pixels are equally large. Wan 5B takes
+ * only multiples of 32, so those come first while they cost little more.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.deepEqual([32, 36, 80].map((grid) => defaultSide(grid)), [384, 432, 480]);
+ * ```
+ */
+export function defaultSide(grid: number, model?: string): number {
+  const sides = range(USUAL_SIDE, LARGEST_SIDE + 1).filter((side) =>
+    side % grid === 0 && side % (model === "5b" ? 32 : 16) === 0
+  );
+  return sides.find((side) => side % 32 === 0 && side <= 512) ?? sides[0] ?? USUAL_SIDE;
 }
 
 /** Stands the sprite bottom centre on the recipe's key, by default the one least like it. */
@@ -39,7 +63,7 @@ export function makeStartImage(
   sprite: Sprite,
   recipe: Recipe,
 ): StartImage {
-  const { canvas = defaultCanvas(sprite), margin = 0, side } = recipe;
+  const { version, canvas = defaultCanvas(sprite, version), margin = 0 } = recipe;
   const { width, height } = sprite.image, longer = Math.max(width, height);
   if (longer > canvas) {
     throw new InputError(
@@ -52,7 +76,8 @@ export function makeStartImage(
     x: margin + Math.floor((canvas - width) / 2),
     y: margin + Math.max(0, canvas - height - 1),
   };
-  const keys = rankKeys([...sprite.palette, ...recipe.extra_colors]);
+  const side = recipe.side ?? (version === 1 ? USUAL_SIDE : defaultSide(grid, recipe.wan.model));
+  const keys = rankKeys([...sprite.palette, ...version === 1 ? recipe.extra_colors : []]);
   const key = keyNamed(recipe.key === "auto" ? keys[0].name : recipe.key);
   const native = paste(createBitmap(grid, grid), sprite.image, at);
   const image = resizeNearest(flatten(native, key.color), side, side);

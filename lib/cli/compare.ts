@@ -4,7 +4,7 @@ import { InputError } from "../errors.ts";
 import { checkReportFolder } from "../files/others.ts";
 import { exists, type Files, jsonText, writeFiles } from "../files/write.ts";
 import type { CompareOptions } from "../lab/compare/compare.ts";
-import { modelsOf } from "../lab/needs.ts";
+import { modelsOf } from "../run/needs.ts";
 import { markdownOf, outcomeText, RECONSTRUCTION, tableOf } from "../lab/compare/table.ts";
 import { isRecipeFile, readRecipe } from "../run/recipe.ts";
 import type { Recipe } from "../run/schema.ts";

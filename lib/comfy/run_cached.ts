@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import type { CallOptions } from "../progress.ts";
+import { faultIn } from "./blank.ts";
 import type { Claim, Job, JobCache, Server } from "./server.ts";
 
 /** The caches whose failure the user has heard of. */
@@ -16,9 +17,9 @@ export async function runCached(
 ): Promise<Uint8Array[]> {
   options.signal?.throwIfAborted();
   const { cache } = server;
-  let kept = await cache.get(job);
+  let kept = await soundEntry(cache, job);
   await using claim = kept ? undefined : await cache.claim?.(job, options);
-  kept ??= await cache.get(job);
+  kept ??= await soundEntry(cache, job);
   if (kept) {
     options.onProgress?.({ step: job.label, message: "from the cache" });
     return kept;
@@ -28,8 +29,19 @@ export async function runCached(
     receipt: claim?.receipt,
     onReceipt: claim?.record,
   });
+  const fault = await faultIn(job, files);
+  if (fault) {
+    await claim?.record(undefined);
+    throw fault;
+  }
   await keep(cache, job, files, claim, options);
   return files;
+}
+
+/** A job's files from the cache. Blank ones, which release 0.1 kept, count as missing. */
+export async function soundEntry(cache: JobCache, job: Job): Promise<Uint8Array[] | undefined> {
+  const files = await cache.get(job);
+  return files && !await faultIn(job, files) ? files : undefined;
 }
 
 /** Caches a result. A full disk costs a note, and the receipt stays for the next run to fetch by. */

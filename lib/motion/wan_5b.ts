@@ -47,7 +47,7 @@ export async function wan5bJob(start: StartImage, recipe: Recipe): Promise<Job> 
   setInputs(
     workflow,
     { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, sampler, "positive") },
-    { text: wanPrompt(start.key, recipe) },
+    { text: wanPrompt(start.key, recipe).prompt },
   );
   setInputs(workflow, { title: "Shift", types: ["ModelSamplingSD3"], among }, { shift: wan.shift });
   setModelFile(workflow, { title: "Model", types: MODEL_LOADERS, among }, wan.wan_high);

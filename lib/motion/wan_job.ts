@@ -38,7 +38,7 @@ export async function wanJob(start: StartImage, recipe: Recipe): Promise<Job> {
   setInputs(
     workflow,
     { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, video, "positive") },
-    { text: wanPrompt(start.key, recipe) },
+    { text: wanPrompt(start.key, recipe).prompt },
   );
   setEncoderFiles(workflow, among, recipe.wan);
   setStages(workflow, among, recipe);

@@ -1,10 +1,19 @@
 import type { KeyColor } from "../canvas/key_color.ts";
 import { InputError } from "../errors.ts";
 import type { Recipe } from "../run/schema.ts";
+import { keepPrompt, type SentPrompt } from "../run/sent.ts";
 
-const HOLD = "Static camera, no zoom. " +
-  "The character keeps its size, proportions, colours and outfit and stays centred.";
-const FOLLOW = "The camera follows the character.";
+/** The camera clauses, with and without hold. */
+const CAMERA = {
+  hold: "Static camera, no zoom. The character keeps exactly its size, proportions, colors and " +
+    "outfit from the start image and stays in the center of the frame.",
+  follow: "The camera follows the character so that it stays in the center of the frame.",
+};
+const CAMERA_V1 = {
+  hold: "Static camera, no zoom. " +
+    "The character keeps its size, proportions, colours and outfit and stays centred.",
+  follow: "The camera follows the character.",
+};
 
 /** What a prompt says of the sprite. */
 export interface Subject {
@@ -24,20 +33,22 @@ export function subjectOf({ description, action, view }: Recipe): Subject {
 }
 
 /** The prompt of the video. */
-export function wanPrompt(key: KeyColor, recipe: Recipe): string {
-  if (recipe.wan.prompt !== undefined) return recipe.wan.prompt;
+export function wanPrompt(key: KeyColor, recipe: Recipe): SentPrompt {
   const { description, action, view } = subjectOf(recipe);
-  if (!action) {
+  const { version, hold, wan, sent } = recipe;
+  if (!action && !wan.prompt) {
     throw new InputError(
       'Wan needs an action. Give one, such as --action "runs with big energetic strides".',
     );
   }
-  return [
+  const fresh = wan.prompt ?? [
     `Pixel art video game sprite animation of ${description}, ${view}.`,
     `The character from the start image ${action}.`,
-    recipe.hold ? HOLD : FOLLOW,
+    (version === 1 ? CAMERA_V1 : CAMERA)[hold ? "hold" : "follow"],
     key.name === "white"
       ? "Plain solid white background."
       : `Plain solid bright ${key.name} background (${key.name} screen).`,
   ].join(" ");
+  const options = [version, description, action, view, hold, key.name, wan.prompt];
+  return keepPrompt(sent?.wan, options, fresh);
 }

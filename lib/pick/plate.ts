@@ -1,20 +1,21 @@
 import { type Bitmap, createBitmap, words } from "../image/bitmap.ts";
 import type { Rgb } from "../image/color.ts";
+import { median, range } from "../numbers.ts";
 import type { Layout } from "../raster/layout.ts";
 
 /**
  * Cuts a frame to its grid, at `cell` pixels an art pixel, and makes it opaque. With `repaint` the
- * backdrop becomes the key colour; without, it stays as the video drew it.
+ * backdrop becomes `fill`; without, only what the grid holds beyond the frame does.
  */
 export function plate(
   frame: Bitmap,
   layout: Layout,
-  { cell, key, repaint }: { cell: number; key: Rgb; repaint: boolean },
+  { cell, fill, repaint }: { cell: number; fill: Rgb; repaint: boolean },
 ): Bitmap {
   const result = createBitmap(
     Math.round(layout.width * cell),
     Math.round(layout.height * cell),
-    key,
+    fill,
   );
   const from = words(frame), to = words(result), step = layout.width * layout.cell / result.width;
   for (let y = 0; y < result.height; y++) {
@@ -28,4 +29,15 @@ export function plate(
     }
   }
   return result;
+}
+
+/** The colour that the video gave the backdrop along a frame's border, if any of it shows. */
+export function measuredBackdrop({ width, height, data }: Bitmap): Rgb | undefined {
+  const border = [
+    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
+    ...range(0, height).flatMap((y) => [y * width, (y + 1) * width - 1]),
+  ].filter((i) => !data[i * 4 + 3]);
+  if (!border.length) return undefined;
+  const [r, g, b] = [0, 1, 2].map((c) => median(border.map((i) => data[i * 4 + c])));
+  return [r, g, b];
 }

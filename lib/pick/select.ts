@@ -1,6 +1,7 @@
 import { type KeyColor, rankKeys } from "../canvas/key_color.ts";
 import { InputError } from "../errors.ts";
 import { type Bitmap, colorsOf } from "../image/bitmap.ts";
+import type { Rgb } from "../image/color.ts";
 import { boundsOf } from "../image/geometry.ts";
 import { cutOut } from "../key/cut_out.ts";
 import { type Clip, spriteOf } from "../motion/clip.ts";
@@ -9,7 +10,7 @@ import { findLayout } from "../raster/find_layout.ts";
 import type { Recipe } from "../run/schema.ts";
 import { showable } from "../showable.ts";
 import { choose } from "./choose.ts";
-import { plate } from "./plate.ts";
+import { measuredBackdrop, plate } from "./plate.ts";
 import type { Selection } from "./selection.ts";
 import { stabilize } from "./stabilize.ts";
 
@@ -30,7 +31,10 @@ export async function select(clip: Clip, recipe: Recipe, call: CallOptions): Pro
   const { grid, notes } = findLayout(clip, first, frames, recipe);
   const layouts = stabilize(frames, grid, recipe.stabilize, sprite && first);
   const key = clip.start?.key ?? keyFor(previews[choice.picked[0]]);
-  const setting = { cell: grid.cell, key: key.color, repaint: !clip.start };
+  const repaint = !clip.start;
+  // A video drifts from the key that it was given, and Krea would draw both tones.
+  const fillOf = (frame: Bitmap): Rgb =>
+    !repaint && recipe.version > 1 && measuredBackdrop(frame) || key.color;
   return showable<Selection>({
     ...choice,
     kind: "selection",
@@ -40,7 +44,10 @@ export async function select(clip: Clip, recipe: Recipe, call: CallOptions): Pro
     grid,
     layouts,
     key,
-    plates: () => frames.map((frame, i) => plate(frame, layouts[i], setting)),
+    plates: () =>
+      frames.map((frame, i) =>
+        plate(frame, layouts[i], { cell: grid.cell, fill: fillOf(frame), repaint })
+      ),
     recipe,
     notes: [...choice.notes, ...notes],
   });

@@ -12,6 +12,7 @@ export interface Redrawn {
   readonly pngs: readonly Uint8Array[];
   /** The side of an art pixel in these frames. */
   readonly cell: number;
+  readonly notes?: readonly string[];
 }
 
 /** The frames of a clip that become the animation. */

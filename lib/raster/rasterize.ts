@@ -31,7 +31,7 @@ export async function makeAnimation(
   options.onProgress?.({ step: "Raster", message: "collapsing to the grid" });
   const { clip, holds } = selection, rule = paletteRule(selection, recipe);
   const drawn = recipe.raster === "refiner"
-    ? await onServer(selection, rule, options)
+    ? await onServer(selection, rule, recipe.version, options)
     : here(selection, rule);
   // Keying and the colour fit need the colours that the video has, so a given palette comes last.
   const frames = Array.isArray(recipe.palette)
@@ -55,6 +55,7 @@ export async function makeAnimation(
       ...clip.notes ?? [],
       ...selection.notes,
       ...gifSpeedNotes(durations),
+      ...selection.redrawn?.notes ?? [],
     ],
     timing: {},
   });
@@ -103,13 +104,16 @@ function here(selection: Selection, rule: PaletteRule): Bitmap[] {
 async function onServer(
   selection: Selection,
   rule: PaletteRule,
+  version: number,
   run: RunOptions,
 ): Promise<Bitmap[]> {
   const { grid, key, redrawn } = selection;
-  const palette = rule.free || [...rule.fixed, key.color];
+  const fromVideo = rule.free ? colorsOf(...here({ ...selection, redrawn: undefined }, rule)) : [];
+  // Version 1 of recipes has the node choose the video's colours itself.
+  const palette = version === 1 && rule.free || [...rule.fixed, ...fromVideo, key.color];
   const refined = await refineFrames(
     [...redrawn?.frames ?? selection.plates()],
-    { grid, palette },
+    { grid, palette, version },
     run,
   );
   return fillingGrid(refined, selection, rule);

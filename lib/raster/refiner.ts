@@ -16,12 +16,19 @@ export interface RefinerSetting {
   readonly grid: { readonly width: number; readonly height: number };
   /** The colours to use, the key among them, or how many colours to take from the frames. */
   readonly palette: readonly Rgb[] | number;
+  /** The version of the recipe. */
+  readonly version?: number;
 }
 
 const MAX_COLORS = 256;
+/** The published chain never asks the node for fewer. */
+const MIN_COLORS = 8;
 
 /** The job that collapses opaque frames of one size. They go as one batch, to share a palette. */
-export function refinerJob(frames: readonly Bitmap[], { grid, palette }: RefinerSetting): Job {
+export function refinerJob(
+  frames: readonly Bitmap[],
+  { grid, palette, version }: RefinerSetting,
+): Job {
   if (!frames.length) throw new InputError("There is no frame to refine. Pick at least one.");
   const workflow = parseWorkflow(structuredClone(builtIn), "the refiner workflow");
   const { graph } = workflow;
@@ -36,7 +43,7 @@ export function refinerJob(frames: readonly Bitmap[], { grid, palette }: Refiner
     );
   }
   // The node reduces a palette that is longer than `colors`, so that must cover the list.
-  const limit = Math.max(2, count);
+  const limit = Math.max(version === 1 ? 2 : MIN_COLORS, count);
   setInputs(workflow, refiner, { width: grid.width, height: grid.height, colors: limit });
   const images = feedImages(graph, node("Frame"), frames, "batch");
   if (colors) images[swatches] = row(colors.map((color) => createBitmap(1, 1, color)));

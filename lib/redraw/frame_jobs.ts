@@ -1,4 +1,5 @@
 import type { Receipt } from "../comfy/receipt.ts";
+import { soundEntry } from "../comfy/run_cached.ts";
 import type { Claim, Job, JobCache } from "../comfy/server.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import type { CallOptions } from "../progress.ts";
@@ -27,7 +28,7 @@ export async function claimFrames(
   options: CallOptions,
 ): Promise<AsyncDisposableStack> {
   const look = async (frame: Frame): Promise<void> => {
-    frame.png = (await cache.get(frame.job))?.[0];
+    frame.png = (await soundEntry(cache, frame.job))?.[0];
   };
   await Promise.all(frames.map(look));
   await using claims = new AsyncDisposableStack();

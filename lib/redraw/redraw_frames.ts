@@ -1,3 +1,4 @@
+import { faultIn } from "../comfy/blank.ts";
 import { jobKey } from "../comfy/job_key.ts";
 import type { Receipt } from "../comfy/receipt.ts";
 import { keep } from "../comfy/run_cached.ts";
@@ -30,7 +31,7 @@ export async function redrawFrames(
   const server = requireServer(options, "The Krea redraw", "use --redraw none");
   options.signal?.throwIfAborted();
   const { grid } = selection, cell = cellFor(grid, recipe);
-  const jobFor = await planRedraw(selection, recipe);
+  const { prompt, jobFor } = await planRedraw(selection, recipe);
   // Equal plates become one object, so that they are drawn once.
   const plates = selection.plates().map((plate, _, all) =>
     all.find((other) => sameBitmap(other, plate))!
@@ -59,9 +60,15 @@ export async function redrawFrames(
           'The workflow must save one picture for each that "Frame" loads.',
       );
     }
+    const faults = await Promise.all(frames.map(({ job }, i) => faultIn(job, [pngs[i]])));
     for (const [i, frame] of frames.entries()) {
-      if (!frame.png) await keep(server.cache, frame.job, [frame.png = pngs[i]], frame.claim, call);
+      if (faults[i]) await frame.claim?.record(undefined);
+      else if (!frame.png) {
+        await keep(server.cache, frame.job, [frame.png = pngs[i]], frame.claim, call);
+      }
     }
+    const fault = faults.find(Boolean);
+    if (fault) throw fault;
   };
   const groups = groupFrames(wanted, FRAMES_PER_JOB);
   await runTogether(groups.map((group) => (call) => draw(group, call)), options);
@@ -77,5 +84,12 @@ export async function redrawFrames(
         'The workflow must keep the size that "Enlarge" sets.',
     );
   }
-  return showable({ ...selection, redrawn: { frames, pngs, cell } });
+  const notes = recipe.cell && recipe.cell !== cell
+    ? [`A grid of ${grid.width} is too large for --cell ${recipe.cell}, so Krea drew at ${cell}.`]
+    : [];
+  return showable({
+    ...selection,
+    redrawn: { frames, pngs, cell, notes },
+    recipe: { ...recipe, sent: { ...recipe.sent, krea: prompt } },
+  });
 }

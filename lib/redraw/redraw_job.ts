@@ -14,6 +14,7 @@ import { loadWorkflow } from "../comfy/workflow_file.ts";
 import { InputError } from "../errors.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import type { Recipe } from "../run/schema.ts";
+import type { SentPrompt } from "../run/sent.ts";
 import { setLora } from "./lora.ts";
 import { cellFor, type GridSize, kreaPrompt } from "./style.ts";
 
@@ -23,8 +24,11 @@ export interface RedrawSetting {
   readonly key: KeyColor;
 }
 
-/** Makes the job that redraws some frames. */
-export type RedrawPlan = (frames: readonly Bitmap[]) => Job;
+/** A filled workflow: its prompt, and the job that redraws some frames with it. */
+export interface RedrawPlan {
+  readonly prompt: SentPrompt;
+  jobFor(frames: readonly Bitmap[]): Job;
+}
 
 /**
  * The job that redraws these frames, which are of one size, cut to the grid and opaque. The server
@@ -35,7 +39,7 @@ export async function redrawJob(
   setting: RedrawSetting,
   recipe: Recipe,
 ): Promise<Job> {
-  return (await planRedraw(setting, recipe))(frames);
+  return (await planRedraw(setting, recipe)).jobFor(frames);
 }
 
 /** Reads and fills the workflow once, for any number of jobs. */
@@ -51,10 +55,9 @@ export async function planRedraw(
     model = upstream(graph, sampler, "model");
   const loader = findNode(workflow, { title: "Frame", types: ["LoadImage"], among: latent });
 
-  setInputs(workflow, { title: "Enlarge", types: ["ImageScale"], among: latent }, {
-    width: grid.width * cell,
-    height: grid.height * cell,
-  });
+  const enlarge = findNode(workflow, { title: "Enlarge", types: ["ImageScale"], among: latent });
+  const size = { width: grid.width * cell, height: grid.height * cell };
+  setInputs(workflow, enlarge, size);
   const { seed, steps, scheduler } = krea;
   setInputs(workflow, sampler, { denoise, seed, steps, scheduler });
   setModelFile(
@@ -63,19 +66,26 @@ export async function planRedraw(
     krea.krea_model,
   );
   setEncoderFiles(workflow, among, krea);
-  const lora = setLora(workflow, model, cell, krea);
+  const prompt = kreaPrompt(setLora(workflow, model, cell, krea), key, recipe);
   setInputs(
     workflow,
     { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, sampler, "positive") },
-    { text: kreaPrompt(lora, key, recipe) },
+    { text: prompt.prompt },
   );
 
-  return (frames) => {
+  const jobFor = (frames: readonly Bitmap[]): Job => {
     if (!frames.length) throw new InputError("There is no frame to redraw. Pick at least one.");
     const copy = structuredClone(graph);
+    const { inputs } = copy[enlarge];
+    const whole = size.width % frames[0].width === 0 && size.height % frames[0].height === 0;
+    // A method other than the built-in one is the user's choice, and stays.
+    if (whole && inputs.upscale_method === "lanczos" && recipe.version > 1) {
+      inputs.upscale_method = "nearest-exact";
+    }
     // As a list, never a batch: the VAE reads a batch as time, and turns four images into one.
     // Sampling them one by one also gives each the same noise.
     const images = feedImages(copy, loader, frames, "list");
     return { label: "Krea redraw", graph: copy, images, output };
   };
+  return { prompt, jobFor };
 }

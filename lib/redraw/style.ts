@@ -1,6 +1,7 @@
 import type { KeyColor } from "../canvas/key_color.ts";
 import { subjectOf } from "../motion/wan_prompt.ts";
 import type { Recipe } from "../run/schema.ts";
+import { keepPrompt, type SentPrompt } from "../run/sent.ts";
 
 /** A pixel-art LoRA and the words that wake it. */
 export interface PixelLora {
@@ -20,9 +21,16 @@ const PIXEL_64: PixelLora = {
   trigger: "Low resolution 8-bit game sprite",
 };
 
+/** At 32 px an art pixel, a larger grid would need a picture of over 1536 px. */
+const LARGEST_GRID_AT_32 = 48;
+
 /** The side of an art pixel in the redraw: one or two of Krea's 16 px tokens. */
-export function cellFor(grid: GridSize, recipe: Pick<Recipe, "cell">): number {
-  return recipe.cell ?? (Math.max(grid.width, grid.height) <= 48 ? 32 : 16);
+export function cellFor(
+  grid: GridSize,
+  { cell, version }: Partial<Pick<Recipe, "cell" | "version">>,
+): number {
+  if (version === 1 && cell) return cell;
+  return Math.max(grid.width, grid.height) <= LARGEST_GRID_AT_32 ? cell ?? 32 : 16;
 }
 
 /**
@@ -43,8 +51,14 @@ export function loraFor(cell: number, held: string, { lora, lora_dir }: Recipe["
 }
 
 /** The prompt of the redraw. */
-export function kreaPrompt({ trigger }: PixelLora, key: KeyColor, recipe: Recipe): string {
+export function kreaPrompt(
+  { file, trigger }: PixelLora,
+  key: KeyColor,
+  recipe: Recipe,
+): SentPrompt {
   const { description, action, view } = subjectOf(recipe);
-  return recipe.krea.prompt ?? `${trigger}, plain solid bright ${key.name} background\n\n` +
+  const { krea, sent } = recipe;
+  const fresh = krea.prompt ?? `${trigger}, plain solid bright ${key.name} background\n\n` +
       [description, action, view].filter(Boolean).join(", ");
+  return keepPrompt(sent?.krea, [file, description, action, view, key.name, krea.prompt], fresh);
 }

@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import type { Clip } from "../motion/clip.ts";
 import type { Animation } from "../raster/animation.ts";
 import { showable } from "../showable.ts";
+import { preflight } from "./preflight.ts";
 import { parseRecipe } from "./recipe.ts";
 import type { Recipe, RecipeInput } from "./schema.ts";
 import { createShare, keyOf, type Share } from "./share.ts";
@@ -28,7 +29,9 @@ import {
  * ```
  */
 export async function animate(options: RecipeInput, run: RunOptions = {}): Promise<Animation> {
-  return await runChain(parseRecipe(options), run, { share: createShare() });
+  const recipe = parseRecipe(options);
+  await preflight(recipe, run);
+  return await runChain(recipe, run, { share: createShare() });
 }
 
 /** How one run of the chain fits in among others. */
@@ -53,8 +56,8 @@ export async function runChain(
   run.signal?.throwIfAborted();
   const clip = await timed("video", () => share(keyOf(given, "clip"), () => clipOf(given, run)));
   // A shared result carries the options of the run that made it, so ours go on it again.
-  const { motion, video, seed, best_of } = clip.recipe!;
-  const recipe = { ...given, motion, video, seed, best_of };
+  const { motion, video, seed, best_of, sent } = clip.recipe!;
+  const recipe = { ...given, motion, video, seed, best_of, sent };
   const picked = await timed(
     "pick",
     () => share(keyOf(recipe, "pick"), () => pickFrames(showable({ ...clip, recipe }), {}, run)),

@@ -49,12 +49,7 @@ export const MODEL_FILES: readonly ModelFile[] = [
   { ...encoder, repository: KREA, file: "qwen3vl_4b_fp8_scaled.safetensors" },
   { ...vae, repository: KREA, file: "qwen_image_vae.safetensors" },
   { ...lora, repository: PIXEL, file: "k2-pixel32.safetensors" },
-  {
-    ...lora,
-    repository: PIXEL,
-    file: "k2-pixel64.safetensors",
-    onlyFor: "grids over 48 and --cell 16",
-  },
+  { ...lora, repository: PIXEL, file: "k2-pixel64.safetensors" },
 ];
 
 /** The node types that do not come with ComfyUI, and the pack of each. */

@@ -18,7 +18,8 @@ export interface OptionInfo {
 
 /** Describes every option of an object schema. */
 export function describeOptions(schema: z.ZodType): OptionInfo[] {
-  return Object.entries(fieldsOf(schema) ?? {}).map(([key, field]) => {
+  const fields = Object.entries(fieldsOf(schema) ?? {});
+  return fields.filter(([, field]) => !field.meta()?.stored).map(([key, field]) => {
     const meta = (field.meta() ?? {}) as Partial<
       Record<"description" | "value" | "auto" | "separator", string>
     >;

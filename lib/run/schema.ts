@@ -3,9 +3,13 @@ import { TARGETS } from "../export/targets.ts";
 import { colorsOrFile, paletteSource } from "./color_fields.ts";
 import { choice, colors, list, number, text, truth, whole } from "./fields.ts";
 import { PRESETS } from "./presets.ts";
+import { sentSchema } from "./sent.ts";
 
-/** The version of the recipe format that this release writes. */
-const RECIPE_VERSION = 1;
+/**
+ * The version that a recipe has unless it names one. A version fixes every default that reaches a
+ * model, so that a stored recipe keeps its cached results: changing one needs a new version.
+ */
+const RECIPE_VERSION = 2;
 
 const MAX_SEED = Number.MAX_SAFE_INTEGER;
 
@@ -74,13 +78,14 @@ const rigSchema = z.strictObject({
 
 /**
  * Every option of a run, stated once. Recipes, flags, `--help` and the reference page come from
- * it. `value` names a flag's argument; `auto` describes a default that depends on other options.
+ * it. `value` names a flag's argument; `auto` describes a default that depends on other options;
+ * `stored` marks what only a saved recipe holds, which has no flag.
  */
 export const recipeSchema = z.strictObject({
   version: whole(1, MAX_SEED).refine(
     (version) => version <= RECIPE_VERSION,
     "is newer than this release reads: update spritereel",
-  ).default(RECIPE_VERSION).describe("Version of the recipe format"),
+  ).default(RECIPE_VERSION).describe("Version of the recipe, which fixes what the models are sent"),
   sprite: text().optional().meta({ value: "file", description: "The sprite to animate" }),
   sheet_cell: z.coerce.string<string | number>().trim()
     .regex(/^[1-9]\d*(\s*[x×,]\s*[1-9]\d*)?$/i, "must be a width and a height, such as 32x32")
@@ -142,7 +147,7 @@ export const recipeSchema = z.strictObject({
   }),
   canvas: whole(8, 512).optional().meta({
     description: "Side of the sprite's square in art pixels",
-    auto: "32 for sprites up to 30 px, else 64, or the next multiple of 16 that fits",
+    auto: "32 for sprites up to 30 px, 64 up to 64 px, else the next multiple of 16",
   }),
   margin: whole(0, 256).optional().meta({
     description: "Art pixels around the canvas: 2 for drinking, 6 for wings, 8 for explosions",
@@ -162,7 +167,10 @@ export const recipeSchema = z.strictObject({
   length: whole(5, 241).refine((n) => n % 4 === 1, "must be 4n+1, such as 33, 49 or 81").default(33)
     .describe("Video frames, 4n+1; 49 suits flight, and over 81 flickers"),
   side: whole(64, 2048).refine((n) => n % 16 === 0, "must be a multiple of 16, such as 384 or 512")
-    .default(384).describe("Side of the video in pixels, a multiple of 16"),
+    .optional().meta({
+      description: "Side of the video in pixels, a multiple of 16",
+      auto: "384, or a larger side that the grid divides",
+    }),
   steps: whole(2, 100).default(8).describe("Sampling steps of the video"),
   pick: list(whole(0, 1_000_000)).refine((frames) => frames.length > 0, "must name a frame")
     .optional().meta({ value: "1,2,5", description: "Use these clip frames, counted from 0" }),
@@ -179,7 +187,7 @@ export const recipeSchema = z.strictObject({
   denoise: number(0.01, 1).default(0.4).describe("How much Krea may change; 0.3 suits effects"),
   cell: whole(16, 32).refine((n) => n === 16 || n === 32, "must be 16 or 32").optional().meta({
     value: "16|32",
-    description: "Size of an art pixel in the redraw",
+    description: "Size of an art pixel in the redraw; grids over 48 always get 16",
     auto: "32 on grids up to 48, else 16",
   }),
   raster: choice("local", "refiner").default("local")
@@ -213,6 +221,10 @@ export const recipeSchema = z.strictObject({
     .meta({ value: "file", description: "Your edited copy of workflows/wan_i2v.json" }),
   krea_workflow: text().optional()
     .meta({ value: "file", description: "Your edited copy of workflows/krea_redraw.json" }),
+  sent: sentSchema.optional().meta({
+    description: "The prompts as they were sent, which a saved recipe sends again",
+    stored: true,
+  }),
 }, "must be an object of options");
 
 /** A checked recipe, with its fixed defaults filled in. */

@@ -5,6 +5,8 @@ import type { Job, RunOptions } from "../comfy/server.ts";
 import { SpritereelError } from "../errors.ts";
 import type { Animation } from "../raster/animation.ts";
 import { runChain } from "./animate.ts";
+import { inspector } from "./needs.ts";
+import { preflight } from "./preflight.ts";
 import type { Recipe } from "./schema.ts";
 import { createShare, keyOf } from "./share.ts";
 import { videoJobs } from "./video_jobs.ts";
@@ -69,9 +71,13 @@ export async function animateEach<T>(
 /** Gets every video into the cache. Each promise settles when that recipe's are there. */
 function queueVideos(recipes: readonly Recipe[], run: RunOptions): Promise<unknown>[] {
   const share = createShare(), prepare = pLimit(1), send = pLimit(atOnce(run)), { server } = run;
+  const lacks = server && inspector(server, run);
   const fetch = async (job: Job): Promise<void> => void await runCached(server!, job, run);
   return recipes.map(async (recipe) => {
-    const jobs = server ? await prepare(() => videoJobs(recipe, run)) : [];
+    const jobs = await prepare(async () => {
+      await preflight(recipe, run, lacks);
+      return server ? await videoJobs(recipe, run) : [];
+    });
     return Promise.all([...jobs].map(([key, job]) => share(key, () => send(fetch, job))));
   });
 }

@@ -52,8 +52,12 @@ async function oneClip(start: StartImage, recipe: Recipe, run: RunOptions): Prom
   if (!recipe.action && !recipe.wan.prompt) {
     throw new InputError('Say what the sprite does, such as --action "runs", or give a --video.');
   }
-  if (recipe.motion === "wan") return showable({ ...await wanClip(start, recipe, run), recipe });
   const { sprite, canvas } = start;
+  if (recipe.motion === "wan") {
+    // The side that suits the grid depends on the model, which may have been named only now.
+    const sameModel = recipe.wan.model === start.recipe.wan.model;
+    return await wanClip(sameModel ? start : makeStartImage(sprite, recipe), recipe, run);
+  }
   const margin = recipe.margin ?? puppetMargin(sprite.image, canvas, recipe);
   const clip = puppetClip(makeStartImage(sprite, { ...recipe, margin }), recipe);
   return showable({ ...clip, recipe });

@@ -29,6 +29,8 @@ export interface Order {
   readonly subject: string;
   /** The words before and after the subject. The LoRA's trigger goes ahead of them. */
   readonly style: string;
+  /** Takes the place of the LoRA's trigger. */
+  readonly trigger?: string;
   readonly framing?: string;
   /** The size in art pixels, and the side of one in the picture. */
   readonly width: number;
@@ -84,7 +86,8 @@ async function stillJob(order: Order, size: { width: number; height: number }): 
   setModelFile(workflow, { title: "Krea model", types: MODEL_LOADERS, among: model }, krea_model);
   setEncoderFiles(workflow, among, krea);
   const line = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(", ");
-  const style = line(chooseLora(workflow, model, order), order.style);
+  const trigger = chooseLora(workflow, model, order);
+  const style = line(order.trigger ?? trigger, order.style);
   setInputs(workflow, { title: "Prompt", types: ["CLIPTextEncode"], among: positive }, {
     text: krea.prompt ?? `${style}\n\n${line(order.subject.trim(), order.framing)}`,
   });

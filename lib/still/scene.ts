@@ -31,7 +31,8 @@ export async function drawScene(
 /** `drawScene` up to where it needs the server. */
 export function planScene(subject: string, options: SceneOptions): Promise<StillPlan<Scene>> {
   const settings = parseOptions(sceneSchema, options), grid = { ...settings.size, cell: CELL };
-  const style = "Pixel art game background scene, crisp square pixels, limited palette";
+  const style = "detailed 16-bit pixel art game scene, crisp pixels, rich limited palette, " +
+    "atmospheric lighting, masterpiece, no text, no UI, no border";
   return planStill({ kind: "scene", subject, style, ...grid, settings }, (picture, palette) => {
     const image = collapseOpaque(picture, grid, { ...settings, palette }, DEFAULT_COLORS.scene);
     return showable<Scene>({ kind: "scene", image, palette: colorsOf(image), notes: [] });

@@ -53,10 +53,7 @@ export const spriteSchema = shared.extend({
   size: whole(16, 128).default(32)
     .describe("Side of the square that the sprite fits in; the LoRAs were made for 32 and 64"),
   item: truth().default(false).describe("Draw an object instead of a character"),
-  view: text().optional().meta({
-    description: "The view to draw it in",
-    auto: "side view facing right, or none for an item",
-  }),
+  view: text().optional().describe('The view to draw it in, such as "side view facing right"'),
 });
 
 /** The options of `drawScene`. */

@@ -1,11 +1,9 @@
 import { type Sprite, toSprite } from "../canvas/sprite.ts";
 import type { RunOptions } from "../comfy/server.ts";
-import { ServerError } from "../errors.ts";
 import { type Bitmap, words } from "../image/bitmap.ts";
 import type { Rgb } from "../image/color.ts";
 import { clamp } from "../numbers.ts";
 import { pixelateImage } from "../raster/pixelate.ts";
-import { cellFor } from "../redraw/style.ts";
 import { parseOptions } from "../run/parse_options.ts";
 import { planStill, type StillPlan } from "./job.ts";
 import { COLORS_BEFORE_LOCK, lockColors } from "./lock_colors.ts";
@@ -13,6 +11,8 @@ import { DEFAULT_COLORS, type SpriteOptions, spriteSchema } from "./schema.ts";
 
 /** A drawn grid up to this much coarser than the one asked for is followed. */
 const COARSEST = 1.5;
+/** The words that have either LoRA draw an object. */
+const ITEM_TRIGGER = "8-bit pixel art icon";
 
 /** Has Krea 2 draw a character or an item, and makes a true sprite of the picture. */
 export async function drawSprite(
@@ -26,16 +26,16 @@ export async function drawSprite(
 /** `drawSprite` up to where it needs the server. */
 export function planSprite(subject: string, options: SpriteOptions): Promise<StillPlan<Sprite>> {
   const settings = parseOptions(spriteSchema, options), { size, item, view } = settings;
-  const grid = { width: size, height: size };
   return planStill({
     kind: "sprite",
     subject,
-    style: "plain solid white background, no ground shadow",
-    framing: item
-      ? ["a single game item, centred", view].filter(Boolean).join(", ")
-      : `one character, full body, ${view ?? "side view facing right"}`,
-    ...grid,
-    cell: cellFor(grid, {}),
+    trigger: item ? ITEM_TRIGGER : undefined,
+    style: "white background",
+    framing: [view, "no ground shadow"].filter(Boolean).join(", "),
+    width: size,
+    height: size,
+    // Each LoRA draws its own number of art pixels across 1024.
+    cell: 1024 / (size <= 32 ? 32 : 64),
     settings,
   }, (picture, palette) => spriteOf(picture, { ...settings, palette }));
 }
@@ -45,9 +45,6 @@ export function spriteOf(
   picture: Bitmap,
   { size, colors, palette }: { size: number; colors?: number; palette?: readonly Rgb[] },
 ): Sprite {
-  if (words(picture).every((word, _, all) => word === all[0])) {
-    throw new ServerError("Krea drew a blank picture. Try another seed, or run `check`.");
-  }
   const free = palette ? COLORS_BEFORE_LOCK : colors ?? DEFAULT_COLORS.sprite;
   const cell = Math.max(picture.width, picture.height) / size;
   const own = pixelateImage(picture, { colors: free }, "Krea's picture");

@@ -47,12 +47,13 @@ Deno.test("lightx2v acts on the low-noise stage alone", async () => {
   assert.deepEqual(stages, [[0, 4, 3.5, false], [4, 8, 1, true]]);
 });
 
-Deno.test("without hold the prompt only has the camera follow", async () => {
+Deno.test("without hold the camera follows, and keeps the character in the frame", async () => {
   const { graph } = await jobOf({ hold: false, description: "a $& bomb.", action: "explodes." });
   assert.equal(
     inputsOf(graph, "Prompt").text,
     "Pixel art video game sprite animation of a $& bomb, side view facing right. " +
-      "The character from the start image explodes. The camera follows the character. " +
+      "The character from the start image explodes. " +
+      "The camera follows the character so that it stays in the center of the frame. " +
       "Plain solid bright green background (green screen).",
   );
 });

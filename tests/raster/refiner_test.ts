@@ -12,7 +12,7 @@ Deno.test("a list of colours is uploaded as the palette image", () => {
     palette: [INK.r, INK.w, INK.r, INK.g],
   });
   const { palette_image, colors, image } = inputsOf(graph, "Refiner");
-  assert.deepEqual([letters(images[palette_image[0]]), colors], ["rwg", 3]);
+  assert.deepEqual([letters(images[palette_image[0]]), colors], ["rwg", 8]);
   assert.equal(graph[image[0]].class_type, "BatchImagesNode");
 });
 

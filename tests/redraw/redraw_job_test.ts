@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import builtIn from "../../workflows/krea_redraw.json" with { type: "json" };
 import { parseRecipe } from "../../lib/run/recipe.ts";
 import { redrawJob } from "../../lib/redraw/redraw_job.ts";
-import { grid } from "../support/grid.ts";
+import { createBitmap } from "../../lib/image/bitmap.ts";
 import { inputsOf, reexported, withWorkflow } from "../support/workflows.ts";
 
 const key = { name: "green", color: [0, 200, 0] };
@@ -21,7 +21,8 @@ const KREA = {
 
 async function graphOf(options = {}, width = 32, height = width) {
   const recipe = parseRecipe({ action: "runs in place with big energetic strides" }, options);
-  return (await redrawJob([grid("r")], { grid: { width, height }, key }, recipe)).graph;
+  return (await redrawJob([createBitmap(384, 384)], { grid: { width, height }, key }, recipe))
+    .graph;
 }
 
 function styleOf(graph) {

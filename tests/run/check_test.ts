@@ -22,12 +22,16 @@ function serverWithout(lacks) {
 }
 
 Deno.test("missing optional things are listed and do not fail the check", async () => {
-  const report = await checkServer(serverWithout(/Refiner|pixel64/)), text = formatReport(report);
+  const report = await checkServer(serverWithout(/Refiner|5B/)), text = formatReport(report);
   assert.equal(report.ok, true);
   assert.deepEqual(JSON.parse(JSON.stringify(report)), report);
   assert.match(text, /ComfyUI 0.33.0.*\nGPU: RTX 4090, 24.0 GB/);
   assert.match(text, /ok +sub\\k2-pixel32/);
-  assert.match(text, /optional +k2-pixel64.*\n.*Krea-2-Pixel-Art/);
+  assert.match(text, /optional +wan2.2_ti2v_5B.*\n.*Wan_2.2_ComfyUI/);
+});
+
+Deno.test("a server without k2-pixel64, which every large sprite needs, is not ready", async () => {
+  assert.equal((await checkServer(serverWithout(/pixel64/))).ok, false);
 });
 
 Deno.test("each missing thing says where to get it and where it goes", async () => {

@@ -4,8 +4,8 @@ import { referencePage } from "../../scripts/reference.ts";
 import { ROOT, scratch } from "../support/cli.ts";
 
 Deno.test("the defaults are the published settings", () => {
-  const { length, side, seed, steps, denoise, frames, hold } = parseRecipe();
-  assert.deepEqual([length, side, seed, steps, denoise, frames], [33, 384, 3, 8, 0.4, 12]);
+  const { length, seed, steps, denoise, frames, hold } = parseRecipe();
+  assert.deepEqual([length, seed, steps, denoise, frames], [33, 3, 8, 0.4, 12]);
   assert.equal(hold, true);
 });
 
@@ -23,7 +23,7 @@ Deno.test("an unknown key or word is an error that suggests the nearest", () => 
 Deno.test("a value out of range is named with its range", () => {
   assert.throws(() => parseRecipe({ fps: 0 }), /fps must be a number from 1 to 60, but is 0/);
   assert.throws(() => parseRecipe({ extra_colors: "1,2,300" }), /"1,2,300", which is no colour/);
-  assert.throws(() => parseRecipe({ version: 2 }), /update spritereel/);
+  assert.throws(() => parseRecipe({ version: 3 }), /update spritereel/);
 });
 
 Deno.test("paths in a recipe file are relative to the file", async () => {

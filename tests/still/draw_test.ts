@@ -41,7 +41,6 @@ Deno.test("the white backdrop goes, and white inside the sprite stays", () => {
   const art = grid("........ ........ ..####.. ..#wr#.. ..#rr#.. ..####.. ........ ........");
   const { image } = spriteOf(enlarge(flatten(art, INK.w), 32), { size: 8 });
   assert.equal(letters(image), "####\n#wr#\n#rr#\n####");
-  assert.throws(() => spriteOf(grid("ww ww"), { size: 32 }), /blank picture/);
 });
 
 Deno.test("a scene is opaque and exactly its size, though Krea's sizes step by 16", async () => {

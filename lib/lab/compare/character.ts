@@ -41,7 +41,7 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
   const { action, manner } = readSentence(recipe.action ?? "", NEEDS_POSES),
     facing = facingOf(recipe.view);
   const margin = recipe.margin ??
-    puppetMargin(sprite.image, recipe.canvas ?? defaultCanvas(sprite), recipe);
+    puppetMargin(sprite.image, recipe.canvas ?? defaultCanvas(sprite, recipe.version), recipe);
   const start = makeStartImage(sprite, { ...recipe, margin }), { grid: side, at } = start;
   // A rig faces right, so a sprite that faces left is posed in the mirror.
   const left = facing === "left", turn = (image: Bitmap): Bitmap => left ? mirror(image) : image;

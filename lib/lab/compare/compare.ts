@@ -11,7 +11,7 @@ import { attempt } from "./attempt.ts";
 import { choose, readCatalogue } from "./catalogue.ts";
 import { type Character, defaultCharacters, poseCharacter } from "./character.ts";
 import { graphOf } from "./job.ts";
-import { filesOf, inspector, modelsOf, type Need } from "../needs.ts";
+import { filesOf, inspector, modelsOf, type Need } from "../../run/needs.ts";
 
 /** What to compare, and on whom. */
 export interface CompareOptions {

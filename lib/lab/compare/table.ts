@@ -1,5 +1,5 @@
 import type { Comparison, Outcome } from "./compare.ts";
-import type { Need } from "../needs.ts";
+import type { Need } from "../../run/needs.ts";
 
 /** What every table and report says of the catalogue. */
 export const RECONSTRUCTION = "The 42 built-in approaches are our reconstruction: Daybun name " +

@@ -2,7 +2,7 @@ import type { RunOptions, Server } from "../../comfy/server.ts";
 import { dryRun } from "../../run/dry_run.ts";
 import type { Recipe } from "../../run/schema.ts";
 import type { Share } from "../../run/share.ts";
-import { inspector } from "../needs.ts";
+import { inspector } from "../../run/needs.ts";
 
 /** The node types and model files that a recipe's graphs use and the server lacks. */
 export async function lacking(

@@ -24,7 +24,7 @@ export async function simulate(recipe: Recipe, level: WearOptions["level"]): Pro
   const { frames, holds } = puppetPoses(start!, recipe);
   const played = frames.flatMap((frame, i) => Array<Bitmap>(holds[i]).fill(frame));
   const truth = range(0, previews.length).map((i) => played[i % played.length]);
-  const { seed, side } = recipe;
+  const { seed } = recipe, side = start!.image.width;
   const worn = await wear(truth, { level, key: start!.key.color, side, seed });
   const clip = clipFromFrames(worn, { source: "puppet", start, fps, extraColors, mode });
   return { clip, truth, picked: (await pickFrames(clean)).picked };

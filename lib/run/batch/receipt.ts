@@ -20,6 +20,8 @@ const SOURCES = /^((input|start)\.png|\w+_workflow\.json|(video|krea)\/[^.].*)$/
 /** Names a recipe and the content of its input files, wherever they lie. */
 export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<string> {
   const parts: Record<string, unknown> = { ...recipe, export: undefined };
+  // Release 0.1 filled in this default, and its receipts must still match.
+  if (recipe.version === 1) parts.side ??= 384;
   parts.motion = recipe.video ? undefined : motionOf(recipe, run);
   for (const key of PATH_OPTIONS) {
     const path = recipe[key];

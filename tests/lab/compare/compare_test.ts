@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { connect } from "../../../lib/comfy/connect.ts";
 import { compare, planComparison } from "../../../lib/lab/compare/compare.ts";
 import { jobOf } from "../../../lib/lab/compare/job.ts";
-import { modelsOf } from "../../../lib/lab/needs.ts";
+import { modelsOf } from "../../../lib/run/needs.ts";
 import { markdownOf, tableOf } from "../../../lib/lab/compare/table.ts";
 import { startDouble } from "../../double/server.ts";
 import { cli, listFolder, readJsonFile, scratch, spritePath } from "../../support/cli.ts";

@@ -2,8 +2,17 @@ import { matchModelName } from "../comfy/model_name.ts";
 import type { Graph, Server } from "../comfy/server.ts";
 import { MODEL_FILE } from "../comfy/spell_models.ts";
 import type { CallOptions } from "../progress.ts";
-import { CUSTOM_NODES, MODEL_FILES } from "../run/models.ts";
-import type { ModelSource } from "./compare/approach.ts";
+import { CUSTOM_NODES, MODEL_FILES } from "./models.ts";
+
+/** Where a model file comes from, and its folder inside ComfyUI's `models/`. */
+interface ModelSource {
+  readonly file: string;
+  readonly folder: string;
+  readonly source: string;
+}
+
+/** Says what a server lacks for a graph. */
+export type Inspector = (graph: Graph, sources: readonly ModelSource[]) => Promise<Need[]>;
 
 const CHAIN_SOURCES = MODEL_FILES.map(({ file, folder, repository }) => ({
   file,
@@ -37,10 +46,7 @@ export function modelsOf(graph: Graph, sources: readonly ModelSource[]): Need[] 
 }
 
 /** Gives a function that says what a server lacks for a graph. It asks once for each node type. */
-export function inspector(
-  server: Server,
-  options: CallOptions,
-): (graph: Graph, sources: readonly ModelSource[]) => Promise<Need[]> {
+export function inspector(server: Server, options: CallOptions): Inspector {
   const known = new Map<string, Record<string, string[]> | undefined>();
   return async (graph, sources) => {
     const types = [...new Set(Object.values(graph).map((node) => node.class_type))];
