@@ -4,7 +4,7 @@ import { animate } from "../run/animate.ts";
 import { dryRun } from "../run/dry_run.ts";
 import { metaOf } from "../run/meta.ts";
 import { checkRunFolder } from "../run/run_folder.ts";
-import { save } from "../run/save.ts";
+import { saveRun } from "../run/save.ts";
 import { count } from "../words.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
@@ -24,9 +24,10 @@ export function addAnimate(program: Command): void {
       const recipe = await recipeFrom(input, context);
       if (flags.dryRun) return console.log(JSON.stringify(await dryRun(recipe), null, 2));
       const out = flags.out || join("out", nameOf(input ?? recipe.video ?? ""));
-      await checkRunFolder(userPath(out));
+      const origin = { recipe, path: input && userPath(input) };
+      await checkRunFolder(userPath(out), origin);
       const animation = await animate(recipe, runOptionsFor([recipe], context));
-      await save(animation, userPath(out));
+      await saveRun(animation, userPath(out), { origin, say: context.say });
       animation.notes.forEach(context.say);
       const meta = metaOf(animation), { score, verdict, reasons } = animation.score;
       context.result(

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { z } from "zod";
 import { InputError } from "../errors.ts";
-import { checkReportFolder } from "../files/others.ts";
-import { exists, type Files, jsonText, writeFiles } from "../files/write.ts";
+import { checkReport, type Report, writeReport } from "../files/report.ts";
+import { exists, type Files, jsonText } from "../files/write.ts";
 import type { CompareOptions } from "../lab/compare/compare.ts";
 import { modelsOf } from "../run/needs.ts";
 import { markdownOf, outcomeText, RECONSTRUCTION, tableOf } from "../lab/compare/table.ts";
@@ -19,6 +20,13 @@ interface Flags {
   approaches?: string[];
   character?: string[];
 }
+
+const REPORT: Report = {
+  command: "compare",
+  record: "comparison.json",
+  pages: ["comparison.md", "report.html"],
+  shape: z.array(z.object({ character: z.string(), status: z.string() })),
+};
 
 const collect = (path: string, paths: string[] = []): string[] => [...paths, userPath(path)];
 
@@ -83,7 +91,7 @@ async function run(options: CompareOptions, out: string, context: Context): Prom
   const { reportHtml } = await import("../display/report.ts");
   // A bad name leaves no folder behind, and a bad folder costs no GPU time.
   await planComparison(options);
-  await checkReportFolder(userPath(out), "comparison.json", ["comparison.md", "report.html"]);
+  await checkReport(userPath(out), REPORT);
   const comparison = await compare(options, context), { rows, characters } = comparison;
   const table = tableOf(comparison);
   const files: Files = {
@@ -91,7 +99,7 @@ async function run(options: CompareOptions, out: string, context: Context): Prom
     "comparison.md": markdownOf(comparison),
     "report.html": await reportHtml(comparisonView(comparison), "Comparison"),
   };
-  await writeFiles(userPath(out), files);
+  await writeReport(userPath(out), REPORT, files, context.say);
   const lines = rows.map(({ id, outcomes }) => [id, ...outcomes.map(outcomeText)]);
   context.result(
     `${aligned([["", ...characters.map(({ name }) => name)], ...lines])}\n\n` +

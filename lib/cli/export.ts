@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../errors.ts";
-import { exportAnimations } from "../export/export.ts";
+import { writeExport } from "../export/export.ts";
 import { distinct } from "../export/names.ts";
 import { parseTargets, TARGETS } from "../export/targets.ts";
 import { readRun, readRunName } from "../run/read_run.ts";
@@ -35,7 +35,7 @@ export function addExport(program: Command): void {
       const out = flags.out ? userPath(flags.out) : home;
       const name = flags.name || (lone ? names[0] : basename(home));
       const animations = lone ? reels[0] : Object.fromEntries(names.map((n, i) => [n, reels[i]]));
-      await exportAnimations(animations, out, { to, name });
+      await writeExport(animations, out, { to, name }, context.say);
       const written = to.map((target) => join(out, target));
       context.result(written.join("\n"), {
         name,

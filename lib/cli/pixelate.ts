@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../errors.ts";
-import { writeFiles } from "../files/write.ts";
+import { isSameFile, writeFiles } from "../files/write.ts";
 import { encodePng } from "../image/codec.ts";
 import { toHex } from "../image/color.ts";
 import { pixelate, pixelateSchema } from "../raster/pixelate.ts";
@@ -39,17 +39,10 @@ export function addPixelate(program: Command): void {
 }
 
 async function checkTarget(input: string, out: string): Promise<void> {
-  // Links, and file systems that ignore case, give one file several names.
-  const [from, to] = await Promise.all([input, out].map((path) => identity(path)));
-  if (from && from === to) {
+  if (await isSameFile(input, out)) {
     throw new InputError(`--out would overwrite the picture ${input}. Name another file.`);
   }
   if (extname(out).toLowerCase() !== ".png") {
     throw new InputError(`The result is a PNG file, but --out is ${out}. End its name in .png.`);
   }
-}
-
-async function identity(path: string): Promise<string | undefined> {
-  const info = await Deno.stat(path).catch(() => undefined);
-  return info && (info.ino ? `${info.dev}:${info.ino}` : await Deno.realPath(path));
 }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { checkReportFolder } from "../files/others.ts";
-import { jsonText, writeFiles } from "../files/write.ts";
+import { z } from "zod";
+import { checkReport, type Report, writeReport } from "../files/report.ts";
+import { jsonText } from "../files/write.ts";
 import type { Study } from "../lab/study/study.ts";
 import { parseRecipe, readRecipe, resolvePaths } from "../run/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../run/schema.ts";
@@ -11,6 +12,13 @@ import { userFolder, userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";
 
 const EXAMPLE = "../../recipes/knight-run.json";
+
+const REPORT: Report = {
+  command: "study",
+  record: "studies.json",
+  pages: ["report.html"],
+  shape: z.array(z.object({ id: z.string(), results: z.array(z.unknown()) })),
+};
 
 interface Flags {
   list?: boolean;
@@ -44,7 +52,7 @@ export function addStudy(program: Command): void {
       }
       const given: RecipeInput = resolvePaths(typed(), userFolder());
       const options = { ...await optionsFrom(given, flags.recipe), wear: flags.wear };
-      await checkReportFolder(userPath(flags.out), "studies.json", ["report.html"]);
+      await checkReport(userPath(flags.out), REPORT);
       const { runStudies } = await import("../lab/study/study.ts");
       await report(
         await runStudies(designs.map(({ id }) => id), options, context),
@@ -68,10 +76,10 @@ async function report(studies: Study[], out: string, context: Context): Promise<
   const { reportHtml } = await import("../display/report.ts");
   const { column } = await import("../display/view.ts");
   const data = studies.map(studyData);
-  await writeFiles(userPath(out), {
+  await writeReport(userPath(out), REPORT, {
     "report.html": await reportHtml(column(studies.map(studyView), 40), "spritereel studies"),
     "studies.json": jsonText(data),
-  });
+  }, context.say);
   context.result(
     [...studies.map(studyText), `Open ${join(out, "report.html")}`].join("\n\n"),
     data,

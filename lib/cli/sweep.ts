@@ -35,9 +35,13 @@ export function addSweep(program: Command): void {
       const plan = await planSweep(base, vary, run);
       if (flags.plan) return context.result(describePlan(plan), plan);
       const { checkSweepFolder, saveSweep } = await import("../lab/save_sweep.ts");
-      await checkSweepFolder(userPath(flags.out), plan.animations);
+      await checkSweepFolder(userPath(flags.out), plan.animations, base);
       context.say(describePlan(plan));
-      const record = await saveSweep(await sweep(base, vary, run), userPath(flags.out));
+      const record = await saveSweep(
+        await sweep(base, vary, run),
+        userPath(flags.out),
+        context.say,
+      );
       const lines = [
         ...record.cells.map((cell) =>
           `#${cell.rank}\t${cell.score.toFixed(2)} ${cell.verdict}\t${cell.label}`

@@ -1,11 +1,15 @@
 import { basename, join, resolve } from "node:path";
-import { type Files, jsonText, writeFiles } from "../files/write.ts";
+import { checkOutput, type Output, type Say, writeOutput } from "../files/output.ts";
+import { type Files, jsonText } from "../files/write.ts";
+import { createBitmap } from "../image/bitmap.ts";
 import type { Reel } from "../raster/animation.ts";
 import { encodeApng } from "./apng.ts";
 import { encodeAseprite } from "./aseprite.ts";
 import { type Character, characterOf, fileStem } from "./character.ts";
 import { encodeGif } from "./gif.ts";
 import { godot3Files, godotFiles } from "./godot.ts";
+import { stemOf } from "./names.ts";
+import { isSettledMeta, mayBeExport } from "./recognize.ts";
 import { packSheet, type Sheet } from "./sheet.ts";
 import { sheetJson } from "./sheet_json.ts";
 import { parseTargets, type Target } from "./targets.ts";
@@ -43,14 +47,58 @@ const WRITERS: Record<Target, (character: Character, sheet: Sheet, guids: Guids)
 
 /**
  * Writes an animation, or a character's animations by name, for game engines and editors.
- * Animations exported together share one sheet and one pivot.
+ * Animations exported together share one sheet and one pivot. They replace the earlier export of
+ * that name; a file that was changed since is moved to `.spritereel-kept/` with a warning.
  */
 export async function exportAnimations(
   animations: Reel | Record<string, Reel>,
   folder: string,
   options: ExportOptions,
 ): Promise<void> {
-  await writeFiles(folder, await exportFilesFor(animations, folder, options));
+  await writeExport(animations, folder, options);
+}
+
+/** `exportAnimations` for a command, which says where notes go. */
+export async function writeExport(
+  animations: Reel | Record<string, Reel>,
+  folder: string,
+  options: ExportOptions,
+  say?: Say,
+): Promise<void> {
+  const files = await exportFilesFor(animations, folder, options);
+  await writeOutput(folder, files, exportOutput(folder, options), say);
+}
+
+/** Refuses a folder that these actions could not be exported to, before they are made. */
+export async function checkExportFolder(
+  folder: string,
+  options: ExportOptions,
+  actions: readonly string[],
+): Promise<void> {
+  const names = await exportNames(folder, options, actions);
+  await checkOutput(folder, names, exportOutput(folder, options));
+}
+
+/** The paths that an export will write. They do not depend on the pixels, so a dot stands in. */
+export async function exportNames(
+  folder: string,
+  options: ExportOptions,
+  actions?: readonly string[],
+): Promise<string[]> {
+  const frames = [createBitmap(1, 1)];
+  const dot: Reel = { frames, durations: [100], pivots: [{ x: 0, y: 0 }], loop: true };
+  const reels = actions ? Object.fromEntries(actions.map((action) => [action, dot])) : dot;
+  return Object.keys(await exportFilesFor(reels, folder, options));
+}
+
+/** Each target of each character is replaced by itself, so many can share a folder. */
+function exportOutput(folder: string, { name }: ExportOptions): Output {
+  const stem = stemOf(name ?? basename(resolve(folder)));
+  return {
+    ownerOf: (file) => `export ${file.split("/")[0]} ${stem}`,
+    mayReplace: (file) => mayBeExport(folder, file),
+    stays: isSettledMeta,
+  };
 }
 
 /** `exportFiles` with the name and the guids that a folder gives. */

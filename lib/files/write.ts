@@ -1,20 +1,18 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { digest } from "../comfy/digest.ts";
+import { tryLock } from "../comfy/lock.ts";
 import { InputError, messageOf, SpritereelError } from "../errors.ts";
 
 /** Files to write, by their path inside a folder, with forward slashes. */
 export type Files = Record<string, Uint8Array | string>;
 
-/** How new files take the place of an earlier set. */
-export interface Replacement {
-  /** The file that vouches for the rest: the old one leaves first, and the new one comes last. */
-  readonly seal?: string;
-  /** Files of the earlier set that the new one lacks. */
-  readonly stale?: readonly string[];
-}
+/** Puts a written draft in its place, while the folder is locked. */
+export type MoveIn = (draft: string) => Promise<void>;
 
 /** The start of the name of a folder in which files wait until all are written. */
 export const DRAFT = ".spritereel-draft-";
+const UUID_LENGTH = 36;
 
 /** A value as the text of a JSON file. */
 export function jsonText(value: unknown): string {
@@ -23,25 +21,85 @@ export function jsonText(value: unknown): string {
 
 /**
  * Writes files into a folder, all or none. They are written aside first, so a full disk or a kill
- * leaves what was there. A new folder appears in one step.
+ * leaves what was there. A new folder appears in one step; in an existing one, writers take turns.
+ *
+ * By itself this replaces whatever has those names, which suits only a file that the user named or
+ * a folder that is new. Everything else goes through `writeOutput`, which brings its own `moveIn`.
  */
 export async function writeFiles(
   folder: string,
   files: Files,
-  how: Replacement = {},
+  moveIn: MoveIn = (draft) => moveFiles(draft, folder, Object.keys(files)),
 ): Promise<void> {
-  const target = resolve(folder), fresh = !await exists(target), id = crypto.randomUUID();
-  const draft = fresh
-    ? join(dirname(target), `${DRAFT}${basename(target).slice(0, 40)}-${id}`)
-    : join(target, DRAFT + id);
+  const target = resolve(folder);
+  const beside = `${DRAFT}${digest(basename(target)).slice(0, 8)}-`;
   try {
-    await writeDraft(draft, files);
-    if (fresh && await renameWithRetry(draft, target).then(() => true, () => false)) return;
-    moveIn(draft, target, Object.keys(files), how);
+    if (!await exists(target)) {
+      await withDraft(
+        join(dirname(target), beside),
+        files,
+        (draft) => renameWithRetry(draft, target),
+      )
+        .then(() => removeDrafts(dirname(target), beside), async (error) => {
+          // Another process may have made the folder first, and then we queue behind it.
+          if (!await exists(target)) throw error;
+          await writeFiles(folder, files, moveIn);
+        });
+      return;
+    }
+    await inTurn(target, async () => {
+      await withDraft(join(target, DRAFT), files, moveIn);
+      await removeDrafts(target, DRAFT);
+      await removeDrafts(dirname(target), beside);
+    });
   } catch (cause) {
-    throw unwritable(folder, cause);
+    throw cause instanceof SpritereelError ? cause : unwritable(folder, cause);
+  }
+}
+
+/** Moves files from one folder to the same paths in another, in the order given. */
+export async function moveFiles(from: string, to: string, names: readonly string[]): Promise<void> {
+  const folders = new Set(names.map((name) => dirname(join(to, name))));
+  for (const path of folders) await Deno.mkdir(path, { recursive: true });
+  for (const name of names) await renameWithRetry(join(from, name), join(to, name));
+}
+
+/** Which lock to take, and how to wait for it. */
+export interface Turn {
+  /** A command that writes several times has a lock of its own, apart from that of each write. */
+  readonly lock?: string;
+  readonly signal?: AbortSignal;
+  /** Called once, if another process has the folder. */
+  readonly onWait?: () => void;
+}
+
+/** A write holds the lock for some tens of ms, so a waiter looks again about as often. */
+const LOCK_POLL_MS = 25;
+
+/** Does some work while no other process does any under the same lock. It makes the folder. */
+export async function inTurn<T>(
+  folder: string,
+  work: () => Promise<T>,
+  { lock = "write", signal, onWait }: Turn = {},
+): Promise<T> {
+  const path = join(folder, `.spritereel-${lock}.lock`);
+  const take = (): Promise<Deno.FsFile | undefined> =>
+    Deno.mkdir(folder, { recursive: true })
+      .then(() => retryWhileBlocked(() => tryLock(path)))
+      .catch((cause) => Promise.reject(unwritable(folder, cause)));
+  let file = await take();
+  if (!file) onWait?.();
+  while (!file) {
+    await delay(LOCK_POLL_MS);
+    signal?.throwIfAborted();
+    file = await take();
+  }
+  try {
+    return await work();
   } finally {
-    await Deno.remove(draft, { recursive: true }).catch(() => {});
+    // The file goes while we still hold it, so the next holder's is never the one removed.
+    await removeWithRetry(path).catch(() => {});
+    file.close();
   }
 }
 
@@ -61,6 +119,17 @@ export function exists(path: string): Promise<boolean> {
   return Deno.lstat(path).then(() => true, () => false);
 }
 
+/** Whether two paths name one file, as links and disks that ignore letter case allow. */
+export async function isSameFile(one: string, other: string): Promise<boolean> {
+  const [first, second] = await Promise.all([one, other].map(identity));
+  return first !== undefined && first === second;
+}
+
+async function identity(path: string): Promise<string | undefined> {
+  const info = await Deno.stat(path).catch(() => undefined);
+  return info && (info.ino ? `${info.dev}:${info.ino}` : await Deno.realPath(path));
+}
+
 /** Pauses between tries, in ms. They add up to 5 s, for a scanner that is reading a large video. */
 const RETRY_PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1280, 2560];
 
@@ -75,10 +144,10 @@ export async function removeWithRetry(path: string, options?: Deno.RemoveOptions
 }
 
 /** Repeats a change to a file for as long as its failure may be another program's brief hold. */
-export async function retryWhileBlocked(
-  change: () => Promise<void>,
+export async function retryWhileBlocked<T>(
+  change: () => Promise<T>,
   os: string = Deno.build.os,
-): Promise<void> {
+): Promise<T> {
   for (const pause of RETRY_PAUSES_MS) {
     try {
       return await change();
@@ -87,7 +156,7 @@ export async function retryWhileBlocked(
       await delay(pause);
     }
   }
-  await change();
+  return await change();
 }
 
 /** Windows reports an open file as denied access, or as a sharing (32) or lock (33) violation. */
@@ -95,6 +164,24 @@ function isBlocked(error: unknown, os: string): boolean {
   if (error instanceof Deno.errors.Busy) return true;
   return os === "windows" &&
     (error instanceof Deno.errors.PermissionDenied || /\(os error 3[23]\)/.test(messageOf(error)));
+}
+
+async function withDraft(prefix: string, files: Files, use: MoveIn): Promise<void> {
+  const draft = prefix + crypto.randomUUID();
+  try {
+    await writeDraft(draft, files);
+    await use(draft);
+  } finally {
+    await removeWithRetry(draft, { recursive: true }).catch(() => {});
+  }
+}
+
+/** Clears away the drafts of killed processes. */
+async function removeDrafts(parent: string, prefix: string): Promise<void> {
+  for (const { name } of await Array.fromAsync(Deno.readDir(parent)).catch(() => [])) {
+    if (name.slice(0, -UUID_LENGTH) !== prefix) continue;
+    await removeWithRetry(join(parent, name), { recursive: true }).catch(() => {});
+  }
 }
 
 async function writeDraft(draft: string, files: Files): Promise<void> {
@@ -108,36 +195,6 @@ async function writeDraft(draft: string, files: Files): Promise<void> {
     ),
   );
   for (const write of writes) if (write.status === "rejected") throw write.reason;
-}
-
-/** Synchronous, so that the old set and the new are mixed for the least time. */
-function moveIn(
-  draft: string,
-  target: string,
-  names: string[],
-  { seal, stale = [] }: Replacement,
-): void {
-  const paths = names.map((name) => join(target, name));
-  for (const path of new Set(paths.map(dirname))) Deno.mkdirSync(path, { recursive: true });
-  const blocked = paths.find((path) => attempt(() => Deno.lstatSync(path).isDirectory));
-  if (blocked) throw new Deno.errors.IsADirectory(`${blocked} is a folder`);
-  if (seal) attempt(() => Deno.renameSync(join(target, seal), join(draft, `${seal}.old`)));
-  for (const name of stale) attempt(() => Deno.removeSync(join(target, name)));
-  for (const name of names.toSorted((a, b) => +(a === seal) - +(b === seal))) {
-    Deno.renameSync(join(draft, name), join(target, name));
-  }
-  // Removing a folder fails unless it is empty.
-  for (const part of new Set(stale.map(dirname))) {
-    if (part !== ".") attempt(() => Deno.removeSync(join(target, part)));
-  }
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 function unwritable(folder: string, cause: unknown): SpritereelError {

@@ -1,12 +1,15 @@
 import { join } from "node:path";
+import { z } from "zod";
 import { reportHtml } from "../display/report.ts";
 import { sweepView } from "../display/results/sweep.ts";
-import { checkReportFolder } from "../files/others.ts";
-import { jsonText, writeFiles } from "../files/write.ts";
+import type { Say } from "../files/output.ts";
+import { checkReport, type Report, writeReport } from "../files/report.ts";
+import { inTurn, jsonText } from "../files/write.ts";
 import { range } from "../numbers.ts";
 import { recipeText } from "../run/recipe.ts";
 import { checkRunFolder } from "../run/run_folder.ts";
-import { save } from "../run/save.ts";
+import { saveRun } from "../run/save.ts";
+import type { Recipe } from "../run/schema.ts";
 import type { Sweep } from "./sweep.ts";
 
 /** What `sweep.json` holds. */
@@ -26,27 +29,36 @@ export interface SweepRecord {
 
 const recipeName = (rank: number): string => `recipes/${String(rank).padStart(2, "0")}.json`;
 
+const Cells = z.object({ cells: z.array(z.object({ recipe: z.string() })) });
+
+function reportOf(count: number): Report {
+  return {
+    command: "sweep",
+    record: "sweep.json",
+    pages: ["report.html", ...range(1, count + 1).map(recipeName)],
+    shape: Cells,
+    listed: (record) => ["report.html", ...Cells.parse(record).cells.map(({ recipe }) => recipe)],
+  };
+}
+
 /** Refuses a folder that a sweep of `count` cells could not be saved to. */
-export async function checkSweepFolder(folder: string, count: number): Promise<void> {
-  await checkReportFolder(folder, "sweep.json", [
-    "report.html",
-    ...range(1, count + 1).map(recipeName),
-  ]);
-  await checkRunFolder(join(folder, "best"));
+export async function checkSweepFolder(
+  folder: string,
+  count: number,
+  base?: Recipe,
+): Promise<void> {
+  await checkReport(folder, reportOf(count));
+  await checkRunFolder(join(folder, "best"), base && { recipe: base });
 }
 
 /** Writes the report, the ranking, each cell's recipe, and the whole result of the best cell. */
-export async function saveSweep(sweep: Sweep, folder: string): Promise<SweepRecord> {
+export async function saveSweep(sweep: Sweep, folder: string, say?: Say): Promise<SweepRecord> {
   const cells = sweep.cells.map(({ rank, label, values, animation }) => {
     const { score, verdict, reasons } = animation.score;
     return { rank, label, values, score, verdict, reasons, recipe: recipeName(rank) };
   });
   const record = { version: 1, cells, failed: sweep.failed } as const;
-  await save(sweep.best.animation, join(folder, "best"));
-  const stale = (await earlierRecipes(folder)).filter((name) =>
-    !cells.some(({ recipe }) => recipe === name)
-  );
-  await writeFiles(folder, {
+  const files = {
     "report.html": await reportHtml(sweepView(sweep), "spritereel sweep"),
     "sweep.json": jsonText(record),
     ...Object.fromEntries(
@@ -54,16 +66,12 @@ export async function saveSweep(sweep: Sweep, folder: string): Promise<SweepReco
         { rank, recipe },
       ) => [recipeName(rank), recipeText(recipe, join(folder, "recipes"))]),
     ),
-  }, { seal: "sweep.json", stale });
+  };
+  // One turn covers both writes, so that the best run is always the report's own.
+  await inTurn(folder, async () => {
+    await checkSweepFolder(folder, cells.length);
+    await saveRun(sweep.best.animation, join(folder, "best"), { say });
+    await writeReport(folder, reportOf(cells.length), files, say);
+  }, { lock: "sweep" });
   return record;
-}
-
-/** The recipes that an earlier sweep wrote to the folder. */
-async function earlierRecipes(folder: string): Promise<string[]> {
-  try {
-    const { cells }: SweepRecord = JSON.parse(await Deno.readTextFile(join(folder, "sweep.json")));
-    return cells.map(({ recipe }) => recipe).filter((name) => /^recipes\/\d+\.json$/.test(name));
-  } catch {
-    return [];
-  }
 }

@@ -1,11 +1,17 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { refuseOthers } from "../files/others.ts";
-import { checkWritable, DRAFT, type Files, writeFiles } from "../files/write.ts";
+import { join } from "node:path";
+import { z } from "zod";
+import { frameName } from "../export/names.ts";
+import { mayBeExport } from "../export/recognize.ts";
+import { readRecord } from "../files/ledger.ts";
+import { checkOutput, type Output } from "../files/output.ts";
+import { exists, isSameFile } from "../files/write.ts";
+import { range } from "../numbers.ts";
+import type { Recipe } from "./schema.ts";
 
-// A run's meta.json lists the files that it wrote. Only those are ever replaced or removed.
-
+/** What a batch writes beside each of its runs. */
+export const RECEIPT = "receipt.json";
 const SEAL = "meta.json";
-/** What every run writes. */
+/** What every run writes, besides its frames. */
 const ALWAYS = [
   SEAL,
   "recipe.json",
@@ -13,77 +19,70 @@ const ALWAYS = [
   "preview.gif",
   "spritesheet.png",
   "spritesheet.json",
-  "frames/frame_00.png",
 ];
+/** The copies that a run makes of its inputs, by the option that names each. */
+const COPIES = [
+  ["sprite", "input.png"],
+  ["wan_workflow", "wan_workflow.json"],
+  ["krea_workflow", "krea_workflow.json"],
+] as const;
 
-/**
- * Refuses a folder that a run could not be saved to, before any work is spent on it. `vouched` names
- * files that some other record shows to be ours.
- */
+/** What a command started a run from. */
+export interface Origin {
+  /** With the command's flags, and without what the run itself decides. */
+  readonly recipe: Recipe;
+  /** The sprite or recipe file that it was given. */
+  readonly path?: string;
+}
+
+/** Refuses a folder that a run could not be saved to, before any work is spent on it. */
 export async function checkRunFolder(
   folder: string,
-  vouched: readonly string[] = [],
+  origin?: Origin,
+  more: readonly string[] = [],
 ): Promise<void> {
-  await checkWritable(folder);
-  await refuseOthers(folder, ALWAYS, await ownFiles(folder, vouched));
+  const names = [...ALWAYS, ...origin ? await namesFor(origin.recipe, folder) : [], ...more];
+  await checkOutput(folder, names, await runOutput(folder, origin));
 }
 
-/** Puts a run's files in the place of an earlier run's, and leaves all other files alone. */
-export async function replaceRun(
-  folder: string,
-  files: Files,
-  vouched: readonly string[] = [],
-): Promise<void> {
-  const own = await ownFiles(folder, vouched), leftovers = await draftsOf(folder);
-  // Beside an earlier run, exports may have come from the export command, which does not list them.
-  const guarded = Object.keys(files).filter((name) =>
-    !own.size || /^((frames|video|krea)\/)?[^/]+$/.test(name)
-  );
-  await refuseOthers(folder, guarded, own);
-  await writeFiles(folder, files, {
-    seal: SEAL,
-    stale: [...own].filter((name) => !Object.hasOwn(files, name)),
-  });
-  for (const draft of leftovers) await Deno.remove(draft, { recursive: true }).catch(() => {});
-}
-
-/** The files of the run in a folder, and of any that was killed while it moved in. */
-async function ownFiles(folder: string, vouched: readonly string[]): Promise<Set<string>> {
-  const drafts = (await draftsOf(folder)).filter((draft) => dirname(draft) === resolve(folder));
-  const seals = [
-    join(folder, SEAL),
-    ...drafts.flatMap((draft) => [join(draft, SEAL), join(draft, `${SEAL}.old`)]),
-  ];
-  // The lists are read from disk, so they are not trusted to stay inside the folder.
-  const listed = [...vouched, ...(await Promise.all(seals.map(filesListedIn))).flat()]
-    .filter((name) => /^([\w-]+\/)?[^./\\:][^/\\:]*$/.test(name));
-  if (!listed.length) return new Set();
-  // A game loads every numbered frame, so one that is not listed would still be a stale one.
-  const frames = (await namesIn(join(folder, "frames"))).filter((name) =>
-    /^frame_\d+\.png$/.test(name)
-  );
-  return new Set([SEAL, ...listed, ...frames.map((name) => `frames/${name}`)]);
-}
-
-async function filesListedIn(path: string): Promise<string[]> {
-  try {
-    const { files, picked } = JSON.parse(await Deno.readTextFile(path));
-    return picked ? files.map(String) : [];
-  } catch {
-    return [];
+/** The other names that a recipe is known to need before it runs. */
+async function namesFor(recipe: Recipe, folder: string): Promise<string[]> {
+  // A run may make fewer frames than `frames` allows, and the user may have added the next one.
+  const count = await exists(join(folder, SEAL)) ? 1 : recipe.frames;
+  const names = range(0, count).map((i) => `frames/${frameName(i, count)}`);
+  for (const [option, name] of COPIES) {
+    const path = recipe[option];
+    if (path && !await isSameFile(path, join(folder, name))) names.push(name);
   }
+  if (!recipe.export.length) return names;
+  const { exportNames } = await import("../export/export.ts");
+  return [...names, ...await exportNames(folder, { to: recipe.export, name: recipe.name })];
 }
 
-/** What killed runs left in the folder, or beside it if it did not exist yet. */
-async function draftsOf(folder: string): Promise<string[]> {
-  const inside = resolve(folder), beside = dirname(inside);
-  const find = async (parent: string, prefix: string): Promise<string[]> =>
-    (await namesIn(parent)).filter((name) => name.slice(0, -36) === prefix).map((name) =>
-      join(parent, name)
-    );
-  return [...await find(inside, DRAFT), ...await find(beside, `${DRAFT}${basename(inside)}-`)];
+/** How a run takes the place of the one in a folder. */
+export async function runOutput(folder: string, origin?: Origin): Promise<Output> {
+  return {
+    ownerOf: () => "run",
+    seal: SEAL,
+    listed: await listedFiles(folder),
+    // To be run in place, the user's own recipe.json has to make way for the one that repeats it.
+    mayReplace: async (name) =>
+      name === "recipe.json"
+        ? !!origin?.path && await isSameFile(origin.path, join(folder, name))
+        : await mayBeExport(folder, name),
+  };
 }
 
-function namesIn(folder: string): Promise<string[]> {
-  return Array.fromAsync(Deno.readDir(folder), ({ name }) => name).catch(() => []);
+const Listing = z.object({ picked: z.array(z.number()), files: z.array(z.string()) });
+const Receipt = z.object({ fingerprint: z.string(), files: z.record(z.string(), z.string()) });
+
+/** What a run's own records say of its files: meta.json has their names, and a receipt hashes. */
+async function listedFiles(folder: string): Promise<Map<string, string[]>> {
+  const meta = Listing.safeParse(await readRecord(folder, SEAL)).data;
+  const receipt = Receipt.safeParse(await readRecord(folder, RECEIPT)).data;
+  // A receipt of release 0.1.0 also lists what the user had put in video/, so alone it proves nothing.
+  const hashes = new Map(Object.entries(meta && receipt?.files || {}));
+  const names = meta ? [SEAL, ...meta.files] : Object.keys(receipt?.files ?? {});
+  if (receipt) names.push(RECEIPT);
+  return new Map(names.map((name) => [name, hashes.has(name) ? [hashes.get(name)!] : []]));
 }

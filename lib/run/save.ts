@@ -1,25 +1,75 @@
+import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { readSprite } from "../canvas/read_sprite.ts";
 import { encodeSprite } from "../canvas/sprite_file.ts";
+import { digest } from "../comfy/digest.ts";
 import { encodeGif } from "../export/gif.ts";
 import { frameName } from "../export/names.ts";
+import { isSettledMeta } from "../export/recognize.ts";
 import { layOut } from "../export/sheet.ts";
 import { sheetJson } from "../export/sheet_json.ts";
+import { type Say, writeOutput } from "../files/output.ts";
 import { readBytes } from "../files/read.ts";
-import { type Files, jsonText } from "../files/write.ts";
+import { type Files, isSameFile, jsonText } from "../files/write.ts";
 import { encodePng } from "../image/codec.ts";
 import { row } from "../image/geometry.ts";
 import { spriteOf } from "../motion/clip.ts";
 import type { Animation } from "../raster/animation.ts";
 import { metaOf } from "./meta.ts";
-import { replaceRun } from "./run_folder.ts";
+import { readRecipe, recipeText, resolvePaths } from "./recipe.ts";
+import { type Origin, runOutput } from "./run_folder.ts";
+import type { Recipe } from "./schema.ts";
 
 type Pending = Record<string, Files[string] | Promise<Files[string]>>;
 
 /**
  * Writes the frames, sheet, preview, exports, intermediates and a recipe that repeats the run. They
- * replace an earlier run's as a whole, and no other file is touched.
+ * replace an earlier run's as a whole. A file that was changed since is moved to `.spritereel-kept/`
+ * with a warning, and no other file is touched.
  */
 export async function save(animation: Animation, folder: string): Promise<void> {
-  await replaceRun(folder, await runFiles(animation, folder));
+  await saveRun(animation, folder);
+}
+
+/** `save()` for a command, which knows what the run was started from and where notes go. */
+export async function saveRun(
+  animation: Animation,
+  folder: string,
+  { origin, say }: { origin?: Origin; say?: Say } = {},
+): Promise<void> {
+  const files = await runFiles(animation, folder);
+  await writeOutput(folder, files, {
+    ...await runOutput(folder, origin),
+    stays: async (name, asBefore) =>
+      isSettledMeta(name, asBefore) ||
+      await isSameInput(join(folder, name), name, { animation, files, origin }),
+  }, say);
+}
+
+/** What tells whether a file in the folder would do as well as the one that the run would write. */
+interface Saving {
+  readonly animation: Animation;
+  readonly files: Files;
+  readonly origin?: Origin;
+}
+
+/** Whether the user's recipe.json or input.png, however they saved it, gives this very run. */
+async function isSameInput(path: string, name: string, saving: Saving): Promise<boolean> {
+  const { animation: { recipe }, files, origin } = saving;
+  if (name === "input.png") {
+    if (!recipe.sprite || !await isSameFile(recipe.sprite, path)) return false;
+    const sprite = await readSprite(path, recipe).catch(() => undefined);
+    return !!sprite && digest(await encodeSprite(sprite.image)) === digest(files[name]);
+  }
+  if (name !== "recipe.json") return false;
+  const theirs = await readRecipe(path).catch(() => undefined);
+  if (!theirs) return false;
+  const folder = dirname(path);
+  const ours = resolvePaths(JSON.parse(String(files[name])), folder);
+  const meaning = (one: Recipe): unknown => JSON.parse(recipeText(one, folder));
+  return [ours, recipe, origin?.recipe].some((one) =>
+    one && isDeepStrictEqual(meaning(one), meaning(theirs))
+  );
 }
 
 /** The files that `save` writes, by their path in its folder. */

@@ -1,7 +1,7 @@
 import { basename, dirname, extname } from "node:path";
 import type { Sprite } from "../canvas/sprite.ts";
 import { InputError, messageOf } from "../errors.ts";
-import { writeFiles } from "../files/write.ts";
+import { writeOutput } from "../files/output.ts";
 import { encodePng } from "../image/codec.ts";
 import type { Scene } from "./scene.ts";
 import type { Tile } from "./tile.ts";
@@ -9,7 +9,10 @@ import type { Tile } from "./tile.ts";
 /** One picture at its native size. */
 export type Still = Sprite | Scene | Tile;
 
-/** Writes a sprite, scene or tile as a PNG file, and a tile's preview beside it. */
+/**
+ * Writes a sprite, scene or tile as a PNG file, and a tile's preview beside it. A picture there that
+ * is not an earlier still, or was changed since, is moved to `.spritereel-kept/` with a warning.
+ */
 export async function saveStill(still: Still, path: string): Promise<void> {
   if (!["sprite", "scene", "tile"].includes(still?.kind)) {
     throw new InputError("saveStill() takes a sprite, scene or tile. Use save() for an animation.");
@@ -17,7 +20,10 @@ export async function saveStill(still: Still, path: string): Promise<void> {
   await checkPngPath(path);
   const files = { [basename(path)]: await encodePng(still.image) };
   if (still.kind === "tile") files[basename(previewPath(path))] = await encodePng(still.preview);
-  await writeFiles(dirname(path), files);
+  await writeOutput(dirname(path), files, {
+    ownerOf: () => `still ${basename(path)}`,
+    mayReplace: () => true,
+  });
 }
 
 /** Where the 3×3 preview of the tile at `path` goes. */

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { LEDGER } from "../../lib/files/ledger.ts";
 import { DRAFT } from "../../lib/files/write.ts";
+import { saveRun } from "../../lib/run/save.ts";
 import { animate, save } from "../../mod.ts";
 import { listFolder, readJsonFile, scratch, spritePath } from "../support/cli.ts";
 
@@ -21,6 +23,7 @@ Deno.test("a second run leaves nothing of the first, and all of the user's", asy
   ]);
   assert.ok((await listFolder(dir.join("video"))).includes("v_900.png"));
   assert.deepEqual((await listFolder(dir.path)).filter((name) => /apng|notes|^\./.test(name)), [
+    LEDGER,
     "notes.txt",
   ]);
 });
@@ -62,7 +65,7 @@ Deno.test("a run that was killed while moving in is tidied by the next", async (
   await Deno.mkdir(draft);
   await Deno.rename(dir.join("meta.json"), `${draft}/meta.json.old`);
   await save(short, dir.path);
-  assert.deepEqual((await listFolder(dir.path)).filter((name) => /apng|^\./.test(name)), []);
+  assert.deepEqual((await listFolder(dir.path)).filter((name) => /apng|^\./.test(name)), [LEDGER]);
   assert.equal((await listFolder(dir.join("frames"))).length, 2);
 });
 
@@ -72,9 +75,14 @@ Deno.test("an edited list of files cannot reach outside the folder", async () =>
   await Deno.writeTextFile(dir.join("precious.txt"), "mine");
   const meta = await readJsonFile(dir.join("run/meta.json"));
   meta.files.push("../precious.txt", "frames/../../precious.txt", dir.join("precious.txt"));
-  await Deno.writeTextFile(dir.join("run/meta.json"), JSON.stringify(meta));
-  await save(short, dir.join("run"));
-  assert.deepEqual(await listFolder(dir.path), ["precious.txt", "run"]);
+  const ledger = await readJsonFile(dir.join("run", LEDGER));
+  for (const name of meta.files.slice(-3)) ledger.files[name] = { owner: "run", sha256: [] };
+  for (const text of [JSON.stringify(ledger), "damaged"]) {
+    await Deno.writeTextFile(dir.join("run/meta.json"), JSON.stringify(meta));
+    await Deno.writeTextFile(dir.join("run", LEDGER), text);
+    await saveRun(short, dir.join("run"), { say() {} });
+    assert.deepEqual(await listFolder(dir.path), ["precious.txt", "run"]);
+  }
 });
 
 Deno.test("a file of the user's is not written over by an export", async () => {

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import type { RunOptions } from "../../comfy/server.ts";
-import { checkReportFolder } from "../../files/others.ts";
+import type { Say } from "../../files/output.ts";
+import { inTurn } from "../../files/write.ts";
 import type { RecipeInput } from "../schema.ts";
 import { animateEach } from "../stages.ts";
 import { type Item, readItems } from "./items.ts";
 import type { Manifest } from "./manifest.ts";
 import { saveItem } from "./receipt.ts";
 import type { Batch } from "./result.ts";
-import { describeSurvey, survey } from "./survey.ts";
+import { describeSurvey, type Survey, survey } from "./survey.ts";
 import { track } from "./tracker.ts";
 
 /** What `batch` accepts. */
@@ -35,9 +36,28 @@ export async function runBatch(
   folder: string,
   run: RunOptions,
 ): Promise<Batch> {
-  await checkReportFolder(folder, "batch.json", ["gallery.html"]);
+  const { checkBatchFolder, finishBatch } = await import("./finish.ts");
+  const { onProgress, signal } = run;
+  const say = onProgress &&
+    ((message: string) => onProgress({ step: "Batch", message, note: true }));
+  await checkBatchFolder(items, folder);
+  const onWait = (): void => say?.(`Another batch is writing to ${folder}. Waiting for it to end.`);
+  return await inTurn(
+    folder,
+    async () => await finishBatch(items, folder, await makeItems(items, folder, run, say), say),
+    { lock: "batch", signal, onWait },
+  );
+}
+
+/** Makes and saves what is missing or changed. The survey that it returns lists every failure. */
+async function makeItems(
+  items: readonly Item[],
+  folder: string,
+  run: RunOptions,
+  say?: Say,
+): Promise<Survey> {
   const found = await survey(items, folder, run), { todo } = found;
-  run.onProgress?.({ step: "Batch", message: describeSurvey(found), note: true });
+  say?.(describeSurvey(found));
   const tracker = track(found, run);
   const outcomes = await animateEach(
     // Exports are made for a whole character at the end.
@@ -45,12 +65,11 @@ export async function runBatch(
     tracker.run,
     async (animation, i) => {
       const { item, fingerprint } = todo[i];
-      await saveItem(animation, join(folder, item.folder), fingerprint);
+      await saveItem(animation, join(folder, item.folder), fingerprint, say);
       tracker.finished(item);
     },
   );
   const failed = new Map(found.failed);
   outcomes.forEach(({ error }, i) => error && failed.set(todo[i].item, error.message));
-  const { finishBatch } = await import("./finish.ts");
-  return await finishBatch(items, folder, { ...found, failed });
+  return { ...found, failed };
 }

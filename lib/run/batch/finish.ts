@@ -1,10 +1,14 @@
 import { join } from "node:path";
+import { z } from "zod";
 import { reportHtml } from "../../display/report.ts";
 import { batchView } from "../../display/results/batch.ts";
 import { messageOf } from "../../errors.ts";
-import { exportAnimations } from "../../export/export.ts";
+import { checkExportFolder, writeExport } from "../../export/export.ts";
+import type { Target } from "../../export/targets.ts";
+import type { Say } from "../../files/output.ts";
 import { readJson } from "../../files/read.ts";
-import { jsonText, writeFiles } from "../../files/write.ts";
+import { checkReport, type Report, writeReport } from "../../files/report.ts";
+import { jsonText } from "../../files/write.ts";
 import type { Reel } from "../../raster/animation.ts";
 import { showable } from "../../showable.ts";
 import type { Meta } from "../meta.ts";
@@ -14,19 +18,52 @@ import { folderName } from "./names.ts";
 import { type Batch, batchRecord, type CharacterExport } from "./result.ts";
 import type { Survey } from "./survey.ts";
 
+const REPORT: Report = {
+  command: "batch",
+  record: "batch.json",
+  pages: ["gallery.html"],
+  shape: z.object({ ok: z.boolean(), items: z.array(z.unknown()) }),
+};
+
+/** What a character's export will be. */
+interface PlannedExport {
+  readonly character: string;
+  readonly name: string;
+  readonly folder: string;
+  readonly to: Target[];
+  readonly actions: string[];
+}
+
+function exportsOf(items: readonly Item[]): PlannedExport[] {
+  return [...Map.groupBy(items, (item) => item.character)].flatMap(([character, own]) => {
+    const asked = own.flatMap(({ recipe }) => recipe.export);
+    if (!asked.length) return [];
+    const name = folderName(character);
+    const to = [...new Set(["sheet" as const, ...asked])];
+    const actions = own.map(({ action }) => folderName(action));
+    return [{ character, name, folder: `${name}/${EXPORT_FOLDER}`, to, actions }];
+  });
+}
+
+/** Refuses a folder that the gallery or an export could not be written to, before any work. */
+export async function checkBatchFolder(items: readonly Item[], root: string): Promise<void> {
+  await checkReport(root, REPORT);
+  for (const { folder, name, to, actions } of exportsOf(items)) {
+    await checkExportFolder(join(root, folder), { to, name }, actions);
+  }
+}
+
 /** Reads the saved items back, and writes the exports, the gallery and the record. */
 export async function finishBatch(
   wanted: readonly Item[],
   root: string,
   found: Survey,
+  say?: Say,
 ): Promise<Batch> {
   const items: Batch["items"][number][] = [];
   for (const item of wanted) items.push(await resultOf(item, root, found));
   const exports: CharacterExport[] = [];
-  for (const [character, own] of Map.groupBy(wanted, (item) => item.character)) {
-    const asked = own.flatMap(({ recipe }) => recipe.export);
-    const to = [...new Set(["sheet" as const, ...asked])];
-    if (!asked.length) continue;
+  for (const { character, folder, name, to } of exportsOf(wanted)) {
     const reels: [string, Reel][] = [];
     for (const item of items.filter((one) => one.character === character)) {
       // A failed remake leaves the earlier result in the game.
@@ -36,20 +73,21 @@ export async function finishBatch(
       if (reel) reels.push([folderName(item.action), reel]);
     }
     if (!reels.length) continue;
-    const name = folderName(character), folder = `${name}/${EXPORT_FOLDER}`;
-    const error = await exportAnimations(Object.fromEntries(reels), join(root, folder), {
-      to,
-      name,
-    })
+    const error = await writeExport(
+      Object.fromEntries(reels),
+      join(root, folder),
+      { to, name },
+      say,
+    )
       .then(() => undefined, messageOf);
     exports.push({ character, folder, to, error });
   }
   const ok = items.every(({ status }) => status !== "failed") && !exports.some((one) => one.error);
   const batch = showable<Batch>({ kind: "batch", ok, items, exports });
-  await writeFiles(root, {
+  await writeReport(root, REPORT, {
     "gallery.html": await reportHtml(batchView(batch), "spritereel batch"),
     "batch.json": jsonText(batchRecord(batch)),
-  });
+  }, say);
   return batch;
 }
 

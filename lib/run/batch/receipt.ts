@@ -1,21 +1,20 @@
 import { join } from "node:path";
 import { digest } from "../../comfy/digest.ts";
 import type { RunOptions } from "../../comfy/server.ts";
+import { type Say, writeOutput } from "../../files/output.ts";
 import { readBytes, unreadable } from "../../files/read.ts";
-import { jsonText, writeFiles } from "../../files/write.ts";
+import { jsonText } from "../../files/write.ts";
 import type { Animation } from "../../raster/animation.ts";
-import { replaceRun } from "../run_folder.ts";
+import { readRun } from "../read_run.ts";
+import { RECEIPT, runOutput } from "../run_folder.ts";
 import { runFiles } from "../save.ts";
 import { PATH_OPTIONS, type Recipe } from "../schema.ts";
 import { motionOf } from "../steps.ts";
 
-// A receipt is written after an item's other files. It says what they were made from and what they
+// A receipt is written with an item's other files. It says what they were made from and what they
 // hold, so a later run can tell a whole, current result from a stale or half-written one.
 
-const RECEIPT = "receipt.json";
-/** Files that a user or a file browser adds beside a result are no part of it. */
-const RESULT = /^(frames\/frame_\d+\.png|spritesheet\.\w+|preview\.gif|(meta|recipe)\.json)$/;
-const SOURCES = /^((input|start)\.png|\w+_workflow\.json|(video|krea)\/[^.].*)$/;
+const FRAME = /^frames\/frame_\d+\.png$/;
 
 /** Names a recipe and the content of its input files, wherever they lie. */
 export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<string> {
@@ -34,26 +33,36 @@ export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<stri
   );
 }
 
-/** Saves an item, and then its receipt. */
-export async function saveItem(animation: Animation, folder: string, made: string): Promise<void> {
-  await replaceRun(folder, await runFiles(animation, folder), await filesOnReceipt(folder));
-  const files = await digestFiles(folder, (name) => RESULT.test(name) || SOURCES.test(name));
-  await writeFiles(folder, { [RECEIPT]: jsonText({ version: 1, fingerprint: made, files }) });
+/** Saves an item with its receipt. */
+export async function saveItem(
+  animation: Animation,
+  folder: string,
+  made: string,
+  say?: Say,
+): Promise<void> {
+  const run = await runFiles(animation, folder);
+  const files = Object.fromEntries(
+    Object.keys(run).sort().map((name) => [name, digest(run[name])]),
+  );
+  const receipt = jsonText({ version: 1, fingerprint: made, files });
+  await writeOutput(folder, { ...run, [RECEIPT]: receipt }, await runOutput(folder), say);
 }
 
-/** The files that an item's receipt lists. They are ours even if its meta.json is damaged. */
-export async function filesOnReceipt(folder: string): Promise<string[]> {
-  return Object.keys((await readReceipt(folder))?.files ?? {});
-}
-
-/** Whether a folder holds the whole result of the recipe with the fingerprint `wanted`. */
+/**
+ * Whether a folder holds the whole result of the recipe with the fingerprint `wanted`. A frame that
+ * was retouched still counts, as long as it is a picture of the same size as the others.
+ */
 export async function isCurrent(folder: string, wanted: string): Promise<boolean> {
   const { fingerprint, files } = await readReceipt(folder) ?? {};
   if (fingerprint !== wanted || !files?.["meta.json"]) return false;
   const found = await digestFiles(folder, (name) => Object.hasOwn(files, name)).catch(() =>
     undefined
   );
-  return Object.keys(files).every((name) => found?.[name] === files[name]);
+  const changed = Object.keys(files).filter((name) => found?.[name] !== files[name]);
+  if (!changed.length) return true;
+  if (!changed.every((name) => FRAME.test(name))) return false;
+  const frames = await readRun(folder).then((reel) => reel.frames, () => []);
+  return new Set(frames.map(({ width, height }) => `${width}x${height}`)).size === 1;
 }
 
 function readReceipt(

@@ -3,11 +3,11 @@ import type { RunOptions } from "../../comfy/server.ts";
 import { messageOf } from "../../errors.ts";
 import { readSentence } from "../../motion/puppet/sentence.ts";
 import { describePlan, type Plan, planOf } from "../plan.ts";
-import { checkRunFolder } from "../run_folder.ts";
+import { checkRunFolder, RECEIPT } from "../run_folder.ts";
 import { motionOf } from "../steps.ts";
 import { videoJobs } from "../video_jobs.ts";
 import type { Item } from "./items.ts";
-import { filesOnReceipt, fingerprint, isCurrent } from "./receipt.ts";
+import { fingerprint, isCurrent } from "./receipt.ts";
 
 /** What a batch has left to do. */
 export interface Survey {
@@ -36,7 +36,7 @@ export async function survey(
         continue;
       }
       // What fails here would stop the plan, and is better known before hours of work.
-      await checkRunFolder(home, await filesOnReceipt(home));
+      await checkRunFolder(home, { recipe: { ...recipe, export: [] } }, [RECEIPT]);
       await videoJobs(recipe, run);
       if (!recipe.video && motionOf(recipe, run) === "puppet") readSentence(recipe.action!);
       todo.push({ item, fingerprint: wanted });

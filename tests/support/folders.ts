@@ -1,0 +1,29 @@
+import { dirname, join } from "node:path";
+import { KEPT } from "../../lib/files/output.ts";
+
+/** Writes a file as a user would, with its folder. */
+export async function put(path, content) {
+  await Deno.mkdir(dirname(path), { recursive: true });
+  await Deno.writeFile(
+    path,
+    typeof content === "string" ? new TextEncoder().encode(content) : content,
+  );
+}
+
+/** Every file under a folder, as text, by its path. */
+export async function contentsOf(folder, prefix = "") {
+  const files = {};
+  for await (const { name, isDirectory } of Deno.readDir(join(folder, prefix))) {
+    if (isDirectory) Object.assign(files, await contentsOf(folder, `${prefix}${name}/`));
+    else files[prefix + name] = await Deno.readTextFile(join(folder, prefix, name));
+  }
+  return files;
+}
+
+/** The files that were kept aside in a folder, as sorted pairs of their earlier path and text. */
+export async function keptIn(folder) {
+  return Object.entries(await contentsOf(folder))
+    .filter(([name]) => name.startsWith(`${KEPT}/`))
+    .map(([name, text]) => [name.split("/").slice(2).join("/"), text])
+    .sort();
+}
