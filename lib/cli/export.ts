@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../errors.ts";
 import { writeExport } from "../export/export.ts";
+import { gifSpeedNotes } from "../export/gif.ts";
 import { distinct } from "../export/names.ts";
 import { parseTargets, TARGETS } from "../export/targets.ts";
 import { readRun, readRunName } from "../run/read_run.ts";
@@ -35,12 +36,18 @@ export function addExport(program: Command): void {
       const out = flags.out ? userPath(flags.out) : home;
       const name = flags.name || (lone ? names[0] : basename(home));
       const animations = lone ? reels[0] : Object.fromEntries(names.map((n, i) => [n, reels[i]]));
-      await writeExport(animations, out, { to, name }, context.say);
+      const notes: string[] = [];
+      await writeExport(animations, out, { to, name }, (note) => notes.push(note));
+      for (const [i, { durations }] of to.includes("gif") ? reels.entries() : []) {
+        notes.push(...gifSpeedNotes(durations).map((note) => lone ? note : `${names[i]}: ${note}`));
+      }
+      notes.forEach(context.say);
       const written = to.map((target) => join(out, target));
       context.result(written.join("\n"), {
         name,
         animations: lone ? [name] : names,
         folders: written,
+        notes,
       });
     })
   );

@@ -16,7 +16,7 @@ import { row } from "../image/geometry.ts";
 import { spriteOf } from "../motion/clip.ts";
 import type { Animation } from "../raster/animation.ts";
 import { metaOf } from "./meta.ts";
-import { readRecipe, recipeText, resolvePaths } from "./recipe.ts";
+import { parseRecipe, readRecipe, recipeText, resolvePaths } from "./recipe.ts";
 import { type Origin, runOutput } from "./run_folder.ts";
 import type { Recipe } from "./schema.ts";
 
@@ -65,7 +65,7 @@ async function isSameInput(path: string, name: string, saving: Saving): Promise<
   const theirs = await readRecipe(path).catch(() => undefined);
   if (!theirs) return false;
   const folder = dirname(path);
-  const ours = resolvePaths(JSON.parse(String(files[name])), folder);
+  const ours = parseRecipe(resolvePaths(JSON.parse(String(files[name])), folder));
   const meaning = (one: Recipe): unknown => JSON.parse(recipeText(one, folder));
   return [ours, recipe, origin?.recipe].some((one) =>
     one && isDeepStrictEqual(meaning(one), meaning(theirs))

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readRun } from "../../lib/run/read_run.ts";
+import { animate, save } from "../../mod.ts";
 import { cli, listFolder, readJsonFile, scratch, spritePath } from "../support/cli.ts";
 
 Deno.test("runs export as they are saved, and later into one character", async () => {
@@ -27,4 +28,15 @@ Deno.test("a folder that is no run, or is from a later release, is refused", asy
   await assert.rejects(readRun(dir.path), /version 2.*Update spritereel/);
   await Deno.writeTextFile(dir.join("meta.json"), '{"version": 1}');
   await assert.rejects(readRun(dir.path), /not the record of a run \(mode/);
+});
+
+Deno.test("export says when a GIF cannot play as fast as the run", async () => {
+  await using dir = await scratch();
+  const recipe = { sprite: spritePath("slime"), action: "hops", frames: 4, fps: 60 };
+  await save(await animate(recipe), dir.join("run"));
+  const [gif, apng] = await Promise.all(
+    ["gif", "apng"].map((to) => cli(dir, ["export", "run", "--to", to])),
+  );
+  assert.match(gif.err, /A GIF cannot show a frame for under 20 ms/);
+  assert.deepEqual([apng.code, apng.err], [0, ""]);
 });
