@@ -10,7 +10,7 @@ const OUT_OF_MEMORY = /out ?of ?memory|MemoryError|not enough memory|can(no|')t 
 const DAMAGED_FILE = new RegExp(
   [
     "SafetensorError|deserializing header|corrupt|incomplete|JSONDecodeError|UnicodeDecodeError",
-    "GGUF magic|cannot reshape array|mmap an empty file|out of bounds for axis",
+    "GGUF magic|cannot reshape array|mmap an empty file|out of bounds for axis|to a larger dtype",
     "UnpicklingError|PytorchStreamReader|EOFError|Could not detect model type",
   ].join("|"),
   "i",

@@ -49,6 +49,8 @@ Deno.test("a damaged model file is named with its server, and another server is 
       "Error while deserializing header: header too small",
       "Error while deserializing header: MetadataIncompleteBuffer",
       "GGUF magic invalid",
+      "cannot reshape array of size 3235 into shape (64,64)",
+      "When changing to a larger dtype, its size must be a divisor of the total size in bytes",
     ]
   ) {
     await using doubles = await startDoubles({ failing: { VAELoader: cause } }, {});
