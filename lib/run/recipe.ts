@@ -2,7 +2,7 @@ import { basename, dirname, relative, resolve, sep } from "node:path";
 import { InputError } from "../errors.ts";
 import { readHead, readJson } from "../files/read.ts";
 import { decodeText } from "../files/text.ts";
-import { jsonText, writeFiles } from "../files/write.ts";
+import { isSameFile, jsonText, writeFiles } from "../files/write.ts";
 import { toHex } from "../image/color.ts";
 import { sniffImage } from "../image/sniff.ts";
 import { namesFile } from "./color_fields.ts";
@@ -63,14 +63,19 @@ function optionsInFile(content: unknown, path: string): unknown {
 /** Whether a file is a recipe rather than a sprite: by its content, or else by its extension. */
 export async function isRecipeFile(path: string): Promise<boolean> {
   const head = await readHead(path, "recipe", 1024).catch(() => new Uint8Array());
-  return /^\s*(\{|```|\/[/*])/.test(decodeText(head)) ||
-    !sniffImage(head) && /\.json[c5]?$/i.test(path);
+  if (sniffImage(head)) return false;
+  return /\.json[c5]?$/i.test(path) || /^\s*(\{|```|\/[/*])/.test(decodeText(head));
 }
 
 /** Writes a recipe file, such as the `recipe` of an animation or of a sweep's cell. */
 export async function saveRecipe(recipe: RecipeInput, path: string): Promise<void> {
   const folder = dirname(path);
-  await writeFiles(folder, { [basename(path)]: recipeText(parseRecipe(recipe), folder) });
+  const checked = parseRecipe(recipe);
+  for (const key of PATH_OPTIONS) {
+    if (!checked[key] || !await isSameFile(checked[key], path)) continue;
+    throw new InputError(`${path} is the recipe's own ${key}. Save the recipe under another name.`);
+  }
+  await writeFiles(folder, { [basename(path)]: recipeText(checked, folder) });
 }
 
 /** The text of a recipe file in `folder`. Its paths are relative, so a project can move. */

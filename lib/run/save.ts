@@ -66,7 +66,8 @@ async function isSameInput(path: string, name: string, saving: Saving): Promise<
   if (!theirs) return false;
   const folder = dirname(path);
   const ours = parseRecipe(resolvePaths(JSON.parse(String(files[name])), folder));
-  const meaning = (one: Recipe): unknown => JSON.parse(recipeText(one, folder));
+  const meaning = (one: Recipe): unknown =>
+    JSON.parse(recipeText({ ...one, sent: undefined }, folder));
   return [ours, recipe, origin?.recipe].some((one) =>
     one && isDeepStrictEqual(meaning(one), meaning(theirs))
   );

@@ -90,7 +90,7 @@ export async function sequence(
 
 async function draw(prompt: string, run: RunOptions): Promise<Uint8Array> {
   const { drawSprite } = await import("../still/sprite.ts");
-  return await encodePng((await drawSprite(prompt, {}, run)).image);
+  return await encodePng((await drawSprite(prompt, { view: "side view facing right" }, run)).image);
 }
 
 /** Recipes name their sprite by path, so a drawn one waits in a temporary folder. */

@@ -54,7 +54,7 @@ async function sample(
     const noise = latent.sameNoise ? seed : seed + i;
     if (start) return latent.empty ? sway(start, clip.length, noise) : clip;
     if (reference) return [tint(fit(reference, clip[0]), denoise, noise)];
-    if (latent.empty && /background scene|game texture/.test(positive.text ?? "")) {
+    if (latent.empty && /game scene|game texture/.test(positive.text ?? "")) {
       return [patches(clip[0], noise)];
     }
     return [latent.empty ? ball(clip[0], noise) : tint(clip[0], denoise, noise)];

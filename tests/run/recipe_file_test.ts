@@ -109,3 +109,11 @@ Deno.test("a saved recipe reads back the same", async () => {
     { ...SEEDED, numRuns: 30 },
   );
 });
+
+Deno.test("a recipe is not saved over its own sprite", async () => {
+  await using folder = await scratch();
+  const sprite = folder.join("hero.png");
+  await Deno.writeTextFile(sprite, "art");
+  await assert.rejects(saveRecipe({ sprite }, sprite), /recipe's own sprite/);
+  assert.equal(await Deno.readTextFile(sprite), "art");
+});

@@ -61,7 +61,7 @@ async function makeItems(
   const tracker = track(found, run);
   const outcomes = await animateEach(
     // Exports are made for a whole character at the end.
-    todo.map(({ item }) => ({ ...item.recipe, export: [] })),
+    todo.map(({ recipe }) => ({ ...recipe, export: [] })),
     tracker.run,
     async (animation, i) => {
       const { item, fingerprint } = todo[i];

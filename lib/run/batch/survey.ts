@@ -3,7 +3,9 @@ import type { RunOptions } from "../../comfy/server.ts";
 import { messageOf } from "../../errors.ts";
 import { readSentence } from "../../motion/puppet/sentence.ts";
 import { describePlan, type Plan, planOf } from "../plan.ts";
+import { readRecipe } from "../recipe.ts";
 import { checkRunFolder, RECEIPT } from "../run_folder.ts";
+import type { Recipe } from "../schema.ts";
 import { motionOf } from "../steps.ts";
 import { videoJobs } from "../video_jobs.ts";
 import type { Item } from "./items.ts";
@@ -11,7 +13,11 @@ import { fingerprint, isCurrent } from "./receipt.ts";
 
 /** What a batch has left to do. */
 export interface Survey {
-  readonly todo: readonly { readonly item: Item; readonly fingerprint: string }[];
+  readonly todo: readonly {
+    readonly item: Item;
+    readonly recipe: Recipe;
+    readonly fingerprint: string;
+  }[];
   /** Items whose saved result is whole and current. */
   readonly kept: readonly Item[];
   /** Items that cannot be made, such as those of a missing sprite, and why. */
@@ -29,8 +35,9 @@ export async function survey(
   for (const item of items) {
     run.signal?.throwIfAborted();
     try {
-      const { recipe } = item, wanted = await fingerprint(recipe, run);
       const home = join(folder, item.folder);
+      const recipe = await inEarlierVersion(item.recipe, home);
+      const wanted = await fingerprint(recipe, run);
       if (await isCurrent(home, wanted)) {
         kept.push(item);
         continue;
@@ -39,12 +46,25 @@ export async function survey(
       await checkRunFolder(home, { recipe: { ...recipe, export: [] } }, [RECEIPT]);
       await videoJobs(recipe, run);
       if (!recipe.video && motionOf(recipe, run) === "puppet") readSentence(recipe.action!);
-      todo.push({ item, fingerprint: wanted });
+      todo.push({ item, recipe, fingerprint: wanted });
     } catch (error) {
       failed.set(item, messageOf(error));
     }
   }
-  return { todo, kept, failed, plan: await planOf(todo.map(({ item }) => item.recipe), run) };
+  return { todo, kept, failed, plan: await planOf(todo.map(({ recipe }) => recipe), run) };
+}
+
+/**
+ * A manifest names no version for its recipes. An item keeps the one that it was made with, and so
+ * its cached video, for as long as it asks for the same motion.
+ */
+async function inEarlierVersion(recipe: Recipe, home: string): Promise<Recipe> {
+  const earlier = await readRecipe(join(home, "recipe.json")).catch(() => undefined);
+  if (!earlier) return recipe;
+  const sameWords = (["action", "description", "view"] as const)
+    .every((key) => earlier[key] === recipe[key]);
+  const sameSeed = earlier.seed >= recipe.seed && earlier.seed < recipe.seed + recipe.best_of;
+  return sameWords && sameSeed ? { ...recipe, version: earlier.version } : recipe;
 }
 
 /** A survey in a few lines. */
