@@ -1,9 +1,9 @@
 /** Writes docs/images/gallery.gif, the README's picture: `deno task docs`. */
-import { encodeGif } from "../lib/export/gif.ts";
+import { range, sum } from "../lib/base/numbers.ts";
 import { createBitmap } from "../lib/image/bitmap.ts";
 import { paste } from "../lib/image/geometry.ts";
+import { encodeGif } from "../lib/image/gif.ts";
 import { enlarge } from "../lib/image/resize.ts";
-import { range, sum } from "../lib/numbers.ts";
 import { animate, type Animation } from "../mod.ts";
 
 const ROWS = [

@@ -5,7 +5,7 @@ import { cp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import config from "../deno.json" with { type: "json" };
-import { jsonText } from "../lib/files/write.ts";
+import { jsonText } from "../lib/base/files/write.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const CONTENTS = ["mod.ts", "lib", "recipes", "workflows", "docs", "README.md", "LICENSE"];

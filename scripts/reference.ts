@@ -1,6 +1,6 @@
 /** Writes docs/options.md from the recipe schema: `deno task docs`. */
-import { describeOptions, flagOf, type OptionInfo } from "../lib/run/options.ts";
-import { recipeSchema } from "../lib/run/schema.ts";
+import { describeOptions, flagOf, type OptionInfo } from "../lib/base/options/describe.ts";
+import { recipeSchema } from "../lib/recipe/schema.ts";
 
 const line = (...cells: (string | undefined)[]): string =>
   `| ${cells.map((cell) => cell?.replaceAll("|", "\\|") ?? "").join(" | ")} |`;

@@ -1,11 +1,11 @@
 import { basename, dirname, extname, join } from "node:path";
 import type { Command } from "commander";
-import { animate } from "../run/animate.ts";
-import { dryRun } from "../run/dry_run.ts";
-import { metaOf } from "../run/meta.ts";
-import { checkRunFolder } from "../run/run_folder.ts";
-import { saveRun } from "../run/save.ts";
-import { count } from "../words.ts";
+import { count } from "../base/phrases.ts";
+import { animate } from "../chain/animate.ts";
+import { dryRun } from "../chain/dry_run.ts";
+import { metaOf } from "../output/meta.ts";
+import { checkRunFolder } from "../output/run_folder.ts";
+import { saveRun } from "../output/save.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addRecipeFlags, runOptionsFor } from "./recipe_flags.ts";

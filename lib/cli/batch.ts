@@ -1,11 +1,11 @@
 import { basename, extname, join } from "node:path";
 import type { Command } from "commander";
-import { runBatch } from "../run/batch/batch.ts";
-import { type Item, readItems } from "../run/batch/items.ts";
-import { type Batch, batchRecord, summaryOf } from "../run/batch/result.ts";
-import { describeSurvey, type Survey, survey } from "../run/batch/survey.ts";
-import { resolvePaths } from "../run/recipe.ts";
-import { recipeSchema } from "../run/schema.ts";
+import { runBatch } from "../apps/batch/batch.ts";
+import { type Item, readItems } from "../apps/batch/items.ts";
+import { type Batch, batchRecord, summaryOf } from "../apps/batch/result.ts";
+import { describeSurvey, type Survey, survey } from "../apps/batch/survey.ts";
+import { resolvePaths } from "../recipe/recipe.ts";
+import { recipeSchema } from "../recipe/schema.ts";
 import { withContext } from "./context.ts";
 import { userFolder, userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";

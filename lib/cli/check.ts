@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { checkServer, formatReport } from "../run/check.ts";
-import { checkFarm, formatFarmReport } from "../run/check_farm.ts";
+import { checkServer, formatReport } from "../chain/check.ts";
+import { checkFarm, formatFarmReport } from "../chain/check_farm.ts";
 import { withContext } from "./context.ts";
 
 /** Adds the `check` command. */

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { z } from "zod";
-import { InputError } from "../errors.ts";
-import { checkReport, type Report, writeReport } from "../files/report.ts";
-import { exists, type Files, jsonText } from "../files/write.ts";
-import type { CompareOptions } from "../lab/compare/compare.ts";
-import { modelsOf } from "../run/needs.ts";
-import { markdownOf, outcomeText, RECONSTRUCTION, tableOf } from "../lab/compare/table.ts";
-import { isRecipeFile, readRecipe } from "../run/recipe.ts";
-import type { Recipe } from "../run/schema.ts";
+import type { CompareOptions } from "../apps/compare/compare.ts";
+import { markdownOf, outcomeText, RECONSTRUCTION, tableOf } from "../apps/compare/table.ts";
+import { InputError } from "../base/errors.ts";
+import { checkReport, type Report, writeReport } from "../base/files/report.ts";
+import { exists, type Files, jsonText } from "../base/files/write.ts";
+import { modelsOf } from "../chain/needs.ts";
+import { isRecipeFile, readRecipe } from "../recipe/recipe.ts";
+import type { Recipe } from "../recipe/schema.ts";
 import { type Context, withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 
@@ -64,7 +64,7 @@ async function readCharacter(path: string): Promise<Recipe> {
 }
 
 async function describe(options: CompareOptions, { list }: Flags, context: Context): Promise<void> {
-  const { planComparison } = await import("../lab/compare/compare.ts");
+  const { planComparison } = await import("../apps/compare/compare.ts");
   const { approaches, graphs } = await planComparison(options);
   if (!list) {
     const byId = Object.fromEntries(approaches.map(({ id }, i) => [id, graphs[i][0]]));
@@ -86,7 +86,7 @@ async function describe(options: CompareOptions, { list }: Flags, context: Conte
 }
 
 async function run(options: CompareOptions, out: string, context: Context): Promise<void> {
-  const { compare, planComparison } = await import("../lab/compare/compare.ts");
+  const { compare, planComparison } = await import("../apps/compare/compare.ts");
   const { comparisonView } = await import("../display/results/comparison.ts");
   const { reportHtml } = await import("../display/report.ts");
   // A bad name leaves no folder behind, and a bad folder costs no GPU time.

@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../errors.ts";
-import { writeExport } from "../export/export.ts";
-import { gifSpeedNotes } from "../export/gif.ts";
-import { distinct } from "../export/names.ts";
-import { parseTargets, TARGETS } from "../export/targets.ts";
-import { readRun, readRunName } from "../run/read_run.ts";
+import { InputError } from "../base/errors.ts";
+import { gifSpeedNotes } from "../image/gif.ts";
+import { writeExport } from "../output/export/export.ts";
+import { distinct } from "../output/export/names.ts";
+import { readRun, readRunName } from "../output/read_run.ts";
+import { parseTargets, TARGETS } from "../recipe/targets.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 

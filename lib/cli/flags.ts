@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { z } from "zod";
-import { InputError } from "../errors.ts";
-import { describeOptions, flagOf, type OptionInfo } from "../run/options.ts";
+import { InputError } from "../base/errors.ts";
+import { describeOptions, flagOf, type OptionInfo } from "../base/options/describe.ts";
 
 /**
  * Gives a command one flag for each option of a schema, except those in `skip`. Returns a function

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 
 /** A scheme with its slashes, also as a path spells them: one slash, or a backslash. */
 const SCHEME = String.raw`\b(?!file:)[a-z][a-z\d+.-]+:[\\/]+`;

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import config from "../../deno.json" with { type: "json" };
-import { InputError, SpritereelError } from "../errors.ts";
+import { InputError, SpritereelError } from "../base/errors.ts";
 import { hideLogins, refuseStrayLogins } from "./logins.ts";
 import { addServerFlags } from "./server_flags.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Command } from "commander";
-import { SpritereelError } from "../errors.ts";
+import { SpritereelError } from "../base/errors.ts";
 import { cacheFolder, checkoutFolder } from "./environment.ts";
 
 const NO_JUPYTER = "JupyterLab is not installed, or `jupyter` is not on PATH. Install it with " +

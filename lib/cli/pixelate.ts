@@ -1,10 +1,10 @@
 import { basename, dirname, extname } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../errors.ts";
-import { isSameFile, writeFiles } from "../files/write.ts";
+import { InputError } from "../base/errors.ts";
+import { isSameFile, writeFiles } from "../base/files/write.ts";
 import { encodePng } from "../image/codec.ts";
 import { toHex } from "../image/color.ts";
-import { pixelate, pixelateSchema } from "../raster/pixelate.ts";
+import { pixelate, pixelateSchema } from "../vision/pixelate.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";

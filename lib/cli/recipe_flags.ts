@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { InputError } from "../base/errors.ts";
 import type { RunOptions } from "../comfy/server.ts";
-import { InputError } from "../errors.ts";
-import { isRecipeFile, parseRecipe, readRecipe, resolvePaths } from "../run/recipe.ts";
-import { type Recipe, type RecipeInput, recipeSchema } from "../run/schema.ts";
+import { isRecipeFile, parseRecipe, readRecipe, resolvePaths } from "../recipe/recipe.ts";
+import { type Recipe, type RecipeInput, recipeSchema } from "../recipe/schema.ts";
 import type { Context } from "./context.ts";
 import { userFolder, userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";

@@ -1,5 +1,5 @@
 import { stderr } from "node:process";
-import type { Progress } from "../progress.ts";
+import type { Progress } from "../base/progress.ts";
 import { hideLogins } from "./logins.ts";
 
 const CLEAR_LINE = "\r\x1b[K";

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { readSprite } from "../canvas/read_sprite.ts";
-import { readScorable } from "../score/read.ts";
-import { scoreFrames } from "../score/score.ts";
+import { readScorable } from "../apps/read_scorable.ts";
+import { readSprite } from "../steps/sprite/read_sprite.ts";
+import { scoreFrames } from "../steps/verdict/score.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { z } from "zod";
-import { checkReport, type Report, writeReport } from "../files/report.ts";
-import { jsonText } from "../files/write.ts";
-import type { Study } from "../lab/study/study.ts";
-import { parseRecipe, readRecipe, resolvePaths } from "../run/recipe.ts";
-import { type RecipeInput, recipeSchema } from "../run/schema.ts";
+import type { Study } from "../apps/study/study.ts";
+import { checkReport, type Report, writeReport } from "../base/files/report.ts";
+import { jsonText } from "../base/files/write.ts";
+import { parseRecipe, readRecipe, resolvePaths } from "../recipe/recipe.ts";
+import { type RecipeInput, recipeSchema } from "../recipe/schema.ts";
 import { type Context, withContext } from "./context.ts";
 import { userFolder, userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";
@@ -42,7 +42,7 @@ export function addStudy(program: Command): void {
   const typed = addFlags(command, recipeSchema, ["version", "video", "motion"]);
   command.action((ids: string[], flags: Flags) =>
     withContext(command, async (context) => {
-      const { findStudy, listStudies } = await import("../lab/study/catalogue.ts");
+      const { findStudy, listStudies } = await import("../apps/study/catalogue.ts");
       const designs = ids.length ? ids.map(findStudy) : listStudies();
       if (flags.list) {
         const lines = designs.map(({ id, title, simulated }) =>
@@ -53,7 +53,7 @@ export function addStudy(program: Command): void {
       const given: RecipeInput = resolvePaths(typed(), userFolder());
       const options = { ...await optionsFrom(given, flags.recipe), wear: flags.wear };
       await checkReport(userPath(flags.out), REPORT);
-      const { runStudies } = await import("../lab/study/study.ts");
+      const { runStudies } = await import("../apps/study/study.ts");
       await report(
         await runStudies(designs.map(({ id }) => id), options, context),
         flags.out,
@@ -71,7 +71,7 @@ async function optionsFrom(given: RecipeInput, file?: string): Promise<RecipeInp
 }
 
 async function report(studies: Study[], out: string, context: Context): Promise<void> {
-  const { studyData, studyText } = await import("../lab/study/result.ts");
+  const { studyData, studyText } = await import("../apps/study/result.ts");
   const { studyView } = await import("../display/results/study.ts");
   const { reportHtml } = await import("../display/report.ts");
   const { column } = await import("../display/view.ts");

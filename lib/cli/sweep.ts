@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../errors.ts";
-import { planSweep, sweep } from "../lab/sweep.ts";
-import { combinations, MOST_CELLS } from "../lab/sweep_cells.ts";
-import { range } from "../numbers.ts";
-import { describePlan } from "../run/plan.ts";
-import { isPath } from "../run/recipe.ts";
+import { combinations, MOST_CELLS } from "../apps/sweep/cells.ts";
+import { planSweep, sweep } from "../apps/sweep/sweep.ts";
+import { InputError } from "../base/errors.ts";
+import { range } from "../base/numbers.ts";
+import { describePlan } from "../chain/plan.ts";
+import { isPath } from "../recipe/recipe.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { splitSetting } from "./flags.ts";
@@ -34,7 +34,7 @@ export function addSweep(program: Command): void {
       const run = runOptionsFor(combinations(base, vary).map(({ recipe }) => recipe), context);
       const plan = await planSweep(base, vary, run);
       if (flags.plan) return context.result(describePlan(plan), plan);
-      const { checkSweepFolder, saveSweep } = await import("../lab/save_sweep.ts");
+      const { checkSweepFolder, saveSweep } = await import("../apps/sweep/save.ts");
       await checkSweepFolder(userPath(flags.out), plan.animations, base);
       context.say(describePlan(plan));
       const record = await saveSweep(

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 
 /** Where a server is and how to get in. Only `url` may be shown. */
 export interface Address {

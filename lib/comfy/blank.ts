@@ -1,7 +1,7 @@
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
+import { median, range } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { decodeImage } from "../image/codec.ts";
-import { median, range } from "../numbers.ts";
 import type { Job } from "./server.ts";
 
 // A model that overflows gives NaN, which ComfyUI saves as black while it reports success.

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import { InputError, messageOf } from "../errors.ts";
-import { renameWithRetry } from "../files/write.ts";
+import { InputError, messageOf } from "../base/errors.ts";
+import { renameWithRetry } from "../base/files/write.ts";
 import { CACHE_VERSION, packEntry, unpackEntry } from "./cache_entry.ts";
 import { Claims } from "./claim.ts";
 import { jobKey } from "./job_key.ts";

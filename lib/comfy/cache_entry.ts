@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { digest } from "./digest.ts";
+import { digest } from "../base/digest.ts";
 
 /** Raise it when the layout of an entry or the meaning of a key changes. */
 export const CACHE_VERSION = 1;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { InputError, messageOf } from "../errors.ts";
-import { sum } from "../numbers.ts";
+import { InputError, messageOf } from "../base/errors.ts";
+import { ifMissing, tryLock } from "../base/files/lock.ts";
+import { sum } from "../base/numbers.ts";
 import { CACHE_VERSION, readHeader } from "./cache_entry.ts";
-import { ifMissing, tryLock } from "./lock.ts";
 import { parseRecord } from "./receipt.ts";
 
 const OUR_FOLDER = /^v\d+$/;

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import type { CallOptions } from "../progress.ts";
-import { tryLock } from "./lock.ts";
+import { tryLock } from "../base/files/lock.ts";
+import type { CallOptions } from "../base/progress.ts";
 import { pause } from "./pause.ts";
 import { parseRecord, type Receipt } from "./receipt.ts";
 import type { Claim } from "./server.ts";

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 import { parseAddress } from "./address.ts";
 import { diskCache, memoryCache } from "./cache.ts";
 import { readChoices, readStats } from "./discovery.ts";

@@ -1,4 +1,4 @@
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
 import type { Http } from "./http.ts";
 import type { ServerStats } from "./server.ts";
 

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
 import { DamagedError, DownloadError, LostError, OutageError, SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
 import { inParallel } from "./in_parallel.ts";

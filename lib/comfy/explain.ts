@@ -1,4 +1,4 @@
-import type { ServerError } from "../errors.ts";
+import type { ServerError } from "../base/errors.ts";
 import { JobError, OutOfMemoryError, UnfitError } from "./faults.ts";
 import type { Job } from "./server.ts";
 import { modelFiles } from "./spell_models.ts";

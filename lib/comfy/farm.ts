@@ -1,4 +1,4 @@
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
 import {
   DownloadError,
   JobError,

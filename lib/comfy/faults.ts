@@ -1,4 +1,4 @@
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
 
 // Users see each of these as a ServerError. The farm tells them apart to decide where a job goes.
 

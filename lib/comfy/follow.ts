@@ -1,5 +1,5 @@
-import { ServerError } from "../errors.ts";
-import type { Progress } from "../progress.ts";
+import { ServerError } from "../base/errors.ts";
+import type { Progress } from "../base/progress.ts";
 import { type Failure, failureError, noPicturesError } from "./explain.ts";
 import { JobError, LostError, SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";

@@ -1,4 +1,4 @@
-import { messageOf, ServerError } from "../errors.ts";
+import { messageOf, ServerError } from "../base/errors.ts";
 import type { Address } from "./address.ts";
 import { OutageError, SilenceError } from "./faults.ts";
 import { isAway, isGatewayTimeout, isPage, parseJson, readBody, type Reply } from "./reply.ts";

@@ -1,4 +1,5 @@
-import { digest, digestImage } from "./digest.ts";
+import { digest } from "../base/digest.ts";
+import type { Bitmap } from "../image/bitmap.ts";
 import type { Job } from "./server.ts";
 
 /**
@@ -16,4 +17,9 @@ export function jobKey({ graph, images, output }: Job): string {
     ];
   });
   return digest(JSON.stringify([output, nodes]));
+}
+
+/** Names an image by its size and pixels, whatever encoder later writes it. */
+export function digestImage({ width, height, data }: Bitmap): string {
+  return digest(`${width}x${height}:`, data);
 }

@@ -1,4 +1,4 @@
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
 import { Abandoned } from "./abandoned.ts";
 import { readStats } from "./discovery.ts";
 import { SilenceError } from "./faults.ts";

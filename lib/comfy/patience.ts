@@ -1,4 +1,4 @@
-import type { Progress } from "../progress.ts";
+import type { Progress } from "../base/progress.ts";
 import { SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
 import { pause } from "./pause.ts";

@@ -1,4 +1,4 @@
-import { ServerError } from "../errors.ts";
+import { ServerError } from "../base/errors.ts";
 import { type Refusal, refusalError } from "./explain.ts";
 import { OutageError, UnfitError } from "./faults.ts";
 import type { Http, RequestOptions } from "./http.ts";

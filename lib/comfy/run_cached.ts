@@ -1,5 +1,5 @@
-import { messageOf } from "../errors.ts";
-import type { CallOptions } from "../progress.ts";
+import { messageOf } from "../base/errors.ts";
+import type { CallOptions } from "../base/progress.ts";
 import { faultIn } from "./blank.ts";
 import type { Claim, Job, JobCache, Server } from "./server.ts";
 

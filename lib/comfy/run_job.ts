@@ -1,4 +1,4 @@
-import { InputError, ServerError } from "../errors.ts";
+import { InputError, ServerError } from "../base/errors.ts";
 import { downloadImages } from "./download.ts";
 import { DamagedError, JobError, LostError, OutageError, UnfitError } from "./faults.ts";
 import { Follower, type FollowOptions } from "./follow.ts";

@@ -1,5 +1,5 @@
+import type { CallOptions } from "../base/progress.ts";
 import type { Bitmap } from "../image/bitmap.ts";
-import type { CallOptions } from "../progress.ts";
 import type { Receipt } from "./receipt.ts";
 
 /** One node of a graph in ComfyUI's API format. A link is `[node id, output index]`. */

@@ -1,5 +1,5 @@
-import { ServerError } from "../errors.ts";
-import type { CallOptions } from "../progress.ts";
+import { ServerError } from "../base/errors.ts";
+import type { CallOptions } from "../base/progress.ts";
 import { SilenceError } from "./faults.ts";
 import type { Http } from "./http.ts";
 import type { Member } from "./member.ts";

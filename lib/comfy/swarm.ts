@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 import type { Address } from "./address.ts";
 
 /** Under this path SwarmUI passes requests on to a ComfyUI back end. */

@@ -1,8 +1,8 @@
 import type { Bitmap } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
-import { digestImage } from "./digest.ts";
 import type { Http } from "./http.ts";
 import { inParallel } from "./in_parallel.ts";
+import { digestImage } from "./job_key.ts";
 
 /**
  * Uploads each distinct image once and returns the names for `LoadImage`, in order. A name comes

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { InputError, messageOf } from "../errors.ts";
-import { readJson } from "../files/read.ts";
+import { InputError, messageOf } from "../base/errors.ts";
+import { readJson } from "../base/files/read.ts";
 import { isLink } from "./graph.ts";
 import type { Graph } from "./server.ts";
 

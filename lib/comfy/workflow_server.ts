@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 import type { RunOptions, Server } from "./server.ts";
 
 /** The server that `step` cannot do without. `instead` tells the user how to do without `step`. */

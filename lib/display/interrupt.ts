@@ -1,4 +1,4 @@
-import { SpritereelError } from "../errors.ts";
+import { SpritereelError } from "../base/errors.ts";
 import { watchInterruptEvent } from "./windows_interrupt.ts";
 
 let current: AbortController | undefined;

@@ -1,8 +1,8 @@
+import { clamp } from "../base/numbers.ts";
+import type { Progress } from "../base/progress.ts";
+import type { MimeBundle } from "../base/showable.ts";
 import type { RunOptions, Server } from "../comfy/server.ts";
 import { toHex } from "../image/color.ts";
-import { clamp } from "../numbers.ts";
-import type { Progress } from "../progress.ts";
-import type { MimeBundle } from "../showable.ts";
 import { nextInterrupt } from "./interrupt.ts";
 import { element } from "./markup.ts";
 import { ACCENT } from "./style.ts";

@@ -1,6 +1,12 @@
-import { type Bitmap, createBitmap, packColor, unpackColor, words } from "../image/bitmap.ts";
+import { clamp, mean } from "../base/numbers.ts";
+import {
+  type Bitmap,
+  createBitmap,
+  packColor,
+  packedPixels,
+  unpackColor,
+} from "../image/bitmap.ts";
 import type { Rgb } from "../image/color.ts";
-import { clamp, mean } from "../numbers.ts";
 
 const EARLY: Rgb = [70, 140, 235];
 const LATE: Rgb = [235, 110, 150];
@@ -15,8 +21,8 @@ const HOTTEST = 0.2;
  * latest. Where they all lie shows how far each part travels.
  */
 export function onionSkin(frames: readonly Bitmap[], front = 0): Bitmap {
-  const skin = createBitmap(frames[0].width, frames[0].height), all = frames.map(words);
-  words(skin).set(all[front].map((word, at) => {
+  const skin = createBitmap(frames[0].width, frames[0].height), all = frames.map(packedPixels);
+  packedPixels(skin).set(all[front].map((word, at) => {
     if (word >>> 24) return word;
     const times = all.flatMap((frame, t) => frame[at] >>> 24 ? [t / (frames.length - 1)] : []);
     return times.length ? packColor(mix(EARLY, LATE, mean(times))) : 0;
@@ -26,8 +32,8 @@ export function onionSkin(frames: readonly Bitmap[], front = 0): Bitmap {
 
 /** All that the frames cover in grey, and from yellow to red where `heat` is above 0. */
 export function heatMap(frames: readonly Bitmap[], heat: Float32Array): Bitmap {
-  const map = createBitmap(frames[0].width, frames[0].height), all = frames.map(words);
-  words(map).set(all[0].map((word, at) => {
+  const map = createBitmap(frames[0].width, frames[0].height), all = frames.map(packedPixels);
+  packedPixels(map).set(all[0].map((word, at) => {
     if (heat[at] > 0) return packColor(mix(WARM, HOT, clamp(heat[at] / HOTTEST, 0, 1)));
     if (word >>> 24) return packColor(mix(CALM, grey(unpackColor(word)), 0.35));
     return all.some((frame) => frame[at] >>> 24) ? packColor(CALM) : 0;

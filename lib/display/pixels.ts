@@ -1,7 +1,7 @@
 import sharp from "sharp";
-import { type Bitmap, words } from "../image/bitmap.ts";
+import { roundRunning } from "../base/numbers.ts";
+import { type Bitmap, packedPixels } from "../image/bitmap.ts";
 import { enlarge, shrink } from "../image/resize.ts";
-import { roundRunning } from "../numbers.ts";
 import type { Picture } from "./view.ts";
 
 // The zoom and the checkerboard are drawn into the pixels, because JupyterLab strips the CSS for
@@ -17,7 +17,7 @@ const MOST_MS = 65535;
 export function onScreen(frame: Bitmap, side: number): Bitmap {
   const longer = Math.max(frame.width, frame.height), zoom = Math.max(1, Math.floor(side / longer));
   const image = enlarge(shrink(frame, Math.max(1, Math.round(longer / side))), zoom);
-  const pixels = words(image), square = zoom * Math.ceil(8 / zoom);
+  const pixels = packedPixels(image), square = zoom * Math.ceil(8 / zoom);
   for (let i = 0; i < pixels.length; i++) {
     const x = Math.floor(i % image.width / square), y = Math.floor(i / image.width / square);
     pixels[i] = pixels[i] >>> 31 ? pixels[i] | 0xff000000 : BOARD[(x + y) % 2];
@@ -32,7 +32,8 @@ export async function encodePicture(
   const shown = frames.map((frame) => onScreen(frame, side)), { width, height } = shown[0];
   const data = new Uint8Array(shown.length * width * height * 4);
   shown.forEach((frame, i) => data.set(frame.data, i * frame.data.length));
-  const lossless = frames[0].width < width || shown.every((f) => new Set(words(f)).size <= 512);
+  const lossless = frames[0].width < width ||
+    shown.every((f) => new Set(packedPixels(f)).size <= 512);
   const raw = { width, height: height * shown.length, channels: 4, pageHeight: height } as const;
   const delay = roundRunning(durations, LEAST_MS).map((ms) => Math.min(ms, MOST_MS));
   const timing = shown.length > 1 ? { loop: 0, delay } : {};

@@ -1,7 +1,7 @@
 import sharp from "sharp";
+import { range } from "../base/numbers.ts";
 import { encodePng } from "../image/codec.ts";
 import { toHex } from "../image/color.ts";
-import { range } from "../numbers.ts";
 import { element, type Markup } from "./markup.ts";
 import { onScreen } from "./pixels.ts";
 import { ACCENT, barsOf, HIGHLIGHT, METER, MUTED, PLOT_HEIGHT, VERDICTS } from "./style.ts";

@@ -1,6 +1,6 @@
+import { clamp } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import type { Rgb } from "../image/color.ts";
-import { clamp } from "../numbers.ts";
 
 /** Something to look at, as plain data. `toHtml` and `toPng` draw the same tree. */
 export type View = Picture | Text | Swatches | Plot | Meter | Row | Column | Grid;

@@ -22,12 +22,12 @@ export interface Box extends Point {
 /** A new image: transparent, or filled with an opaque colour. */
 export function createBitmap(width: number, height: number, fill?: Rgb): Bitmap {
   const image = { width, height, data: new Uint8Array(width * height * 4) };
-  if (fill) words(image).fill(packColor(fill));
+  if (fill) packedPixels(image).fill(packColor(fill));
   return image;
 }
 
 /** The same pixels as one 32-bit word each, for copying and comparing. Transparent black is 0. */
-export function words({ data }: Bitmap): Uint32Array {
+export function packedPixels({ data }: Bitmap): Uint32Array {
   return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
 }
 
@@ -45,7 +45,7 @@ export function unpackColor(word: number): Rgb {
 export function sameBitmap(a: Bitmap, b: Bitmap): boolean {
   if (a.width !== b.width || a.height !== b.height) return false;
   if (a.data === b.data) return true;
-  const own = words(a), other = words(b);
+  const own = packedPixels(a), other = packedPixels(b);
   for (let i = 0; i < own.length; i++) if (own[i] !== other[i]) return false;
   return true;
 }
@@ -54,9 +54,17 @@ export function sameBitmap(a: Bitmap, b: Bitmap): boolean {
 export function colorsOf(...images: Bitmap[]): Rgb[] {
   const counts = new Map<number, number>();
   for (const image of images) {
-    for (const word of words(image)) {
+    for (const word of packedPixels(image)) {
       if (word >>> 24) counts.set(word & 0xffffff, (counts.get(word & 0xffffff) ?? 0) + 1);
     }
   }
   return [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([word]) => unpackColor(word));
+}
+
+/** A copy in which every pixel is opaque or all zero. */
+export function hardenAlpha(image: Bitmap): Bitmap {
+  const hard = { ...image, data: new Uint8Array(image.data) };
+  const pixels = packedPixels(hard);
+  for (let i = 0; i < pixels.length; i++) pixels[i] = pixels[i] >>> 31 ? pixels[i] | 0xff000000 : 0;
+  return hard;
 }

@@ -1,5 +1,5 @@
-import { InputError } from "../errors.ts";
-import { type Bitmap, createBitmap, packColor, words } from "./bitmap.ts";
+import { InputError } from "../base/errors.ts";
+import { type Bitmap, createBitmap, packColor, packedPixels } from "./bitmap.ts";
 import type { Opened } from "./codec.ts";
 import { checkPixels } from "./limits.ts";
 
@@ -46,7 +46,7 @@ export function openBmp(bytes: Uint8Array, name: string): Opened {
     return r(value) | g(value) << 8 | b(value) << 16 | a(value) << 24;
   };
   const frame = (): Bitmap => {
-    const image = createBitmap(width, height), pixels = words(image);
+    const image = createBitmap(width, height), pixels = packedPixels(image);
     const put = (row: number, x: number, word: number): void => {
       if (x < width && row < height) pixels[(rows < 0 ? row : height - 1 - row) * width + x] = word;
     };

@@ -1,5 +1,5 @@
 import sharp from "sharp";
-import { InputError, messageOf } from "../errors.ts";
+import { InputError, messageOf } from "../base/errors.ts";
 import { apngHeader, decodeApng } from "./apng.ts";
 import type { Bitmap } from "./bitmap.ts";
 import { checkPixels } from "./limits.ts";

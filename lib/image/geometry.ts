@@ -1,4 +1,4 @@
-import { type Bitmap, type Box, createBitmap, type Point, words } from "./bitmap.ts";
+import { type Bitmap, type Box, createBitmap, packedPixels, type Point } from "./bitmap.ts";
 import type { Rgb } from "./color.ts";
 
 /** The box around the visible pixels, or `undefined` when there are none. */
@@ -33,7 +33,7 @@ export function unionOf(boxes: readonly (Box | undefined)[]): Box | undefined {
 
 /** Draws the visible pixels of `source` over `target`, in place and without blending. */
 export function paste(target: Bitmap, source: Bitmap, at: Point = { x: 0, y: 0 }): Bitmap {
-  const from = words(source), to = words(target);
+  const from = packedPixels(source), to = packedPixels(target);
   const right = Math.min(source.width, target.width - at.x);
   const bottom = Math.min(source.height, target.height - at.y);
   for (let y = Math.max(0, -at.y); y < bottom; y++) {
@@ -66,7 +66,7 @@ export function row(images: readonly Bitmap[]): Bitmap {
 /** The image mirrored left to right. */
 export function mirror(image: Bitmap): Bitmap {
   const result = { ...image, data: image.data.slice() };
-  const pixels = words(result);
+  const pixels = packedPixels(result);
   for (let y = 0; y < image.height; y++) {
     pixels.subarray(y * image.width, (y + 1) * image.width).reverse();
   }

@@ -1,4 +1,4 @@
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 
 /** The most pixels in one picture. A 256 px sprite exported at 16× has a quarter of them. */
 export const MOST_PIXELS = 8192 * 8192;

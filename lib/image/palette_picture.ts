@@ -1,6 +1,6 @@
 import omggif from "omggif";
 import UPNG from "upng-js";
-import { InputError } from "../errors.ts";
+import { InputError } from "../base/errors.ts";
 import { type Bitmap, createBitmap } from "./bitmap.ts";
 import { openBmp } from "./bmp.ts";
 import { sniffImage } from "./sniff.ts";

@@ -1,7 +1,7 @@
-import { InputError } from "../errors.ts";
-import { readSettings } from "../files/read.ts";
-import { decodeText } from "../files/text.ts";
-import { type Bitmap, unpackColor, words } from "./bitmap.ts";
+import { InputError } from "../base/errors.ts";
+import { readSettings } from "../base/files/read.ts";
+import { decodeText } from "../base/files/text.ts";
+import { type Bitmap, packedPixels, unpackColor } from "./bitmap.ts";
 import { decodeImage } from "./codec.ts";
 import { type Rgb, uniqueColors } from "./color.ts";
 import { palettePicture } from "./palette_picture.ts";
@@ -54,7 +54,9 @@ function checked(path: string, read: () => Rgb[]): Rgb[] {
 }
 
 function fromPicture(picture: Bitmap): Rgb[] {
-  return [...new Set(words(picture))].filter((word) => word >>> 24 >= LEAST_ALPHA).map(unpackColor);
+  return [...new Set(packedPixels(picture))].filter((word) => word >>> 24 >= LEAST_ALPHA).map(
+    unpackColor,
+  );
 }
 
 function fromBytes(bytes: Uint8Array): Rgb[] {

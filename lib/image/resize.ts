@@ -1,4 +1,4 @@
-import { type Bitmap, createBitmap, words } from "./bitmap.ts";
+import { type Bitmap, createBitmap, packedPixels } from "./bitmap.ts";
 
 /** The largest factor at which the sum of a block's channel fits in 16 bits. */
 const PACKED_FACTOR = 16;
@@ -6,7 +6,7 @@ const PACKED_FACTOR = 16;
 /** Resizes by nearest neighbour, so no new colour appears. */
 export function resizeNearest(image: Bitmap, width: number, height: number): Bitmap {
   const result = createBitmap(width, height);
-  const from = words(image), to = words(result);
+  const from = packedPixels(image), to = packedPixels(result);
   const columns = Int32Array.from({ length: width }, (_, x) => (x + 0.5) * image.width / width);
   let previous = -1;
   for (let y = 0; y < height; y++) {
@@ -38,7 +38,7 @@ function isOpaque({ data }: Bitmap): boolean {
 /** Sums two channels in each half of a word. Video frames come this way. */
 function shrinkOpaque(image: Bitmap, factor: number): Bitmap {
   const width = Math.floor(image.width / factor), height = Math.floor(image.height / factor);
-  const result = createBitmap(width, height), from = words(image), to = words(result);
+  const result = createBitmap(width, height), from = packedPixels(image), to = packedPixels(result);
   const count = factor * factor, stride = image.width;
   const means = new Uint8Array(255 * count + 1);
   for (let total = 0; total < means.length; total++) means[total] = total / count + 0.5;

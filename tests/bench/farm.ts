@@ -3,13 +3,13 @@
 // Optional arguments: the milliseconds of a job, and how many characters Krea redraws.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { animateEach } from "../../lib/chain/scheduler.ts";
 import { connect } from "../../lib/comfy/connect.ts";
-import { type Bitmap, createBitmap, packColor, words } from "../../lib/image/bitmap.ts";
+import { type Bitmap, createBitmap, packColor, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import type { Rgb } from "../../lib/image/color.ts";
-import { parseRecipe } from "../../lib/run/recipe.ts";
-import type { Recipe } from "../../lib/run/schema.ts";
-import { animateEach } from "../../lib/run/stages.ts";
+import { parseRecipe } from "../../lib/recipe/recipe.ts";
+import type { Recipe } from "../../lib/recipe/schema.ts";
 
 const [JOB_MS = 1700, REDRAWN = 1] = Deno.args.map(Number);
 const TARGET = { speedUp: 3.5, idle: 0.05 };
@@ -34,7 +34,7 @@ function figure(character: number): Bitmap {
   const shade = 40 * character, image = createBitmap(8, 9);
   const ink: Record<string, Rgb> = { "#": [24, 20, 37], H: [228, shade, 68], B: [shade, 78, 137] };
   [...rows.replaceAll(" ", "")].forEach((letter, i) => {
-    if (ink[letter]) words(image)[i] = packColor(ink[letter]);
+    if (ink[letter]) packedPixels(image)[i] = packColor(ink[letter]);
   });
   return image;
 }

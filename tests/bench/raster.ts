@@ -1,8 +1,8 @@
 /** How much of known frames each raster recovers from simulated video: `deno task bench:raster`. */
-import { cellMajority, plainShrink } from "../../lib/lab/plain_rasters.ts";
-import { recovery } from "../../lib/lab/recovery.ts";
-import { WEAR } from "../../lib/lab/wear.ts";
-import { mean } from "../../lib/numbers.ts";
+import { cellMajority, plainShrink } from "../../lib/apps/simulation/plain_rasters.ts";
+import { recovery } from "../../lib/apps/simulation/recovery.ts";
+import { WEAR } from "../../lib/apps/simulation/wear.ts";
+import { mean } from "../../lib/base/numbers.ts";
 import { wornClip } from "../support/worn.ts";
 
 const RASTERS = {

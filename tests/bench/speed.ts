@@ -1,7 +1,7 @@
 // Times real command-line processes beside their baselines, and prints the table of docs/speed.md.
 // Optional arguments: the cases to run, of clip, puppet, movie, long and server.
 import { join } from "node:path";
-import { range } from "../../lib/numbers.ts";
+import { range } from "../../lib/base/numbers.ts";
 import { repeatMovie, spritePath, writeFrames, writeMovie } from "./speed/inputs.ts";
 import { type Cost, inProject, measure, typical } from "./speed/measure.ts";
 import { besideDouble } from "./speed/timed_double.ts";

@@ -1,7 +1,7 @@
 /** How often the puppet's loops outscore damaged copies: `deno run -A tests/bench/verdict.ts`. */
-import { animate } from "../../lib/run/animate.ts";
-import { scoreFrames } from "../../lib/score/score.ts";
-import { DAMAGE } from "../score/damage.ts";
+import { animate } from "../../lib/chain/animate.ts";
+import { scoreFrames } from "../../lib/steps/verdict/score.ts";
+import { DAMAGE } from "../steps/verdict/damage.ts";
 import { spritePath } from "../support/cli.ts";
 
 const SEEDS = 10;

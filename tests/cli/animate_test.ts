@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { words } from "../../lib/image/bitmap.ts";
+import { packedPixels } from "../../lib/image/bitmap.ts";
 import { startDouble } from "../double/server.ts";
 import {
   cli,
@@ -31,7 +31,7 @@ Deno.test("without a server the puppet animates, says so, and its recipe repeats
   }
   for (const frame of frames) {
     assert.equal(frame.width, meta.grid);
-    assert.ok(words(frame).every((word) => word === 0 || word >>> 24 === 255));
+    assert.ok(packedPixels(frame).every((word) => word === 0 || word >>> 24 === 255));
   }
 
   const again = await cli(dir, ["animate", "a/recipe.json", "--out", "b", "--quiet"]);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { animateAll } from "../../lib/chain/scheduler.ts";
 import { runCached } from "../../lib/comfy/run_cached.ts";
 import { createBitmap } from "../../lib/image/bitmap.ts";
-import { redrawFrames } from "../../lib/redraw/redraw_frames.ts";
-import { parseRecipe } from "../../lib/run/recipe.ts";
-import { animateAll } from "../../lib/run/stages.ts";
+import { parseRecipe } from "../../lib/recipe/recipe.ts";
+import { redrawFrames } from "../../lib/steps/redraw/redraw_frames.ts";
 import { startDouble } from "../double/server.ts";
 import { cli, listFolder, ROOT, scratch, spritePath } from "../support/cli.ts";
 import { client, copyJob, jobCounts, start, startDoubles, until } from "./jobs.ts";

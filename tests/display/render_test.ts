@@ -3,10 +3,10 @@ import { toBundle } from "../../lib/display/bundle.ts";
 import { toHtml } from "../../lib/display/html.ts";
 import { onScreen } from "../../lib/display/pixels.ts";
 import { toPng } from "../../lib/display/png.ts";
-import * as view from "../../lib/display/view.ts";
 import { colorsOf, createBitmap } from "../../lib/image/bitmap.ts";
 import { decodeFrames, decodeImage } from "../../lib/image/codec.ts";
 import { grid, INK, letters } from "../support/grid.ts";
+import * as view from "../../lib/display/view.ts";
 
 Deno.test("a picture is enlarged by a whole factor, on a checkerboard", () => {
   assert.equal(letters(onScreen(grid("r."), 5)), "rr??\nrr??");

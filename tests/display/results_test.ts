@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { showable } from "../../lib/base/showable.ts";
 import { encodePng } from "../../lib/image/codec.ts";
-import { showable } from "../../lib/showable.ts";
 import * as reel from "../../mod.ts";
 
 const show = (value) => value[Symbol.for("Jupyter.display")]();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { heatMap, onionSkin } from "../../lib/display/overlays.ts";
-import { words } from "../../lib/image/bitmap.ts";
+import { packedPixels } from "../../lib/image/bitmap.ts";
 import { animate, InputError, views } from "../../mod.ts";
 import { grid, letters } from "../support/grid.ts";
 
@@ -17,8 +17,8 @@ Deno.test("an onion skin keeps the first frame, and tints the others by their ti
 
 Deno.test("a heat map tells calm, warm and hot pixels apart", () => {
   const map = heatMap([grid("rrr.")], Float32Array.of(0, 0.01, 1, 0));
-  assert.equal(new Set(words(map)).size, 4);
-  assert.equal(words(map)[3], 0);
+  assert.equal(new Set(packedPixels(map)).size, 4);
+  assert.equal(packedPixels(map)[3], 0);
 });
 
 Deno.test("every view shows itself, and labels stay text", async () => {

@@ -1,4 +1,4 @@
-import { digest } from "../../lib/comfy/digest.ts";
+import { digest } from "../../lib/base/digest.ts";
 import type { Graph } from "../../lib/comfy/server.ts";
 import { IMAGE_NODES } from "./image_nodes.ts";
 import { MODEL_NODES } from "./model_nodes.ts";

@@ -1,4 +1,10 @@
-import { type Bitmap, colorsOf, createBitmap, unpackColor, words } from "../../lib/image/bitmap.ts";
+import {
+  type Bitmap,
+  colorsOf,
+  createBitmap,
+  packedPixels,
+  unpackColor,
+} from "../../lib/image/bitmap.ts";
 import { decodeImage, encodePng } from "../../lib/image/codec.ts";
 import { resizeNearest } from "../../lib/image/resize.ts";
 import { batches, type Context, type NodeTable } from "./node.ts";
@@ -77,7 +83,7 @@ export const IMAGE_NODES: NodeTable = {
   ) {
     const { image, palette_image } = inputs;
     const palette = palette_image && colorsOf(...palette_image);
-    if (inputs.preserve_generated_background) palette?.push(unpackColor(words(image[0])[0]));
+    if (inputs.preserve_generated_background) palette?.push(unpackColor(packedPixels(image[0])[0]));
     const small = refine(image, inputs, palette);
     return [inputs.scale_to_original ? small.map((one) => fit(one, image[0])) : small];
   },

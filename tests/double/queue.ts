@@ -1,5 +1,5 @@
+import { messageOf } from "../../lib/base/errors.ts";
 import type { Graph } from "../../lib/comfy/server.ts";
-import { messageOf } from "../../lib/errors.ts";
 import type { Evaluator, Run } from "./evaluate.ts";
 import type { DoubleOptions } from "./options.ts";
 import type { Sockets } from "./sockets.ts";

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { sameBitmap } from "../../lib/image/bitmap.ts";
+import { enlarge } from "../../lib/image/resize.ts";
 import { client, copyJob, decodeAll, node, sampleJob } from "../comfy/jobs.ts";
 import { grid, letters } from "../support/grid.ts";
 import { startDouble } from "./server.ts";
 import { refine, sway } from "./stand_ins.ts";
-import { enlarge } from "../../lib/image/resize.ts";
 
 const repeat = (amount) => node("RepeatImageBatch", { image: ["load", 0], amount });
 

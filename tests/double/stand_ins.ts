@@ -1,6 +1,12 @@
 // Arithmetic in place of the models. It shows that pictures flow, and nothing of their quality.
-import { type Bitmap, colorsOf, createBitmap, packColor } from "../../lib/image/bitmap.ts";
-import { unpackColor, words } from "../../lib/image/bitmap.ts";
+import {
+  type Bitmap,
+  colorsOf,
+  createBitmap,
+  packColor,
+  packedPixels,
+  unpackColor,
+} from "../../lib/image/bitmap.ts";
 import { distance, type Rgb } from "../../lib/image/color.ts";
 import { resizeNearest } from "../../lib/image/resize.ts";
 
@@ -8,14 +14,14 @@ export const MOTION_PERIOD = 8;
 
 /** For Wan: the subject bobs and its lower third swings, more or less by the seed. */
 export function sway(start: Bitmap, length: number, seed: number): Bitmap[] {
-  const { width, height } = start, from = words(start), backdrop = from[0];
+  const { width, height } = start, from = packedPixels(start), backdrop = from[0];
   const top = Math.floor(from.findIndex((word) => word !== backdrop) / width);
   const bottom = Math.floor(from.findLastIndex((word) => word !== backdrop) / width);
   const legs = Math.max(1, (bottom - top) / 3), strength = 0.05 + 0.005 * (seed % 7);
   const cycle = Array.from({ length: MOTION_PERIOD }, (_, t) => {
     const angle = 2 * Math.PI * t / MOTION_PERIOD;
     const lift = Math.min(top, Math.round(height * strength * (1 - Math.cos(angle)) / 4));
-    const frame = createBitmap(width, height, unpackColor(backdrop)), to = words(frame);
+    const frame = createBitmap(width, height, unpackColor(backdrop)), to = packedPixels(frame);
     for (let y = Math.max(0, top); y <= bottom; y++) {
       const depth = Math.max(0, 1 - (bottom - y) / legs);
       const shift = Math.round(width * strength * depth * Math.sin(angle));
@@ -48,7 +54,7 @@ export function ball({ width, height }: Bitmap, seed: number): Bitmap {
   for (let i = 0; i < 32 * 32; i++) {
     const radius = Math.hypot(i % 32 - 15.5, (i >> 5) - 15.5);
     if (radius > 11) continue;
-    words(art)[i] = packColor(radius > 10 ? [24, 20, 37] : [200, 60 + seed * 37 % 120, 60]);
+    packedPixels(art)[i] = packColor(radius > 10 ? [24, 20, 37] : [200, 60 + seed * 37 % 120, 60]);
   }
   return resizeNearest(art, width, height);
 }
@@ -56,7 +62,7 @@ export function ball({ width, height }: Bitmap, seed: number): Bitmap {
 /** For a scene or a texture: patches of green in 32 px cells, whose opposite edges do not match. */
 export function patches({ width, height }: Bitmap, seed: number): Bitmap {
   const art = createBitmap(Math.ceil(width / 32), Math.ceil(height / 32));
-  words(art).forEach((_, i, pixels) => {
+  packedPixels(art).forEach((_, i, pixels) => {
     const x = i % art.width, y = Math.floor(i / art.width);
     const wave = Math.sin(0.5 * x + 2 * Math.sin(0.31 * y + seed)) + Math.sin(0.47 * y + 0.13 * x);
     const level = Math.round(1.5 * wave) + 3;
@@ -73,7 +79,7 @@ export function refine(
 ): Bitmap[] {
   const small = images.map((image) => resizeNearest(image, width, height));
   const allowed = palette ?? colorsOf(...small).slice(0, colors);
-  for (const pixels of small.map(words)) {
+  for (const pixels of small.map(packedPixels)) {
     pixels.forEach((word, i) => {
       const color = unpackColor(word);
       pixels[i] = packColor(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import sharp from "sharp";
-import { InputError } from "../../lib/errors.ts";
+import { InputError } from "../../lib/base/errors.ts";
 import { decodeFrames, decodeImage, encodePng, openImage } from "../../lib/image/codec.ts";
 import { grid, INK, letters } from "../support/grid.ts";
 import { aseprite, bmp, bmpFile, cel, chunk, layer, le, link } from "./files.ts";

@@ -1,5 +1,5 @@
 import { deflateSync } from "node:zlib";
-import { colorsOf, packColor, words } from "../../lib/image/bitmap.ts";
+import { colorsOf, packColor, packedPixels } from "../../lib/image/bitmap.ts";
 
 /** Little-endian numbers of `size` bytes each. */
 export const le = (size, ...values) =>
@@ -18,7 +18,7 @@ export function bmp(image, bits, topDown = false) {
   const { width, height } = image, palette = bits <= 8 ? colorsOf(image) : [], rows = [];
   for (let y = 0; y < height; y++) {
     const row = zeros(Math.ceil(width * bits / 32) * 4);
-    words(image).subarray(y * width, (y + 1) * width).forEach((word, x) => {
+    packedPixels(image).subarray(y * width, (y + 1) * width).forEach((word, x) => {
       const [r, g, b, a] = le(4, word), index = palette.map(packColor).indexOf(word);
       if (bits <= 8) row[x * bits >> 3] |= index << 8 - bits - x * bits % 8;
       else row.splice(x * bits / 8, bits / 8, ...[b, g, r, a].slice(0, bits / 8));

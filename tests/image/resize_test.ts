@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { seededRandom } from "../../lib/base/random.ts";
 import { createBitmap } from "../../lib/image/bitmap.ts";
 import { shrink } from "../../lib/image/resize.ts";
-import { seededRandom } from "../../lib/random.ts";
 
 Deno.test("an opaque picture shrinks to the same means as one with a clear pixel", () => {
   const random = seededRandom(1);

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { KEPT } from "../../lib/files/output.ts";
+import { KEPT } from "../../lib/base/files/output.ts";
 
 /** Writes a file as a user would, with its folder. */
 export async function put(path, content) {

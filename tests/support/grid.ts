@@ -1,4 +1,4 @@
-import { createBitmap, packColor, words } from "../../lib/image/bitmap.ts";
+import { createBitmap, packColor, packedPixels } from "../../lib/image/bitmap.ts";
 
 /** The colours of literal test images. A dot is transparent. */
 export const INK = {
@@ -15,7 +15,7 @@ export function grid(text) {
   const rows = text.trim().split(/\s+/);
   const image = createBitmap(rows[0].length, rows.length);
   [...rows.join("")].forEach((letter, i) => {
-    if (letter !== ".") words(image)[i] = packColor(INK[letter]);
+    if (letter !== ".") packedPixels(image)[i] = packColor(INK[letter]);
   });
   return image;
 }
@@ -23,6 +23,6 @@ export function grid(text) {
 /** The reverse of `grid`, for failures that can be read. Other colours become `?`. */
 export function letters(image) {
   const names = new Map(Object.entries(INK).map(([letter, color]) => [packColor(color), letter]));
-  const all = [...words(image)].map((word) => word ? names.get(word) ?? "?" : ".").join("");
+  const all = [...packedPixels(image)].map((word) => word ? names.get(word) ?? "?" : ".").join("");
   return all.match(new RegExp(`.{${image.width}}`, "g")).join("\n");
 }

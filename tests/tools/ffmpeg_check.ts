@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { encodeGif } from "../../lib/export/gif.ts";
-import { words } from "../../lib/image/bitmap.ts";
+import { packedPixels } from "../../lib/image/bitmap.ts";
+import { encodeGif } from "../../lib/image/gif.ts";
 import { animate, readClip, save } from "../../mod.ts";
 import { scratch, spritePath } from "../support/cli.ts";
 import { grid } from "../support/grid.ts";
@@ -16,7 +16,8 @@ Deno.test("an mp4 and a webm give the loop that their frames give", async () => 
   const sprite = spritePath("knight"), truth = await animate({ sprite, action: "runs" });
   await save(truth, dir.path);
   const area = ({ frames }) =>
-    frames.reduce((total, frame) => total + words(frame).filter(Boolean).length, 0) / frames.length;
+    frames.reduce((total, frame) => total + packedPixels(frame).filter(Boolean).length, 0) /
+    frames.length;
   for (const [name, codec] of Object.entries(CODECS)) {
     const input = ["-v", "error", "-r", "16", "-i", dir.join("video/v_%03d.png")];
     const args = [...input, "-vf", "scale=iw*2:-1:flags=neighbor", ...codec, dir.join(name)];

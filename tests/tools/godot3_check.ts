@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { exportAnimations } from "../../lib/export/export.ts";
-import { KNIGHT, ODD } from "../export/knight.ts";
+import { exportAnimations } from "../../lib/output/export/export.ts";
+import { KNIGHT, ODD } from "../output/export/knight.ts";
 import { scratch } from "../support/cli.ts";
 
 /** Only the editor imports pictures, so the script puts the sheet in the resource cache itself. */

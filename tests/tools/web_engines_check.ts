@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
-import { exportAnimations } from "../../lib/export/export.ts";
-import { KNIGHT, ODD } from "../export/knight.ts";
+import { exportAnimations } from "../../lib/output/export/export.ts";
+import { KNIGHT, ODD } from "../output/export/knight.ts";
 import { scratch } from "../support/cli.ts";
 
 /** Installed in a scratch folder, so that they stay out of the project's own dependencies. */

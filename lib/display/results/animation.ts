@@ -1,8 +1,8 @@
-import { sum } from "../../numbers.ts";
-import type { Animation } from "../../raster/animation.ts";
+import { sum } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
+import type { Animation } from "../../steps/verdict/mod.ts";
 import { captioned, column, row, strip, swatches, text, type View } from "../view.ts";
 import { flickerView, onionView, player } from "./footage.ts";
-import { count } from "../../words.ts";
 import { LARGE, noteLines, SOURCES } from "./parts.ts";
 import { reasonLines, verdictLine } from "./score.ts";
 

@@ -1,4 +1,4 @@
-import { type Batch, summaryOf } from "../../run/batch/result.ts";
+import { type Batch, summaryOf } from "../../apps/batch/result.ts";
 import { column, playing, row, text, type View } from "../view.ts";
 import { SOURCES } from "./parts.ts";
 

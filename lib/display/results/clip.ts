@@ -1,7 +1,7 @@
-import type { Clip } from "../../motion/clip.ts";
+import { count } from "../../base/phrases.ts";
+import type { Clip } from "../../steps/motion/clip.ts";
 import { column, row, strip, text, type View } from "../view.ts";
 import { player } from "./footage.ts";
-import { count } from "../../words.ts";
 import { noteLines, sample, SMALL, SOURCES } from "./parts.ts";
 import { rigView } from "./rig.ts";
 

@@ -1,8 +1,8 @@
-import type { Approach } from "../../lab/compare/approach.ts";
-import type { Character } from "../../lab/compare/character.ts";
-import type { Comparison, Outcome } from "../../lab/compare/compare.ts";
-import { fedPicture } from "../../lab/compare/job.ts";
-import { allNeeds, outcomeText, RECONSTRUCTION, remarkOf } from "../../lab/compare/table.ts";
+import type { Approach } from "../../apps/compare/approach.ts";
+import type { Character } from "../../apps/compare/character.ts";
+import type { Comparison, Outcome } from "../../apps/compare/compare.ts";
+import { fedPicture } from "../../apps/compare/job.ts";
+import { allNeeds, outcomeText, RECONSTRUCTION, remarkOf } from "../../apps/compare/table.ts";
 import { captioned, column, grid, picture, playing, row, text, type View } from "../view.ts";
 
 const FRAME_MS = 100, SIDE = 144, CELL = 4;

@@ -1,14 +1,14 @@
-import type { Sprite } from "../../canvas/sprite.ts";
+import { InputError } from "../../base/errors.ts";
+import { sum } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Clip } from "../../motion/clip.ts";
-import { sum } from "../../numbers.ts";
-import type { Selection } from "../../pick/selection.ts";
-import type { Animation } from "../../raster/animation.ts";
-import { InputError } from "../../errors.ts";
-import { flickerMap } from "../../score/flicker.ts";
+import type { Clip } from "../../steps/motion/clip.ts";
+import type { Selection } from "../../steps/pick/selection.ts";
+import type { Sprite } from "../../steps/sprite/sprite.ts";
+import type { Animation } from "../../steps/verdict/mod.ts";
+import { flickerMap } from "../../vision/measure/flicker.ts";
 import { heatMap, onionSkin } from "../overlays.ts";
 import { captioned, picture, playing, type View } from "../view.ts";
-import { count } from "../../words.ts";
 import { sample } from "./parts.ts";
 
 /** Any result that has frames to look at. */

@@ -1,15 +1,15 @@
-import { type Bitmap, type Box, packColor, unpackColor, words } from "../../image/bitmap.ts";
+import { range } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
+import { type Bitmap, type Box, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { mirror } from "../../image/geometry.ts";
 import { enlarge } from "../../image/resize.ts";
-import { bitmapOf } from "../../motion/puppet/layer.ts";
-import { rigFor } from "../../motion/puppet/perform.ts";
-import { facingOf } from "../../motion/puppet/puppet.ts";
-import type { Rig } from "../../motion/puppet/rig.ts";
-import { range } from "../../numbers.ts";
-import type { Recipe } from "../../run/schema.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import { bitmapOf } from "../../steps/motion/puppet/layer.ts";
+import { rigFor } from "../../steps/motion/puppet/perform.ts";
+import { facingOf } from "../../steps/motion/puppet/puppet.ts";
+import type { Rig } from "../../steps/motion/puppet/rig.ts";
 import { column, picture, row, text, type View } from "../view.ts";
-import { count } from "../../words.ts";
 import { LARGE } from "./parts.ts";
 
 const LEGS: readonly Rgb[] = [[255, 40, 40], [30, 110, 255]];
@@ -20,7 +20,7 @@ const TRUNK: Rgb = [235, 80, 235];
 
 /** The sprite, enlarged, with its limbs tinted and its other parts framed. */
 function drawRig({ skin, legs, wings, face, head, trunk }: Rig, zoom: number): Bitmap {
-  const tinted = bitmapOf(skin), pixels = words(tinted);
+  const tinted = bitmapOf(skin), pixels = packedPixels(tinted);
   const tint = (i: number, [r, g, b]: Rgb): void => {
     const [p, q, s] = unpackColor(skin.colors[i]);
     if (pixels[i]) pixels[i] = packColor([p + r >> 1, q + g >> 1, s + b >> 1]);
@@ -31,7 +31,7 @@ function drawRig({ skin, legs, wings, face, head, trunk }: Rig, zoom: number): B
       range(left, right + 1).forEach((x) => tint(y * skin.width + x, LEGS[n % 2]));
     }
   });
-  const image = enlarge(tinted, zoom), large = words(image), line = zoom > 3 ? 2 : 1;
+  const image = enlarge(tinted, zoom), large = packedPixels(image), line = zoom > 3 ? 2 : 1;
   for (const [box, color] of [[trunk, TRUNK], [head, HEAD], [face, FACE]] as const) {
     const [x, y, width, height] = [box.x, box.y, box.width, box.height].map((n) => n * zoom);
     for (let v = 0; v < height; v++) {

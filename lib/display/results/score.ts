@@ -1,4 +1,4 @@
-import type { Measures, Score } from "../../score/score.ts";
+import type { Measures, Score } from "../../steps/verdict/score.ts";
 import { column, grid, text, type View } from "../view.ts";
 
 const percent = (share: number): string => `${+(share * 100).toFixed(1)}%`;

@@ -1,14 +1,14 @@
-import { type Bitmap, createBitmap, packColor, words } from "../../image/bitmap.ts";
+import { range } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
+import { type Bitmap, createBitmap, packColor, packedPixels } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { resizeNearest } from "../../image/resize.ts";
-import { cutOut } from "../../key/cut_out.ts";
-import { spriteOf } from "../../motion/clip.ts";
-import { range } from "../../numbers.ts";
-import type { Cycle } from "../../pick/cycle.ts";
-import type { Redrawn, Selection } from "../../pick/selection.ts";
+import { spriteOf } from "../../steps/motion/clip.ts";
+import type { Cycle } from "../../steps/pick/cycle.ts";
+import type { Redrawn, Selection } from "../../steps/pick/selection.ts";
+import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import { ACCENT, MUTED } from "../style.ts";
 import { captioned, column, picture, playing, plot, row, strip, text, type View } from "../view.ts";
-import { count } from "../../words.ts";
 import { noteLines, sample, SMALL, SOURCES } from "./parts.ts";
 
 const MOST_MASKS = 49;
@@ -111,6 +111,6 @@ function redrawView(selection: Selection, { frames, cell }: Redrawn): View {
 
 function silhouette(subject: Bitmap, color: Rgb): Bitmap {
   const mask = createBitmap(subject.width, subject.height), ink = packColor(color);
-  words(mask).set(words(subject).map((word) => word >>> 24 ? ink : 0));
+  packedPixels(mask).set(packedPixels(subject).map((word) => word >>> 24 ? ink : 0));
   return mask;
 }

@@ -1,4 +1,4 @@
-import { formatReport, type ServerReport } from "../../run/check.ts";
+import { formatReport, type ServerReport } from "../../chain/check.ts";
 import { column, text, type View } from "../view.ts";
 
 /** The verdict, above the report that `check` prints. */

@@ -1,8 +1,8 @@
-import type { Sprite } from "../../canvas/sprite.ts";
-import type { StartImage } from "../../canvas/start_image.ts";
+import { count } from "../../base/phrases.ts";
 import { crop, flatten } from "../../image/geometry.ts";
+import type { Sprite } from "../../steps/sprite/sprite.ts";
+import type { StartImage } from "../../steps/start/mod.ts";
 import { captioned, column, grid, picture, row, swatches, text, type View } from "../view.ts";
-import { count } from "../../words.ts";
 import { LARGE, noteLines, SMALL } from "./parts.ts";
 
 const MOST_SWATCHES = 64;

@@ -1,7 +1,7 @@
-import type { Scene } from "../../still/scene.ts";
-import { seamText, type Tile } from "../../still/tile.ts";
+import type { Scene } from "../../apps/stills/scene.ts";
+import { seamText, type Tile } from "../../apps/stills/tile.ts";
+import { count } from "../../base/phrases.ts";
 import { captioned, column, picture, row, swatches, text, type View } from "../view.ts";
-import { count } from "../../words.ts";
 import { LARGE, noteLines } from "./parts.ts";
 
 const MOST_SWATCHES = 64;

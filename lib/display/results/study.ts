@@ -6,7 +6,7 @@ import {
   type Measured,
   sourceText,
   type Study,
-} from "../../lab/study/result.ts";
+} from "../../apps/study/result.ts";
 import { column, grid, playing, strip, text, type View } from "../view.ts";
 import { sample } from "./parts.ts";
 

@@ -1,7 +1,7 @@
-import type { Sweep, SweepCell } from "../../lab/sweep.ts";
-import { describePlan, type Plan } from "../../run/plan.ts";
+import type { Sweep, SweepCell } from "../../apps/sweep/sweep.ts";
+import { count } from "../../base/phrases.ts";
+import { describePlan, type Plan } from "../../chain/plan.ts";
 import { column, grid, playing, text, type View } from "../view.ts";
-import { count } from "../../words.ts";
 import { SOURCES } from "./parts.ts";
 
 const SIDE = 160, COLUMNS = 4, LINE = 30;

@@ -1,5 +1,5 @@
 import { inflateSync } from "node:zlib";
-import { InputError } from "../../errors.ts";
+import { InputError } from "../../base/errors.ts";
 import { type Bitmap, createBitmap } from "../bitmap.ts";
 import type { Opened } from "../codec.ts";
 import { checkPixels, MOST_ANIMATED_PIXELS } from "../limits.ts";

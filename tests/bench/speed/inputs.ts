@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { readSprite } from "../../../lib/canvas/read_sprite.ts";
+import { simulateVideo } from "../../../lib/apps/simulation/simulate.ts";
+import { clamp, range } from "../../../lib/base/numbers.ts";
+import { seededRandom } from "../../../lib/base/random.ts";
+import { makeClip, startImage } from "../../../lib/chain/steps.ts";
 import { encodePng } from "../../../lib/image/codec.ts";
-import { simulateVideo } from "../../../lib/lab/simulate.ts";
-import { frameFileName } from "../../../lib/motion/clip.ts";
-import { ffmpeg } from "../../../lib/motion/files/ffmpeg.ts";
-import { clamp, range } from "../../../lib/numbers.ts";
-import { seededRandom } from "../../../lib/random.ts";
-import { makeClip, startImage } from "../../../lib/run/steps.ts";
+import { frameFileName } from "../../../lib/steps/motion/clip.ts";
+import { ffmpeg } from "../../../lib/steps/motion/file/ffmpeg.ts";
+import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
 import { inProject } from "./measure.ts";
 
 /** Grain of up to this many levels, so that the PNGs are as hard to decode as a video model's. */

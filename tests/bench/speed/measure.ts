@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { median, minBy } from "../../../lib/numbers.ts";
+import { median, minBy } from "../../../lib/base/numbers.ts";
 
 /** What one process cost. */
 export interface Cost {

@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { messageOf } from "../../base/errors.ts";
+import type { Say } from "../../base/files/output.ts";
+import { readJson } from "../../base/files/read.ts";
+import { checkReport, type Report, writeReport } from "../../base/files/report.ts";
+import { jsonText } from "../../base/files/write.ts";
+import { showable } from "../../base/showable.ts";
+import { reportHtml } from "../../display/report.ts";
+import { batchView } from "../../display/results/batch.ts";
+import type { Reel } from "../../image/reel.ts";
+import { checkExportFolder, writeExport } from "../../output/export/export.ts";
+import type { Meta } from "../../output/meta.ts";
+import { readRun } from "../../output/read_run.ts";
+import type { Target } from "../../recipe/targets.ts";
+import { EXPORT_FOLDER, type Item } from "./items.ts";
+import { folderName } from "./names.ts";
+import { type Batch, batchRecord, type CharacterExport } from "./result.ts";
+import type { Survey } from "./survey.ts";
+
+const REPORT: Report = {
+  command: "batch",
+  record: "batch.json",
+  pages: ["gallery.html"],
+  shape: z.object({ ok: z.boolean(), items: z.array(z.unknown()) }),
+};
+
+/** What a character's export will be. */
+interface PlannedExport {
+  readonly character: string;
+  readonly name: string;
+  readonly folder: string;
+  readonly to: Target[];
+  readonly actions: string[];
+}
+
+function exportsOf(items: readonly Item[]): PlannedExport[] {
+  return [...Map.groupBy(items, (item) => item.character)].flatMap(([character, own]) => {
+    const asked = own.flatMap(({ recipe }) => recipe.export);
+    if (!asked.length) return [];
+    const name = folderName(character);
+    const to = [...new Set(["sheet" as const, ...asked])];
+    const actions = own.map(({ action }) => folderName(action));
+    return [{ character, name, folder: `${name}/${EXPORT_FOLDER}`, to, actions }];
+  });
+}
+
+/** Refuses a folder that the gallery or an export could not be written to, before any work. */
+export async function checkBatchFolder(items: readonly Item[], root: string): Promise<void> {
+  await checkReport(root, REPORT);
+  for (const { folder, name, to, actions } of exportsOf(items)) {
+    await checkExportFolder(join(root, folder), { to, name }, actions);
+  }
+}
+
+/** Reads the saved items back, and writes the exports, the gallery and the record. */
+export async function finishBatch(
+  wanted: readonly Item[],
+  root: string,
+  found: Survey,
+  say?: Say,
+): Promise<Batch> {
+  const items: Batch["items"][number][] = [];
+  for (const item of wanted) items.push(await resultOf(item, root, found));
+  const exports: CharacterExport[] = [];
+  for (const { character, folder, name, to } of exportsOf(wanted)) {
+    const reels: [string, Reel][] = [];
+    for (const item of items.filter((one) => one.character === character)) {
+      // A failed remake leaves the earlier result in the game.
+      const reel = item.status === "failed"
+        ? await readRun(join(root, item.folder)).catch(() => undefined)
+        : item.reel;
+      if (reel) reels.push([folderName(item.action), reel]);
+    }
+    if (!reels.length) continue;
+    const error = await writeExport(
+      Object.fromEntries(reels),
+      join(root, folder),
+      { to, name },
+      say,
+    )
+      .then(() => undefined, messageOf);
+    exports.push({ character, folder, to, error });
+  }
+  const ok = items.every(({ status }) => status !== "failed") && !exports.some((one) => one.error);
+  const batch = showable<Batch>({ kind: "batch", ok, items, exports });
+  await writeReport(root, REPORT, {
+    "gallery.html": await reportHtml(batchView(batch), "spritereel batch"),
+    "batch.json": jsonText(batchRecord(batch)),
+  }, say);
+  return batch;
+}
+
+async function resultOf(item: Item, root: string, found: Survey): Promise<Batch["items"][number]> {
+  const { recipe: _, ...named } = item, error = found.failed.get(item);
+  if (error !== undefined) return { ...named, status: "failed", error };
+  try {
+    const folder = join(root, item.folder), status = found.kept.includes(item) ? "kept" : "made";
+    const meta = await readJson(join(folder, "meta.json"), "record of the run") as Meta;
+    const { motion, score, verdict, reasons, notes } = meta, reel = await readRun(folder);
+    return { ...named, status, motion, score, verdict, reasons, notes, reel };
+  } catch (cause) {
+    return { ...named, status: "failed", error: messageOf(cause) };
+  }
+}

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { messageOf } from "../../base/errors.ts";
+import { describePlan, type Plan, planOf } from "../../chain/plan.ts";
+import { motionOf } from "../../chain/steps.ts";
+import { videoJobs } from "../../chain/video_jobs.ts";
+import type { RunOptions } from "../../comfy/server.ts";
+import { checkRunFolder, RECEIPT } from "../../output/run_folder.ts";
+import { readRecipe } from "../../recipe/recipe.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import { readSentence } from "../../steps/motion/puppet/sentence.ts";
+import type { Item } from "./items.ts";
+import { fingerprint, isCurrent } from "./receipt.ts";
+
+/** What a batch has left to do. */
+export interface Survey {
+  readonly todo: readonly {
+    readonly item: Item;
+    readonly recipe: Recipe;
+    readonly fingerprint: string;
+  }[];
+  /** Items whose saved result is whole and current. */
+  readonly kept: readonly Item[];
+  /** Items that cannot be made, such as those of a missing sprite, and why. */
+  readonly failed: ReadonlyMap<Item, string>;
+  readonly plan: Plan;
+}
+
+/** Compares the items with what `folder` holds. It changes nothing and contacts no server. */
+export async function survey(
+  items: readonly Item[],
+  folder: string,
+  run: RunOptions,
+): Promise<Survey> {
+  const todo: Survey["todo"][number][] = [], kept: Item[] = [], failed = new Map<Item, string>();
+  for (const item of items) {
+    run.signal?.throwIfAborted();
+    try {
+      const home = join(folder, item.folder);
+      const recipe = await inEarlierVersion(item.recipe, home);
+      const wanted = await fingerprint(recipe, run);
+      if (await isCurrent(home, wanted)) {
+        kept.push(item);
+        continue;
+      }
+      // What fails here would stop the plan, and is better known before hours of work.
+      await checkRunFolder(home, { recipe: { ...recipe, export: [] } }, [RECEIPT]);
+      await videoJobs(recipe, run);
+      if (!recipe.video && motionOf(recipe, run) === "puppet") readSentence(recipe.action!);
+      todo.push({ item, recipe, fingerprint: wanted });
+    } catch (error) {
+      failed.set(item, messageOf(error));
+    }
+  }
+  return { todo, kept, failed, plan: await planOf(todo.map(({ recipe }) => recipe), run) };
+}
+
+/**
+ * A manifest names no version for its recipes. An item keeps the one that it was made with, and so
+ * its cached video, for as long as it asks for the same motion.
+ */
+async function inEarlierVersion(recipe: Recipe, home: string): Promise<Recipe> {
+  const earlier = await readRecipe(join(home, "recipe.json")).catch(() => undefined);
+  if (!earlier) return recipe;
+  const sameWords = (["action", "description", "view"] as const)
+    .every((key) => earlier[key] === recipe[key]);
+  const sameSeed = earlier.seed >= recipe.seed && earlier.seed < recipe.seed + recipe.best_of;
+  return sameWords && sameSeed ? { ...recipe, version: earlier.version } : recipe;
+}
+
+/** A survey in a few lines. */
+export function describeSurvey({ plan, kept, failed }: Survey): string {
+  return [
+    plan.animations ? describePlan(plan) : "Nothing to make.",
+    ...kept.length ? [`Up to date, and kept: ${kept.length}.`] : [],
+    ...[...failed].map(([{ folder }, error]) => `Cannot make ${folder}: ${error}`),
+  ].join("\n");
+}

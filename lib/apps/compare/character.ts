@@ -1,0 +1,73 @@
+import { basename, extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import fox from "../../../recipes/fox-walk.json" with { type: "json" };
+import knight from "../../../recipes/knight-run.json" with { type: "json" };
+import { spriteFor } from "../../chain/animate.ts";
+import type { Bitmap, Point } from "../../image/bitmap.ts";
+import { mirror } from "../../image/geometry.ts";
+import { parseRecipe } from "../../recipe/recipe.ts";
+import type { RecipeInput } from "../../recipe/schema.ts";
+import { type Joints, type Limb, posedJoints } from "../../steps/motion/puppet/joints.ts";
+import { rigFor } from "../../steps/motion/puppet/perform.ts";
+import { facingOf, puppetMargin } from "../../steps/motion/puppet/puppet.ts";
+import { renderPose } from "../../steps/motion/puppet/render.ts";
+import { readSentence } from "../../steps/motion/puppet/sentence.ts";
+import { defaultCanvas, makeStartImage, type StartImage } from "../../steps/start/mod.ts";
+
+/** A sprite and an action, with the puppet's poses for the guides. */
+export interface Character {
+  readonly name: string;
+  readonly start: StartImage;
+  readonly mode: "loop" | "once";
+  /** One for each frame, on the start image's grid. */
+  readonly poses: readonly { readonly figure: Bitmap; readonly joints: Joints }[];
+}
+
+const NEEDS_POSES =
+  "A comparison draws its guides from the puppet's poses, so choose one of these.";
+
+/** The running knight and the walking fox. */
+export function defaultCharacters(): RecipeInput[] {
+  return [knight, fox].map(({ sprite, action, description }) => ({
+    sprite: fileURLToPath(new URL(`../../../recipes/${sprite}`, import.meta.url)),
+    action,
+    description,
+  }));
+}
+
+/** Reads a recipe's sprite and poses it. The puppet must know the action. */
+export async function poseCharacter(options: RecipeInput): Promise<Character> {
+  const recipe = parseRecipe(options), sprite = await spriteFor(recipe);
+  const { action, manner } = readSentence(recipe.action ?? "", NEEDS_POSES),
+    facing = facingOf(recipe.view);
+  const margin = recipe.margin ??
+    puppetMargin(sprite.image, recipe.canvas ?? defaultCanvas(sprite, recipe.version), recipe);
+  const start = makeStartImage(sprite, { ...recipe, margin }), { grid: side, at } = start;
+  // A rig faces right, so a sprite that faces left is posed in the mirror.
+  const left = facing === "left", turn = (image: Bitmap): Bitmap => left ? mirror(image) : image;
+  const origin = left ? { x: side - at.x - sprite.image.width, y: at.y } : at;
+  const place = ({ x, y }: Point): Point => ({
+    x: left ? side - origin.x - x : origin.x + x,
+    y: origin.y + y,
+  });
+  const placeLimb = ([a, b, c]: Limb): Limb => [place(a), place(b), place(c)];
+  const rig = rigFor(sprite.image, { facing, correction: recipe.rig });
+  const room = { x: -origin.x, y: -origin.y, width: side, height: side };
+  const poses = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner }).map(
+    ({ pose, effect }) => {
+      const drawn = renderPose(rig, pose, { side, origin }),
+        { head, neck, legs, arms } = posedJoints(rig, pose);
+      return {
+        figure: turn(effect?.(drawn, origin) ?? drawn),
+        joints: {
+          head: place(head),
+          neck: place(neck),
+          legs: legs.map(placeLimb),
+          arms: arms.map(placeLimb),
+        },
+      };
+    },
+  );
+  const path = recipe.sprite ?? "";
+  return { name: basename(path, extname(path)), start, mode: action.mode, poses };
+}

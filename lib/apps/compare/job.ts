@@ -1,0 +1,118 @@
+import { InputError } from "../../base/errors.ts";
+import { upstream } from "../../comfy/graph.ts";
+import type { Graph, Job } from "../../comfy/server.ts";
+import { findNode, matchNodes, RESULT, setInputs } from "../../comfy/workflow.ts";
+import type { Workflow } from "../../comfy/workflow_file.ts";
+import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
+import { paste } from "../../image/geometry.ts";
+import { subjectOf } from "../../steps/motion/wan/prompt.ts";
+import type { Approach, PictureName } from "./approach.ts";
+import type { Character } from "./character.ts";
+import { drawPicture } from "./pictures.ts";
+
+/** The size of one job's picture, and the frames in it. */
+export interface Page {
+  readonly width: number;
+  readonly height: number;
+  readonly columns: number;
+  readonly rows: number;
+  readonly boxes: readonly Box[];
+}
+
+type Cutting = Pick<Approach, "cut" | "cell">;
+
+/** Lays out one job's picture: a frame, a strip, or a grid of two rows. */
+export function pageOf({ cut, cell }: Cutting, { start, poses }: Character): Page {
+  const count = cut === "frame" ? 1 : poses.length, side = start.grid * cell;
+  const rows = cut === "grid" ? 2 : 1, columns = Math.ceil(count / rows);
+  const boxes = Array.from({ length: count }, (_, i) => ({
+    x: i % columns * side,
+    y: Math.floor(i / columns) * side,
+    width: side,
+    height: side,
+  }));
+  return { width: columns * side, height: rows * side, columns, rows, boxes };
+}
+
+/** A picture as the job for `frame` gets it. A sheet has one job, for frame 0. */
+export function fedPicture(
+  name: PictureName,
+  cutting: Cutting,
+  character: Character,
+  frame: number,
+): Bitmap {
+  const { width, height, boxes } = pageOf(cutting, character);
+  const cells = boxes.map((_, i) => drawPicture(name, character, frame + i, cutting.cell));
+  const page = createBitmap(width, height, character.start.key.color);
+  cells.forEach((cell, i) => paste(page, cell, boxes[i]));
+  return page;
+}
+
+/** An approach's workflow with its inputs set, less the nodes that the result does not need. */
+export function graphOf(approach: Approach, character: Character, frame = 0): Graph {
+  const workflow = {
+    name: `${approach.workflow.name} of ${approach.id}`,
+    graph: structuredClone(approach.workflow.graph),
+  };
+  const { width, height, columns, rows } = pageOf(approach, character),
+    { start, poses } = character;
+  const facts = new Map(Object.entries({
+    ...subjectOf(start.recipe),
+    key: start.key.name,
+    width,
+    height,
+    columns,
+    rows,
+    frame: frame + 1,
+    frames: poses.length,
+  }));
+  // A fact that stands alone keeps its type, so that "{width}" is a number.
+  const fill = (text: string): unknown =>
+    facts.get(/^\{(\w+)\}$/.exec(text)?.[1] ?? "") ??
+      text.replace(/\{(\w+)\}/g, (whole, name) => String(facts.get(name) ?? whole));
+  for (const [title, inputs] of Object.entries(approach.set)) {
+    for (const [input, given] of Object.entries(inputs)) {
+      const value = typeof given === "object"
+        ? [titled(workflow, given.from), given.output]
+        : typeof given === "string"
+        ? fill(given)
+        : given;
+      setInputs(workflow, titled(workflow, title), { [input]: value });
+    }
+  }
+  const output = findNode(workflow, RESULT), used = [output, ...upstream(workflow.graph, output)];
+  workflow.graph = Object.fromEntries(used.map((id) => [id, workflow.graph[id]]));
+  checkFeed(approach, workflow);
+  return workflow.graph;
+}
+
+/** The job for one frame, or for a whole sheet. */
+export function jobOf(approach: Approach, character: Character, frame = 0, previous?: Bitmap): Job {
+  const graph = graphOf(approach, character, frame), workflow = { ...approach.workflow, graph };
+  const images = Object.entries(approach.feed).map(([title, name]) => [
+    titled(workflow, title),
+    name === "previous" && previous || fedPicture(name, approach, character, frame),
+  ]);
+  const part = approach.cut === "frame" ? `, frame ${frame + 1} of ${character.poses.length}` : "";
+  const label = `${approach.id} (${character.name}${part})`;
+  return { label, graph, images: Object.fromEntries(images), output: findNode(workflow, RESULT) };
+}
+
+function checkFeed({ id, feed }: Approach, workflow: Workflow): void {
+  const fed = Object.keys(feed).map((title) => titled(workflow, title));
+  for (const [node, { class_type, _meta }] of Object.entries(workflow.graph)) {
+    if ((class_type === "LoadImage") === fed.includes(node)) continue;
+    throw new InputError(
+      `The feed of ${id} must name exactly the LoadImage nodes that its result needs. ` +
+        `Check "${_meta?.title ?? node}" (${class_type}).`,
+    );
+  }
+}
+
+function titled(workflow: Workflow, title: string): string {
+  const [id] = matchNodes(workflow, { title, types: [] });
+  if (id) return id;
+  throw new InputError(
+    `Cannot find one node titled "${title}" in ${workflow.name}. Give that title to exactly one node that the result needs.`,
+  );
+}

@@ -1,0 +1,43 @@
+import { InputError } from "../../base/errors.ts";
+import { range } from "../../base/numbers.ts";
+import { createBitmap } from "../../image/bitmap.ts";
+import { paste } from "../../image/geometry.ts";
+import { resizeNearest } from "../../image/resize.ts";
+import { type Clip, clipFromFrames } from "../../steps/motion/clip.ts";
+import { cutOut } from "../../vision/backdrop/cut_out.ts";
+import { WEAR, wear } from "./wear.ts";
+
+/**
+ * Gives the puppet's clip the faults of a video model: drift, zoom, blur, colour shift and JPEG
+ * loss. It shows what picking and the raster can undo, with no GPU. It is not a model's output.
+ */
+export async function simulateVideo(
+  clip: Clip,
+  { level = "hard", seed = 1 }: { level?: keyof typeof WEAR; seed?: number } = {},
+): Promise<Clip> {
+  const { start, source, fps, extraColors, mode, tempo, mirrored, recipe } = clip;
+  if (!start || source !== "puppet" || !Object.hasOwn(WEAR, level)) {
+    throw new InputError(
+      `simulateVideo takes a clip of the puppet and a level of ${Object.keys(WEAR).join(", ")}.`,
+    );
+  }
+  const { grid, key, sprite } = start, frames = await clip.frames(range(0, clip.previews.length));
+  const poses = cutOut(frames, { colors: [...sprite.palette, ...extraColors ?? []] })
+    .map((frame) => paste(createBitmap(grid, grid), resizeNearest(frame, grid, grid)));
+  const worn = await wear(poses, { level, seed, key: key.color, side: start.image.width });
+  const notes = [
+    ...clip.notes ?? [],
+    `Video faults are simulated (${level}); no model made this clip.`,
+  ];
+  return clipFromFrames(worn, {
+    start,
+    source,
+    fps,
+    extraColors,
+    mode,
+    tempo,
+    mirrored,
+    recipe,
+    notes,
+  });
+}

@@ -1,0 +1,103 @@
+import type { WearOptions } from "../simulation/wear.ts";
+import type { Design } from "./catalogue.ts";
+import type { Take } from "./treatments.ts";
+
+/** Where an arm's video came from. */
+export type Source = "wan" | "simulated";
+
+/** An arm that ran. */
+export interface Measured extends Take {
+  readonly status: "done";
+  readonly colors: number;
+  /** The share of pixels that equal the truth, which only a simulation knows. */
+  readonly exact?: number;
+}
+
+/** How an arm ended. Only one that ran has numbers. */
+export type Ending =
+  | Measured
+  | { readonly status: "not run"; readonly needs: readonly string[] }
+  | { readonly status: "failed"; readonly error: string };
+
+/** One arm on one source of video. */
+export type ArmResult =
+  & { readonly arm: string; readonly label: string; readonly source: Source }
+  & Ending;
+
+/** The arms of one study, run on the same sprite. */
+export interface Study extends Pick<Design, "id" | "group" | "title" | "expectation"> {
+  readonly kind: "study";
+  /** How much harm the simulated video does. */
+  readonly wear: WearOptions["level"];
+  readonly results: readonly ArmResult[];
+}
+
+/** Gaps below these are not called a difference. */
+const LEAST_SCORE = 0.02;
+const LEAST_EXACT = 0.01;
+
+/** What was measured on one source, in words. Nothing, unless two arms ran. */
+export function findingOf({ results }: Study, source: Source): string | undefined {
+  const done = results.filter((r): r is ArmResult & Measured =>
+    r.source === source && r.status === "done"
+  );
+  if (done.length < 2) return undefined;
+  const lead = (name: string, least: number, value: (arm: Measured) => number): string => {
+    const best = Math.max(...done.map(value));
+    const ahead = done.filter((arm) => best - value(arm) < least);
+    if (ahead.length === done.length) return `${name}: no clear difference.`;
+    return `${name}: ${ahead.map(({ label }) => `"${label}"`).join(" and ")} ${
+      ahead.length > 1 ? "lead" : "leads"
+    }.`;
+  };
+  const score = lead("Score", LEAST_SCORE, (arm) => arm.score.score);
+  return source === "wan"
+    ? score
+    : `${score} ${lead("Exact pixels", LEAST_EXACT, (arm) => arm.exact!)}`;
+}
+
+/** What a source is, in the words of every report. */
+export function sourceText({ wear }: Study, source: Source): string {
+  return source === "wan"
+    ? "On Wan's video"
+    : `Simulated: the puppet's poses with ${wear} video wear, and no model`;
+}
+
+/** How an arm ended, in a few short phrases. */
+export function endingText(ending: Ending): string[] {
+  if (ending.status === "not run") return [`not run, needs ${ending.needs.join(", ")}`];
+  if (ending.status === "failed") return [`failed: ${ending.error}`];
+  const { score: { score, verdict, measures }, exact, colors, frames } = ending;
+  return [
+    `score ${score.toFixed(2)} (${verdict})`,
+    ...exact === undefined ? [] : [`${(100 * exact).toFixed(1)}% exact pixels`],
+    `motion ${measures.motion.toFixed(2)}, smoothness ${measures.smoothness.toFixed(2)}`,
+    `${frames.length} frames, ${colors} colours`,
+  ];
+}
+
+/** A study's results by source, the simulated first. */
+export function bySource({ results }: Study): [Source, ArmResult[]][] {
+  return [...Map.groupBy(results, ({ source }) => source)];
+}
+
+/** A study as lines for a terminal. */
+export function studyText(study: Study): string {
+  const sections = bySource(study).flatMap(([source, results]) => [
+    `  ${sourceText(study, source)}`,
+    ...results.map((result) => `    ${result.label}: ${endingText(result).join(", ")}`),
+    ...[findingOf(study, source) ?? []].flat().map((finding) => `    ${finding}`),
+  ]);
+  return [`${study.id}: ${study.title}`, ...sections].join("\n");
+}
+
+/** A study as JSON, without its pixels. */
+export function studyData({ kind: _, results, ...facts }: Study): object {
+  const rows = results.map((result) => {
+    if (result.status !== "done") return result;
+    const { frames: _frames, durations: _durations, score: { kind: _kind, ...score }, ...rest } =
+      result;
+    return { ...rest, ...score };
+  });
+  return { ...facts, results: rows };
+}

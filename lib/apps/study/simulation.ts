@@ -1,0 +1,31 @@
+import { range } from "../../base/numbers.ts";
+import { clipOf } from "../../chain/animate.ts";
+import { pickFrames } from "../../chain/steps.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import { type Clip, clipFromFrames } from "../../steps/motion/clip.ts";
+import { puppetPoses } from "../../steps/motion/puppet/puppet.ts";
+import { wear, type WearOptions } from "../simulation/wear.ts";
+
+/** A simulated video, and the pixel art that each of its frames was made from. */
+export interface Simulation {
+  readonly clip: Clip;
+  readonly truth: readonly Bitmap[];
+  /** The frames that the picker takes from the clip before it is worn. */
+  readonly picked: readonly number[];
+}
+
+/**
+ * Wears the puppet's poses like video. It starts from the poses, not from the puppet's clip, since
+ * cutting those out of a white backdrop would already harm the truth.
+ */
+export async function simulate(recipe: Recipe, level: WearOptions["level"]): Promise<Simulation> {
+  const clean = await clipOf(recipe, {}), { start, previews, fps, extraColors, mode } = clean;
+  const { frames, holds } = puppetPoses(start!, recipe);
+  const played = frames.flatMap((frame, i) => Array<Bitmap>(holds[i]).fill(frame));
+  const truth = range(0, previews.length).map((i) => played[i % played.length]);
+  const { seed } = recipe, side = start!.image.width;
+  const worn = await wear(truth, { level, key: start!.key.color, side, seed });
+  const clip = clipFromFrames(worn, { source: "puppet", start, fps, extraColors, mode });
+  return { clip, truth, picked: (await pickFrames(clean)).picked };
+}

@@ -1,0 +1,67 @@
+import { showable } from "../../base/showable.ts";
+import { type Plan, planOf } from "../../chain/plan.ts";
+import { animateEach } from "../../chain/scheduler.ts";
+import type { RunOptions } from "../../comfy/server.ts";
+import type { RecipeInput } from "../../recipe/schema.ts";
+import type { Animation } from "../../steps/verdict/mod.ts";
+import { type Combination, combinations, type Variations } from "./cells.ts";
+
+/** One finished cell of a sweep. `saveRecipe(cell.recipe, path)` keeps it. */
+export interface SweepCell extends Combination {
+  /** 1 for the best score. */
+  readonly rank: number;
+  readonly animation: Animation;
+}
+
+/** The results of a sweep. */
+export interface Sweep {
+  readonly kind: "sweep";
+  /** Best first. Equal scores keep the order in which their values were given. */
+  readonly cells: readonly SweepCell[];
+  readonly best: SweepCell;
+  readonly failed: readonly { readonly label: string; readonly error: string }[];
+}
+
+/** The jobs that `sweep()` would send. It contacts no server. */
+export async function planSweep(
+  base: RecipeInput,
+  vary: Variations,
+  run: RunOptions = {},
+): Promise<Plan> {
+  return await planOf(combinations(base, vary).map(({ recipe }) => recipe), run);
+}
+
+/**
+ * Animates every combination of some options, and ranks the results. Shared steps run once, and all
+ * Wan jobs run before all Krea jobs. It throws only if every cell fails.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * const { cells } = await sweep({ sprite: "recipes/sprites/fox.png" }, { action: ["walks", "runs"] });
+ * assert.deepEqual(cells.map((cell) => cell.rank), [1, 2]);
+ * ```
+ */
+export async function sweep(
+  base: RecipeInput,
+  vary: Variations,
+  run: RunOptions = {},
+): Promise<Sweep> {
+  const all = combinations(base, vary);
+  let done = 0;
+  const outcomes = await animateEach(all.map(({ recipe }) => recipe), run, (animation) => {
+    const message = `${++done} of ${all.length} done`;
+    run.onProgress?.({ step: "Sweep", message, done, total: all.length });
+    return Promise.resolve(animation);
+  });
+  const cells = outcomes
+    .flatMap(({ animation }, i) =>
+      animation ? [{ ...all[i], animation, recipe: animation.recipe }] : []
+    )
+    .sort((a, b) => b.animation.score.score - a.animation.score.score)
+    .map((cell, i) => ({ ...cell, rank: i + 1 }));
+  if (!cells.length) throw outcomes[0].error;
+  const failed = outcomes.flatMap(({ error }, i) =>
+    error ? [{ label: all[i].label, error: error.message }] : []
+  );
+  return showable<Sweep>({ kind: "sweep", cells, best: cells[0], failed });
+}

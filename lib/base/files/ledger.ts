@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { digest } from "../digest.ts";
+import { InputError } from "../errors.ts";
+import { readJson } from "./read.ts";
+import { jsonText } from "./write.ts";
+
+/** The ledger's name. Unity and Godot ignore whatever starts with a dot. */
+export const LEDGER = ".spritereel.json";
+const LEDGER_VERSION = 1;
+
+/** What the ledger knows of one file. */
+export interface Entry {
+  /** The result that it is part of, such as `run` or `export godot hero`. */
+  readonly owner: string;
+  /** Its content as we wrote it: two while it is being replaced, and none if that is unknown. */
+  readonly sha256: readonly string[];
+}
+
+/** The files that we wrote into a folder, by their path in it. */
+export type Ledger = Map<string, Entry>;
+
+const Versioned = z.object({ version: z.int() });
+const Stored = z.object({
+  files: z.record(z.string(), z.object({ owner: z.string(), sha256: z.array(z.string()) })),
+});
+
+/** A folder's ledger. A missing or damaged one vouches for nothing, so nothing is lost by it. */
+export async function readLedger(folder: string): Promise<Ledger> {
+  const stored = await readRecord(folder, LEDGER);
+  const version = Versioned.safeParse(stored).data?.version ?? 0;
+  if (version > LEDGER_VERSION) {
+    throw new InputError(
+      `${join(folder, LEDGER)} has version ${version}, and this release reads up to ` +
+        `${LEDGER_VERSION}. Update spritereel, or choose another output folder.`,
+    );
+  }
+  const entries = Object.entries(Stored.safeParse(stored).data?.files ?? {});
+  return new Map(entries.filter(([name]) => staysInside(name)));
+}
+
+/** The text of a ledger's file, in an order that keeps version control's differences small. */
+export function ledgerText(ledger: Ledger): string {
+  const files = [...ledger].sort(([a], [b]) => a < b ? -1 : 1);
+  return jsonText({ version: LEDGER_VERSION, files: Object.fromEntries(files) });
+}
+
+/** The value in one of our JSON files, or `undefined` if it is missing or damaged. */
+export function readRecord(folder: string, name: string): Promise<unknown> {
+  const path = join(folder, name);
+  // Our own files are plain JSON; the lenient reader is loaded only for one that an editor saved.
+  return Deno.readTextFile(path).then(
+    (text) => Promise.try(JSON.parse, text).catch(() => readJson(path, "record")),
+  ).catch(() => undefined);
+}
+
+/** Whether a path that was read from a record stays inside its folder. */
+export function staysInside(name: string): boolean {
+  return name.split("/").every((part) => !/^\.{0,2}$|[\\:]/.test(part));
+}
+
+/** A file's hash as the ledger holds it, or `undefined` if it cannot be read. */
+export function hashOf(path: string): Promise<string | undefined> {
+  return Deno.readFile(path).then((bytes) => digest(bytes), () => undefined);
+}

@@ -1,0 +1,223 @@
+import { dirname, join } from "node:path";
+import { digest } from "../digest.ts";
+import { InputError } from "../errors.ts";
+import { hashOf, LEDGER, type Ledger, ledgerText, readLedger, staysInside } from "./ledger.ts";
+import { ifMissing } from "./lock.ts";
+import {
+  checkWritable,
+  exists,
+  type Files,
+  inTurn,
+  moveFiles,
+  removeWithRetry,
+  renameWithRetry,
+  writeFiles,
+} from "./write.ts";
+
+// The one rule of every writer: only a file that the ledger shows to be ours, and unchanged, is ever
+// replaced or removed. One that was changed is moved aside. Anyone else's is left, or stops the write.
+
+/** Where files go that we could not replace without loss. Engines ignore it for its dot. */
+export const KEPT = ".spritereel-kept";
+/** A note names this many kept files, and counts the rest. */
+const MOST_NAMED = 4;
+
+/** Tells the user something. */
+export type Say = (note: string) => void;
+
+/** How a result takes the place of the one before it. */
+export interface Output {
+  /** The result that a file is part of. Earlier files of the same results go if they are stale. */
+  ownerOf(name: string): string;
+  /** The file that vouches for the rest: the old one leaves first, and the new one comes last. */
+  readonly seal?: string;
+  /** Refuse to take over a file from another result of ours. */
+  readonly exclusive?: boolean;
+  /** What an earlier result's own record lists, with any hashes. It counts if no ledger knows it. */
+  readonly listed?: ReadonlyMap<string, readonly string[]>;
+  /** Whether a file that no record lists may be moved aside, where it would be refused otherwise. */
+  mayReplace?(name: string): boolean | Promise<boolean>;
+  /**
+   * Whether a file that the user wrote or changed does as well as ours, and so stays as it is.
+   * `asBefore` says that we would write just what we wrote the last time.
+   */
+  stays?(name: string, asBefore: boolean): boolean | Promise<boolean>;
+}
+
+/** Refuses a folder that files of these names could not be written to, before they are made. */
+export async function checkOutput(
+  folder: string,
+  names: readonly string[],
+  output: Output,
+): Promise<void> {
+  await checkWritable(folder);
+  if (!await exists(folder)) return;
+  await inTurn(folder, async () => {
+    const ledger = await ledgerFor(folder, names, output);
+    for (const name of names) {
+      if (await exists(join(folder, name))) await refuseIfTaken(folder, name, ledger, output);
+    }
+  });
+}
+
+/** Writes a result, all or none, and notes it in the folder's ledger. */
+export async function writeOutput(
+  folder: string,
+  files: Files,
+  output: Output,
+  say: Say = console.warn,
+): Promise<void> {
+  const written: Ledger = new Map(
+    Object.entries(files).map(([name, content]) => [
+      name,
+      { owner: output.ownerOf(name), sha256: [digest(content)] },
+    ]),
+  );
+  await writeFiles(folder, { ...files, [LEDGER]: ledgerText(written) }, async (draft) => {
+    const change = await planChange(folder, written, output);
+    await applyChange(folder, draft, change, output.seal, say);
+  });
+}
+
+/** What a write does to a folder. */
+interface Change {
+  readonly keep: string[];
+  readonly remove: string[];
+  readonly write: string[];
+  /** The ledger while files move. It vouches for old and new, so a kill leaves no stranger. */
+  readonly during: Ledger;
+  readonly after: Ledger;
+}
+
+async function planChange(folder: string, written: Ledger, output: Output): Promise<Change> {
+  const names = [...written.keys()];
+  const before = await ledgerFor(folder, names, output);
+  const owners = new Set(names.map(output.ownerOf));
+  const stale = [...before.keys()].filter((name) =>
+    owners.has(before.get(name)!.owner) && !written.has(name)
+  );
+  const found = new Map(
+    await Promise.all(
+      [...names, ...stale].map(async (name) => [name, await hashOf(join(folder, name))] as const),
+    ),
+  );
+  const isUnchanged = (name: string): boolean =>
+    before.get(name)?.sha256.some((hash) => hash === found.get(name)) ?? false;
+  const change: Change = {
+    keep: [],
+    remove: [],
+    write: [],
+    during: new Map(before),
+    after: new Map(before),
+  };
+  for (const name of stale) {
+    change.after.delete(name);
+    if (isUnchanged(name)) change.remove.push(name);
+    else if (found.get(name)) change.keep.push(name);
+  }
+  for (const [name, entry] of written) {
+    if (found.get(name) === entry.sha256[0]) {
+      // The user's own file does not become ours, to remove some day, by being equal to ours.
+      if (!before.has(name) && !await output.mayReplace?.(name)) continue;
+    } else if (found.get(name) || await exists(join(folder, name))) {
+      const asBefore = before.get(name)?.sha256.join() === entry.sha256[0];
+      if (!isUnchanged(name) && await output.stays?.(name, asBefore)) continue;
+      await refuseIfTaken(folder, name, before, output);
+      if (!isUnchanged(name)) change.keep.push(name);
+    }
+    const sha256 = [...new Set([...before.get(name)?.sha256 ?? [], ...entry.sha256])];
+    change.during.set(name, { ...entry, sha256 });
+    change.after.set(name, entry);
+    change.write.push(name);
+  }
+  return change;
+}
+
+async function applyChange(
+  folder: string,
+  draft: string,
+  { keep, remove, write, during, after }: Change,
+  seal: string | undefined,
+  say: Say,
+): Promise<void> {
+  // Both ledgers are written before anything moves, so that a full disk changes nothing.
+  const interim = join(draft, `${LEDGER}.interim`);
+  await Deno.writeTextFile(interim, ledgerText(during));
+  await Deno.writeTextFile(join(draft, LEDGER), ledgerText(after));
+  await renameWithRetry(interim, join(folder, LEDGER));
+
+  const last = write.filter((name) => name === seal);
+  const rest = (names: string[]): string[] => names.filter((name) => name !== seal);
+  const keptSeal = keep.filter((name) => name === seal);
+  if (last.length && !keptSeal.length) {
+    await removeWithRetry(join(folder, last[0])).catch(ifMissing);
+  }
+  if (keep.length) {
+    const place = await newKeptFolder(folder);
+    for (const name of [...keptSeal, ...rest(keep)]) {
+      // On a disk that ignores letter case, a renamed action's file is in the list twice.
+      await moveFiles(folder, place, [name]).catch(ifMissing);
+    }
+    say(keptNote(keep, place));
+  }
+  for (const name of remove) await removeWithRetry(join(folder, name)).catch(ifMissing);
+  await moveFiles(draft, folder, [...rest(write), ...last, LEDGER]);
+  // Removing a folder fails unless it is empty.
+  for (const part of new Set([...remove, ...keep].map(dirname))) {
+    if (part !== ".") await Deno.remove(join(folder, part)).catch(() => {});
+  }
+}
+
+/** The ledger, with what the earlier result's own record lists if it is from before ledgers. */
+async function ledgerFor(
+  folder: string,
+  names: readonly string[],
+  output: Output,
+): Promise<Ledger> {
+  const ledger = await readLedger(folder);
+  const known = new Set([...ledger.values()].map(({ owner }) => owner));
+  if (names.some((name) => known.has(output.ownerOf(name)))) return ledger;
+  for (const [name, sha256] of output.listed ?? []) {
+    if (staysInside(name) && !ledger.has(name)) {
+      ledger.set(name, { owner: output.ownerOf(name), sha256 });
+    }
+  }
+  return ledger;
+}
+
+/** Throws unless we may replace, or move aside, what is at a name. */
+async function refuseIfTaken(
+  folder: string,
+  name: string,
+  ledger: Ledger,
+  output: Output,
+): Promise<void> {
+  const owner = ledger.get(name)?.owner;
+  const refuse = (what: string): never => {
+    throw new InputError(
+      `${folder} holds ${what}, and the result would replace it. Choose another output folder, ` +
+        "or move it.",
+    );
+  };
+  if ((await Deno.lstat(join(folder, name))).isDirectory) refuse(`a folder called ${name}`);
+  if (!owner && !await output.mayReplace?.(name)) {
+    refuse(`a ${name} that spritereel has no record of writing`);
+  }
+  if (owner && output.exclusive && owner !== output.ownerOf(name)) {
+    refuse(`a ${name} that the ${owner} command wrote`);
+  }
+}
+
+/** Each write keeps files in a folder of its own, named for the time, so none replaces another. */
+async function newKeptFolder(folder: string): Promise<string> {
+  const stamp = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
+  let place = join(folder, KEPT, stamp);
+  for (let n = 2; await exists(place); n++) place = join(folder, KEPT, `${stamp}_${n}`);
+  return place;
+}
+
+function keptNote(names: readonly string[], place: string): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return `Kept ${names.slice(0, MOST_NAMED).join(", ")}${more} in ${place}: changed since ` +
+    "spritereel wrote here, or not known to be unchanged. Delete that folder when you need it no more.";
+}

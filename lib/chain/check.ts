@@ -1,0 +1,106 @@
+import krea from "../../workflows/krea_redraw.json" with { type: "json" };
+import refiner from "../../workflows/refiner.json" with { type: "json" };
+import wan from "../../workflows/wan_i2v.json" with { type: "json" };
+import type { CallOptions } from "../base/progress.ts";
+import { showable } from "../base/showable.ts";
+import { matchModelName } from "../comfy/model_name.ts";
+import type { Server, ServerStats } from "../comfy/server.ts";
+import { CUSTOM_NODES, MINIMUM_VERSION, MODEL_FILES, type ModelFile } from "./models.ts";
+
+/** One node type or model file, and whether the server has it. */
+export interface CheckedItem {
+  readonly name: string;
+  readonly ok: boolean;
+  /** For an optional item, what needs it. Its absence does not fail the check. */
+  readonly onlyFor?: string;
+  /** The server's own spelling of a model file. */
+  readonly foundAs?: string;
+  /** If it is not ok: where to get it and where it goes. */
+  readonly fix?: string;
+}
+
+/** What a server has and lacks, as plain data. */
+export interface ServerReport extends ServerStats {
+  readonly kind: "server-report";
+  /** Whether the built-in Wan and Krea workflows have all they need. */
+  readonly ok: boolean;
+  readonly url: string;
+  readonly nodes: readonly CheckedItem[];
+  readonly models: readonly CheckedItem[];
+  /** What does not fail the check but will hurt, such as having no GPU. */
+  readonly warnings: readonly string[];
+}
+
+type Choices = Record<string, string[]> | undefined;
+
+/** The node types of the workflows, and the two that are added to feed them several frames. */
+const NODE_TYPES = [
+  ...new Set(
+    [wan, krea, refiner].flatMap((graph) => Object.values(graph).map((node) => node.class_type)),
+  ),
+  "BatchImagesNode",
+  "RebatchImages",
+];
+
+const UPDATE = `Update ComfyUI to ${MINIMUM_VERSION} or newer.`;
+
+/** Asks a server for every node type and model file of the built-in workflows. Runs no job. */
+export async function checkServer(
+  server: Server,
+  options: CallOptions = {},
+): Promise<ServerReport> {
+  const { version, ramFree, devices } = await server.stats(options);
+  const choices = new Map(
+    await Promise.all(
+      NODE_TYPES.map(async (type) => [type, await server.choices(type, options)] as const),
+    ),
+  );
+  const nodes = NODE_TYPES.map((type) => checkNode(type, choices.get(type)));
+  const models = MODEL_FILES.map((model) => checkModel(model, choices.get(model.loader[0])));
+  const hasGpu = devices.some(({ type }) => type !== "cpu");
+  return showable<ServerReport>({
+    kind: "server-report",
+    ok: [...nodes, ...models].every((item) => item.ok || item.onlyFor !== undefined),
+    url: server.url,
+    version,
+    ramFree,
+    devices,
+    nodes,
+    models,
+    warnings: hasGpu ? [] : ["This ComfyUI uses no GPU. Wan and Krea need one to be practical."],
+  });
+}
+
+function checkNode(name: string, choices: Choices): CheckedItem {
+  const pack = CUSTOM_NODES[name];
+  const item = { name, ...pack?.onlyFor && { onlyFor: pack.onlyFor } };
+  if (!choices) {
+    const fix = pack
+      ? `Clone ${pack.url} into ComfyUI/custom_nodes/, install its requirements and restart ComfyUI.`
+      : `It comes with ComfyUI. ${UPDATE}`;
+    return { ...item, ok: false, fix };
+  }
+  // Krea 2 brought no node of its own, so this choice is how an older server gives itself away.
+  if (name === "CLIPLoader" && !choices.type?.includes("krea2")) {
+    return { ...item, ok: false, fix: `It lacks the type krea2. ${UPDATE}` };
+  }
+  return { ...item, ok: true };
+}
+
+function checkModel(model: ModelFile, choices: Choices): CheckedItem {
+  const { file, folder, repository, loader: [type, input], onlyFor } = model;
+  const item = { name: file, ...onlyFor && { onlyFor } };
+  const found = matchModelName(file, choices?.[input] ?? []);
+  if (found.length === 1) return { ...item, ok: true, foundAs: found[0] };
+  if (found.length > 1) {
+    const fix = `Several files have this name (${found.join(", ")}). ` +
+      `Move one directly into ComfyUI/models/${folder}/.`;
+    return { ...item, ok: false, fix };
+  }
+  const unseen = choices ? "" : ` It cannot be seen until the node ${type} is installed.`;
+  const fix =
+    `Download it from https://huggingface.co/${repository} into ComfyUI/models/${folder}/.`;
+  return { ...item, ok: false, fix: fix + unseen };
+}
+
+export { formatReport } from "./check_text.ts";

@@ -1,0 +1,65 @@
+import { sum } from "../base/numbers.ts";
+import { count } from "../base/phrases.ts";
+import { showable } from "../base/showable.ts";
+import type { Job, RunOptions } from "../comfy/server.ts";
+import type { Recipe } from "../recipe/schema.ts";
+import { FRAMES_PER_JOB } from "../steps/redraw/redraw_frames.ts";
+import { keyOf } from "./share.ts";
+import { motionOf, wantsRedraw } from "./steps.ts";
+import { videoJobs } from "./video_jobs.ts";
+
+/** The work that some recipes ask of the server. */
+export interface Plan {
+  readonly kind: "plan";
+  readonly animations: number;
+  /** Wan jobs still to run, and those already in the cache. */
+  readonly videoJobs: number;
+  readonly cachedVideos: number;
+  /** At most this many Krea jobs: which frames are picked, or cached, is not known yet. */
+  readonly redrawJobs: number;
+  readonly redrawFrames: number;
+  readonly modelChanges: number;
+}
+
+/** Daybun's published seconds on an RTX 4090, at the default settings. */
+const VIDEO_SECONDS = 45, FRAME_SECONDS = 11.5;
+
+/** Counts the jobs of some recipes. It reads the cache, and contacts no server. */
+export async function planOf(recipes: readonly Recipe[], run: RunOptions): Promise<Plan> {
+  const videos = new Map<string, Job>();
+  for (const recipe of new Map(recipes.map((one) => [keyOf(one, "clip"), one])).values()) {
+    for (const [key, job] of await videoJobs(recipe, run)) videos.set(key, job);
+  }
+  let cachedVideos = 0;
+  for (const job of videos.values()) if (await run.server?.cache.get(job)) cachedVideos++;
+  const redrawn = recipes.filter((one) =>
+    wantsRedraw({ ...one, motion: one.video ? undefined : motionOf(one, run) })
+  );
+  const frames = [
+    ...new Map(redrawn.map((one) => [keyOf(one, "redraw"), one.pick?.length ?? one.frames]))
+      .values(),
+  ];
+  return showable<Plan>({
+    kind: "plan",
+    animations: recipes.length,
+    videoJobs: videos.size - cachedVideos,
+    cachedVideos,
+    redrawJobs: sum(frames.map((drawn) => Math.ceil(drawn / FRAMES_PER_JOB))),
+    redrawFrames: sum(frames),
+    modelChanges: +(videos.size > cachedVideos && frames.length > 0),
+  });
+}
+
+/** A plan in a sentence or two. */
+export function describePlan(plan: Plan): string {
+  const head = count(plan.animations, "animation");
+  if (!plan.videoJobs && !plan.redrawJobs) return `${head}, with no Wan or Krea job.`;
+  const minutes = (plan.videoJobs * VIDEO_SECONDS + plan.redrawFrames * FRAME_SECONDS) / 60;
+  return `${head}: ${count(plan.videoJobs, "Wan job")}` +
+    `${plan.cachedVideos ? ` (${plan.cachedVideos} more in the cache)` : ""}, then at most ` +
+    `${count(plan.redrawJobs, "Krea job")} for ${count(plan.redrawFrames, "frame")}, with ` +
+    `${
+      count(plan.modelChanges, "change")
+    } of model. At Daybun's RTX 4090 timings for the default ` +
+    `settings, that is up to ${count(Math.ceil(minutes), "minute")}.`;
+}

@@ -1,0 +1,139 @@
+import { basename, join, resolve } from "node:path";
+import { checkOutput, type Output, type Say, writeOutput } from "../../base/files/output.ts";
+import { type Files, jsonText } from "../../base/files/write.ts";
+import { createBitmap } from "../../image/bitmap.ts";
+import { encodeGif } from "../../image/gif.ts";
+import type { Reel } from "../../image/reel.ts";
+import { parseTargets, type Target } from "../../recipe/targets.ts";
+import { encodeApng } from "./apng.ts";
+import { encodeAseprite } from "./aseprite.ts";
+import { type Character, characterOf, fileStem } from "./character.ts";
+import { godot3Files, godotFiles } from "./godot.ts";
+import { stemOf } from "./names.ts";
+import { isSettledMeta, mayBeExport } from "./recognize.ts";
+import { packSheet, type Sheet } from "./sheet.ts";
+import { sheetJson } from "./sheet_json.ts";
+import { type Guids, guidsFor, readGuids } from "./unity/ids.ts";
+import { unityFiles } from "./unity/unity.ts";
+
+/** What to export to, and under which name. */
+export interface ExportOptions {
+  /** Each target gets a subfolder of its name. */
+  readonly to: readonly Target[];
+  /** Names the files, and a lone animation. The default is the name of the folder. */
+  readonly name?: string;
+}
+
+/** `ExportOptions`, with what a folder would otherwise tell. */
+export interface FilesOptions extends ExportOptions {
+  /** Unity's guids derive from this and the files' names. */
+  readonly id?: string;
+  /** Guids to use instead, by file name. */
+  readonly guids?: ReadonlyMap<string, string>;
+}
+
+const WRITERS: Record<Target, (character: Character, sheet: Sheet, guids: Guids) => Files> = {
+  unity: unityFiles,
+  godot: godotFiles,
+  godot3: godot3Files,
+  sheet: ({ stem, actions }, sheet) => ({
+    [`${stem}.png`]: sheet.png,
+    [`${stem}.json`]: jsonText(sheetJson(actions, sheet, `${stem}.png`)),
+  }),
+  aseprite: (character) => ({ [`${character.stem}.aseprite`]: encodeAseprite(character) }),
+  apng: (character) => fileEach(character, "png", encodeApng),
+  gif: (character) => fileEach(character, "gif", encodeGif),
+};
+
+/**
+ * Writes an animation, or a character's animations by name, for game engines and editors.
+ * Animations exported together share one sheet and one pivot. They replace the earlier export of
+ * that name; a file that was changed since is moved to `.spritereel-kept/` with a warning.
+ */
+export async function exportAnimations(
+  animations: Reel | Record<string, Reel>,
+  folder: string,
+  options: ExportOptions,
+): Promise<void> {
+  await writeExport(animations, folder, options);
+}
+
+/** `exportAnimations` for a command, which says where notes go. */
+export async function writeExport(
+  animations: Reel | Record<string, Reel>,
+  folder: string,
+  options: ExportOptions,
+  say?: Say,
+): Promise<void> {
+  const files = await exportFilesFor(animations, folder, options);
+  await writeOutput(folder, files, exportOutput(folder, options), say);
+}
+
+/** Refuses a folder that these actions could not be exported to, before they are made. */
+export async function checkExportFolder(
+  folder: string,
+  options: ExportOptions,
+  actions: readonly string[],
+): Promise<void> {
+  const names = await exportNames(folder, options, actions);
+  await checkOutput(folder, names, exportOutput(folder, options));
+}
+
+/** The paths that an export will write. They do not depend on the pixels, so a dot stands in. */
+export async function exportNames(
+  folder: string,
+  options: ExportOptions,
+  actions?: readonly string[],
+): Promise<string[]> {
+  const frames = [createBitmap(1, 1)];
+  const dot: Reel = { frames, durations: [100], pivots: [{ x: 0, y: 0 }], loop: true };
+  const reels = actions ? Object.fromEntries(actions.map((action) => [action, dot])) : dot;
+  return Object.keys(await exportFilesFor(reels, folder, options));
+}
+
+/** Each target of each character is replaced by itself, so many can share a folder. */
+function exportOutput(folder: string, { name }: ExportOptions): Output {
+  const stem = stemOf(name ?? basename(resolve(folder)));
+  return {
+    ownerOf: (file) => `export ${file.split("/")[0]} ${stem}`,
+    mayReplace: (file) => mayBeExport(folder, file),
+    stays: isSettledMeta,
+  };
+}
+
+/** `exportFiles` with the name and the guids that a folder gives. */
+export async function exportFilesFor(
+  animations: Reel | Record<string, Reel>,
+  folder: string,
+  { to, name }: ExportOptions,
+): Promise<Files> {
+  const id = resolve(folder), guids = await readGuids(join(folder, "unity"));
+  return await exportFiles(animations, { to, name: name ?? basename(id), id, guids });
+}
+
+/** The files that `exportAnimations` writes, by their path in its folder. */
+export async function exportFiles(
+  animations: Reel | Record<string, Reel>,
+  { to, name = "animation", id = "", guids }: FilesOptions,
+): Promise<Files> {
+  const targets = parseTargets(to);
+  const reels = isReel(animations) ? { [name]: animations } : animations;
+  const character = characterOf(name, Object.entries(reels));
+  const sheet = await packSheet(character.frames);
+  return Object.fromEntries(
+    targets.flatMap((target) =>
+      Object.entries(WRITERS[target](character, sheet, guidsFor(id, guids)))
+        .map(([file, content]) => [`${target}/${file}`, content])
+    ),
+  );
+}
+
+function isReel(value: Reel | Record<string, Reel>): value is Reel {
+  return Array.isArray(value.frames);
+}
+
+function fileEach(character: Character, end: string, encode: (reel: Reel) => Uint8Array): Files {
+  return Object.fromEntries(
+    character.actions.map((action) => [`${fileStem(character, action)}.${end}`, encode(action)]),
+  );
+}

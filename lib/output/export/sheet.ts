@@ -1,0 +1,54 @@
+import { InputError } from "../../base/errors.ts";
+import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
+import { encodePng } from "../../image/codec.ts";
+import { paste } from "../../image/geometry.ts";
+
+/** Texture sizes, from the one that every GPU takes to the largest that any engine does. */
+const LIMITS = [2048, 4096, 8192, 16384];
+
+/** Where frames lie on a sheet. */
+export interface Layout {
+  readonly width: number;
+  readonly height: number;
+  readonly boxes: readonly Box[];
+}
+
+/** Frames packed into one picture. */
+export interface Sheet extends Layout {
+  readonly png: Uint8Array;
+}
+
+/** Lays equal frames out in reading order. */
+export function layOut(frames: readonly Bitmap[], columns = frames.length): Layout {
+  const { width, height } = frames[0];
+  return {
+    width: width * Math.min(columns, frames.length),
+    height: height * Math.ceil(frames.length / columns),
+    boxes: frames.map((_, i) => (
+      { x: i % columns * width, y: Math.floor(i / columns) * height, width, height }
+    )),
+  };
+}
+
+/** The side of the smallest usual texture that holds a picture. */
+export function textureSize({ width, height }: Pick<Box, "width" | "height">): number {
+  return LIMITS.find((limit) => limit >= Math.max(width, height)) ?? LIMITS.at(-1)!;
+}
+
+/** Packs equal frames into rows, within the smallest usual texture that holds them. */
+export async function packSheet(frames: readonly Bitmap[]): Promise<Sheet> {
+  const { width, height } = frames[0];
+  const limit = LIMITS.find((side) =>
+    Math.floor(side / width) * Math.floor(side / height) >= frames.length
+  );
+  if (!limit) {
+    throw new InputError(
+      `${frames.length} frames of ${width}×${height} do not fit a sheet of ${LIMITS.at(-1)} px. ` +
+        "Export fewer animations together.",
+    );
+  }
+  const layout = layOut(frames, Math.floor(limit / width));
+  const image = createBitmap(layout.width, layout.height);
+  frames.forEach((frame, i) => paste(image, frame, layout.boxes[i]));
+  return { ...layout, png: await encodePng(image) };
+}

@@ -1,0 +1,116 @@
+import { basename, dirname, relative, resolve, sep } from "node:path";
+import { InputError } from "../base/errors.ts";
+import { readHead, readJson } from "../base/files/read.ts";
+import { decodeText } from "../base/files/text.ts";
+import { isSameFile, jsonText, writeFiles } from "../base/files/write.ts";
+import { isRecord, parseOptions, tidyKeys } from "../base/options/parse.ts";
+import { toHex } from "../image/color.ts";
+import { namesFile } from "../image/color_fields.ts";
+import { sniffImage } from "../image/sniff.ts";
+import { expandPreset, setByPreset } from "./presets.ts";
+import { fromPvs } from "./pvs.ts";
+import { PATH_OPTIONS, type Recipe, type RecipeInput, recipeSchema } from "./schema.ts";
+
+/**
+ * Checks a recipe and fills in its fixed defaults. Later arguments override earlier ones, and the
+ * `wan` and `krea` settings merge key by key.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * assert.equal(parseRecipe({ seed: 1 }, { seed: 7 }).seed, 7);
+ * ```
+ */
+export function parseRecipe(...layers: RecipeInput[]): Recipe {
+  const merged = new Map<string, unknown>();
+  for (const layer of layers) {
+    // A second preset takes the place of the first, and is not mixed with it.
+    if (layer?.preset) setByPreset(merged).forEach((key) => merged.delete(key));
+    for (const [key, value] of Object.entries(optionsIn(layer))) {
+      const earlier = merged.get(key);
+      merged.set(key, isRecord(earlier) && isRecord(value) ? { ...earlier, ...value } : value);
+    }
+  }
+  return parseOptions(recipeSchema, Object.fromEntries(merged));
+}
+
+function optionsIn(layer: object): Record<string, unknown> {
+  return expandPreset(tidyKeys(recipeSchema, layer) as Record<string, unknown>);
+}
+
+/**
+ * Reads a recipe file, ours or one that `pvs` wrote. Its paths, written relative to the file, come
+ * back absolute. If it names no sprite or video, the sprite is the `input.png` beside it.
+ */
+export async function readRecipe(path: string): Promise<Recipe> {
+  const content = await readJson(path, "recipe"), folder = dirname(path);
+  const recipe = parseOptions(recipeSchema, optionsInFile(content, path), path);
+  const beside = resolve(folder, "input.png");
+  const implied = !recipe.sprite && !recipe.video &&
+    await Deno.stat(beside).then(() => true, () => false);
+  return implied ? { ...recipe, sprite: beside } : recipe;
+}
+
+function optionsInFile(content: unknown, path: string): unknown {
+  if (!isRecord(content)) return content;
+  try {
+    return resolvePaths(optionsIn(fromPvs(content)), dirname(path));
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(`In ${path}: ${cause.message}`, { cause });
+  }
+}
+
+/** Whether a file is a recipe rather than a sprite: by its content, or else by its extension. */
+export async function isRecipeFile(path: string): Promise<boolean> {
+  const head = await readHead(path, "recipe", 1024).catch(() => new Uint8Array());
+  if (sniffImage(head)) return false;
+  return /\.json[c5]?$/i.test(path) || /^\s*(\{|```|\/[/*])/.test(decodeText(head));
+}
+
+/** Writes a recipe file, such as the `recipe` of an animation or of a sweep's cell. */
+export async function saveRecipe(recipe: RecipeInput, path: string): Promise<void> {
+  const folder = dirname(path);
+  const checked = parseRecipe(recipe);
+  for (const key of PATH_OPTIONS) {
+    if (!checked[key] || !await isSameFile(checked[key], path)) continue;
+    throw new InputError(`${path} is the recipe's own ${key}. Save the recipe under another name.`);
+  }
+  await writeFiles(folder, { [basename(path)]: recipeText(checked, folder) });
+}
+
+/** The text of a recipe file in `folder`. Its paths are relative, so a project can move. */
+export function recipeText(recipe: Recipe, folder: string): string {
+  const { palette, extra_colors } = recipe;
+  const written = {
+    ...recipe,
+    palette: Array.isArray(palette) ? palette.map(toHex) : palette,
+    extra_colors: extra_colors.map(toHex),
+  };
+  return jsonText(mapPaths(written, (path) => relative(folder, path).replaceAll(sep, "/") || "."));
+}
+
+/** Makes the paths in a recipe absolute, taking them as relative to `folder`. */
+export function resolvePaths<T extends RecipeInput>(recipe: T, folder: string): T {
+  return mapPaths(recipe, (path) => resolve(folder, withSlashes(path.trim())));
+}
+
+/** Whether an option with this value is a path. */
+export function isPath(key: string, value: unknown): value is string {
+  return PATH_OPTIONS.some((option) => option === key)
+    ? typeof value === "string" && value.trim() !== ""
+    : (key === "palette" || key === "extra_colors") && namesFile(value);
+}
+
+/** A Windows path for any system. In `"art\new.png"`, JSON has read `\n` as a line break. */
+function withSlashes(path: string): string {
+  return [...path].map((letter) => {
+    const escape = "bfnrt"["\b\f\n\r\t".indexOf(letter)];
+    return escape ? `/${escape}` : letter === "\\" ? "/" : letter;
+  }).join("");
+}
+
+function mapPaths<T extends RecipeInput>(recipe: T, change: (path: string) => string): T {
+  const paths = Object.entries(recipe)
+    .flatMap(([key, value]) => isPath(key, value) ? [[key, change(value)]] : []);
+  return { ...recipe, ...Object.fromEntries(paths) };
+}

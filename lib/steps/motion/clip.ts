@@ -1,0 +1,95 @@
+import { showable } from "../../base/showable.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
+import { decodeImage, encodePng } from "../../image/codec.ts";
+import type { Rgb } from "../../image/color.ts";
+import { shrink } from "../../image/resize.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import type { Sprite } from "../sprite/sprite.ts";
+import type { StartImage } from "../start/mod.ts";
+
+/** The longest side of a preview. The picker needs no more, and long clips then fit in memory. */
+const PREVIEW_SIDE = 192;
+
+/** Where a clip came from, and what is known of it. */
+export interface ClipFacts {
+  readonly source: "wan" | "puppet" | "video";
+  readonly fps: number;
+  /** The start image that fills the first frame. A clip from a file has none. */
+  readonly start?: StartImage;
+  /** Colours that the source drew on purpose beside the sprite's, such as the puppet's fire. */
+  readonly extraColors?: readonly Rgb[];
+  /** Milliseconds that each frame shows, where the file says so. */
+  readonly delays?: readonly number[];
+  /** The sprite that a clip from a file shows in its first frame. */
+  readonly sprite?: Sprite;
+  /** How the motion is meant to be picked, where its source knows. */
+  readonly mode?: "loop" | "once";
+  /** How fast it is meant to play, where its source knows: 1 is the usual speed. */
+  readonly tempo?: number;
+  /** Whether it shows the sprite turned round. */
+  readonly mirrored?: boolean;
+  /** The options so far. Later steps inherit them. */
+  readonly recipe?: Recipe;
+  /** What the user should know about this clip. */
+  readonly notes?: readonly string[];
+}
+
+/** A file that holds a clip or one frame of it. */
+export interface ClipFile {
+  readonly name: string;
+  read(): Promise<Uint8Array>;
+}
+
+/** Motion as video frames: from Wan, from a file or from the puppet. */
+export interface Clip extends ClipFacts {
+  readonly kind: "clip";
+  readonly width: number;
+  readonly height: number;
+  /** Every frame, shrunk by a whole factor. */
+  readonly previews: readonly Bitmap[];
+  /** Some frames at full size, in the order asked for. */
+  frames(indices: readonly number[]): Promise<Bitmap[]>;
+  /** What a run keeps of the clip in `video/`. */
+  readonly files: readonly ClipFile[];
+}
+
+/** The factor by which frames of this size are shrunk to previews. */
+export function previewFactor({ width, height }: Pick<Bitmap, "width" | "height">): number {
+  return Math.ceil(Math.max(width, height) / PREVIEW_SIDE);
+}
+
+/** The name of a clip's frame in `video/`. */
+export function frameFileName(index: number): string {
+  return `v_${String(index).padStart(3, "0")}.png`;
+}
+
+/** A clip from frames in memory. `pngs` saves encoding them again. */
+export function clipFromFrames(
+  frames: readonly Bitmap[],
+  facts: ClipFacts,
+  pngs?: readonly Uint8Array[],
+): Clip {
+  return showable<Clip>({
+    ...facts,
+    kind: "clip",
+    width: frames[0].width,
+    height: frames[0].height,
+    previews: frames.map((frame) => shrink(frame, previewFactor(frame))),
+    frames: (indices) => Promise.resolve(indices.map((i) => frames[i])),
+    files: frames.map((frame, i) => ({
+      name: frameFileName(i),
+      read: async () => pngs?.[i] ?? await encodePng(frame),
+    })),
+  });
+}
+
+/** A clip from one PNG file a frame. */
+export async function clipFromPngs(pngs: readonly Uint8Array[], facts: ClipFacts): Promise<Clip> {
+  const frames = await Promise.all(pngs.map((png, i) => decodeImage(png, `frame ${i}`)));
+  return clipFromFrames(frames, facts, pngs);
+}
+
+/** The sprite that a clip shows, if it is known. */
+export function spriteOf(clip: ClipFacts): Sprite | undefined {
+  return clip.start?.sprite ?? clip.sprite;
+}

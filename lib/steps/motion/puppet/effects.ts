@@ -1,0 +1,69 @@
+import { minBy } from "../../../base/numbers.ts";
+import { type Box, packColor, type Point } from "../../../image/bitmap.ts";
+import { distance, type Rgb } from "../../../image/color.ts";
+import { type Cel, grown, paintCel } from "./cel.ts";
+
+/** The colours of smears, flashes and sparks. */
+export interface Glow {
+  readonly core: number;
+  readonly edge: number;
+}
+
+const GLOWS = {
+  cold: [[255, 255, 255], [168, 208, 240], [255, 214, 82], [247, 134, 42]],
+  warm: [[255, 255, 255], [255, 214, 82], [247, 134, 42], [196, 58, 44]],
+} satisfies Record<string, Rgb[]>;
+
+/** The colours as words. One that resembles the key gives way to the nearest that does not. */
+export function clearOfKey(colors: readonly Rgb[], key?: Rgb): number[] {
+  const usable = colors.filter((color) => !key || distance(color, key) > 90);
+  return colors.map((color) => packColor(minBy(usable, (other) => distance(other, color))));
+}
+
+/** White with a tinted edge, as far as the key allows. */
+export function glowOf(tint: keyof typeof GLOWS, key?: Rgb): Glow {
+  const [core, edge] = clearOfKey(GLOWS[tint], key);
+  return { core, edge };
+}
+
+/** The cel's silhouette, lit up. Its rim is tinted, so that even a white sprite flashes. */
+export function flashed(cel: Cel, { core, edge }: Glow): Cel {
+  const { colors, width } = cel;
+  const inside = (i: number): boolean =>
+    i % width > 0 && i % width < width - 1 && [-1, 1, -width, width].every((to) => colors[i + to]);
+  return { ...cel, colors: colors.map((color, i) => color && (inside(i) ? core : edge)) };
+}
+
+/** A four-pointed star whose points are `radius` pixels long. */
+export function sparkle(at: Point, radius: number, { core, edge }: Glow): Cel {
+  const x = Math.floor(at.x), y = Math.floor(at.y), reach = Math.max(1, Math.round(radius));
+  return paintCel(grown({ x, y, width: 1, height: 1 }, reach), (u, v) => {
+    const dx = Math.abs(u - 0.5 - x), dy = Math.abs(v - 0.5 - y);
+    const out = (dx ** 0.62 + dy ** 0.62) / (reach + 0.3) ** 0.62;
+    return out > 1 ? 0 : out > 0.72 ? edge : core;
+  });
+}
+
+/** A stretch of the trail of a swing, which runs from 0 to 1 around half an ellipse. */
+export interface Swing {
+  readonly from: number;
+  readonly to: number;
+  /** The share of the radius that it covers at its thickest. */
+  readonly thickness: number;
+}
+
+/** The smear of a downward swing that fills `box` and bulges to the right. */
+export function crescent(box: Box, { from, to, thickness }: Swing, { core, edge }: Glow): Cel {
+  const half = box.height / 2;
+  return paintCel(box, (x, y) => {
+    const u = (x - box.x) / box.width, v = (y - box.y - half) / half, depth = 1 - Math.hypot(u, v);
+    const along = (Math.atan2(v, u) / Math.PI + 0.5 - from) / (to - from);
+    if (depth < 0 || along <= 0 || along >= 1) return 0;
+    // The trail is fattest just behind the blade, and never so thin that it breaks up.
+    const thick = Math.max(
+      1.1 / Math.min(box.width, half),
+      thickness * Math.sin(Math.PI * along ** 1.5),
+    );
+    return depth > thick ? 0 : depth > thick * 0.66 || along < 0.18 ? edge : core;
+  });
+}

@@ -1,0 +1,47 @@
+import { mean } from "../../../base/numbers.ts";
+import type { Point } from "../../../image/bitmap.ts";
+import type { Pose } from "./pose.ts";
+import type { Rig } from "./rig.ts";
+
+/** Root, middle joint and tip: hip, knee and ankle, or shoulder, elbow and wrist. */
+export type Limb = readonly [Point, Point, Point];
+
+/** A posed figure as points, in pixels from the top left of the sprite at rest. */
+export interface Joints {
+  readonly head: Point;
+  readonly neck: Point;
+  /** The near one first. A blob has none. */
+  readonly legs: readonly Limb[];
+  /** A quadruped's front legs. The rig knows no arms, so a biped's just swing against its legs. */
+  readonly arms: readonly Limb[];
+}
+
+const REST = { hip: 0, foot: 0, knee: 0, lift: 0 };
+
+/** Where `renderPose` puts the parts of a rig, to within a pixel or so. */
+export function posedJoints({ face, legs, skin, hipRow }: Rig, pose: Pose): Joints {
+  const { shift = 0, rise = 0, taller = 0, lean = 0, steps } = pose;
+  const head = {
+    x: face.x + face.width / 2 + shift + lean,
+    y: face.y + face.height / 2 - rise - taller - (pose.neck ?? 0),
+  };
+  const limbs = legs.map((leg, i): Limb => {
+    const step = steps?.[i] ?? { ...REST, lift: rise };
+    const hip = { x: leg.hip.x + 0.5 + shift + step.hip, y: leg.hip.y - 1 - rise };
+    const ankle = { x: leg.foot.x + 0.5 + shift + step.foot, y: skin.height - 1 - step.lift };
+    return [hip, { x: (hip.x + ankle.x) / 2 + step.knee, y: (hip.y + ankle.y) / 2 }, ankle];
+  });
+  if (limbs.length > 2) {
+    const arms = limbs.slice(-2), x = mean(arms.map(([root]) => root.x));
+    const neck = { x, y: (head.y + arms[0][0].y) / 2 };
+    return { head, neck, legs: limbs.slice(0, Math.min(2, limbs.length - 2)), arms };
+  }
+  const waist = hipRow - 1 - rise, chin = Math.min(waist, head.y + face.height / 2 + 1);
+  const neck = { x: mean([head.x, ...limbs.map(([hip]) => hip.x)]), y: chin };
+  const arms = limbs.map(([hip, , ankle]): Limb => {
+    const swing = hip.x - ankle.x, drop = waist - chin;
+    const elbow = { x: neck.x + swing * 0.7, y: chin + drop * 0.5 };
+    return [neck, elbow, { x: neck.x + swing * 1.2 + drop * 0.2, y: chin + drop * 0.8 }];
+  });
+  return { head, neck, legs: limbs, arms };
+}

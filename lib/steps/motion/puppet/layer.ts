@@ -1,0 +1,107 @@
+import { type Bitmap, createBitmap, packedPixels, unpackColor } from "../../../image/bitmap.ts";
+import { luma } from "../../../image/color.ts";
+
+/** Part of a sprite that remembers its outline, so that a cut or a shear can be closed again. */
+export interface Layer {
+  readonly width: number;
+  readonly height: number;
+  /** Colours as `words` holds them; 0 is empty. */
+  readonly colors: Uint32Array;
+  /** For a pixel inside the outline, the colour that closes it when laid bare; otherwise 0. */
+  readonly inks: Uint32Array;
+}
+
+/** The columns `left` to `right`, inclusive, of one row. */
+export interface Span {
+  readonly y: number;
+  readonly left: number;
+  readonly right: number;
+}
+
+/** An empty layer. */
+export function createLayer(width: number, height: number): Layer {
+  const size = width * height;
+  return { width, height, colors: new Uint32Array(size), inks: new Uint32Array(size) };
+}
+
+/** The colour at a position, which may lie outside the layer. */
+export function colorAt({ width, height, colors }: Layer, x: number, y: number): number {
+  return x < 0 || y < 0 || x >= width || y >= height ? 0 : colors[y * width + x];
+}
+
+/** The unbroken stretches of one row, left to right. */
+export function runsOf(layer: Layer, y: number): Span[] {
+  const runs: Span[] = [];
+  for (let x = 0; x < layer.width; x++) {
+    if (!colorAt(layer, x, y)) continue;
+    const left = x;
+    while (colorAt(layer, x + 1, y)) x++;
+    runs.push({ y, left, right: x });
+  }
+  return runs;
+}
+
+/** The brightness of a colour word, from 0 to 255. */
+export function brightness(word: number): number {
+  return luma(...unpackColor(word));
+}
+
+const SIDES = [[0, 1], [-1, 0], [1, 0], [0, -1]] as const;
+
+/** A whole sprite as a layer. A sprite drawn without an outline is never given one. */
+export function layerOf(sprite: Bitmap): Layer {
+  const { width } = sprite, layer = createLayer(width, sprite.height), { colors, inks } = layer;
+  packedPixels(sprite).forEach((word, i) => colors[i] = word >>> 31 ? word | 0xff000000 : 0);
+  const around = (i: number, step: number): number[] =>
+    SIDES.map(([dx, dy]) => colorAt(layer, i % width + dx * step, (i / width | 0) + dy * step));
+  const rim = new Map<number, number>(), inner: number[] = [];
+  colors.forEach((color, i) => {
+    if (!color) return;
+    if (around(i, 1).includes(0)) rim.set(color, (rim.get(color) ?? 0) + 1);
+    else inner.push(i);
+  });
+  // An outline colour is one that the rim has a far larger share of than the inside has.
+  const rimSize = [...rim.values()].reduce((sum, count) => sum + count, 0);
+  const inside = new Map<number, number>();
+  for (const i of inner) inside.set(colors[i], (inside.get(colors[i]) ?? 0) + 1);
+  const outline = [...rim].filter(([color, count]) =>
+    count / rimSize > Math.max(0.04, 1.8 * (inside.get(color) ?? 0) / inner.length)
+  ).sort((a, b) => b[1] - a[1]);
+  if (outline.reduce((sum, [, count]) => sum + count, 0) < 0.6 * rimSize) return layer;
+  const isInk = new Set(outline.map(([color]) => color));
+  for (const i of inner) {
+    if (isInk.has(colors[i])) continue;
+    const near = [1, 2, 3].flatMap((step) => around(i, step));
+    inks[i] = near.find((color) => isInk.has(color)) ?? outline[0][0];
+  }
+  return layer;
+}
+
+/** Draws `source` over `target`, in place. */
+export function stack(target: Layer, source: Layer): void {
+  source.colors.forEach((color, i) => {
+    if (!color) return;
+    target.colors[i] = color;
+    target.inks[i] = source.inks[i];
+  });
+}
+
+/** Draws the outline, in place, wherever the inside has been laid bare. */
+export function closeOutline(layer: Layer): Layer {
+  const { width, height, colors, inks } = layer;
+  for (let i = 0; i < inks.length; i++) {
+    if (!inks[i]) continue;
+    for (const [dx, dy] of SIDES) {
+      const x = i % width + dx, y = (i / width | 0) + dy;
+      if (x >= 0 && y >= 0 && x < width && y < height) colors[y * width + x] ||= inks[i];
+    }
+  }
+  return layer;
+}
+
+/** The layer's colours as an image. */
+export function bitmapOf({ width, height, colors }: Layer): Bitmap {
+  const image = createBitmap(width, height);
+  packedPixels(image).set(colors);
+  return image;
+}

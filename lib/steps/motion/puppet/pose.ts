@@ -1,0 +1,72 @@
+import type { Bitmap, Box, Point } from "../../../image/bitmap.ts";
+import type { Rgb } from "../../../image/color.ts";
+import type { Manner } from "./manner.ts";
+import type { Rig } from "./rig.ts";
+
+/** Where one leg is, in pixels from where the sprite has it. Forward and up are positive. */
+export interface Step {
+  readonly hip: number;
+  readonly foot: number;
+  /** The sole's height above the floor. */
+  readonly lift: number;
+  /** How far the knee stands out of the line from hip to foot. */
+  readonly knee: number;
+  /** Draws the leg a tone darker, so that the eye can follow two legs that cross. */
+  readonly shaded?: boolean;
+}
+
+/** One attitude of a rig, in whole pixels. The empty pose is the sprite as drawn. */
+export interface Pose {
+  /** Moves everything forward. */
+  readonly shift?: number;
+  /** Raises the body. Legs with `steps` stretch or bend to their feet; otherwise they come along. */
+  readonly rise?: number;
+  /** Rows added to the body; negative squashes. */
+  readonly taller?: number;
+  /** Columns added to the body. */
+  readonly wider?: number;
+  /** Raises the head alone, so that it can lag behind the chest. */
+  readonly neck?: number;
+  /** How far the head is ahead of the hips. */
+  readonly lean?: number;
+  /** Bends the tips of tails, ears and plumes forward and up. With it, held things stay rigid. */
+  readonly trail?: Point;
+  /** With `trail`: 1 swings the front hand up and the rear hand down, and -1 the other way. */
+  readonly swing?: number;
+  /** Raises the hindquarters of a body on four legs. */
+  readonly rump?: number;
+  /** One for each leg of the rig. */
+  readonly steps?: readonly Step[];
+}
+
+/** A pose, and the number of clip frames that it shows for. */
+export interface Beat {
+  readonly pose: Pose;
+  readonly hold: number;
+  /** Repaints the posed figure. `origin` is where the sprite at rest has its top left. */
+  readonly effect?: (figure: Bitmap, origin: Point) => Bitmap;
+}
+
+/** The circumstances of one performance. */
+export interface Scene {
+  readonly seed: number;
+  readonly manner: Manner;
+  /** The space to stay within, in sprite pixels. */
+  readonly room: Box;
+  /** The backdrop, which effects must not resemble. */
+  readonly key?: Rgb;
+}
+
+/** Something that the puppet can act. */
+export interface Action {
+  readonly name: string;
+  readonly mode: "loop" | "once";
+  /** Matches one lower-case word that asks for this action. */
+  readonly words: RegExp;
+  /** Matches further words that describe what it does anyway, such as "smoke". */
+  readonly covers?: RegExp;
+  /** How fast it plays when the recipe sets no `fps`: 1 is 10 drawings a second. */
+  readonly tempo?: number;
+  /** At most 12 beats. A loop's holds add up to between 6 and 24. */
+  beats(rig: Rig, scene: Scene): Beat[];
+}

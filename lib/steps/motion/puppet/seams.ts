@@ -1,0 +1,102 @@
+import type { Box } from "../../../image/bitmap.ts";
+import { brightness, colorAt, type Layer, runsOf } from "./layer.ts";
+import type { Mark } from "./marks.ts";
+
+/** How much the eye would notice that two pixels differ, from 0 to about 1. */
+function contrast(a: number, b: number): number {
+  if (a === b) return 0;
+  return a && b ? 0.1 + Math.abs(brightness(a) - brightness(b)) / 200 : 0.5;
+}
+
+/** How much of a small feature, such as an eye, a pixel inside the outline is. */
+function detailAt(layer: Layer, x: number, y: number): number {
+  const at = (dx: number, dy: number): number => colorAt(layer, x + dx, y + dy);
+  if (!at(0, 0) || !at(-2, 0) || !at(2, 0) || !at(0, -2) || !at(0, 2)) return 0;
+  return (contrast(at(0, 0), at(-1, 0)) ** 2 + contrast(at(0, 0), at(1, 0)) ** 2) / 2;
+}
+
+/** A face without eyes to go by: the most detailed patch, the nearer head height the better. */
+export function findFace(layer: Layer, floor: number): Box {
+  const height = Math.max(1, Math.round(floor * 0.3));
+  const width = Math.max(1, Math.round(Math.min(layer.width * 0.55, floor * 0.6)));
+  // A summed-area table: the detail above and to the left of each corner.
+  const sums = [new Float64Array(layer.width + 1)];
+  for (let y = 0; y < floor; y++) {
+    const next = new Float64Array(layer.width + 1);
+    for (let x = 0, sum = 0; x < layer.width; x++) {
+      sum += detailAt(layer, x, y);
+      next[x + 1] = sums[y][x + 1] + sum;
+    }
+    sums.push(next);
+  }
+  let best = { x: 0, y: 0, score: -1 };
+  for (let y = 0; y + height <= floor; y++) {
+    const prior = Math.exp(-((((y + height / 2) / floor - 0.4) / 0.22) ** 2));
+    const above = sums[y], below = sums[y + height];
+    for (let x = 0; x + width <= layer.width; x++) {
+      const score = prior * (0.01 + below[x + width] - below[x] - above[x + width] + above[x]);
+      if (score > best.score) best = { x, y, score };
+    }
+  }
+  return { x: best.x, y: best.y, width, height };
+}
+
+/** What it costs the drawing to drop or repeat each row, or each column. */
+export function lineCosts(
+  layer: Layer,
+  face: Box,
+  axis: "rows" | "columns",
+  marks: readonly Mark[] = [],
+): number[] {
+  const rows = axis === "rows";
+  const [count, length] = rows ? [layer.height, layer.width] : [layer.width, layer.height];
+  const [first, size] = rows ? [face.y, face.height] : [face.x, face.width];
+  const slim = Math.max(2, Math.round(layer.height / 10));
+  // A bold mark suffers however long the line is, and the more the thinner the mark.
+  const harm = new Float64Array(count);
+  for (const mark of marks) {
+    const [start, extent] = rows ? [mark.y, mark.height] : [mark.x, mark.width];
+    const loss = mark.contrast * Math.min(1, mark.area / 4) * 1.5 / Math.sqrt(extent);
+    for (let line = start; line < start + extent; line++) harm[line] = Math.max(harm[line], loss);
+  }
+  return Array.from({ length: count }, (_, line) => {
+    let cost = 0;
+    for (let along = 0; along < length; along++) {
+      const [x, y] = rows ? [along, line] : [line, along];
+      const before = rows ? colorAt(layer, x, y - 1) : colorAt(layer, x - 1, y);
+      const after = rows ? colorAt(layer, x, y + 1) : colorAt(layer, x + 1, y);
+      const color = colorAt(layer, x, y);
+      // A pixel unlike both of its neighbours is a thin line, which would vanish or thicken.
+      const unique = Math.min(contrast(color, before), contrast(color, after));
+      // So is a blade or a leg, for a line that runs along it.
+      const [dx, dy] = rows ? [0, slim] : [slim, 0];
+      const isSlim = color && !colorAt(layer, x - dx, y - dy) && !colorAt(layer, x + dx, y + dy);
+      cost += (isSlim ? 1.5 : 0) + 3 * unique + 0.25 * contrast(before, after) +
+        0.5 * detailAt(layer, x, y);
+    }
+    return cost / length + harm[line] + (line >= first && line < first + size ? 1.5 : 0);
+  });
+}
+
+/** The row costs for a sideways step, which must not put a kink in a sword or a staff. */
+export function bendCosts(layer: Layer, rowCosts: readonly number[]): number[] {
+  return rowCosts.map((cost, y) => runsOf(layer, y).length > 1 ? Infinity : cost);
+}
+
+/** Up to `count` cheap lines from `from` to before `to`, kept apart so that no feature collapses. */
+export function cheapestLines(
+  costs: readonly number[],
+  count: number,
+  from: number,
+  to: number,
+): number[] {
+  const open = costs.map((cost, line) => line >= from && line < to ? cost : Infinity);
+  const lines: number[] = [], spacing = Math.max(1, (to - from) / count / 2);
+  while (lines.length < count) {
+    const line = open.indexOf(Math.min(...open));
+    if (open[line] === Infinity) break;
+    lines.push(line);
+    open.forEach((_, other) => open[other] += 0.3 * spacing / Math.abs(other - line) ** 1.5);
+  }
+  return lines;
+}

@@ -1,0 +1,54 @@
+import { InputError } from "../../../base/errors.ts";
+import type { Recipe } from "../../../recipe/schema.ts";
+import type { KeyColor } from "../../start/key_color.ts";
+import { keepPrompt, type SentPrompt } from "../../stored.ts";
+
+/** The camera clauses, with and without hold. */
+const CAMERA = {
+  hold: "Static camera, no zoom. The character keeps exactly its size, proportions, colors and " +
+    "outfit from the start image and stays in the center of the frame.",
+  follow: "The camera follows the character so that it stays in the center of the frame.",
+};
+const CAMERA_V1 = {
+  hold: "Static camera, no zoom. " +
+    "The character keeps its size, proportions, colours and outfit and stays centred.",
+  follow: "The camera follows the character.",
+};
+
+/** What a prompt says of the sprite. */
+export interface Subject {
+  readonly description: string;
+  readonly action?: string;
+  readonly view: string;
+}
+
+/** The recipe's words as phrases that fit inside a sentence. */
+export function subjectOf({ description, action, view }: Recipe): Subject {
+  const phrase = (text: string): string => text.trim().replace(/[\s.]+$/, "");
+  return {
+    description: phrase(description ?? "a game character"),
+    action: action && phrase(action),
+    view: phrase(view),
+  };
+}
+
+/** The prompt of the video. */
+export function wanPrompt(key: KeyColor, recipe: Recipe): SentPrompt {
+  const { description, action, view } = subjectOf(recipe);
+  const { version, hold, wan, sent } = recipe;
+  if (!action && !wan.prompt) {
+    throw new InputError(
+      'Wan needs an action. Give one, such as --action "runs with big energetic strides".',
+    );
+  }
+  const fresh = wan.prompt ?? [
+    `Pixel art video game sprite animation of ${description}, ${view}.`,
+    `The character from the start image ${action}.`,
+    (version === 1 ? CAMERA_V1 : CAMERA)[hold ? "hold" : "follow"],
+    key.name === "white"
+      ? "Plain solid white background."
+      : `Plain solid bright ${key.name} background (${key.name} screen).`,
+  ].join(" ");
+  const options = [version, description, action, view, hold, key.name, wan.prompt];
+  return keepPrompt(sent?.wan, options, fresh);
+}

@@ -1,0 +1,106 @@
+import { InputError } from "../../base/errors.ts";
+import { minBy } from "../../base/numbers.ts";
+import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { boundsOf, unionOf } from "../../image/geometry.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import { detectGrid } from "../../vision/grid/detect_grid.ts";
+import { exactGrid } from "../../vision/grid/exact_grid.ts";
+import type { Layout } from "../../vision/grid/layout.ts";
+import { locateSprite } from "../../vision/grid/locate_sprite.ts";
+import { countColors, DEFAULT_SIZE, looksNative, SMALL_PALETTE } from "../../vision/grid/native.ts";
+import type { Placement } from "../../vision/grid/placement.ts";
+import type { Clip } from "../motion/clip.ts";
+import { frameGrid } from "./frame_grid.ts";
+
+/** A grid, with what the user should know of it. `whole` is its side, if it fills the frame. */
+type Found = Placement & { readonly whole?: number; readonly note?: string };
+
+/** The misfit above which a frame shows something other than the sprite. */
+const NOT_THERE = 0.78;
+/** How far, in cells, the sprite's corners may lie from a grid that fills the frame. */
+const SNAP = 0.2;
+/** How many frames are searched for a grid. */
+const SAMPLED = 4;
+
+/** Places a square art grid on a clip, given its first and its picked frames, cut out. */
+export function findLayout(
+  clip: Clip,
+  first: Bitmap,
+  frames: readonly Bitmap[],
+  recipe: Recipe,
+): { grid: Layout; notes: string[] } {
+  if (clip.start) {
+    const side = clip.start.grid;
+    return { grid: { x: 0, y: 0, cell: clip.width / side, width: side, height: side }, notes: [] };
+  }
+  const boxes = frames.map(boundsOf).filter((box) => box !== undefined), all = unionOf(boxes);
+  if (!all) throw new InputError("The picked frames show no subject. Pick others.");
+  const found = clip.sprite
+    ? fromSprite(first, boundsOf(first) ?? boxes[0], clip.sprite.image)
+    : recipe.size
+    ? fromSize(frames, boxes, recipe.size)
+    : fromClip(first, frames, boxes);
+  const { grid, notes } = frameGrid(found, all, recipe, found.whole);
+  return { grid, notes: found.note ? [found.note, ...notes] : notes };
+}
+
+function fromSprite(first: Bitmap, box: Box, sprite: Bitmap): Found {
+  const match = locateSprite(first, box, sprite);
+  if (match.misfit > NOT_THERE) {
+    const cell = Math.max(box.width, box.height) / Math.max(sprite.width, sprite.height);
+    const note = "The sprite was not found in the clip's first frame, so the subject was scaled " +
+      "to the sprite's size. Check that the clip starts from this sprite, or leave the sprite out.";
+    return { x: box.x, y: box.y + box.height, cell, note };
+  }
+  const longer = Math.max(sprite.width, sprite.height), exact = exactGrid([first]);
+  if (exact && Math.abs(exact.cell / match.cell - 1) < 0.1) return filling(first, exact, box);
+  // A match is good to half a pixel, and only whole pixels keep a native clip exact.
+  if (Math.abs(match.cell - 1) * longer < 1) {
+    return filling(first, { x: Math.round(match.x), y: Math.round(match.y), cell: 1 }, box);
+  }
+  const [width, height] = [sprite.width * match.cell, sprite.height * match.cell];
+  return filling(first, match, { ...match, width, height });
+}
+
+/** The grid that fills a square frame, if it is the same as `grid` within `box`; else `grid`. */
+function filling(frame: Bitmap, grid: Placement, box: Box): Found {
+  if (frame.width !== frame.height) return grid;
+  const error = (whole: number): number => {
+    const cell = frame.width / whole;
+    const along = (origin: number, from: number, length: number): number[] => {
+      const off = (at: number): number => at / cell - (at - origin) / grid.cell;
+      const cells = Math.round(off(from + length / 2));
+      return [from, from + length].map((at) => Math.abs(off(at) - cells));
+    };
+    return Math.max(...along(grid.x, box.x, box.width), ...along(grid.y, box.y, box.height));
+  };
+  const near = Math.round(frame.width / grid.cell);
+  const whole = minBy([near, near - 1, near + 1].filter((side) => side > 0), error);
+  if (error(whole) > SNAP) return grid;
+  return { x: 0, y: 0, cell: frame.width / whole, whole };
+}
+
+function fromSize(frames: readonly Bitmap[], boxes: readonly Box[], size: number): Found {
+  const box = minBy(boxes, ({ width, height }) => -Math.max(width, height));
+  const cell = Math.max(box.width, box.height) / size, exact = exactGrid(frames);
+  if (exact && Math.abs(exact.cell / cell - 1) * size < 0.5) return exact;
+  return { x: box.x, y: box.y + box.height, cell };
+}
+
+function fromClip(first: Bitmap, frames: readonly Bitmap[], boxes: readonly Box[]): Found {
+  const exact = exactGrid(frames), [box] = boxes;
+  if (exact) return filling(frames[0], exact, { ...frames[0], x: 0, y: 0 });
+  const native = { x: 0, y: 0, cell: 1 }, shown = frames.filter(boundsOf);
+  const some = shown.filter((_, t) => t % Math.ceil(shown.length / SAMPLED) === 0);
+  const longest = Math.max(...boxes.map(({ width, height }) => Math.max(width, height)));
+  // A grid that melts as the subject moves is still whole in the first frame.
+  const blurred = (): Placement | undefined => detectGrid(some) ?? detectGrid([first]);
+  // Art that moves by parts of a cell is an exact enlargement only frame by frame.
+  const drawn = exactGrid([shown[0]]) ??
+    (countColors(some, SMALL_PALETTE) > SMALL_PALETTE ? blurred() : undefined);
+  if (drawn) return filling(frames[0], drawn, box);
+  if (looksNative(some, longest)) return filling(frames[0], native, box);
+  const note = `The clip has no pixel grid of its own, so the subject is ${DEFAULT_SIZE} art ` +
+    "pixels on its longer side. Set size to change that.";
+  return { ...fromSize(frames, boxes, DEFAULT_SIZE), note };
+}

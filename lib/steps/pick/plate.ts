@@ -1,0 +1,45 @@
+import { median, range } from "../../base/numbers.ts";
+import { type Bitmap, createBitmap, packedPixels } from "../../image/bitmap.ts";
+import type { Rgb } from "../../image/color.ts";
+import type { Layout } from "../../vision/grid/layout.ts";
+
+/**
+ * Cuts a frame to its grid, at `cell` pixels an art pixel, and makes it opaque. With `repaint` the
+ * backdrop becomes `fill`; without, only what the grid holds beyond the frame does.
+ */
+export function plate(
+  frame: Bitmap,
+  layout: Layout,
+  { cell, fill, repaint }: { cell: number; fill: Rgb; repaint: boolean },
+): Bitmap {
+  const result = createBitmap(
+    Math.round(layout.width * cell),
+    Math.round(layout.height * cell),
+    fill,
+  );
+  const from = packedPixels(frame),
+    to = packedPixels(result),
+    step = layout.width * layout.cell / result.width;
+  for (let y = 0; y < result.height; y++) {
+    const v = Math.floor(layout.y + (y + 0.5) * step);
+    if (v < 0 || v >= frame.height) continue;
+    for (let x = 0; x < result.width; x++) {
+      const u = Math.floor(layout.x + (x + 0.5) * step);
+      if (u < 0 || u >= frame.width) continue;
+      const word = from[v * frame.width + u];
+      if (!repaint || word >>> 24) to[y * result.width + x] = word | 0xff000000;
+    }
+  }
+  return result;
+}
+
+/** The colour that the video gave the backdrop along a frame's border, if any of it shows. */
+export function measuredBackdrop({ width, height, data }: Bitmap): Rgb | undefined {
+  const border = [
+    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
+    ...range(0, height).flatMap((y) => [y * width, (y + 1) * width - 1]),
+  ].filter((i) => !data[i * 4 + 3]);
+  if (!border.length) return undefined;
+  const [r, g, b] = [0, 1, 2].map((c) => median(border.map((i) => data[i * 4 + c])));
+  return [r, g, b];
+}

@@ -1,0 +1,101 @@
+import builtIn from "../../../workflows/refiner.json" with { type: "json" };
+import { InputError, ServerError } from "../../base/errors.ts";
+import { feedImages } from "../../comfy/graph.ts";
+import { runCached } from "../../comfy/run_cached.ts";
+import type { Job, RunOptions } from "../../comfy/server.ts";
+import { findNode, RESULT, setInputs } from "../../comfy/workflow.ts";
+import { parseWorkflow } from "../../comfy/workflow_file.ts";
+import { requireServer } from "../../comfy/workflow_server.ts";
+import {
+  type Bitmap,
+  createBitmap,
+  packColor,
+  packedPixels,
+  unpackColor,
+} from "../../image/bitmap.ts";
+import { decodeImage } from "../../image/codec.ts";
+import { distance, type Rgb, uniqueColors } from "../../image/color.ts";
+import { row } from "../../image/geometry.ts";
+
+/** What the refiner collapses frames to. */
+export interface RefinerSetting {
+  readonly grid: { readonly width: number; readonly height: number };
+  /** The colours to use, the key among them, or how many colours to take from the frames. */
+  readonly palette: readonly Rgb[] | number;
+  /** The version of the recipe. */
+  readonly version?: number;
+}
+
+const MAX_COLORS = 256;
+/** The published chain never asks the node for fewer. */
+const MIN_COLORS = 8;
+
+/** The job that collapses opaque frames of one size. They go as one batch, to share a palette. */
+export function refinerJob(
+  frames: readonly Bitmap[],
+  { grid, palette, version }: RefinerSetting,
+): Job {
+  if (!frames.length) throw new InputError("There is no frame to refine. Pick at least one.");
+  const workflow = parseWorkflow(structuredClone(builtIn), "the refiner workflow");
+  const { graph } = workflow;
+  const node = (title: string): string => findNode(workflow, { title, types: [] });
+  const refiner = node("Refiner"), swatches = node("Palette");
+  const colors = typeof palette === "number" ? undefined : uniqueColors(palette);
+  const count = colors?.length ?? Number(palette);
+  if (count > MAX_COLORS) {
+    throw new InputError(
+      `The refiner takes at most ${MAX_COLORS} colours, not ${count}. ` +
+        "Use --palette video or --raster local.",
+    );
+  }
+  // The node reduces a palette that is longer than `colors`, so that must cover the list.
+  const limit = Math.max(version === 1 ? 2 : MIN_COLORS, count);
+  setInputs(workflow, refiner, { width: grid.width, height: grid.height, colors: limit });
+  const images = feedImages(graph, node("Frame"), frames, "batch");
+  if (colors) images[swatches] = row(colors.map((color) => createBitmap(1, 1, color)));
+  else {
+    delete graph[swatches];
+    delete graph[refiner].inputs.palette_image;
+  }
+  return { label: "Refiner", graph, images, output: findNode(workflow, RESULT) };
+}
+
+/**
+ * Collapses frames to the grid with the server's refiner node, and returns them opaque. With a
+ * list of colours, they hold no other colour.
+ */
+export async function refineFrames(
+  frames: readonly Bitmap[],
+  setting: RefinerSetting,
+  options: RunOptions,
+): Promise<Bitmap[]> {
+  const server = requireServer(options, "The refiner", "use --raster local");
+  const pngs = await runCached(server, refinerJob(frames, setting), options);
+  const refined = await Promise.all(pngs.map((png, i) => decodeImage(png, `refined frame ${i}`)));
+  const { width, height } = setting.grid;
+  const fitting = refined.filter((frame) => frame.width === width && frame.height === height);
+  if (refined.length !== frames.length || fitting.length !== frames.length) {
+    throw new ServerError(
+      `The refiner did not return ${frames.length} frames of ${width}×${height}. ` +
+        "Update the node, or use --raster local.",
+    );
+  }
+  const { palette } = setting;
+  return typeof palette === "number" ? refined : refined.map((frame) => snap(frame, palette));
+}
+
+/** The node keeps the backdrop as it was drawn, a shade off the key. This makes it the key. */
+function snap(frame: Bitmap, palette: readonly Rgb[]): Bitmap {
+  const result = createBitmap(frame.width, frame.height), nearest = new Map<number, number>();
+  packedPixels(result).set(
+    packedPixels(frame).map((word) => {
+      if (!nearest.has(word)) {
+        const color = unpackColor(word);
+        const best = palette.reduce((a, b) => distance(b, color) < distance(a, color) ? b : a);
+        nearest.set(word, packColor(best));
+      }
+      return nearest.get(word)!;
+    }),
+  );
+  return result;
+}

@@ -1,0 +1,91 @@
+import builtIn from "../../../workflows/krea_redraw.json" with { type: "json" };
+import { InputError } from "../../base/errors.ts";
+import { feedImages, upstream } from "../../comfy/graph.ts";
+import type { Job } from "../../comfy/server.ts";
+import {
+  findNode,
+  MODEL_LOADERS,
+  RESULT,
+  setEncoderFiles,
+  setInputs,
+  setModelFile,
+} from "../../comfy/workflow.ts";
+import { loadWorkflow } from "../../comfy/workflow_file.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import type { KeyColor } from "../start/key_color.ts";
+import type { SentPrompt } from "../stored.ts";
+import { setLora } from "./lora.ts";
+import { cellFor, type GridSize, kreaPrompt } from "./style.ts";
+
+/** What the frames to redraw have in common. */
+export interface RedrawSetting {
+  readonly grid: GridSize;
+  readonly key: KeyColor;
+}
+
+/** A filled workflow: its prompt, and the job that redraws some frames with it. */
+export interface RedrawPlan {
+  readonly prompt: SentPrompt;
+  jobFor(frames: readonly Bitmap[]): Job;
+}
+
+/**
+ * The job that redraws these frames, which are of one size, cut to the grid and opaque. The server
+ * enlarges them to grid × cell. Contacts no server.
+ */
+export async function redrawJob(
+  frames: readonly Bitmap[],
+  setting: RedrawSetting,
+  recipe: Recipe,
+): Promise<Job> {
+  return (await planRedraw(setting, recipe)).jobFor(frames);
+}
+
+/** Reads and fills the workflow once, for any number of jobs. */
+export async function planRedraw(
+  { grid, key }: RedrawSetting,
+  recipe: Recipe,
+): Promise<RedrawPlan> {
+  const workflow = await loadWorkflow(recipe.krea_workflow, builtIn), { graph } = workflow;
+  const { krea, denoise } = recipe, cell = cellFor(grid, recipe);
+  const output = findNode(workflow, RESULT), among = upstream(graph, output);
+  const sampler = findNode(workflow, { title: "Sampler", types: ["KSampler"], among });
+  const latent = upstream(graph, sampler, "latent_image"),
+    model = upstream(graph, sampler, "model");
+  const loader = findNode(workflow, { title: "Frame", types: ["LoadImage"], among: latent });
+
+  const enlarge = findNode(workflow, { title: "Enlarge", types: ["ImageScale"], among: latent });
+  const size = { width: grid.width * cell, height: grid.height * cell };
+  setInputs(workflow, enlarge, size);
+  const { seed, steps, scheduler } = krea;
+  setInputs(workflow, sampler, { denoise, seed, steps, scheduler });
+  setModelFile(
+    workflow,
+    { title: "Krea model", types: MODEL_LOADERS, among: model },
+    krea.krea_model,
+  );
+  setEncoderFiles(workflow, among, krea);
+  const prompt = kreaPrompt(setLora(workflow, model, cell, krea), key, recipe);
+  setInputs(
+    workflow,
+    { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, sampler, "positive") },
+    { text: prompt.prompt },
+  );
+
+  const jobFor = (frames: readonly Bitmap[]): Job => {
+    if (!frames.length) throw new InputError("There is no frame to redraw. Pick at least one.");
+    const copy = structuredClone(graph);
+    const { inputs } = copy[enlarge];
+    const whole = size.width % frames[0].width === 0 && size.height % frames[0].height === 0;
+    // A method other than the built-in one is the user's choice, and stays.
+    if (whole && inputs.upscale_method === "lanczos" && recipe.version > 1) {
+      inputs.upscale_method = "nearest-exact";
+    }
+    // As a list, never a batch: the VAE reads a batch as time, and turns four images into one.
+    // Sampling them one by one also gives each the same noise.
+    const images = feedImages(copy, loader, frames, "list");
+    return { label: "Krea redraw", graph: copy, images, output };
+  };
+  return { prompt, jobFor };
+}

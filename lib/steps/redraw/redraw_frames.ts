@@ -1,0 +1,95 @@
+import { ServerError } from "../../base/errors.ts";
+import type { CallOptions } from "../../base/progress.ts";
+import { showable } from "../../base/showable.ts";
+import { faultIn } from "../../comfy/blank.ts";
+import { jobKey } from "../../comfy/job_key.ts";
+import type { Receipt } from "../../comfy/receipt.ts";
+import { keep } from "../../comfy/run_cached.ts";
+import type { RunOptions } from "../../comfy/server.ts";
+import { requireServer } from "../../comfy/workflow_server.ts";
+import { sameBitmap } from "../../image/bitmap.ts";
+import { decodeImage } from "../../image/codec.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import type { Selection } from "../pick/selection.ts";
+import { claimFrames, type Frame, type Group, groupFrames } from "./frame_jobs.ts";
+import { planRedraw } from "./job.ts";
+import { runTogether } from "./run_together.ts";
+import { cellFor } from "./style.ts";
+
+/** The most frames in one job. */
+export const FRAMES_PER_JOB = 6;
+
+/**
+ * Has Krea 2 draw the picked frames again as pixel art. Each frame is cached on its own, under the
+ * job that would draw it alone, so a new pick costs only the frames not yet drawn.
+ */
+export async function redrawFrames(
+  selection: Selection,
+  recipe: Recipe,
+  options: RunOptions,
+): Promise<Selection> {
+  const server = requireServer(options, "The Krea redraw", "use --redraw none");
+  options.signal?.throwIfAborted();
+  const { grid } = selection, cell = cellFor(grid, recipe);
+  const { prompt, jobFor } = await planRedraw(selection, recipe);
+  // Equal plates become one object, so that they are drawn once.
+  const plates = selection.plates().map((plate, _, all) =>
+    all.find((other) => sameBitmap(other, plate))!
+  );
+  const wanted = [...new Set(plates)].map((plate): Frame => {
+    const job = jobFor([plate]);
+    return { plate, job, key: jobKey(job) };
+  });
+  await using claims = await claimFrames(wanted, server.cache, options);
+  const cached = wanted.filter(({ png }) => png).length;
+  if (cached) {
+    const message = `${cached} of ${wanted.length} frames from the cache`;
+    options.onProgress?.({ step: "Krea redraw", message, note: true });
+  }
+
+  const draw = async ({ frames, receipt }: Group, call: CallOptions): Promise<void> => {
+    const parts = frames.map(({ key }) => key);
+    const onReceipt = async (next?: Receipt): Promise<void> =>
+      void await Promise.all(frames.map(({ claim }) => claim?.record(next && { ...next, parts })));
+    const job = jobFor(frames.map(({ plate }) => plate));
+    const pngs = await server.run(job, { ...call, receipt, onReceipt });
+    if (pngs.length !== frames.length) {
+      await onReceipt(undefined);
+      throw new ServerError(
+        `The Krea redraw returned ${pngs.length} pictures for ${frames.length} frames. ` +
+          'The workflow must save one picture for each that "Frame" loads.',
+      );
+    }
+    const faults = await Promise.all(frames.map(({ job }, i) => faultIn(job, [pngs[i]])));
+    for (const [i, frame] of frames.entries()) {
+      if (faults[i]) await frame.claim?.record(undefined);
+      else if (!frame.png) {
+        await keep(server.cache, frame.job, [frame.png = pngs[i]], frame.claim, call);
+      }
+    }
+    const fault = faults.find(Boolean);
+    if (fault) throw fault;
+  };
+  const groups = groupFrames(wanted, FRAMES_PER_JOB);
+  await runTogether(groups.map((group) => (call) => draw(group, call)), options);
+  await claims.disposeAsync();
+
+  const pngs = plates.map((plate) => wanted.find((frame) => frame.plate === plate)!.png!);
+  const frames = await Promise.all(pngs.map((png, i) => decodeImage(png, `redrawn frame ${i}`)));
+  const width = grid.width * cell, height = grid.height * cell;
+  const odd = frames.find((frame) => frame.width !== width || frame.height !== height);
+  if (odd) {
+    throw new ServerError(
+      `The Krea redraw returned a ${odd.width}×${odd.height} picture instead of ${width}×${height}. ` +
+        'The workflow must keep the size that "Enlarge" sets.',
+    );
+  }
+  const notes = recipe.cell && recipe.cell !== cell
+    ? [`A grid of ${grid.width} is too large for --cell ${recipe.cell}, so Krea drew at ${cell}.`]
+    : [];
+  return showable({
+    ...selection,
+    redrawn: { frames, pngs, cell, notes },
+    recipe: { ...recipe, sent: { ...recipe.sent, krea: prompt } },
+  });
+}

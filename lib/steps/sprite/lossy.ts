@@ -1,0 +1,123 @@
+import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
+import {
+  type Bitmap,
+  createBitmap,
+  packColor,
+  packedPixels,
+  unpackColor,
+} from "../../image/bitmap.ts";
+import { luma, type Rgb } from "../../image/color.ts";
+import { crop } from "../../image/geometry.ts";
+import { maskOf, regionsOf } from "../../image/mask.ts";
+import { shrink } from "../../image/resize.ts";
+import { isPaint } from "../../vision/backdrop/flat_backdrop.ts";
+
+/** The share of all contrast that lies on the grid lines of an enlargement, beyond chance. */
+const ON_LINES = 0.7;
+/** How far ringing takes a pixel from its colour, at native size. Averaging a cell lessens it. */
+const RINGING = 30;
+/** Hue is stored for every second pixel, so up to this much of a rim's is the backdrop's. */
+const SPILL = 0.6;
+const MOST_COLORS = 32;
+
+/** One pixel for each cell of a compressed enlargement by a whole factor, and that factor. */
+export function shrinkLossy(image: Bitmap, given?: number): { image: Bitmap; scale: number } {
+  const { width, height, data } = image;
+  const across = new Float64Array(width), down = new Float64Array(height);
+  const light = (i: number): number =>
+    (luma(data[i * 4], data[i * 4 + 1], data[i * 4 + 2]) + 64) *
+    (data[i * 4 + 3] >> 7);
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, i++) {
+      if (x) across[x] += (light(i) - light(i - 1)) ** 2;
+      if (y) down[y] += (light(i) - light(i - width)) ** 2;
+    }
+  }
+  const fits = (scale: number): boolean =>
+    Math.max(width, height) >= 6 * scale &&
+    [across, down].every((profile) => phase(profile, scale).share > ON_LINES);
+  const scale = given ?? range(2, 33).findLast(fits) ?? 1;
+  const [x, y] = [across, down].map((profile) => phase(profile, scale).at);
+  return {
+    image: shrink(crop(image, { x, y, width: width - x, height: height - y }), scale),
+    scale,
+  };
+}
+
+function phase(profile: Float64Array, scale: number): { at: number; share: number } {
+  const sums = new Array<number>(scale).fill(0);
+  profile.forEach((contrast, at) => sums[at % scale] += contrast);
+  const most = Math.max(...sums);
+  return { at: sums.indexOf(most), share: (most / mean(sums) - 1) / (scale - 1) };
+}
+
+/** Clears a backdrop that compression has made uneven. `scale` is what the image was shrunk by. */
+export function clearLossy(image: Bitmap, scale: number, given?: Rgb): Bitmap {
+  const { width, height } = image, result = { ...image, data: image.data.slice() };
+  const pixels = packedPixels(result), reach = 8 + RINGING / scale;
+  if (!given && pixels.includes(0)) return image;
+  const border = [
+    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
+    ...range(0, height).flatMap((y) => [y * width, y * width + width - 1]),
+  ].map((i) => unpackColor(pixels[i]));
+  const [r, g, b] = [0, 1, 2].map((c) => median(border.map((color) => color[c])));
+  const color = given ?? [r, g, b];
+  if (!given && mean(border.map((one) => +(apart(one, color) < reach))) < 0.7) return image;
+  const data = Uint8Array.from(pixels, (word) => +(apart(unpackColor(word), color) < reach));
+  const vivid = Math.max(...color) - Math.min(...color) > 120;
+  for (const gap of regionsOf({ width, height, data }, false)) {
+    const open = !gap.x || !gap.y || gap.x + gap.width === width || gap.y + gap.height === height;
+    const enclosed = vivid || scale > 2 && !isPaint(color);
+    if (open || given || enclosed) { for (const i of gap.pixels) pixels[i] = 0; }
+  }
+  // Ringing that outlasts the threshold is left as faint specks beside the subject.
+  for (const speck of regionsOf(maskOf(result), false)) {
+    const faint = speck.pixels.every((i) => apart(unpackColor(pixels[i]), color) < 2 * reach);
+    if (faint && speck.pixels.length <= 4) { for (const i of speck.pixels) pixels[i] = 0; }
+  }
+  if (vivid && scale <= 2) unspill(result, color, SPILL / scale);
+  return pixels.some(Boolean) ? result : image;
+}
+
+/** Takes up to `most` of the backdrop's hue out of the subject's rim, and keeps its lightness. */
+function unspill(image: Bitmap, backdrop: Rgb, most: number): void {
+  const { width } = image, pixels = packedPixels(image);
+  const hueOf = (color: Rgb): number[] => color.map((value) => value - luma(...color));
+  const hue = hueOf(backdrop);
+  const along = (other: number[]): number => other.reduce((sum, v, c) => sum + v * hue[c], 0);
+  pixels.forEach((word, i) => {
+    if (!word || [-1, 1, -width, width].every((step) => pixels[i + step] !== 0)) return;
+    const color = unpackColor(word), spill = clamp(along(hueOf(color)) / along(hue), 0, most);
+    image.data.set(color.map((value, c) => clamp(value - spill * hue[c], 0, 255)), i * 4);
+  });
+}
+
+/** Merges the shades that compression has made of each colour. */
+export function mergeShades(image: Bitmap, scale: number): Bitmap {
+  const pixels = packedPixels(image), colors = [...pixels].filter(Boolean).map(unpackColor);
+  let palette: Rgb[] = [];
+  for (let reach = 4 + 0.6 * RINGING / scale; !palette.length || palette.length > MOST_COLORS;) {
+    palette = [];
+    for (const color of colors) {
+      if (palette.every((one) => apart(one, color) > reach)) palette.push(color);
+    }
+    reach *= 1.25;
+  }
+  const nearest = (color: Rgb): Rgb => minBy(palette, (one) => apart(one, color));
+  for (let round = 0; round < 4; round++) {
+    palette = [...Map.groupBy(colors, nearest).values()].map((shades) => {
+      const [r, g, b] = [0, 1, 2].map((c) => Math.round(median(shades.map((shade) => shade[c]))));
+      return [r, g, b];
+    });
+  }
+  const result = createBitmap(image.width, image.height);
+  packedPixels(result).set(pixels.map((word) => word && packColor(nearest(unpackColor(word)))));
+  return result;
+}
+
+/** A distance that trusts hue less than lightness, as the codecs do. */
+function apart(a: Rgb, b: Rgb): number {
+  const red = a[0] - b[0], blue = a[2] - b[2];
+  const light = 0.3 * red + 0.59 * (a[1] - b[1]) + 0.11 * blue;
+  return Math.sqrt(light ** 2 + 0.06 * ((red - light) ** 2 + (blue - light) ** 2));
+}

@@ -1,0 +1,169 @@
+import { InputError } from "../../base/errors.ts";
+import { readBytes } from "../../base/files/read.ts";
+import { type Bitmap, hardenAlpha, packedPixels } from "../../image/bitmap.ts";
+import { decodeImage, openImage } from "../../image/codec.ts";
+import { crop } from "../../image/geometry.ts";
+import { parseColors } from "../../image/parse_colors.ts";
+import { isLossy } from "../../image/sniff.ts";
+import { backdropOf } from "../../vision/backdrop/still_backdrop.ts";
+import { exactGrid } from "../../vision/grid/exact_grid.ts";
+import {
+  countColors,
+  LARGEST_SPRITE,
+  PALETTE_LIMIT,
+  SMALL_PALETTE,
+} from "../../vision/grid/native.ts";
+import { isBlurred, isSmooth } from "../../vision/grid/smooth.ts";
+import { type Cleaned, cleanExport, type Known, noBackdrop } from "./clean.ts";
+import { checkSheet, cutCell } from "./sheet.ts";
+import { type Sprite, toSprite } from "./sprite.ts";
+import { isCleanSprite } from "./sprite_file.ts";
+
+/** A sprite up to this size is not searched for a blurred or fractional grid. */
+const SMALL = 64;
+/** The longest side of a sprite in art pixels: the largest canvas, less a clear pixel each side. */
+const LONGEST_SIDE = 510;
+
+/** How to read a sprite. These are options of a recipe too. */
+export interface SpriteOptions {
+  /** The longer side in art pixels, for an enlargement or a picture of a sprite. */
+  readonly size?: number;
+  /** The size of a sheet's cells in the file's pixels, such as `"32x32"`. */
+  readonly sheet_cell?: string;
+  /** The cell of a sheet, or else the frame of an animated file, counted from 0. */
+  readonly sheet_index?: number;
+  /** The factor that the file is enlarged by. */
+  readonly sprite_scale?: number;
+  /** The colour to make transparent, or `"none"`. */
+  readonly sprite_backdrop?: string;
+}
+
+/**
+ * Reads a sprite from an image file: at its native size, trimmed, and without a flat backdrop. An
+ * image model's picture of a sprite is pixelated first. The sprite's notes say what was done.
+ */
+export async function readSprite(path: string, options: SpriteOptions = {}): Promise<Sprite> {
+  const bytes = await readBytes(path, "sprite");
+  const { sprite_scale: scale, sprite_backdrop: color, size } = options, notes: string[] = [];
+  if (isCleanSprite(bytes)) {
+    const image = await decodeImage(bytes, path);
+    return toSprite(image, path, sizeUnused(image, size, path));
+  }
+  const backdrop = !color ? undefined : /^none$/i.test(color) ? "none" : parseColors(color)[0];
+  const known: Known = { scale, backdrop };
+  const source = harden(await choose(bytes, options, known, path, notes), path, notes);
+  const exported = isLossy(bytes)
+    ? await cleanLossy(source, known, size, path)
+    : cleanExport(source, known, path);
+  const cleaned = await pixelated(source, exported, known, size, path) ?? exported;
+  const { image } = toSprite(cleaned.image, path);
+  if (!options.sheet_cell) notes.push(...checkSheet(image, source, path));
+  if (Math.max(image.width, image.height) > LONGEST_SIDE) {
+    throw new InputError(
+      `${path} is ${image.width}×${image.height} art pixels, and the limit is ${LONGEST_SIDE} a ` +
+        "side. Give --size to shrink it, or --sheet-cell if it is a sheet.",
+    );
+  }
+  return toSprite(image, path, [...notes, ...cleaned.notes, ...sizeUnused(image, size, path)]);
+}
+
+/** The note for a size that was asked for, and that native art does not take. */
+function sizeUnused({ width, height }: Bitmap, size: number | undefined, name: string): string[] {
+  if (!size || size === Math.max(width, height)) return [];
+  return [
+    `${name} is pixel art at ${width}×${height} already, so --size has no effect. ` +
+    `To resize it, run pixelate on it with --size ${size} first.`,
+  ];
+}
+
+/** The frame or the cell that the options name. */
+async function choose(
+  bytes: Uint8Array,
+  { sheet_cell: cell, sheet_index: index }: SpriteOptions,
+  { backdrop }: Known,
+  name: string,
+  notes: string[],
+): Promise<Bitmap> {
+  const { count, frame } = await openImage(bytes, name);
+  if (cell) return cutCell(await frame(0), cell, index ?? 0, name, backdrop);
+  if (index && index >= count) {
+    throw new InputError(
+      count > 1
+        ? `${name} has ${count} frames. Give a --sheet-index from 0 to ${count - 1}.`
+        : `${name} is read as one picture, so --sheet-index needs a --sheet-cell, such as 32x32.`,
+    );
+  }
+  if (count > 1 && index === undefined) {
+    notes.push(`${name} has ${count} frames, and the first was read. --sheet-index picks another.`);
+  }
+  return await frame(index ?? 0);
+}
+
+/** Hard alpha, cut at half of the most opaque pixel, so that a see-through ghost is not lost. */
+function harden(image: Bitmap, name: string, notes: string[]): Bitmap {
+  const data = image.data.slice();
+  let peak = 0, soft = false;
+  for (let at = 3; at < data.length; at += 4) {
+    if (data[at] > peak) peak = data[at];
+    if (data[at] && data[at] < 255) soft = true;
+  }
+  if (!peak) toSprite(image, name);
+  if (soft) {
+    for (let at = 3; at < data.length; at += 4) data[at] = data[at] * 2 > peak ? 255 : 0;
+    notes.push(`${name} has see-through pixels, and each was made opaque or clear.`);
+  }
+  return hardenAlpha({ ...image, data });
+}
+
+/** `cleanExport` for a JPEG or a lossy WebP, in which no two pixels of a colour are quite equal. */
+async function cleanLossy(
+  source: Bitmap,
+  known: Known,
+  size: number | undefined,
+  name: string,
+): Promise<Cleaned> {
+  const { clearLossy, mergeShades, shrinkLossy } = await import("./lossy.ts");
+  const { image: small, scale } = shrinkLossy(source, known.scale), { backdrop } = known;
+  const hard = hardenAlpha(small),
+    bare = backdrop === "none" ? hard : clearLossy(hard, scale, backdrop);
+  const { image } = toSprite(bare, name), longer = Math.max(image.width, image.height);
+  const { detectGrid } = await import("../../vision/grid/detect_grid.ts");
+  // Compression hides whether a picture was sharp, so a size is taken as the word that it was not.
+  const unlikeArt = (): boolean => !!size || isBlurred(hard, true) || !!detectGrid([image]);
+  const picture = scale === 1 && !known.scale &&
+    (longer > LARGEST_SPRITE || longer > SMALL && unlikeArt());
+  if (picture) return { image, scale, notes: [], picture };
+  const note = `${name} has lossy compression, so its colours and edges are estimates` +
+    `${scale > 1 ? `, read at ${scale} px to an art pixel` : ""}. A PNG would be exact.`;
+  const whole = !backdrop && !packedPixels(bare).includes(0);
+  const notes = whole ? [note, noBackdrop(name)] : [note];
+  return { image: mergeShades(image, scale), scale, notes };
+}
+
+/** What the raster makes of a picture that is no plain export, or that is to have another size. */
+async function pixelated(
+  source: Bitmap,
+  { image, scale, notes, picture }: Cleaned,
+  known: Known,
+  size: number | undefined,
+  name: string,
+): Promise<Cleaned | undefined> {
+  const longer = Math.max(image.width, image.height), large = longer > LARGEST_SPRITE;
+  const resized = size && size !== longer && (scale > 1 || large);
+  const colors = countColors([image], PALETTE_LIMIT), shaded = colors > PALETTE_LIMIT;
+  const smooth = !known.scale && !large && colors > SMALL_PALETTE &&
+    isSmooth(scale > 1 ? image : source);
+  const suspect = !known.scale && (large || longer > SMALL && (shaded || exactGrid([image])));
+  if (!resized && !suspect && !smooth && !picture) return undefined;
+  const { pixelateImage } = await import("../../vision/pixelate.ts");
+  // The raster keys a blurred edge itself, for which it needs the backdrop.
+  const keyed = !known.backdrop || smooth && known.backdrop !== "none" && backdropOf(source);
+  const afresh = scale === 1 && keyed && (shaded || large || smooth);
+  const framed = crop(image, { x: -1, y: -1, width: image.width + 2, height: image.height + 2 });
+  const result = pixelateImage(afresh ? source : framed, { size }, name);
+  // Without a grid, a small picture with sharp edges is native art with soft shading.
+  const native = result.grid === "native" || result.grid === "none" && !smooth;
+  if (native && !large && !resized && !picture) return undefined;
+  const kept = afresh && (smooth || result.cell !== 1) ? [] : notes;
+  return { image: result.image, scale, notes: [...kept, ...result.notes] };
+}

@@ -1,0 +1,90 @@
+import type { Rgb } from "../../image/color.ts";
+import { flood, inFrame, keyAt, LIKE, type Matte, missOf, SUBJECT } from "./matte.ts";
+
+/** How an edge is looked for. */
+export interface EdgeRule {
+  /** The widest blur, in pixels. */
+  readonly reach: number;
+  /** How many pixels the backdrop may advance, as it does along a narrow gap. */
+  readonly depth: number;
+  /** Whether it may pass a ridge. A thin outline is one, and may hold white on white. */
+  readonly overRidges: boolean;
+  /** Colours that are never a mix, for pictures in which one pixel may be a whole cell. */
+  readonly solid: readonly Rgb[];
+}
+
+/** Codecs leave ripples up to this far from the backdrop's colour beside a strong edge. */
+const RINGING = 40;
+
+/** The pixel where the blur that `start` lies in ends: the first level ground away from the key. */
+export function crest(matte: Matte, start: number, reach: number): number {
+  const { width, away } = matte;
+  let at = start;
+  for (let step = 0; step < reach; step++) {
+    let best = at;
+    for (let row = at - width; row <= at + width; row += width) {
+      for (let i = row - 1; i <= row + 1; i++) if (away[i] > away[best]) best = i;
+    }
+    if (away[best] < 1.07 * away[at]) {
+      if (away[best] > RINGING || reach < 3) return best;
+      best = highest(matte, at, reach >> 1);
+      if (away[best] <= RINGING) return best;
+    }
+    at = best;
+  }
+  return at;
+}
+
+/** The pixel within `radius` that is farthest from the backdrop's colour. */
+function highest({ width, height, away }: Matte, at: number, radius: number): number {
+  const x = at % width, y = (at - x) / width;
+  let best = at;
+  for (let v = Math.max(1, y - radius); v <= y + radius && v < height - 1; v++) {
+    for (let u = Math.max(1, x - radius); u <= x + radius && u < width - 1; u++) {
+      if (away[v * width + u] > away[best]) best = v * width + u;
+    }
+  }
+  return best;
+}
+
+/** Tells whether a pixel is a mix of the backdrop and the subject beside it, and mostly backdrop. */
+function isFringe(matte: Matte, i: number, { reach, solid }: EdgeRule): boolean {
+  const top = crest(matte, i, reach), share = matte.away[i] / matte.away[top];
+  if (share >= 0.5) return false;
+  if (solid.length && missOf(matte, i, solid) < 24) return false;
+  if (share < 0.15) return true;
+  const { data } = matte.frame, key = keyAt(matte, i);
+  const at = 4 * inFrame(matte, i), full = 4 * inFrame(matte, top);
+  let miss = 0;
+  for (let c = 0; c < 3; c++) {
+    miss += (data[at + c] - key[c] - share * (data[full + c] - key[c])) ** 2;
+  }
+  return Math.sqrt(miss) < 16 + 0.6 * matte.away[i];
+}
+
+/**
+ * Advances the backdrop from `pixels` to where a pixel is half subject. What it takes is given
+ * `mark` and appended.
+ */
+export function advance(matte: Matte, pixels: number[], mark: number, rule: EdgeRule): number[] {
+  const { width, state, away } = matte, steps = [-1, 1, -width, width];
+  for (let round = 0, next = 0; round < rule.depth && next < pixels.length; round++) {
+    for (const end = pixels.length; next < end; next++) {
+      for (let k = 0; k < 4; k++) {
+        const from = pixels[next], i = from + steps[k];
+        if (i < 0 || i >= state.length || state[i] > LIKE) continue;
+        if (round && !rule.overRidges && away[from] > RINGING + 20 && away[i] < away[from]) {
+          continue;
+        }
+        if (state[i] === SUBJECT && isFringe(matte, i, rule)) {
+          state[i] = mark;
+          pixels.push(i);
+        } else if (state[i] === LIKE) {
+          state[i] = mark;
+          for (const pocket of flood(matte, [i], mark)) pixels.push(pocket);
+        }
+      }
+    }
+  }
+  return pixels;
+}

@@ -1,0 +1,112 @@
+import { mean, minBy, range } from "../../base/numbers.ts";
+import { type Bitmap, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
+import type { Rgb } from "../../image/color.ts";
+import { boundsOf } from "../../image/geometry.ts";
+import { maskOf, type Region, regionsOf } from "../../image/mask.ts";
+
+/** Art without its backdrop. */
+export interface Cleared {
+  readonly image: Bitmap;
+  readonly color: Rgb;
+  /** How many enclosed patches of that colour were kept as paint, such as the whites of eyes. */
+  readonly kept: number;
+}
+
+/** A frame up to this wide around a filled rectangle belongs to a tile. */
+const TILE_FRAME = 2;
+/** The share of a gap's neighbours that have the colours of the subject's outer edge. */
+const EDGED = 0.9;
+/** A gap has the outside within this many pixels, behind a limb. An eye lies deeper. */
+const LIMB = 3;
+
+/**
+ * Removes a backdrop of exactly one colour from opaque native art, and touches no other colour.
+ * Art with transparency has none, and neither has a tile that fills its picture.
+ */
+export function clearBackdrop(image: Bitmap): Cleared | undefined {
+  const { width, height } = image, pixels = packedPixels(image);
+  if (pixels.includes(0)) return undefined;
+  const border = [
+    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
+    ...range(0, height).flatMap((y) => [y * width, y * width + width - 1]),
+  ].map((i) => pixels[i]);
+  const corners = [0, width - 1, pixels.length - width, pixels.length - 1].map((i) => pixels[i]);
+  const share = (all: number[], word: number): number => mean(all.map((one) => +(one === word)));
+  const word = minBy(corners, (one) => -share(corners, one) - share(border, one) - +isKey(one));
+  const color = unpackColor(word), bare = clearColor(image, color), box = boundsOf(bare);
+  if (!box) return undefined;
+  if (isKey(word) && share(border, word) > 0.1) return { image: bare, color, kept: 0 };
+
+  const tight = box.width === width && box.height === height;
+  const cornered = share(corners, word) >= (tight ? 0.5 : 0.75);
+  if (!cornered && share(border, word) < 0.6) return undefined;
+  const data = Uint8Array.from(pixels, (one) => +(one === word));
+  const patches = regionsOf({ width, height, data }, false);
+  const open = ({ x, y, width: w, height: h }: Region): boolean =>
+    !x || !y || x + w === width || y + h === height;
+  const outside = patches.filter(open), enclosed = patches.filter((patch) => !open(patch));
+  // Two corners may be a sky, whereas a figure parts its backdrop wherever it meets the border.
+  const sky = share(corners, word) <= 0.5 && share(border, word) < 0.6 && outside.length < 3;
+  if (sky && !isPaint(color)) return undefined;
+  const roomy = share(border, word) === 1 &&
+    Math.max(width - box.width, height - box.height) > 2 * TILE_FRAME;
+  if (!roomy && isTile(bare, outside, isPaint(color) ? [] : enclosed)) return undefined;
+  const paint = isPaint(color) ? painted(image, outside, enclosed) : [];
+  for (const patch of paint) for (const i of patch.pixels) packedPixels(bare)[i] = word;
+  return { image: bare, color, kept: paint.length };
+}
+
+/** A copy in which every pixel of one colour is transparent. */
+export function clearColor(image: Bitmap, color: Rgb): Bitmap {
+  const result = { ...image, data: image.data.slice() }, pixels = packedPixels(result);
+  const word = packColor(color);
+  for (let i = 0; i < pixels.length; i++) if (pixels[i] === word) pixels[i] = 0;
+  return result;
+}
+
+/** White and black are the backdrops that sprites also paint with. */
+export function isPaint(color: Rgb): boolean {
+  return Math.min(...color) >= 248 || Math.max(...color) <= 7;
+}
+
+/** Pure magenta, green and cyan are chosen because no one paints with them. */
+function isKey(word: number): boolean {
+  return [0xff00ff, 0x00ff00, 0xffff00].includes(word & 0xffffff);
+}
+
+/** Whether what is left is specks, bricks or a framed panel, or is shot through with the colour. */
+function isTile(bare: Bitmap, outside: readonly Region[], enclosed: readonly Region[]): boolean {
+  const pieces = regionsOf(maskOf(bare)), [largest] = pieces;
+  const filled = largest.pixels.length === largest.width * largest.height;
+  const sheet = largest.pixels.length >= 100 && area(outside) > area(pieces) / 2;
+  const specks = largest.pixels.length < 0.4 * area(pieces) && !sheet;
+  return filled || specks || area(enclosed) > area(outside);
+}
+
+/** The enclosed patches that are paint. A gap is edged like the outside, and an eye is not. */
+function painted(image: Bitmap, outside: Region[], enclosed: Region[]): Region[] {
+  const { width } = image, pixels = packedPixels(image);
+  const neighbours = (patch: Region): number[] => {
+    const found: number[] = [];
+    for (const i of patch.pixels) {
+      const x = i % width;
+      for (const next of [x ? i - 1 : i, x < width - 1 ? i + 1 : i, i - width, i + width]) {
+        if (pixels[next] && pixels[next] !== pixels[i]) found.push(pixels[next]);
+      }
+    }
+    return found;
+  };
+  const edge = outside.flatMap(neighbours), counts = Map.groupBy(edge, (word) => word);
+  const onEdge = (word: number): boolean => (counts.get(word)?.length ?? 0) > 0.03 * edge.length;
+  const beyond = new Uint8Array(pixels.length);
+  for (const patch of outside) for (const i of patch.pixels) beyond[i] = 1;
+  const steps = range(-LIMB, LIMB + 1).flatMap((n) => [n, n * width]);
+  return enclosed.filter((patch) =>
+    mean(neighbours(patch).map((word) => +onEdge(word))) < EDGED ||
+    !patch.pixels.some((i) => steps.some((step) => beyond[i + step]))
+  );
+}
+
+function area(regions: readonly Region[]): number {
+  return regions.reduce((sum, region) => sum + region.pixels.length, 0);
+}

@@ -1,0 +1,117 @@
+import { clamp, median, quantile } from "../../base/numbers.ts";
+import { CLEAR } from "../cells/cells.ts";
+import { advance, crest, type EdgeRule } from "./edge.ts";
+import {
+  type Extent,
+  extent,
+  flood,
+  GAP,
+  inFrame,
+  LIKE,
+  MARGIN,
+  type Matte,
+  SUBJECT,
+} from "./matte.ts";
+
+/** An enclosed patch of the backdrop's colour: a gap between limbs, or the white of an eye. */
+export interface Pocket {
+  /** Indices into the frame. */
+  readonly pixels: Int32Array;
+  /** From -1, surely subject, to 1, surely a gap. */
+  readonly score: number;
+  /** Whether it is a gap if a neighbouring frame shows it open. */
+  readonly plausible: boolean;
+}
+
+/** Clears every enclosed patch, for a backdrop whose colour the subject does not have. */
+export function clearPockets(matte: Matte, rule: EdgeRule): void {
+  const { state } = matte, pixels: number[] = [];
+  for (let i = state.indexOf(LIKE); i >= 0; i = state.indexOf(LIKE, i)) {
+    state[i] = CLEAR;
+    pixels.push(i);
+  }
+  advance(matte, pixels, CLEAR, rule);
+}
+
+/**
+ * Finds and scores the enclosed patches. A gap has the backdrop's very colour, where paint has
+ * shading. In a colour that is `common` in sprites it must also be walled all round as the
+ * silhouette is, where an eye borders on skin.
+ */
+export function findPockets(
+  matte: Matte,
+  outside: readonly number[],
+  rule: EdgeRule,
+  common: boolean,
+): Pocket[] {
+  const { state, away, backdrop, picture } = matte, pockets: Pocket[] = [];
+  // Walls tint a narrow gap, so it may lie a little further from the backdrop's colour.
+  const loose = rule.depth && 21 + 3 * backdrop.noise;
+  for (let i = 0; i < state.length; i++) {
+    if (away[i] <= loose && state[i] === SUBJECT) state[i] = LIKE;
+  }
+  if (!state.includes(LIKE)) return pockets;
+  const outline = quantile(walls(matte, outside, rule, 5), 0.3);
+  const body = extent(matte);
+  const speck = rule.depth ? (Math.max(picture.width, picture.height) / 110) ** 2 : 0;
+  for (let i = state.indexOf(LIKE); i >= 0; i = state.indexOf(LIKE, i)) {
+    state[i] = GAP;
+    const pixels = flood(matte, [i], GAP), core = pixels.length;
+    if (core < 2 * speck && pixels.some((at) => isExposed(matte, at))) {
+      for (const at of pixels) state[at] = CLEAR;
+      continue;
+    }
+    const tint = quantile(pixels.map((at) => away[at]), 0.3);
+    advance(matte, pixels, GAP, rule);
+    const around = walls(matte, pixels, rule, 1);
+    const walled = around.filter((wall) => wall > 0.7 * outline).length / (around.length || 1);
+    const bias = common ? placeBias(matte, pixels, body) : 0;
+    const leeway = common ? 10 + 16 * Math.max(0, bias) : Math.min(18, 0.25 * median(around));
+    const looks = Math.min(
+      (leeway + 2 * backdrop.noise - tint) / 5,
+      (core / (speck || 0.1) - 0.7) / 2,
+      (core / pixels.length - (common ? 0.15 : 0.4)) * 5,
+    );
+    const score = common ? Math.min(looks, (walled - 0.82) * 5 + bias) : looks;
+    pockets.push({
+      pixels: Int32Array.from(pixels, (at) => inFrame(matte, at)),
+      score: clamp(score, -1, 1),
+      // A raised hand can close a gap at the height of the eyes, but one much larger than an eye.
+      plausible: (core > 6 * speck && speck ? looks : score) >= -0.5,
+    });
+  }
+  return pockets;
+}
+
+/** Tells whether a pixel borders on open backdrop, as a codec's ripple does. */
+function isExposed({ width, state }: Matte, i: number): boolean {
+  return [-1, 1, -width, width].some((step) =>
+    state[i + step] === CLEAR || state[i + step] === MARGIN
+  );
+}
+
+/** Eyes are high on a figure and soles lie flat at its foot; gaps between limbs stand upright. */
+function placeBias({ width }: Matte, pixels: readonly number[], body: Extent): number {
+  let left = width, right = 0, top = Infinity, bottom = 0;
+  for (const i of pixels) {
+    const x = i % width, y = (i - x) / width;
+    left = Math.min(left, x), right = Math.max(right, x);
+    top = Math.min(top, y), bottom = Math.max(bottom, y);
+  }
+  const level = ((top + bottom) / 2 - body.top) / (body.bottom - body.top || 1);
+  const upright = (bottom - top + 1) / (right - left + 1);
+  if (level < 0.45 || level > 0.85 && upright < 1.1) return -1.2;
+  return upright > 1.8 ? 0.5 : 0;
+}
+
+/** How far from the backdrop's colour the subject is, at places where it borders on `pixels`. */
+function walls(matte: Matte, pixels: readonly number[], rule: EdgeRule, stride: number): number[] {
+  const { width, state, away } = matte, steps = [-1, 1, -width, width], found: number[] = [];
+  for (let k = 0; k < pixels.length; k += stride) {
+    for (const step of steps) {
+      const i = pixels[k] + step;
+      if (state[i] === SUBJECT) found.push(away[crest(matte, i, rule.reach)]);
+    }
+  }
+  return found;
+}

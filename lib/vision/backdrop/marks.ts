@@ -1,0 +1,89 @@
+import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { type Region, regionsOf } from "../../image/mask.ts";
+import { CLEAR } from "../cells/cells.ts";
+import { inFrame, MARGIN, type Matte } from "./matte.ts";
+
+/** A detached piece in a corner: a watermark, or a spark on its way out. */
+export interface Stray {
+  /** Indices into the frame. */
+  readonly pixels: Int32Array;
+  /** Whether it is well clear of everything that is not in a corner. */
+  readonly alone: boolean;
+  /** Whether it barely differs from the backdrop. */
+  readonly faint: boolean;
+}
+
+/** How far a corner reaches along and into the picture. Text is wider than it is high. */
+const CORNER = { along: 0.45, into: 0.16 };
+/** Frames consulted on whether a piece stays put. */
+const WITNESSES = 12;
+
+/** Clears noise, which stays under `floor`, and lines along the border. Lists the corner pieces. */
+export function findStrays(matte: Matte, floor: number): { strays: Stray[]; subject: boolean } {
+  const { width, height, state, away, picture } = matte, data = opaqueIn(state);
+  const side = Math.max(picture.width, picture.height);
+  const body: Box[] = [], corner: (Region & { peak: number })[] = [];
+  for (const [rank, region] of regionsOf({ width, height, data }).entries()) {
+    const x = region.x + matte.x - picture.x, y = region.y + matte.y - picture.y;
+    const inX = Math.min(x + region.width, picture.width - x);
+    const inY = Math.min(y + region.height, picture.height - y);
+    const peak = highestAt(away, region.pixels);
+    const thin = region.pixels.length < (region.width + region.height) * side / 128;
+    const frames = thin && (region.width > 0.9 * picture.width && inX >= 0.95 * picture.width &&
+        region.height > 0.9 * picture.height || Math.min(inX, inY) < side / 128);
+    if (floor && (peak < floor && (rank || thin) || frames)) {
+      for (const i of region.pixels) state[i] = CLEAR;
+    } else if (inX < CORNER.along * picture.width && inY < CORNER.into * picture.height) {
+      corner.push({ ...region, peak });
+    } else body.push(region);
+  }
+  const strays = corner.map((region) => ({
+    pixels: region.pixels.map((i) => inFrame(matte, i)),
+    alone: body.every((part) => clearance(part, region) > 0.04 * side),
+    faint: region.peak < 80,
+  }));
+  return { strays, subject: body.length > 0 };
+}
+
+function opaqueIn(state: Uint8Array): Uint8Array {
+  const data = new Uint8Array(state.length);
+  for (let i = 0; i < data.length; i++) if (state[i] !== CLEAR && state[i] !== MARGIN) data[i] = 1;
+  return data;
+}
+
+function highestAt(away: Uint16Array, pixels: Int32Array): number {
+  let most = 0;
+  for (let k = 0; k < pixels.length; k++) if (away[pixels[k]] > most) most = away[pixels[k]];
+  return most;
+}
+
+function clearance(a: Box, b: Box): number {
+  return Math.max(
+    a.x - b.x - b.width,
+    b.x - a.x - a.width,
+    a.y - b.y - b.height,
+    b.y - a.y - a.height,
+  );
+}
+
+/**
+ * Clears the watermarks: corner pieces that stay put through the clip, or are faint and on their
+ * own. In a still, being on its own is enough.
+ */
+export function clearMarks(cutouts: readonly Bitmap[], strays: readonly Stray[][]): void {
+  const stride = Math.ceil(cutouts.length / WITNESSES);
+  const witnesses = cutouts.filter((_, t) => t % stride === 0);
+  const staysPut = ({ pixels }: Stray): boolean => {
+    let shown = 0;
+    for (const { data } of witnesses) for (const i of pixels) if (data[4 * i + 3]) shown++;
+    return shown > 0.6 * witnesses.length * pixels.length;
+  };
+  const marks = strays.map((own) =>
+    own.filter((stray) =>
+      cutouts.length < 3 ? stray.alone : stray.alone && stray.faint || staysPut(stray)
+    )
+  );
+  marks.forEach((own, t) => {
+    for (const { pixels } of own) for (const i of pixels) cutouts[t].data[4 * i + 3] = 0;
+  });
+}

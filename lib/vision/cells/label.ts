@@ -1,0 +1,52 @@
+import { quantile } from "../../base/numbers.ts";
+import { type Bitmap, createBitmap, packColor, packedPixels } from "../../image/bitmap.ts";
+import type { Rgb } from "../../image/color.ts";
+import { around, type Cells, CLEAR, solidCells } from "./cells.ts";
+import { CHROMA_WEIGHT, gap, nearest, putYcc } from "./ycc.ts";
+
+/** The squared error that a cell accepts to match one more neighbour. */
+const COMPANY = 70;
+/** The same on a firm grid, as a multiple of the frame's noise. */
+const FIRM_COMPANY = 1;
+/** On a firm grid the error is the codec's, which keeps luma best. */
+const FIRM_CHROMA = 0.8;
+
+/**
+ * The nearest palette colour of each cell. A near tie goes to the neighbours' colour, so that
+ * shading forms patches and not speckle. In a lossless frame there are no ties.
+ */
+export function labelCells(cells: Cells, palette: Float32Array, firm: Uint8Array): Int16Array {
+  const { width, color } = cells, solid = solidCells(cells);
+  const labels = new Int16Array(firm.length).fill(CLEAR);
+  const chroma = (i: number): number => firm[i] ? FIRM_CHROMA : CHROMA_WEIGHT;
+  const error = (i: number, k: number): number => gap(color, i * 3, palette, k * 3, chroma(i));
+  for (const i of solid) labels[i] = nearest(color, i * 3, palette, chroma(i));
+  const noise = quantile(solid.filter((i) => firm[i]).map((i) => error(i, labels[i])), 0.75);
+  for (const i of [...solid, ...solid.toReversed()]) {
+    const cells = around(i, width, labels.length);
+    if (cells.every((j) => labels[j] === labels[i] || labels[j] === CLEAR)) continue;
+    const near = cells.map((j) => labels[j]).filter((k) => k !== CLEAR);
+    const company = firm[i] ? Math.min(COMPANY, FIRM_COMPANY * noise) : COMPANY;
+    const cost = (k: number): number =>
+      error(i, k) - company * near.filter((other) => other === k).length;
+    labels[i] = near.reduce((best, k) => k !== best && cost(k) < cost(best) ? k : best, labels[i]);
+  }
+  return labels;
+}
+
+/** The picture of some labels. */
+export function paint(labels: Int16Array, width: number, palette: readonly Rgb[]): Bitmap {
+  const image = createBitmap(width, labels.length / width), inks = palette.map(packColor);
+  packedPixels(image).set(Array.from(labels, (label) => inks[label] ?? 0));
+  return image;
+}
+
+/** A picture at native size as cells. */
+export function cellsOf({ width, height, data }: Bitmap): Cells {
+  const color = new Float32Array(width * height * 3), solid = new Uint8Array(width * height);
+  for (let i = 0; i < solid.length; i++) {
+    solid[i] = data[i * 4 + 3] >> 7;
+    putYcc(color, i * 3, data[i * 4], data[i * 4 + 1], data[i * 4 + 2]);
+  }
+  return { width, height, color, solid };
+}

@@ -1,0 +1,68 @@
+import { mean, minBy, range } from "../../base/numbers.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
+import { boundsOf } from "../../image/geometry.ts";
+import type { Placement } from "./placement.ts";
+import { BINS, edgeProfiles, phaseOf } from "./profile.ts";
+
+/** Smaller cells cannot be told from the picture's own pixels once they are blurred. */
+const LEAST_CELL = 2.6;
+/** A subject has at least this many cells along its longer side. */
+const FEWEST_CELLS = 7;
+/** Edges up to this many cells apart are compared, so that uneven cells do not add up. */
+const REACH = 6;
+/** Below this rhythm, what looks like a grid is chance. */
+const REAL_RHYTHM = 0.29;
+/** The share of the best rhythm at which a multiple of that cell is the true one. */
+const NEARLY = 0.6;
+/** The agreement above which one even grid describes the whole picture. */
+const EVEN = 0.45;
+
+/**
+ * The grid that cut-outs are drawn on, though blurred, noisy or uneven, or `undefined` if they have
+ * none. They share the cell; the corner is that of the first.
+ */
+export function detectGrid(frames: readonly Bitmap[]): Placement | undefined {
+  const boxes = frames.map(boundsOf), profiles = frames.flatMap(edgeProfiles);
+  const longest = Math.max(...boxes.map((box) => Math.max(box?.width ?? 0, box?.height ?? 0)));
+  const cells: number[] = [];
+  for (let cell = LEAST_CELL; cell < longest / FEWEST_CELLS; cell *= 1.01) cells.push(cell);
+  const pairs = pairsByDistance(profiles, Math.ceil(longest / FEWEST_CELLS * REACH * BINS));
+  const rhythms = cells.map((cell) => rhythmOf(pairs, cell * BINS));
+  const peaks = range(1, cells.length - 1)
+    .filter((i) => rhythms[i] > rhythms[i - 1] && rhythms[i] >= rhythms[i + 1]);
+  const best = Math.max(...peaks.map((i) => rhythms[i]));
+  if (best < REAL_RHYTHM) return undefined;
+  // Lines a cell apart also fit a half and a third of it, but no multiple.
+  const rough = cells[peaks.findLast((i) => rhythms[i] >= NEARLY * best)!];
+  const agreement = (cell: number): number => mean(profiles.map((p) => phaseOf(p, cell).agreement));
+  const even = minBy(range(-60, 61).map((n) => rough * (1 + n / 1500)), (c) => -agreement(c));
+  const cell = agreement(even) > EVEN ? even : rough;
+  return { x: phaseOf(profiles[0], cell).at, y: phaseOf(profiles[1], cell).at, cell };
+}
+
+/** The weight of all pairs of edges at each distance in bins. */
+function pairsByDistance(profiles: readonly Float32Array[], reach: number): Float64Array {
+  const pairs = new Float64Array(reach + 1);
+  for (const profile of profiles) {
+    for (let from = 0; from < profile.length; from++) {
+      if (!profile[from]) continue;
+      const last = Math.min(reach, profile.length - 1 - from);
+      for (let apart = 1; apart <= last; apart++) {
+        pairs[apart] += profile[from] * profile[from + apart];
+      }
+    }
+  }
+  return pairs;
+}
+
+/** 1 if all nearby edges are whole cells apart, and about 0 if their distances are random. */
+function rhythmOf(pairs: Float64Array, cell: number): number {
+  let agreed = 0, total = 0;
+  // Nearer pairs are two points of one edge, which fit any cell.
+  for (let apart = Math.ceil(0.3 * cell); apart < REACH * cell; apart++) {
+    const weight = pairs[apart] * Math.cos(Math.PI / 2 * apart / (REACH * cell));
+    agreed += weight * Math.cos(2 * Math.PI * apart / cell);
+    total += weight;
+  }
+  return total && agreed / total;
+}

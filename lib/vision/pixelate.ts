@@ -1,0 +1,169 @@
+import { z } from "zod";
+import { InputError } from "../base/errors.ts";
+import { readBytes } from "../base/files/read.ts";
+import { whole } from "../base/options/fields.ts";
+import { parseOptions } from "../base/options/parse.ts";
+import { showable } from "../base/showable.ts";
+import { type Bitmap, type Box, hardenAlpha } from "../image/bitmap.ts";
+import { decodeImage } from "../image/codec.ts";
+import { boundsOf, crop } from "../image/geometry.ts";
+import { resizeNearest } from "../image/resize.ts";
+import { type Sprite, toSprite } from "../steps/sprite/sprite.ts";
+import { despill } from "./backdrop/despill.ts";
+import { clearBackdrop } from "./backdrop/flat_backdrop.ts";
+import { cutOutStill } from "./backdrop/still_backdrop.ts";
+import { collapse } from "./cells/collapse.ts";
+import { detectGrid } from "./grid/detect_grid.ts";
+import { exactGrid } from "./grid/exact_grid.ts";
+import type { Layout } from "./grid/layout.ts";
+import {
+  countColors,
+  DEFAULT_SIZE,
+  LARGEST_SPRITE,
+  looksNative,
+  PALETTE_LIMIT,
+  surelyNative,
+} from "./grid/native.ts";
+import { isSmooth } from "./grid/smooth.ts";
+import { cellMiddles, straighten } from "./grid/straighten.ts";
+
+const DEFAULT_COLORS = 32;
+
+/** The options of `pixelate`, from which its flags come. */
+export const pixelateSchema = z.strictObject({
+  size: whole(8, 512).optional().meta({
+    description: "The subject's longer side in art pixels",
+    auto: `the picture's own grid, else ${DEFAULT_SIZE}`,
+  }),
+  colors: whole(2, 256).optional().meta({
+    description: "The most colours in the result",
+    auto: `${DEFAULT_COLORS}, or all those of clean pixel art`,
+  }),
+});
+
+/** What `pixelate` may be told. */
+export interface PixelateOptions {
+  /** The subject's longer side in art pixels. By default the picture's own grid decides. */
+  readonly size?: number;
+  /** The most colours in the result. */
+  readonly colors?: number;
+}
+
+/** A sprite made from a larger picture. */
+export interface Pixelated extends Sprite {
+  /** The side of an art pixel in the source's pixels. */
+  readonly cell: number;
+  /** The grid that the source has: it is art already, enlarged losslessly, drawn roughly, or none. */
+  readonly grid: "native" | "exact" | "drawn" | "none";
+}
+
+type Reading = Pick<Pixelated, "image" | "cell" | "grid">;
+
+/**
+ * Turns a picture of pixel art, such as an image model's, into the real thing: one pixel a cell, a
+ * small palette, hard alpha and no backdrop.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * const sprite = await pixelate("recipes/sprites/knight.png", { colors: 4 });
+ * assert.equal(sprite.palette.length, 4);
+ * ```
+ */
+export async function pixelate(
+  source: Bitmap | string,
+  options: PixelateOptions = {},
+): Promise<Pixelated> {
+  const checked = parseOptions(pixelateSchema, options);
+  if (typeof source !== "string") return pixelateImage(source, checked);
+  const image = await decodeImage(await readBytes(source, "picture"), source);
+  return pixelateImage(image, checked, source);
+}
+
+/** `pixelate` for a picture in memory, with checked options. `name` is for messages. */
+export function pixelateImage(
+  source: Bitmap,
+  options: PixelateOptions,
+  name = "The picture",
+): Pixelated {
+  const hard = hardenAlpha(source);
+  if (!boundsOf(hard)) toSprite(hard, name);
+  const { image, cell, grid } = read(hard, options);
+  if (!boundsOf(image)) {
+    throw new InputError(`${name} is too thin to fill any art pixel. Give a larger size.`);
+  }
+  const trimmed = toSprite(image, name), { width, height } = trimmed.image;
+  const from = `${source.width}×${source.height} to ${width}×${height}`;
+  const notes = grid === "none" && !options.size
+    ? [`${name} has no pixel grid, so it was pixelated from ${from}. Set size to change that.`]
+    : cell === 1
+    ? []
+    : [`${name} was pixelated from ${from}, at ${+cell.toFixed(2)} px to an art pixel.`];
+  return showable<Pixelated>({ ...trimmed, notes, cell, grid });
+}
+
+function read(image: Bitmap, { size, colors }: PixelateOptions): Reading {
+  const exact = exactGrid([image]);
+  if (exact) {
+    const art = bare(cellMiddles(image, exact));
+    return refit({ image: art, cell: exact.cell, grid: "exact" }, { size, colors });
+  }
+  const asNative = (): Reading =>
+    refit({ image: bare(image), cell: 1, grid: "native" }, { size, colors });
+  const longer = longerSide(boundsOf(image)!), smooth = longer <= LARGEST_SPRITE && isSmooth(image);
+  if (!smooth && surelyNative(image, longer)) return asNative();
+  const keyed = cutOutStill(image, { blurred: smooth });
+  const cutout = boundsOf(keyed) ? keyed : image;
+  const box = boundsOf(cutout)!, free = colors ?? DEFAULT_COLORS, drawn = detectGrid([cutout]);
+  if (!drawn && !smooth && looksNative([image], longerSide(box))) return asNative();
+  if (drawn) {
+    const { image: even, layout } = straighten(cutout, box, drawn.cell);
+    const art = raster(even, layout, free), cells = boundsOf(art);
+    if (cells && (!size || size === longerSide(cells))) {
+      return { image: art, cell: drawn.cell, grid: "drawn" };
+    }
+  }
+  const side = size ?? Math.min(DEFAULT_SIZE, longerSide(box));
+  // At one pixel a cell the raster copies the picture, and would keep the backdrop's tint on its rim.
+  const clean = smooth && side >= longerSide(box) ? despill(cutout, 2) : cutout;
+  return { ...toSize(clean, side, free), grid: drawn ? "drawn" : "none" };
+}
+
+function bare(art: Bitmap): Bitmap {
+  return clearBackdrop(art)?.image ?? art;
+}
+
+/** Clean art, changed only as far as the options ask. */
+function refit(art: Reading, { size, colors }: PixelateOptions): Reading {
+  const { image } = art, own = longerSide(boundsOf(image)!);
+  const free = colors ?? countColors([image], PALETTE_LIMIT);
+  if (size && size !== own) {
+    const resized = size < own ? toSize(cutOutStill(image), size, free).image : fit(image, size);
+    return refit({ ...art, image: resized, cell: art.cell * own / size }, { colors });
+  }
+  if (!colors || countColors([image], colors) <= colors) return art;
+  return { ...art, image: raster(image, { ...image, x: 0, y: 0, cell: 1 }, colors) };
+}
+
+/** Lays a grid of `size` cells over the subject, whatever it was drawn on. */
+function toSize(cutout: Bitmap, size: number, colors: number): Omit<Reading, "grid"> {
+  const box = boundsOf(cutout)!, cell = longerSide(box) / size;
+  const [width, height] = [box.width, box.height].map((side) => Math.round(side / cell) + 4);
+  const x = box.x + (box.width - width * cell) / 2, y = box.y + (box.height - height * cell) / 2;
+  return { image: fit(raster(cutout, { x, y, cell, width, height }, colors), size), cell };
+}
+
+/** The subject at exactly `size`. The raster can miss it by a thin tip, or by following a grid. */
+function fit(image: Bitmap, size: number): Bitmap {
+  const box = boundsOf(image);
+  if (!box) return image;
+  const scaled = (side: number): number => Math.max(1, Math.round(side * size / longerSide(box)));
+  return resizeNearest(crop(image, box), scaled(box.width), scaled(box.height));
+}
+
+function raster(cutout: Bitmap, layout: Layout, colors: number): Bitmap {
+  return collapse([cutout], [layout], { fixed: [], free: colors })[0];
+}
+
+function longerSide({ width, height }: Box): number {
+  return Math.max(width, height);
+}

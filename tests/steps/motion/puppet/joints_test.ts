@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { boundsOf, crop } from "../../../../lib/image/geometry.ts";
+import { run } from "../../../../lib/steps/motion/puppet/actions/run.ts";
+import { posedJoints } from "../../../../lib/steps/motion/puppet/joints.ts";
+import { PLAIN } from "../../../../lib/steps/motion/puppet/manner.ts";
+import { renderPose } from "../../../../lib/steps/motion/puppet/render.ts";
+import { findRig } from "../../../../lib/steps/motion/puppet/rig.ts";
+import { readSprite } from "../../../../lib/steps/sprite/read_sprite.ts";
+import { spritePath } from "../../../support/cli.ts";
+
+Deno.test("the head and the leg joints lie on the figure that the puppet draws", async () => {
+  for (const name of ["knight", "fox", "slime"]) {
+    const rig = findRig((await readSprite(spritePath(name))).image);
+    for (const { pose } of run.beats(rig, { seed: 0, manner: PLAIN })) {
+      const figure = renderPose(rig, pose, { side: 96, origin: { x: 16, y: 16 } });
+      const { head, legs } = posedJoints(rig, pose);
+      assert.equal(legs.length > 0, name !== "slime");
+      for (const { x, y } of [head, ...legs.flat()]) {
+        const spot = { x: Math.floor(x) + 16, y: Math.floor(y) + 16, width: 1, height: 1 };
+        assert.ok(boundsOf(crop(figure, spot)), `${name} at ${x}, ${y}`);
+      }
+    }
+  }
+});

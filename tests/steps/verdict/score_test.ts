@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { InputError } from "../../../lib/base/errors.ts";
+import { animate } from "../../../lib/chain/animate.ts";
+import { createBitmap } from "../../../lib/image/bitmap.ts";
+import { crop, flatten } from "../../../lib/image/geometry.ts";
+import { adviceFor } from "../../../lib/steps/verdict/advice.ts";
+import { scoreFrames } from "../../../lib/steps/verdict/score.ts";
+import { flickerMap } from "../../../lib/vision/measure/flicker.ts";
+import { spritePath } from "../../support/cli.ts";
+import { grid } from "../../support/grid.ts";
+import { DAMAGE } from "./damage.ts";
+
+const act = (action) => animate({ sprite: spritePath("knight"), action });
+const { frames } = await act("runs");
+const loop = (frames, options = {}) => scoreFrames(frames, { mode: "loop", ...options });
+const moved = (frame, x, y) => crop(frame, { ...frame, x: -x, y: -y });
+
+Deno.test("a run outscores every damaged copy of itself", () => {
+  const { score, verdict } = loop(frames);
+  assert.equal(verdict, "good");
+  for (const [name, damage] of Object.entries(DAMAGE)) {
+    assert.ok(loop(damage(frames, 1)).score < score, name);
+  }
+});
+
+Deno.test("a frozen clip is bad even when it flickers, and a one-pixel idle is good", () => {
+  const frozen = DAMAGE.frozen(frames, 0), [rest] = frames;
+  assert.match(loop(frozen).reasons[0], /^does not move: try --no-hold/);
+  assert.equal(loop(frozen).score, 0);
+  assert.equal(loop([rest]).verdict, "bad");
+  assert.equal(loop(DAMAGE["1% speckle, own colours"](frozen, 1)).verdict, "bad");
+  assert.equal(loop([rest, rest, moved(rest, 0, 1), moved(rest, 0, 1)]).verdict, "good");
+});
+
+Deno.test("a run ranks above a clip that only twitches", () => {
+  const [rest] = frames, twitch = { ...rest, data: rest.data.slice() };
+  const rows = [rest.width * 4 * 16, rest.width * 4 * 18];
+  twitch.data.set(moved(rest, 1, 0).data.subarray(...rows), rows[0]);
+  assert.ok(loop([rest, twitch]).score < loop(frames).score);
+});
+
+Deno.test("a clip that is still or never repeats is never good", () => {
+  assert.equal(loop(frames, { finding: "still" }).verdict, "check");
+  assert.match(loop(frames, { finding: "no-repeat" }).reasons[0], /never repeats: try --length 49/);
+});
+
+Deno.test("hops and explosions are not punished for what they are meant to do", async () => {
+  assert.equal((await act("hops")).score.verdict, "good");
+  const { verdict, measures } = (await act("explodes")).score;
+  assert.deepEqual([verdict, measures.crumbs, measures.sizeDrift], ["good", 0, null]);
+});
+
+Deno.test("a subject that leaves the canvas is cut off at that side", () => {
+  const { reasons } = loop(frames.map((frame) => moved(frame, 0, -12)), { recipe: { margin: 2 } });
+  assert.ok(reasons.includes("cut off at the top: try --margin 6"), reasons.join());
+});
+
+Deno.test("a drift that snaps back is a seam in a loop alone", () => {
+  const drift = [0, 1, 2, 3, 4, 5].map((x) =>
+    moved(grid("............ .rrrrr...... .rrrrr...... .rrrrr...... ............"), x, 0)
+  );
+  assert.equal(loop(drift).measures.seam, 5);
+  assert.equal(scoreFrames(drift, { mode: "once" }).measures.seam, null);
+});
+
+Deno.test("frames of another character are unlike the sprite", () => {
+  const { verdict, reasons } = loop(frames, { sprite: grid("gg gg gg") });
+  assert.equal(verdict, "bad");
+  assert.match(reasons[0], /^looks unlike the sprite/);
+});
+
+Deno.test("advice leaves out settings that are in force or do nothing", () => {
+  assert.doesNotMatch(adviceFor("motion", { source: "wan", recipe: { hold: false } }), /hold/);
+  assert.doesNotMatch(adviceFor("motion", { source: "video" }), /hold|seed|action/);
+  assert.doesNotMatch(adviceFor("flicker", { source: "wan", redrawn: false }), /denoise|palette/);
+});
+
+Deno.test("the flicker map marks a blinking pixel, and not a moving one", () => {
+  const blink = ["rrr rrr rrr", "rrr rwr rrr", "rrr rrr rrr", "rrr rrr rrr"].map(grid);
+  assert.deepEqual([...flickerMap(blink, true)], [0, 0, 0, 0, 0.25, 0, 0, 0, 0]);
+  const slide = ["wrrr", "rwrr", "rrwr", "rrrw"].map((row) => grid(`rrrr ${row} rrrr`));
+  assert.ok(flickerMap(slide, true).every((value) => value === 0));
+});
+
+Deno.test("empty and opaque frames get a reason, and unequal ones an error", () => {
+  const empty = loop([createBitmap(4, 4), createBitmap(4, 4)]);
+  assert.match(empty.reasons[0], /every frame is empty/);
+  assert.deepEqual(JSON.parse(JSON.stringify(empty)), empty);
+  assert.match(loop(frames.map((frame) => flatten(frame, [0, 255, 0]))).reasons[0], /backdrop/);
+  assert.throws(() => loop([grid("r"), grid("rr")]), InputError);
+  assert.throws(() => loop([]), InputError);
+});
+
+Deno.test("a single action may lunge once, but not shake throughout", () => {
+  const wide = crop(frames[0], { x: -20, y: 0, width: 80, height: frames[0].height });
+  const shakes = (path) =>
+    scoreFrames(path.map((x) => moved(wide, x, 0)), { mode: "once" }).reasons
+      .some((reason) => reason.startsWith("shakes"));
+  assert.equal(shakes([0, -2, -4, 12, 12, 8, 4, 0]), false);
+  assert.equal(shakes([0, 4, 0, 4, 0, 4, 0, 4]), true);
+});
+
+Deno.test("the puppet may fill its canvas without being cut off", () => {
+  const touching = frames.map((frame) => moved(frame, 0, -12));
+  assert.deepEqual(loop(touching, { source: "puppet" }).reasons.filter((r) => /cut/.test(r)), []);
+});
