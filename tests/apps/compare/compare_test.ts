@@ -109,6 +109,7 @@ Deno.test("the command lists the 42 and writes a table and a report", async () =
   assert.equal(JSON.parse((await cli(folder, ["compare", "--list", "--json"])).out).length, 42);
   assert.equal((await cli(folder, ["compare", "sheet-masked", "--no-chain", "-o", "o"])).code, 0);
   assert.deepEqual(await listFolder(folder.join("o")), [
+    ".spritereel.json",
     "comparison.json",
     "comparison.md",
     "report.html",
