@@ -19,7 +19,6 @@ keepResults();
 
 // The chain, whole and step by step
 export { animate } from "./lib/chain/animate.ts";
-export { readSprite } from "./lib/steps/sprite/read_sprite.ts";
 export {
   makeClip,
   pickFrames,
@@ -30,10 +29,7 @@ export {
 } from "./lib/chain/steps.ts";
 export type { Bitmap } from "./lib/image/bitmap.ts";
 export type { Sprite } from "./lib/steps/sprite/sprite.ts";
-export type { StartImage } from "./lib/steps/start/mod.ts";
-export type { Clip } from "./lib/steps/motion/clip.ts";
-export type { Selection } from "./lib/steps/pick/selection.ts";
-export type { Animation } from "./lib/steps/verdict/mod.ts";
+export type { Animation, Clip, Selection, StartImage } from "./lib/chain/results.ts";
 export type { Reel } from "./lib/image/reel.ts";
 
 // Recipes and results on disk

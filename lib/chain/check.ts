@@ -1,11 +1,9 @@
-import krea from "../../workflows/krea_redraw.json" with { type: "json" };
-import refiner from "../../workflows/refiner.json" with { type: "json" };
-import wan from "../../workflows/wan_i2v.json" with { type: "json" };
 import type { CallOptions } from "../base/progress.ts";
 import { showable } from "../base/showable.ts";
 import { matchModelName } from "../comfy/model_name.ts";
 import type { Server, ServerStats } from "../comfy/server.ts";
-import { CUSTOM_NODES, MINIMUM_VERSION, MODEL_FILES, type ModelFile } from "./models.ts";
+import type { ModelFile } from "../steps/needs.ts";
+import { CUSTOM_NODES, MINIMUM_VERSION, MODEL_FILES, WORKFLOWS } from "./models.ts";
 
 /** One node type or model file, and whether the server has it. */
 export interface CheckedItem {
@@ -36,7 +34,7 @@ type Choices = Record<string, string[]> | undefined;
 /** The node types of the workflows, and the two that are added to feed them several frames. */
 const NODE_TYPES = [
   ...new Set(
-    [wan, krea, refiner].flatMap((graph) => Object.values(graph).map((node) => node.class_type)),
+    WORKFLOWS.flatMap((graph) => Object.values(graph).map((node) => node.class_type)),
   ),
   "BatchImagesNode",
   "RebatchImages",

@@ -3,10 +3,12 @@ import { count } from "../base/phrases.ts";
 import { showable } from "../base/showable.ts";
 import type { Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
+import { motionStep } from "../steps/motion/mod.ts";
+import { redrawStep, wantsRedraw } from "../steps/redraw/mod.ts";
 import { FRAMES_PER_JOB } from "../steps/redraw/redraw_frames.ts";
+import { videoJobs } from "./jobs.ts";
+import { withMotion } from "./run_steps.ts";
 import { keyOf } from "./share.ts";
-import { motionOf, wantsRedraw } from "./steps.ts";
-import { videoJobs } from "./video_jobs.ts";
 
 /** The work that some recipes ask of the server. */
 export interface Plan {
@@ -25,18 +27,17 @@ export interface Plan {
 const VIDEO_SECONDS = 45, FRAME_SECONDS = 11.5;
 
 /** Counts the jobs of some recipes. It reads the cache, and contacts no server. */
-export async function planOf(recipes: readonly Recipe[], run: RunOptions): Promise<Plan> {
+export async function planOf(given: readonly Recipe[], run: RunOptions): Promise<Plan> {
+  const recipes = given.map((recipe) => withMotion(recipe, run));
   const videos = new Map<string, Job>();
-  for (const recipe of new Map(recipes.map((one) => [keyOf(one, "clip"), one])).values()) {
+  for (const recipe of new Map(recipes.map((one) => [keyOf(one, motionStep), one])).values()) {
     for (const [key, job] of await videoJobs(recipe, run)) videos.set(key, job);
   }
   let cachedVideos = 0;
   for (const job of videos.values()) if (await run.server?.cache.get(job)) cachedVideos++;
-  const redrawn = recipes.filter((one) =>
-    wantsRedraw({ ...one, motion: one.video ? undefined : motionOf(one, run) })
-  );
+  const redrawn = recipes.filter(wantsRedraw);
   const frames = [
-    ...new Map(redrawn.map((one) => [keyOf(one, "redraw"), one.pick?.length ?? one.frames]))
+    ...new Map(redrawn.map((one) => [keyOf(one, redrawStep), one.pick?.length ?? one.frames]))
       .values(),
   ];
   return showable<Plan>({

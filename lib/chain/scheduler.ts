@@ -4,12 +4,15 @@ import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
 import { runCached } from "../comfy/run_cached.ts";
 import type { Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
-import type { Animation } from "../steps/verdict/mod.ts";
-import { runChain } from "./animate.ts";
+import { STEPS, stepsFor } from "../steps/mod.ts";
+import { motionStep } from "../steps/motion/mod.ts";
+import { pickStep } from "../steps/pick/mod.ts";
+import { redrawStep, wantsRedraw } from "../steps/redraw/mod.ts";
+import { preflight, videoJobs } from "./jobs.ts";
 import { inspector } from "./needs.ts";
-import { preflight } from "./preflight.ts";
-import { createShare, keyOf } from "./share.ts";
-import { videoJobs } from "./video_jobs.ts";
+import type { Animation } from "./results.ts";
+import { initialState, runSteps, withMotion } from "./run_steps.ts";
+import { createShare, keyOf, type Share } from "./share.ts";
 
 /** How one recipe of many ended. */
 export type Outcome<T = Animation> =
@@ -33,39 +36,58 @@ export function animateAll(recipes: readonly Recipe[], run: RunOptions): Promise
 
 /** Like `animateAll`, but keeps only what `keep` makes of each animation, as it is finished. */
 export async function animateEach<T>(
-  recipes: readonly Recipe[],
+  given: readonly Recipe[],
   run: RunOptions,
   keep: (animation: Animation, index: number) => Promise<T>,
 ): Promise<Outcome<T>[]> {
-  const videos = queueVideos(recipes, run), allVideos = Promise.allSettled(videos);
-  const outcomes: Outcome<T>[] = [], limit = pLimit(atOnce(run));
-  const groups = (
-    indices: Iterable<number>,
-    step: "clip" | "frames",
-  ): number[][] => [...Map.groupBy(indices, (i) => keyOf(recipes[i], step)).values()];
+  const recipes = given.map((recipe) => withMotion(recipe, run));
+  const videos = queueVideos(recipes, run);
+  const allVideos = Promise.allSettled(videos);
+  const outcomes: Outcome<T>[] = [];
+  const limit = pLimit(atOnce(run));
 
-  await Promise.all(
-    groups(recipes.keys(), "clip").map((sameClip) => {
-      const share = createShare();
-      // Recipes that may want the same redrawn frame go in turn, so the later finds it in the cache.
-      return limit.map(groups(sameClip, "frames"), async (lane) => {
-        for (const i of lane) {
-          try {
-            await videos[i];
-            const animation = await runChain(recipes[i], run, { share, beforeRedraw: allVideos });
-            outcomes[i] = { animation: await keep(animation, i) };
-          } catch (error) {
-            outcomes[i] = {
-              error: error instanceof Error ? error : new SpritereelError(String(error)),
-            };
-          }
-        }
-      });
-    }),
-  );
+  const finish = async (i: number, share: Share): Promise<void> => {
+    try {
+      await videos[i];
+      const animation = await runShared(recipes[i], run, share, allVideos);
+      outcomes[i] = { animation: await keep(animation, i) };
+    } catch (error) {
+      outcomes[i] = { error: error instanceof Error ? error : new SpritereelError(String(error)) };
+    }
+  };
+  const byClip = Map.groupBy(recipes.keys(), (i) => keyOf(recipes[i], motionStep));
+  await Promise.all([...byClip.values()].map((sameClip) => {
+    const share = createShare();
+    // Recipes that may want the same redrawn frame go in turn, so the later finds it in the cache.
+    const lanes = Map.groupBy(sameClip, (i) => redrawSettings(recipes[i]));
+    return limit.map(lanes.values(), async (lane) => {
+      for (const i of lane) await finish(i, share);
+    });
+  }));
   await allVideos;
   run.signal?.throwIfAborted();
   return outcomes;
+}
+
+/** Runs the chain, taking the clip and the pick from any other recipe that has made the same. */
+async function runShared(
+  recipe: Recipe,
+  run: RunOptions,
+  share: Share,
+  allVideos: Promise<unknown>,
+): Promise<Animation> {
+  let state = initialState(recipe);
+  for (const step of stepsFor(recipe)) {
+    if (step === redrawStep && wantsRedraw(recipe)) await allVideos;
+    const make = (): Promise<typeof state> => runSteps([step], state, run);
+    const shared = STEPS.indexOf(step) <= STEPS.indexOf(pickStep);
+    state = { ...await (shared ? share(keyOf(recipe, step), make) : make()), asked: recipe };
+  }
+  return state.values.animation!;
+}
+
+function redrawSettings(recipe: Recipe): string {
+  return JSON.stringify(Object.keys(redrawStep.options).map((key) => recipe[key as keyof Recipe]));
 }
 
 /** Gets every video into the cache. Each promise settles when that recipe's are there. */

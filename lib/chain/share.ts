@@ -1,5 +1,7 @@
 import type { Recipe } from "../recipe/schema.ts";
-import { STEP_OPTIONS } from "./inherit.ts";
+import { type AnyStep, stepsFor, usedBy } from "../steps/mod.ts";
+import { motionStep } from "../steps/motion/mod.ts";
+import { pickStep } from "../steps/pick/mod.ts";
 
 /** Runs `make` once for each key, and gives later callers the same result. */
 export type Share = <T>(key: string, make: () => Promise<T>) => Promise<T>;
@@ -13,19 +15,14 @@ export function createShare(): Share {
   };
 }
 
-const AFTER_REDRAW = ["raster", "palette", "fps", "export", "name"];
-// `size` also decides how a picture of a sprite is pixelated, which comes before the clip.
-const PICKING = STEP_OPTIONS.pick.filter((key) => key !== "size");
-
-/** Recipes with equal keys for a step share that step's work. */
-export function keyOf(recipe: Recipe, step: "clip" | "pick" | "frames" | "redraw"): string {
-  const ignored: readonly string[] = {
-    // Which seed is best depends on how the frames are picked.
-    clip: [...recipe.best_of > 1 ? [] : PICKING, ...STEP_OPTIONS.redraw, ...AFTER_REDRAW],
-    pick: [...STEP_OPTIONS.redraw, ...AFTER_REDRAW],
-    // These draw the same clip in the same way, so any frame that both pick is drawn once.
-    frames: [...PICKING, ...AFTER_REDRAW],
-    redraw: AFTER_REDRAW,
-  }[step];
-  return JSON.stringify([step, Object.entries(recipe).filter(([key]) => !ignored.includes(key))]);
+/**
+ * Recipes with equal keys for a step share the work up to that step. The key holds the options that
+ * those steps use. The recipe's source of motion must be decided.
+ */
+export function keyOf(recipe: Recipe, last: AnyStep): string {
+  const steps = stepsFor(recipe);
+  // Which seed is best depends on how the frames are picked.
+  const through = last === motionStep && recipe.best_of > 1 ? pickStep : last;
+  const keys = steps.slice(0, steps.indexOf(through) + 1).flatMap((step) => usedBy(step, recipe));
+  return JSON.stringify([last.name, keys.map((key) => [key, recipe[key as keyof Recipe]])]);
 }

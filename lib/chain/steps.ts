@@ -1,30 +1,67 @@
-import { InputError } from "../base/errors.ts";
+// The chain step by step, as notebooks call it. Each function takes any options of a recipe and
+// hands them on, so options given to the first reach the last.
+
+import { resolve } from "node:path";
 import type { CallOptions } from "../base/progress.ts";
-import { showable } from "../base/showable.ts";
 import type { RunOptions } from "../comfy/server.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
-import type { Recipe, RecipeInput } from "../recipe/schema.ts";
-import type { Clip } from "../steps/motion/clip.ts";
-import { readVideoFile } from "../steps/motion/file/clip_file.ts";
-import { puppetClip, puppetMargin } from "../steps/motion/puppet/puppet.ts";
-import { wanClip } from "../steps/motion/wan/mod.ts";
-import { select } from "../steps/pick/mod.ts";
-import type { Selection } from "../steps/pick/selection.ts";
-import { makeAnimation } from "../steps/raster/mod.ts";
-import { redrawFrames } from "../steps/redraw/redraw_frames.ts";
-import { readSprite } from "../steps/sprite/read_sprite.ts";
-import type { Sprite } from "../steps/sprite/sprite.ts";
-import { makeStartImage, type StartImage } from "../steps/start/mod.ts";
-import type { Animation } from "../steps/verdict/mod.ts";
-import { bestClip } from "./best_of.ts";
-import { inherit } from "./inherit.ts";
+import { type Recipe, type RecipeInput, recipeSchema } from "../recipe/schema.ts";
+import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
+import { motionStep } from "../steps/motion/mod.ts";
+import { pickStep } from "../steps/pick/mod.ts";
+import { rasterStep } from "../steps/raster/mod.ts";
+import { redrawStep, wantsRedraw } from "../steps/redraw/mod.ts";
+import { type Sprite, spriteStep } from "../steps/sprite/mod.ts";
+import { readSprite as readSpriteFile, type SpriteOptions } from "../steps/sprite/read_sprite.ts";
+import { makeStartImage, startStep } from "../steps/start/mod.ts";
+import { verdictStep } from "../steps/verdict/mod.ts";
+import { catchUp, changesTo, withOptions } from "./late_options.ts";
+import type { Animation, Clip, Selection, StartImage } from "./results.ts";
+import {
+  initialState,
+  recipeOf,
+  runSteps,
+  type State,
+  STATES,
+  type Values,
+  withMotion,
+  withValue,
+} from "./run_steps.ts";
 
-// The five steps as users call them. Each takes any options of a recipe and hands them on, so
-// options given to the first step reach the last.
+/** The sprite's options that `startImage` got. It cannot wait for a file, so the next step reads it. */
+const POSTPONED = new WeakMap<StartImage, Partial<Recipe>>();
+
+/**
+ * Reads a sprite from an image file: at its native size, trimmed, and without a flat backdrop. An
+ * image model's picture of a sprite is pixelated first. The sprite's notes say what was done.
+ */
+export async function readSprite(path: string, options: SpriteOptions = {}): Promise<Sprite> {
+  const sprite = await readSpriteFile(path, options);
+  const recipe = recipeSchema.safeParse(optionsFor(spriteStep, { ...options, sprite: path })).data;
+  // Knowing how it was read lets a later step read it again with other options.
+  if (recipe) STATES.set(sprite, { ...initialState(recipe), values: { sprite } });
+  return sprite;
+}
 
 /** Step 1: stands the sprite on the key colour that is least like it. */
 export function startImage(sprite: Sprite, options: RecipeInput = {}): StartImage {
-  return makeStartImage(sprite, parseRecipe(options));
+  const before = stateOf(sprite, spriteStep);
+  const { late, timely } = Object.groupBy(
+    Object.entries(changesTo(before, options)),
+    ([key]) => key in spriteStep.options && !before.given ? "late" : "timely",
+  );
+  const { sprite: named, ...postponed }: Partial<Recipe> = Object.fromEntries(late ?? []);
+  const state = withOptions(before, Object.fromEntries(timely ?? []));
+  // The sprite in hand wins over a recipe that was written for another file.
+  const sameFile = !named || resolve(named) === resolve(before.asked.sprite!);
+  const keys = sameFile ? Object.keys(postponed) : [];
+  const notes = keys.map((key) =>
+    `${key} applies from the next step on. To see it here, give it to readSprite().`
+  );
+  const made = makeStartImage(sprite, recipeOf(state));
+  const start = withValue(state, startStep, made, notes).values.start!;
+  if (sameFile) POSTPONED.set(start, postponed);
+  return start;
 }
 
 /** Step 2: sets the start image in motion, with Wan if there is a server and else the puppet. */
@@ -33,34 +70,14 @@ export async function makeClip(
   options: RecipeInput = {},
   run: RunOptions = {},
 ): Promise<Clip> {
-  const given = inherit(start.recipe, "start", options);
-  const recipe = { ...given, motion: motionOf(given, run), video: undefined };
-  const make = (one: Recipe): Promise<Clip> => oneClip(start, one, run);
-  if (recipe.best_of === 1) return await make(recipe);
-  return await bestClip(recipe, make, async (clip) => {
-    const animation = await rasterize(await pickFrames(clip, {}, run), { raster: "local" }, run);
-    return animation.score.score;
-  });
-}
-
-/** Where a recipe without a video gets its motion. */
-export function motionOf({ motion }: Recipe, { server }: RunOptions): "wan" | "puppet" {
-  return motion ?? (server ? "wan" : "puppet");
-}
-
-async function oneClip(start: StartImage, recipe: Recipe, run: RunOptions): Promise<Clip> {
-  if (!recipe.action && !recipe.wan.prompt) {
-    throw new InputError('Say what the sprite does, such as --action "runs", or give a --video.');
-  }
-  const { sprite, canvas } = start;
-  if (recipe.motion === "wan") {
-    // The side that suits the grid depends on the model, which may have been named only now.
-    const sameModel = recipe.wan.model === start.recipe.wan.model;
-    return await wanClip(sameModel ? start : makeStartImage(sprite, recipe), recipe, run);
-  }
-  const margin = recipe.margin ?? puppetMargin(sprite.image, canvas, recipe);
-  const clip = puppetClip(makeStartImage(sprite, { ...recipe, margin }), recipe);
-  return showable({ ...clip, recipe });
+  const state = stateOf(start, startStep);
+  const changes = { ...POSTPONED.get(start), ...changesTo(state, options) };
+  // A video that an earlier step was told of is no reason to ignore the start image.
+  const { motion, video } = withMotion(
+    { ...recipeOf(state), video: undefined, ...changes },
+    run,
+  );
+  return (await goOn(withOptions(state, { motion, video }), [motionStep], changes, run)).clip!;
 }
 
 /**
@@ -72,9 +89,15 @@ export async function readClip(
   options: RecipeInput = {},
   call: CallOptions = {},
 ): Promise<Clip> {
-  const recipe = { ...parseRecipe(options, { video: path }), motion: undefined };
-  const sprite = recipe.sprite ? await readSprite(recipe.sprite, recipe) : undefined;
-  return showable({ ...await readVideoFile(path, call), sprite, recipe });
+  return await clipOf(parseRecipe(options, { video: path }), call);
+}
+
+/** The clip that a recipe asks for. */
+export async function clipOf(given: Recipe, run: RunOptions): Promise<Clip> {
+  const recipe = withMotion(given, run);
+  const steps = stepsFor(recipe);
+  const state = initialState(recipe);
+  return (await runSteps(steps.slice(0, steps.indexOf(pickStep)), state, run)).values.clip!;
 }
 
 /** Step 3: picks one period of the motion, or spreads frames over a single action. */
@@ -83,10 +106,8 @@ export async function pickFrames(
   options: RecipeInput = {},
   call: CallOptions = {},
 ): Promise<Selection> {
-  const recipe = inherit(clip.recipe ?? parseRecipe(), "clip", options);
-  // A clip from a file gets its canvas only now.
-  const { canvas, margin } = clip.start ? recipe : parseRecipe(recipe, options);
-  return await select(clip, { ...recipe, canvas, margin }, call);
+  const state = stateOf(clip, motionStep);
+  return (await goOn(state, [pickStep], changesTo(state, options), call)).selection!;
 }
 
 /** Step 4: has Krea draw the picked frames as pixel art. Only Wan's get that unless asked. */
@@ -95,14 +116,8 @@ export async function redraw(
   options: RecipeInput = {},
   run: RunOptions = {},
 ): Promise<Selection> {
-  const recipe = inherit(selection.recipe, "pick", options);
-  const plain = showable({ ...selection, redrawn: undefined, recipe });
-  return wantsRedraw(recipe) ? await redrawFrames(plain, recipe, run) : plain;
-}
-
-/** Whether a recipe, once its motion is settled, has Krea redraw the frames. */
-export function wantsRedraw(recipe: Recipe): boolean {
-  return recipe.redraw ? recipe.redraw === "krea" : recipe.motion === "wan";
+  const state = stateOf(selection, pickStep);
+  return (await goOn(state, [redrawStep], changesTo(state, options), run)).selection!;
 }
 
 /** Step 5: collapses the frames to the exact grid, with one palette and no backdrop. */
@@ -111,7 +126,31 @@ export async function rasterize(
   options: RecipeInput = {},
   run: RunOptions = {},
 ): Promise<Animation> {
-  const recipe = inherit(selection.recipe, "redraw", options);
-  const skipped = wantsRedraw(recipe) && !selection.redrawn;
-  return await makeAnimation(selection, skipped ? { ...recipe, redraw: "none" } : recipe, run);
+  let state = stateOf(selection, selection.redrawn ? redrawStep : pickStep);
+  // The caller left step 4 out, so the recipe must leave it out too.
+  if (!selection.redrawn && wantsRedraw(recipeOf(state))) {
+    state = { ...state, settled: { ...state.settled, redraw: "none" } };
+  }
+  return (await goOn(state, [rasterStep, verdictStep], changesTo(state, options), run)).animation!;
+}
+
+/** The state that `step` made a value in, or a new one if the caller made or changed the value. */
+function stateOf(value: object & { kind: string; recipe?: Recipe }, step: AnyStep): State {
+  return STATES.get(value) ?? {
+    ...initialState(value.recipe ?? parseRecipe()),
+    values: { [step.makes]: value },
+    given: step,
+  };
+}
+
+async function goOn(
+  before: State,
+  steps: readonly AnyStep[],
+  changes: Partial<Recipe>,
+  run: RunOptions,
+): Promise<Values> {
+  const { state, notes } = await catchUp(before, steps[0], changes, run);
+  const after = await runSteps(steps, state, run);
+  const last = steps.at(-1)!;
+  return withValue(after, last, after.values[last.makes as keyof Values], notes).values;
 }

@@ -2,7 +2,7 @@ import { basename, dirname, extname, join } from "node:path";
 import type { Command } from "commander";
 import { count } from "../base/phrases.ts";
 import { animate } from "../chain/animate.ts";
-import { dryRun } from "../chain/dry_run.ts";
+import { dryRun } from "../chain/jobs.ts";
 import { metaOf } from "../output/meta.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";

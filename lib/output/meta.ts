@@ -1,7 +1,7 @@
+import type { Animation } from "../chain/results.ts";
 import type { Point } from "../image/bitmap.ts";
 import { type Rgb, toHex } from "../image/color.ts";
-import type { Cycle } from "../steps/pick/cycle.ts";
-import type { Animation } from "../steps/verdict/mod.ts";
+import type { Cycle } from "../steps/pick/mod.ts";
 import type { Score } from "../steps/verdict/score.ts";
 
 /** The version of `meta.json` that this release writes. */

@@ -1,7 +1,7 @@
 import { mean } from "../base/numbers.ts";
 import { isRecord } from "../base/options/parse.ts";
 import { parseColors } from "../image/parse_colors.ts";
-import { rankKeys } from "../steps/start/key_color.ts";
+import { rankKeys } from "../steps/start/mod.ts";
 
 /** The keys that only `pvs` writes. Our recipes have none of them. */
 const PVS_KEYS = [

@@ -1,17 +1,36 @@
+// What a saved recipe holds so that it repeats its run, whatever defaults a later release has.
+
 import { z } from "zod";
 import { digest } from "../base/digest.ts";
-import { text } from "../base/options/fields.ts";
+import { text, whole } from "../base/options/fields.ts";
+
+/**
+ * The version that a recipe has unless it names one. A version fixes every default that reaches a
+ * model, so that a stored recipe keeps its cached results: changing one needs a new version.
+ */
+const RECIPE_VERSION = 2;
 
 const sentPrompt = z.strictObject({ prompt: text(), from: text() });
 
 /** A prompt as a model got it. `from` is a digest of the options that it was written from. */
 export type SentPrompt = z.output<typeof sentPrompt>;
 
-/** The prompts that a saved recipe holds. */
-export const sentSchema = z.strictObject({
+const sentSchema = z.strictObject({
   wan: sentPrompt.optional(),
   krea: sentPrompt.optional(),
 }, "must be the record of prompts that spritereel saved");
+
+/** The options that any step may read. */
+export const STORED = {
+  version: whole(1, Number.MAX_SAFE_INTEGER).refine(
+    (version) => version <= RECIPE_VERSION,
+    "is newer than this release reads: update spritereel",
+  ).default(RECIPE_VERSION).describe("Version of the recipe, which fixes what the models are sent"),
+  sent: sentSchema.optional().meta({
+    description: "The prompts as they were sent, which a saved recipe sends again",
+    stored: true,
+  }),
+};
 
 /**
  * The prompt that was sent before, as long as the options it was written from are the same, and

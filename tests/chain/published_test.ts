@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { planScene } from "../../lib/apps/stills/scene.ts";
 import { planSprite } from "../../lib/apps/stills/sprite.ts";
-import { dryRun } from "../../lib/chain/dry_run.ts";
+import { dryRun } from "../../lib/chain/jobs.ts";
 import { jobKey } from "../../lib/comfy/job_key.ts";
 import { createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
@@ -43,9 +43,14 @@ Deno.test("canvas and side follow the sprite, unless they are given or the recip
     [80, 480],
   ]);
   assert.deepEqual(sizes(30, { margin: 6 }), [32, 528]);
-  assert.deepEqual(sizes(30, { margin: 2, wan: { model: "5b" } }), [32, 576]);
   assert.deepEqual(sizes(80, { side: 384 }), [80, 384]);
   assert.deepEqual(sizes(64, { version: 1 }), [80, 384]);
+});
+
+Deno.test("Wan 5B gets a side that is a multiple of 32 too", async () => {
+  const sideOf = async (model) =>
+    inputsOf((await graphsOf({ margin: 2, wan: { model } })).video, "Image to video").width;
+  assert.deepEqual([await sideOf("a14b"), await sideOf("5b")], [432, 576]);
 });
 
 Deno.test("Krea's input is enlarged by nearest neighbour when the factor is whole", async () => {

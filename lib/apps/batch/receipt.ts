@@ -3,13 +3,13 @@ import { digest } from "../../base/digest.ts";
 import { type Say, writeOutput } from "../../base/files/output.ts";
 import { readBytes, unreadable } from "../../base/files/read.ts";
 import { jsonText } from "../../base/files/write.ts";
-import { motionOf } from "../../chain/steps.ts";
+import type { Animation } from "../../chain/results.ts";
+import { withMotion } from "../../chain/run_steps.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { readRun } from "../../output/read_run.ts";
 import { RECEIPT, runOutput } from "../../output/run_folder.ts";
 import { runFiles } from "../../output/save.ts";
 import { PATH_OPTIONS, type Recipe } from "../../recipe/schema.ts";
-import type { Animation } from "../../steps/verdict/mod.ts";
 
 // A receipt is written with an item's other files. It says what they were made from and what they
 // hold, so a later run can tell a whole, current result from a stale or half-written one.
@@ -21,7 +21,7 @@ export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<stri
   const parts: Record<string, unknown> = { ...recipe, export: undefined };
   // Release 0.1 filled in this default, and its receipts must still match.
   if (recipe.version === 1) parts.side ??= 384;
-  parts.motion = recipe.video ? undefined : motionOf(recipe, run);
+  parts.motion = withMotion(recipe, run).motion;
   for (const key of PATH_OPTIONS) {
     const path = recipe[key];
     if (path) parts[key] = await digestInput(path, key.replace("_", " "));

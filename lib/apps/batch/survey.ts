@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
+import { videoJobs } from "../../chain/jobs.ts";
 import { describePlan, type Plan, planOf } from "../../chain/plan.ts";
-import { motionOf } from "../../chain/steps.ts";
-import { videoJobs } from "../../chain/video_jobs.ts";
+import { withMotion } from "../../chain/run_steps.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { checkRunFolder, RECEIPT } from "../../output/run_folder.ts";
 import { readRecipe } from "../../recipe/recipe.ts";
@@ -45,7 +45,7 @@ export async function survey(
       // What fails here would stop the plan, and is better known before hours of work.
       await checkRunFolder(home, { recipe: { ...recipe, export: [] } }, [RECEIPT]);
       await videoJobs(recipe, run);
-      if (!recipe.video && motionOf(recipe, run) === "puppet") readSentence(recipe.action!);
+      if (withMotion(recipe, run).motion === "puppet") readSentence(recipe.action!);
       todo.push({ item, recipe, fingerprint: wanted });
     } catch (error) {
       failed.set(item, messageOf(error));

@@ -1,6 +1,7 @@
 import { sum } from "../../base/numbers.ts";
-import { motionOf, wantsRedraw } from "../../chain/steps.ts";
+import { withMotion } from "../../chain/run_steps.ts";
 import type { RunOptions, Server } from "../../comfy/server.ts";
+import { wantsRedraw } from "../../steps/redraw/mod.ts";
 import type { Item } from "./items.ts";
 import type { Survey } from "./survey.ts";
 import { LOCAL_WORK, TimeLeft } from "./time_left.ts";
@@ -15,9 +16,8 @@ export interface Tracker {
 /** Reports the items done and the time left to `run.onProgress`. */
 export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
   const workOf = ({ recipe }: Item): number => {
-    const motion = recipe.video ? undefined : motionOf(recipe, run);
     const frames = recipe.pick?.length ?? recipe.frames;
-    return LOCAL_WORK + (wantsRedraw({ ...recipe, motion }) ? frames : 0);
+    return LOCAL_WORK + (wantsRedraw(withMotion(recipe, run)) ? frames : 0);
   };
   const work = sum(todo.map(({ item }) => workOf(item))), total = todo.length + kept.length;
   const left = new TimeLeft(plan.videoJobs, work, performance.now());

@@ -2,7 +2,9 @@ import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import fox from "../../../recipes/fox-walk.json" with { type: "json" };
 import knight from "../../../recipes/knight-run.json" with { type: "json" };
-import { spriteFor } from "../../chain/animate.ts";
+import type { StartImage } from "../../chain/results.ts";
+import { InputError } from "../../base/errors.ts";
+import { readSprite, startImage } from "../../chain/steps.ts";
 import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { mirror } from "../../image/geometry.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
@@ -12,7 +14,7 @@ import { rigFor } from "../../steps/motion/puppet/perform.ts";
 import { facingOf, puppetMargin } from "../../steps/motion/puppet/puppet.ts";
 import { renderPose } from "../../steps/motion/puppet/render.ts";
 import { readSentence } from "../../steps/motion/puppet/sentence.ts";
-import { defaultCanvas, makeStartImage, type StartImage } from "../../steps/start/mod.ts";
+import { defaultCanvas } from "../../steps/start/mod.ts";
 
 /** A sprite and an action, with the puppet's poses for the guides. */
 export interface Character {
@@ -37,12 +39,14 @@ export function defaultCharacters(): RecipeInput[] {
 
 /** Reads a recipe's sprite and poses it. The puppet must know the action. */
 export async function poseCharacter(options: RecipeInput): Promise<Character> {
-  const recipe = parseRecipe(options), sprite = await spriteFor(recipe);
+  const recipe = parseRecipe(options);
+  if (!recipe.sprite) throw new InputError("A character to compare on needs a sprite.");
+  const sprite = await readSprite(recipe.sprite, recipe);
   const { action, manner } = readSentence(recipe.action ?? "", NEEDS_POSES),
     facing = facingOf(recipe.view);
   const margin = recipe.margin ??
     puppetMargin(sprite.image, recipe.canvas ?? defaultCanvas(sprite, recipe.version), recipe);
-  const start = makeStartImage(sprite, { ...recipe, margin }), { grid: side, at } = start;
+  const start = startImage(sprite, { ...recipe, margin }), { grid: side, at } = start;
   // A rig faces right, so a sprite that faces left is posed in the mirror.
   const left = facing === "left", turn = (image: Bitmap): Bitmap => left ? mirror(image) : image;
   const origin = left ? { x: side - at.x - sprite.image.width, y: at.y } : at;

@@ -1,8 +1,9 @@
 import { InputError, messageOf } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
-import { animate, clipOf } from "../../chain/animate.ts";
-import { dryRun } from "../../chain/dry_run.ts";
+import { animate } from "../../chain/animate.ts";
+import { dryRun } from "../../chain/jobs.ts";
 import { filesOf, inspector, modelsOf, type Need } from "../../chain/needs.ts";
+import { clipOf } from "../../chain/steps.ts";
 import type { Graph, RunOptions } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";

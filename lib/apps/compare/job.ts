@@ -5,7 +5,7 @@ import { findNode, matchNodes, RESULT, setInputs } from "../../comfy/workflow.ts
 import type { Workflow } from "../../comfy/workflow_file.ts";
 import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
-import { subjectOf } from "../../steps/motion/wan/prompt.ts";
+import { subjectOf } from "../../steps/motion/mod.ts";
 import type { Approach, PictureName } from "./approach.ts";
 import type { Character } from "./character.ts";
 import { drawPicture } from "./pictures.ts";

@@ -5,13 +5,13 @@ import { InputError } from "../../base/errors.ts";
 import { type Files, writeFiles } from "../../base/files/write.ts";
 import { choice, list, text, truth, whole } from "../../base/options/fields.ts";
 import { parseOptions } from "../../base/options/parse.ts";
+import type { Animation } from "../../chain/results.ts";
 import { animateAll } from "../../chain/scheduler.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { encodePng } from "../../image/codec.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
 import { readSprite } from "../../steps/sprite/read_sprite.ts";
-import type { Animation } from "../../steps/verdict/mod.ts";
 import { claimFolder, historyFolder } from "./folder.ts";
 
 /** The options of `sequence()`, and the flags of its command. */

@@ -1,9 +1,10 @@
 import { InputError } from "../../base/errors.ts";
 import { range } from "../../base/numbers.ts";
+import type { Clip } from "../../chain/results.ts";
 import { createBitmap } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
-import { type Clip, clipFromFrames } from "../../steps/motion/clip.ts";
+import { clipFromFrames } from "../../steps/motion/clip.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import { WEAR, wear } from "./wear.ts";
 
@@ -29,7 +30,7 @@ export async function simulateVideo(
     ...clip.notes ?? [],
     `Video faults are simulated (${level}); no model made this clip.`,
   ];
-  return clipFromFrames(worn, {
+  const simulated = clipFromFrames(worn, {
     start,
     source,
     fps,
@@ -37,7 +38,7 @@ export async function simulateVideo(
     mode,
     tempo,
     mirrored,
-    recipe,
     notes,
   });
+  return Object.assign(simulated, { start, recipe });
 }

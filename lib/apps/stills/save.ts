@@ -2,7 +2,7 @@ import { basename, dirname, extname } from "node:path";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { writeOutput } from "../../base/files/output.ts";
 import { encodePng } from "../../image/codec.ts";
-import type { Sprite } from "../../steps/sprite/sprite.ts";
+import type { Sprite } from "../../steps/sprite/mod.ts";
 import type { Scene } from "./scene.ts";
 import type { Tile } from "./tile.ts";
 

@@ -3,7 +3,7 @@ import { colors, text, truth, whole } from "../../base/options/fields.ts";
 import type { Rgb } from "../../image/color.ts";
 import { namesFile } from "../../image/color_fields.ts";
 import { MOST_COLORS, readPalette } from "../../image/read_palette.ts";
-import { kreaSchema } from "../../recipe/schema.ts";
+import { kreaSchema } from "../../steps/redraw/mod.ts";
 
 /** The colours of a sprite or a tile, and of a scene, where neither option says otherwise. */
 export const DEFAULT_COLORS = { sprite: 16, tile: 16, scene: 32 } as const;

@@ -4,7 +4,7 @@ import { showable } from "../../base/showable.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { type Bitmap, colorsOf, createBitmap } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
-import { cellFor } from "../../steps/redraw/style.ts";
+import { cellFor } from "../../steps/redraw/lora.ts";
 import { planStill, type StillPlan } from "./job.ts";
 import { collapseOpaque } from "./opaque.ts";
 import type { Scene } from "./scene.ts";

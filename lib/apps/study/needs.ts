@@ -1,4 +1,4 @@
-import { dryRun } from "../../chain/dry_run.ts";
+import { dryRun } from "../../chain/jobs.ts";
 import { inspector } from "../../chain/needs.ts";
 import type { Share } from "../../chain/share.ts";
 import type { RunOptions, Server } from "../../comfy/server.ts";

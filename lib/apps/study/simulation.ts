@@ -1,9 +1,9 @@
 import { range } from "../../base/numbers.ts";
-import { clipOf } from "../../chain/animate.ts";
-import { pickFrames } from "../../chain/steps.ts";
+import type { Clip } from "../../chain/results.ts";
+import { clipOf, pickFrames } from "../../chain/steps.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Recipe } from "../../recipe/schema.ts";
-import { type Clip, clipFromFrames } from "../../steps/motion/clip.ts";
+import { clipFromFrames } from "../../steps/motion/clip.ts";
 import { puppetPoses } from "../../steps/motion/puppet/puppet.ts";
 import { wear, type WearOptions } from "../simulation/wear.ts";
 
@@ -26,6 +26,6 @@ export async function simulate(recipe: Recipe, level: WearOptions["level"]): Pro
   const truth = range(0, previews.length).map((i) => played[i % played.length]);
   const { seed } = recipe, side = start!.image.width;
   const worn = await wear(truth, { level, key: start!.key.color, side, seed });
-  const clip = clipFromFrames(worn, { source: "puppet", start, fps, extraColors, mode });
+  const clip = { ...clipFromFrames(worn, { source: "puppet", fps, extraColors, mode }), start };
   return { clip, truth, picked: (await pickFrames(clean)).picked };
 }

@@ -1,6 +1,7 @@
 import { InputError, SpritereelError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
-import { spriteFor } from "../../chain/animate.ts";
+import { readSprite } from "../../chain/steps.ts";
+import { pickStep } from "../../steps/pick/mod.ts";
 import { animateAll } from "../../chain/scheduler.ts";
 import { createShare, keyOf, type Share } from "../../chain/share.ts";
 import type { RunOptions } from "../../comfy/server.ts";
@@ -84,7 +85,7 @@ async function checkOptions(recipe: Recipe, wear: string): Promise<void> {
       }.`,
     );
   }
-  await spriteFor(recipe);
+  await readSprite(recipe.sprite, recipe);
 }
 
 function trialsOf(design: Design, options: RecipeInput): Trial[] {
@@ -132,7 +133,10 @@ async function onSimulation(
   run: RunOptions,
   share: Share,
 ): Promise<Ending> {
-  const { clip, truth, picked } = await share(keyOf(recipe, "pick"), () => simulate(recipe, wear));
+  const { clip, truth, picked } = await share(
+    keyOf(recipe, pickStep),
+    () => simulate(recipe, wear),
+  );
   // Arms show the same poses, or a luckier pick would pass for the effect of a fix. The order of
   // frames acts through the picker, so there each arm picks for itself.
   const picks = design.arms.some(({ treatment }) => treatment === "text-order");

@@ -1,10 +1,10 @@
 import { range } from "../../base/numbers.ts";
 import type { CallOptions } from "../../base/progress.ts";
+import type { Animation, Clip } from "../../chain/results.ts";
 import { pickFrames, rasterize } from "../../chain/steps.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Recipe } from "../../recipe/schema.ts";
-import { type Clip, spriteOf } from "../../steps/motion/clip.ts";
-import type { Animation } from "../../steps/verdict/mod.ts";
+import { spriteOf } from "../../steps/motion/mod.ts";
 import { type Score, scoreFrames } from "../../steps/verdict/score.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import { plainShrink } from "../simulation/plain_rasters.ts";

@@ -1,9 +1,9 @@
 import { showable } from "../../base/showable.ts";
 import { type Plan, planOf } from "../../chain/plan.ts";
+import type { Animation } from "../../chain/results.ts";
 import { animateEach } from "../../chain/scheduler.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
-import type { Animation } from "../../steps/verdict/mod.ts";
 import { type Combination, combinations, type Variations } from "./cells.ts";
 
 /** One finished cell of a sweep. `saveRecipe(cell.recipe, path)` keeps it. */

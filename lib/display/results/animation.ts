@@ -1,6 +1,6 @@
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
-import type { Animation } from "../../steps/verdict/mod.ts";
+import type { Animation } from "../../chain/results.ts";
 import { captioned, column, row, strip, swatches, text, type View } from "../view.ts";
 import { flickerView, onionView, player } from "./footage.ts";
 import { LARGE, noteLines, SOURCES } from "./parts.ts";

@@ -1,5 +1,5 @@
 import { count } from "../../base/phrases.ts";
-import type { Clip } from "../../steps/motion/clip.ts";
+import type { Clip } from "../../chain/results.ts";
 import { column, row, strip, text, type View } from "../view.ts";
 import { player } from "./footage.ts";
 import { noteLines, sample, SMALL, SOURCES } from "./parts.ts";

@@ -1,11 +1,9 @@
 import { InputError } from "../../base/errors.ts";
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
+import type { Animation, Clip, Selection } from "../../chain/results.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Clip } from "../../steps/motion/clip.ts";
-import type { Selection } from "../../steps/pick/selection.ts";
-import type { Sprite } from "../../steps/sprite/sprite.ts";
-import type { Animation } from "../../steps/verdict/mod.ts";
+import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/measure/flicker.ts";
 import { heatMap, onionSkin } from "../overlays.ts";
 import { captioned, picture, playing, type View } from "../view.ts";

@@ -1,5 +1,5 @@
 import { range } from "../../base/numbers.ts";
-import type { Clip } from "../../steps/motion/clip.ts";
+import type { Clip } from "../../chain/results.ts";
 import { text, type View } from "../view.ts";
 
 /** The side of a result's main picture, and of a frame in a strip. */

@@ -1,11 +1,12 @@
 import { range } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
+import type { Selection } from "../../chain/results.ts";
 import { type Bitmap, createBitmap, packColor, packedPixels } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { resizeNearest } from "../../image/resize.ts";
-import { spriteOf } from "../../steps/motion/clip.ts";
-import type { Cycle } from "../../steps/pick/cycle.ts";
-import type { Redrawn, Selection } from "../../steps/pick/selection.ts";
+import { spriteOf } from "../../steps/motion/mod.ts";
+import type { Cycle } from "../../steps/pick/mod.ts";
+import type { Redrawn } from "../../steps/redraw/mod.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import { ACCENT, MUTED } from "../style.ts";
 import { captioned, column, picture, playing, plot, row, strip, text, type View } from "../view.ts";

@@ -1,7 +1,7 @@
 import { count } from "../../base/phrases.ts";
+import type { StartImage } from "../../chain/results.ts";
 import { crop, flatten } from "../../image/geometry.ts";
-import type { Sprite } from "../../steps/sprite/sprite.ts";
-import type { StartImage } from "../../steps/start/mod.ts";
+import type { Sprite } from "../../steps/sprite/mod.ts";
 import { captioned, column, grid, picture, row, swatches, text, type View } from "../view.ts";
 import { LARGE, noteLines, SMALL } from "./parts.ts";
 

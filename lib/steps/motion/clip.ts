@@ -3,16 +3,17 @@ import type { Bitmap } from "../../image/bitmap.ts";
 import { decodeImage, encodePng } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";
 import { shrink } from "../../image/resize.ts";
-import type { Recipe } from "../../recipe/schema.ts";
-import type { Sprite } from "../sprite/sprite.ts";
+import type { Sprite } from "../sprite/mod.ts";
 import type { StartImage } from "../start/mod.ts";
+import type { SentPrompt } from "../stored.ts";
+import type { SourceName } from "./mod.ts";
 
 /** The longest side of a preview. The picker needs no more, and long clips then fit in memory. */
 const PREVIEW_SIDE = 192;
 
 /** Where a clip came from, and what is known of it. */
 export interface ClipFacts {
-  readonly source: "wan" | "puppet" | "video";
+  readonly source: SourceName;
   readonly fps: number;
   /** The start image that fills the first frame. A clip from a file has none. */
   readonly start?: StartImage;
@@ -28,8 +29,8 @@ export interface ClipFacts {
   readonly tempo?: number;
   /** Whether it shows the sprite turned round. */
   readonly mirrored?: boolean;
-  /** The options so far. Later steps inherit them. */
-  readonly recipe?: Recipe;
+  /** The prompt that a model made it from. */
+  readonly prompt?: SentPrompt;
   /** What the user should know about this clip. */
   readonly notes?: readonly string[];
 }

@@ -1,10 +1,10 @@
 import { InputError } from "../../base/errors.ts";
 import { mean, median } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
-import type { Recipe } from "../../recipe/schema.ts";
-import type { ClipFacts } from "../motion/clip.ts";
+import { type ClipFacts, SOURCES } from "../motion/mod.ts";
 import { compare, type Comparison } from "./compare.ts";
 import { type Cycle, findAction, findCycle } from "./cycle.ts";
+import type { PickOptions } from "./mod.ts";
 import { type Pose, posesIn } from "./poses.ts";
 import { thin } from "./thin.ts";
 
@@ -17,8 +17,8 @@ export interface Choice {
 }
 
 /** The part of a recipe that the choice reads. */
-export type ChoiceRecipe = Pick<
-  Recipe,
+export type ChoiceOptions = Pick<
+  PickOptions,
   "frames" | "pick" | "reverse" | "pingpong" | "rhythm" | "stabilize"
 >;
 
@@ -31,35 +31,40 @@ const FAR = 0.25;
 export function choose(
   previews: readonly Bitmap[],
   mode: "loop" | "once",
-  recipe: ChoiceRecipe,
+  options: ChoiceOptions,
   { source, delays }: Pick<ClipFacts, "source" | "delays"> = { source: "video" },
 ): Choice {
-  if (recipe.pick) return byHand(recipe.pick, previews.length, recipe);
-  const clip = compare(previews),
-    drawn = previews.every(hasFewColors) ||
-      source === "puppet" && previews.some((_, t) => t > 0 && clip.same(0, t));
+  if (options.pick) return byHand(options.pick, previews.length, options);
+  const { kind } = SOURCES[source];
+  const clip = compare(previews);
+  const drawn = previews.every(hasFewColors) ||
+    kind === "drawn" && previews.some((_, t) => t > 0 && clip.same(0, t));
   const found = mode === "loop" ? findCycle(clip, drawn) : findAction(clip, drawn);
-  // The puppet times its empty last frame on purpose.
-  const timed = source === "puppet" && found.finding === "once";
+  // A drawn clip times its empty last frame on purpose.
+  const timed = kind === "drawn" && found.finding === "once";
   const cycle = timed ? { ...found, end: clip.count } : found;
   const tick = mean(delays ?? []), lengths = previews.map((_, t) => delays ? delays[t] / tick : 1);
   const all = posesIn(clip, cycle, { drawn, lengths });
   const poses = thin(drawn || cycle.finding === "loop" ? all : fillEnds(all), {
-    most: recipe.pingpong ? (recipe.frames >> 1) + 1 : recipe.frames,
-    cyclic: cycle.finding === "loop" && !recipe.pingpong,
+    most: options.pingpong ? (options.frames >> 1) + 1 : options.frames,
+    cyclic: cycle.finding === "loop" && !options.pingpong,
     sharpness: drawn ? previews.map(() => 1) : clip.sharpness,
   });
-  return { ...arrange(poses, recipe), cycle, notes: notesOn(cycle, clip, recipe, source) };
+  return {
+    ...arrange(poses, options),
+    cycle,
+    notes: notesOn(cycle, clip, options, kind === "generated"),
+  };
 }
 
-function byHand(pick: readonly number[], count: number, recipe: ChoiceRecipe): Choice {
+function byHand(pick: readonly number[], count: number, options: ChoiceOptions): Choice {
   const missing = pick.find((index) => index >= count);
   if (missing !== undefined) {
     throw new InputError(`pick names frame ${missing}, but the clip has frames 0 to ${count - 1}.`);
   }
   const span = { start: Math.min(...pick), end: Math.max(...pick) + 1 };
   return {
-    ...arrange(pick.map((frame) => ({ frame, hold: 1 })), recipe),
+    ...arrange(pick.map((frame) => ({ frame, hold: 1 })), options),
     cycle: { finding: "by-hand", period: null, ...span, distances: [], alternatives: [] },
     notes: [],
   };
@@ -74,37 +79,36 @@ function fillEnds(poses: readonly Pose[]): Pose[] {
 }
 
 /** Puts poses in playing order. */
-function arrange(poses: Pose[], recipe: ChoiceRecipe): Pick<Choice, "picked" | "holds"> {
-  const out = recipe.reverse ? poses.toReversed() : poses;
-  const played = recipe.pingpong ? [...out, ...out.slice(1, -1).reverse()] : out;
+function arrange(poses: Pose[], options: ChoiceOptions): Pick<Choice, "picked" | "holds"> {
+  const out = options.reverse ? poses.toReversed() : poses;
+  const played = options.pingpong ? [...out, ...out.slice(1, -1).reverse()] : out;
   return {
     picked: played.map(({ frame }) => frame),
-    holds: played.map(({ hold }) => recipe.rhythm ? hold : 1),
+    holds: played.map(({ hold }) => options.rhythm ? hold : 1),
   };
 }
 
 function notesOn(
   { finding, start, end }: Cycle,
   clip: Comparison,
-  recipe: ChoiceRecipe,
-  source: ClipFacts["source"],
+  options: ChoiceOptions,
+  generated: boolean,
 ): string[] {
-  const wan = source === "wan";
   if (finding === "still") {
-    const advice = wan
+    const advice = generated
       ? "another --seed, a livelier --action or --no-hold"
       : "--pick to name frames";
     return [`The clip does not move, so the result is one frame. Try ${advice}.`];
   }
-  if (recipe.pingpong) return [];
+  if (options.pingpong) return [];
   if (finding === "no-repeat") {
     return [
       `The clip never repeats, so frames ${start} to ${end - 1} are no true loop. ` +
-      `Try ${wan ? "another --seed, a greater --length, " : ""}--pingpong or --mode once.`,
+      `Try ${generated ? "another --seed, a greater --length, " : ""}--pingpong or --mode once.`,
     ];
   }
   const travels = finding === "loop" && end < clip.count && clip.travel(start, end) > FAR;
-  return travels && recipe.stabilize === "none"
+  return travels && options.stabilize === "none"
     ? ["The subject travels, so it jumps back when the loop restarts. Try --stabilize pos."]
     : [];
 }

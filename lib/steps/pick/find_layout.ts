@@ -2,15 +2,15 @@ import { InputError } from "../../base/errors.ts";
 import { minBy } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { boundsOf, unionOf } from "../../image/geometry.ts";
-import type { Recipe } from "../../recipe/schema.ts";
 import { detectGrid } from "../../vision/grid/detect_grid.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import { locateSprite } from "../../vision/grid/locate_sprite.ts";
 import { countColors, DEFAULT_SIZE, looksNative, SMALL_PALETTE } from "../../vision/grid/native.ts";
 import type { Placement } from "../../vision/grid/placement.ts";
-import type { Clip } from "../motion/clip.ts";
+import type { Clip } from "../motion/mod.ts";
 import { frameGrid } from "./frame_grid.ts";
+import type { PickOptions } from "./mod.ts";
 
 /** A grid, with what the user should know of it. `whole` is its side, if it fills the frame. */
 type Found = Placement & { readonly whole?: number; readonly note?: string };
@@ -27,7 +27,7 @@ export function findLayout(
   clip: Clip,
   first: Bitmap,
   frames: readonly Bitmap[],
-  recipe: Recipe,
+  options: PickOptions,
 ): { grid: Layout; notes: string[] } {
   if (clip.start) {
     const side = clip.start.grid;
@@ -37,10 +37,10 @@ export function findLayout(
   if (!all) throw new InputError("The picked frames show no subject. Pick others.");
   const found = clip.sprite
     ? fromSprite(first, boundsOf(first) ?? boxes[0], clip.sprite.image)
-    : recipe.size
-    ? fromSize(frames, boxes, recipe.size)
+    : options.size
+    ? fromSize(frames, boxes, options.size)
     : fromClip(first, frames, boxes);
-  const { grid, notes } = frameGrid(found, all, recipe, found.whole);
+  const { grid, notes } = frameGrid(found, all, options, found.whole);
   return { grid, notes: found.note ? [found.note, ...notes] : notes };
 }
 

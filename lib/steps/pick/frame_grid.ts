@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.ts";
 import type { Box } from "../../image/bitmap.ts";
-import type { Recipe } from "../../recipe/schema.ts";
+import type { PickOptions } from "./mod.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import type { Placement } from "../../vision/grid/placement.ts";
 
@@ -15,7 +15,7 @@ const SLACK = 0.3;
 export function frameGrid(
   { x, y, cell }: Placement,
   subject: Box,
-  { canvas, margin = 0 }: Pick<Recipe, "canvas" | "margin">,
+  { canvas, margin = 0 }: Pick<PickOptions, "canvas" | "margin">,
   whole?: number,
 ): { grid: Layout; notes: string[] } {
   const span = (from: number, length: number): [number, number] => {

@@ -1,45 +1,104 @@
 import { InputError } from "../../base/errors.ts";
+import { choice, list, truth, whole } from "../../base/options/fields.ts";
 import type { CallOptions } from "../../base/progress.ts";
-import { showable } from "../../base/showable.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf } from "../../image/geometry.ts";
-import type { Recipe } from "../../recipe/schema.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
-import { type Clip, spriteOf } from "../motion/clip.ts";
-import { type KeyColor, rankKeys } from "../start/key_color.ts";
+import type { Layout } from "../../vision/grid/layout.ts";
+import { type Clip, motionStep, sourceOf, spriteOf } from "../motion/mod.ts";
+import { spriteStep } from "../sprite/mod.ts";
+import { type KeyColor, rankKeys, startStep } from "../start/mod.ts";
+import { only, type Parsed, type Step } from "../step.ts";
+import { STORED } from "../stored.ts";
 import { choose } from "./choose.ts";
+import type { Cycle, Finding } from "./cycle.ts";
 import { findLayout } from "./find_layout.ts";
 import { measuredBackdrop, plate } from "./plate.ts";
-import type { Selection } from "./selection.ts";
 import { stabilize } from "./stabilize.ts";
 
+export type { Cycle, Finding };
+
+/** The frames of a clip that become the animation. */
+export interface Selection {
+  readonly kind: "selection";
+  readonly clip: Clip;
+  /** How the result plays. One that goes there and back always loops. */
+  readonly mode: "loop" | "once";
+  /** Each frame's index in the clip. */
+  readonly picked: readonly number[];
+  /** How many clip frames each picked frame stands for. */
+  readonly holds: readonly number[];
+  readonly cycle: Cycle;
+  /** The picked frames at video resolution. Alpha marks the subject. */
+  readonly frames: readonly Bitmap[];
+  /** Where the art grid lies in those frames; `width` and `height` count art pixels. */
+  readonly grid: Layout;
+  /** Where it lies in each frame: the same as `grid` unless the frames are steadied. */
+  readonly layouts: readonly Layout[];
+  readonly key: KeyColor;
+  /** The picked frames as a model gets them: cut to the grid, opaque, on the key colour. */
+  plates(): Bitmap[];
+  readonly notes: readonly string[];
+}
+
+const own = {
+  frames: whole(1, 256).default(12).describe("Most frames in the result"),
+  pick: list(whole(0, 1_000_000)).refine((frames) => frames.length > 0, "must name a frame")
+    .optional().meta({ value: "1,2,5", description: "Use these clip frames, counted from 0" }),
+  reverse: truth().default(false).describe("Play the picked frames backwards"),
+  pingpong: truth().default(false).describe("Play the picked frames there and back, as a loop"),
+  rhythm: truth().default(true)
+    .describe("Keep the clip's rhythm, so that a held pose shows longer than the others"),
+  stabilize: choice("none", "pos", "scale").default("none")
+    .describe("Steady the foot line and trunk (pos), and also the height (scale)"),
+};
+const reads = {
+  ...only(STORED, "version"),
+  ...only(spriteStep.options, "size"),
+  ...only(startStep.options, "canvas", "margin", "extra_colors"),
+  ...only(motionStep.options, "motion", "video", "mode"),
+};
+
+/** The options that picking reads. */
+export type PickOptions = Parsed<typeof own & typeof reads>;
+
 /** Picks one period of a clip, or the span of a single action, and finds the art grid in it. */
-export async function select(clip: Clip, recipe: Recipe, call: CallOptions): Promise<Selection> {
-  call.signal?.throwIfAborted();
+export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads> = {
+  name: "pick",
+  call: "pickFrames",
+  makes: "selection",
+  options: own,
+  reads,
+  // Only a recorded clip comes without a grid.
+  ignores: (options) => sourceOf(options).kind === "recorded" ? [] : ["size", "canvas", "margin"],
+  run: ({ clip }, options, call) => select(clip, options, call),
+};
+
+async function select(clip: Clip, options: PickOptions, call: CallOptions): Promise<Selection> {
   call.onProgress?.({ step: "Pick", message: "looking for the motion" });
-  const mode = recipe.mode ?? clip.mode ?? "loop", sprite = spriteOf(clip);
+  const mode = options.mode ?? clip.mode ?? "loop", sprite = spriteOf(clip);
   const hints = {
-    colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...recipe.extra_colors],
+    colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
   };
   const previews = cutOut(clip.previews, hints);
   if (!previews.some(boundsOf)) {
     throw new InputError("No subject stands out in the clip. It needs a plain backdrop, or alpha.");
   }
-  const choice = choose(previews, mode, recipe, clip);
+  const choice = choose(previews, mode, options, clip);
   const [first, ...frames] = cutOut(await clip.frames([0, ...choice.picked]), hints);
-  const { grid, notes } = findLayout(clip, first, frames, recipe);
-  const layouts = stabilize(frames, grid, recipe.stabilize, sprite && first);
+  const { grid, notes } = findLayout(clip, first, frames, options);
+  const layouts = stabilize(frames, grid, options.stabilize, sprite && first);
   const key = clip.start?.key ?? keyFor(previews[choice.picked[0]]);
   const repaint = !clip.start;
   // A video drifts from the key that it was given, and Krea would draw both tones.
   const fillOf = (frame: Bitmap): Rgb =>
-    !repaint && recipe.version > 1 && measuredBackdrop(frame) || key.color;
-  return showable<Selection>({
+    !repaint && options.version > 1 && measuredBackdrop(frame) || key.color;
+  return {
     ...choice,
     kind: "selection",
     clip,
-    mode: recipe.pingpong ? "loop" : mode,
+    mode: options.pingpong ? "loop" : mode,
     frames,
     grid,
     layouts,
@@ -48,9 +107,8 @@ export async function select(clip: Clip, recipe: Recipe, call: CallOptions): Pro
       frames.map((frame, i) =>
         plate(frame, layouts[i], { cell: grid.cell, fill: fillOf(frame), repaint })
       ),
-    recipe,
     notes: [...choice.notes, ...notes],
-  });
+  };
 }
 
 function keyFor(subject: Bitmap): KeyColor {

@@ -1,6 +1,6 @@
 import { clamp, median, minBy } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Recipe } from "../../recipe/schema.ts";
+import type { PickOptions } from "./mod.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import { locate, type Trunk, trunkOf } from "./trunk.ts";
 
@@ -11,7 +11,7 @@ import { locate, type Trunk, trunkOf } from "./trunk.ts";
 export function stabilize(
   frames: readonly Bitmap[],
   grid: Layout,
-  how: Recipe["stabilize"],
+  how: PickOptions["stabilize"],
   standing?: Bitmap,
 ): Layout[] {
   const trunks = how === "none" ? [] : frames.map(trunkOf);

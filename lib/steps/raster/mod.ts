@@ -1,131 +1,149 @@
+import workflow from "../../../workflows/refiner.json" with { type: "json" };
 import { InputError } from "../../base/errors.ts";
 import { mean } from "../../base/numbers.ts";
-import { showable } from "../../base/showable.ts";
+import { choice, number } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
-import { boundsOf, mirror, unionOf } from "../../image/geometry.ts";
-import { gifSpeedNotes } from "../../image/gif.ts";
-import type { Recipe } from "../../recipe/schema.ts";
+import type { Rgb } from "../../image/color.ts";
+import { paletteSource } from "../../image/color_fields.ts";
+import { boundsOf, unionOf } from "../../image/geometry.ts";
+import type { Reel } from "../../image/reel.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
-import { spriteOf } from "../motion/clip.ts";
-import type { Selection } from "../pick/selection.ts";
-import type { Animation } from "../verdict/mod.ts";
-import { type Score, scoreFrames } from "../verdict/score.ts";
+import { motionStep, SOURCES, spriteOf } from "../motion/mod.ts";
+import type { RedrawnSelection as Selection } from "../redraw/mod.ts";
+import { type StartImage, startStep } from "../start/mod.ts";
+import { only, type Parsed, type Step } from "../step.ts";
+import { STORED } from "../stored.ts";
 import { collapsePlates } from "./collapse_plates.ts";
 import { recolor } from "./recolor.ts";
-import { refineFrames } from "./refiner.ts";
+import { refineFrames, refinerJob } from "./refiner.ts";
 
 const USUAL_FPS = 10;
 const VIDEO_COLORS = 24;
 /** A file with no more colours than this was drawn, not filmed. */
 const ARTIST_COLORS = 64;
 
+/** Frames on the exact grid, with their timing. */
+export interface Raster extends Reel {
+  /** The frames before they took on a palette that the user gave. */
+  readonly inOwnColors: readonly Bitmap[];
+  /** The colours that they were locked to. None, if they keep the video's. */
+  readonly lockedTo: readonly Rgb[];
+}
+
+const own = {
+  raster: choice("local", "refiner").default("local")
+    .describe("Collapse to the grid here, or with the server's refiner node"),
+  palette: paletteSource().optional().meta({
+    value: "base|video|file",
+    description: "Lock colours to the sprite's (base), to 24 from the frames (video), " +
+      "or to a .gpl, .hex, .pal or .ase file, a picture or a list of colours",
+    auto: "base; video without hold or without a sprite",
+  }),
+  fps: number(1, 60).optional().meta({
+    description: "Frames a second of the result",
+    auto: "10, or the pace of the puppet's action",
+  }),
+};
+const reads = {
+  ...only(STORED, "version"),
+  ...only(startStep.options, "extra_colors"),
+  ...only(motionStep.options, "hold"),
+};
+
+type RasterOptions = Parsed<typeof own & typeof reads>;
+type Input = { selection: Selection; start?: StartImage };
+
 /** Collapses the picked or redrawn frames to the exact grid, with one palette and no backdrop. */
-export async function makeAnimation(
+export const rasterStep: Step<Input, Raster, typeof own, typeof reads> = {
+  name: "raster",
+  call: "rasterize",
+  makes: "raster",
+  options: own,
+  reads,
+  run: ({ selection }, options, run) => makeRaster(selection, options, run),
+  server: {
+    needs: {
+      workflows: [workflow],
+      models: [],
+      nodePacks: {
+        MiniMaxH3PixelArtRefiner: {
+          url: "https://github.com/envy-ai/ComfyUI-Krea2-Pixel-Art-Refiner",
+          onlyFor: "--raster refiner",
+        },
+      },
+    },
+    used: ({ raster }) => raster === "refiner",
+    jobs({ selection, start }, options) {
+      const grid = selection?.grid ?? { width: start!.grid, height: start!.grid };
+      const palette = selection ? refinerPalette(selection, options) : start!.sprite.palette;
+      const plates = selection?.plates() ?? [start!.image, start!.image];
+      return Promise.resolve([refinerJob(plates, { grid, palette, version: options.version })]);
+    },
+  },
+};
+
+async function makeRaster(
   selection: Selection,
-  recipe: Recipe,
-  options: RunOptions,
-): Promise<Animation> {
-  options.signal?.throwIfAborted();
-  options.onProgress?.({ step: "Raster", message: "collapsing to the grid" });
-  const { clip, holds } = selection, rule = paletteRule(selection, recipe);
-  const drawn = recipe.raster === "refiner"
-    ? await onServer(selection, rule, recipe.version, options)
-    : here(selection, rule);
+  options: RasterOptions,
+  run: RunOptions,
+): Promise<Raster> {
+  run.onProgress?.({ step: "Raster", message: "collapsing to the grid" });
+  const { clip, holds, grid, redrawn } = selection;
+  const rule = paletteRule(selection, options);
+  const plates = options.raster === "refiner"
+    ? await refineFrames(redrawn?.frames ?? selection.plates(), {
+      grid,
+      palette: refinerPalette(selection, options),
+      version: options.version,
+    }, run)
+    : redrawn?.frames;
+  const inOwnColors = plates
+    ? collapsePlates(plates, grid.width, rule, spriteOf(clip)?.image)
+    : collapseVideo(selection, rule);
   // Keying and the colour fit need the colours that the video has, so a given palette comes last.
-  const frames = Array.isArray(recipe.palette)
-    ? recolor(drawn, [...recipe.palette, ...recipe.extra_colors])
-    : drawn;
-  const fps = recipe.fps ?? USUAL_FPS * (clip.tempo ?? 1);
-  const pivot = footPoint(selection, frames), tick = 1000 / fps / mean(holds);
-  const durations = holds.map((hold) => hold * tick);
-  return showable<Animation>({
-    kind: "animation",
+  const frames = Array.isArray(options.palette)
+    ? recolor(inOwnColors, [...options.palette, ...options.extra_colors])
+    : inOwnColors;
+  const fps = options.fps ?? USUAL_FPS * (clip.tempo ?? 1);
+  const tick = 1000 / fps / mean(holds);
+  const pivot = footPoint(selection, frames);
+  return {
     frames,
-    durations,
+    durations: holds.map((hold) => hold * tick),
     pivots: frames.map(() => pivot),
     loop: selection.mode === "loop",
-    palette: colorsOf(...frames),
-    score: scoreOf(drawn, selection, recipe, rule),
-    selection,
-    recipe,
-    notes: [
-      ...spriteOf(clip)?.notes ?? [],
-      ...clip.notes ?? [],
-      ...selection.notes,
-      ...gifSpeedNotes(durations),
-      ...selection.redrawn?.notes ?? [],
-    ],
-    timing: {},
-  });
+    inOwnColors,
+    lockedTo: rule.free ? [] : rule.fixed,
+  };
 }
 
-function scoreOf(
-  frames: readonly Bitmap[],
-  { clip, mode, cycle, redrawn }: Selection,
-  recipe: Recipe,
-  rule: PaletteRule,
-): Score {
-  const sprite = spriteOf(clip)?.image;
-  return scoreFrames(frames, {
-    mode,
-    sprite: sprite && clip.mirrored ? mirror(sprite) : sprite,
-    // A palette taken from the video is meant to leave the sprite's.
-    palette: rule.free ? [] : rule.fixed,
-    source: clip.source,
-    recipe: { ...recipe, margin: clip.start?.margin ?? recipe.margin },
-    redrawn: redrawn !== undefined,
-    finding: cycle.finding,
-  });
-}
-
-function paletteRule({ clip }: Selection, recipe: Recipe): PaletteRule {
+function paletteRule({ clip }: Selection, options: RasterOptions): PaletteRule {
   const sprite = spriteOf(clip);
-  const named = typeof recipe.palette === "string" ? recipe.palette : undefined;
+  const { kind } = SOURCES[clip.source];
+  const named = typeof options.palette === "string" ? options.palette : undefined;
   const source = named ??
-    (sprite && (recipe.hold || clip.source === "puppet") ? "base" : "video");
+    (sprite && (options.hold || kind === "drawn") ? "base" : "video");
   if (source === "video") {
-    const keepUpTo = named || clip.source !== "video" ? VIDEO_COLORS : ARTIST_COLORS;
-    return { fixed: recipe.extra_colors, free: VIDEO_COLORS, keepUpTo };
+    const keepUpTo = named || kind !== "recorded" ? VIDEO_COLORS : ARTIST_COLORS;
+    return { fixed: options.extra_colors, free: VIDEO_COLORS, keepUpTo };
   }
-  const fixed = [...sprite?.palette ?? [], ...clip.extraColors ?? [], ...recipe.extra_colors];
+  const fixed = [...sprite?.palette ?? [], ...clip.extraColors ?? [], ...options.extra_colors];
   if (fixed.length) return { fixed, free: 0 };
   throw new InputError("Palette base needs colours. Give a sprite or extra colours, or use video.");
 }
 
-function here(selection: Selection, rule: PaletteRule): Bitmap[] {
-  const { redrawn } = selection;
-  return redrawn
-    ? fillingGrid(redrawn.frames, selection, rule)
-    : collapse(selection.frames, selection.layouts, rule, spriteOf(selection.clip)?.image);
+function collapseVideo({ frames, layouts, clip }: Selection, rule: PaletteRule): Bitmap[] {
+  return collapse(frames, layouts, rule, spriteOf(clip)?.image);
 }
 
-async function onServer(
-  selection: Selection,
-  rule: PaletteRule,
-  version: number,
-  run: RunOptions,
-): Promise<Bitmap[]> {
-  const { grid, key, redrawn } = selection;
-  const fromVideo = rule.free ? colorsOf(...here({ ...selection, redrawn: undefined }, rule)) : [];
+function refinerPalette(selection: Selection, options: RasterOptions): Rgb[] | number {
+  const rule = paletteRule(selection, options);
   // Version 1 of recipes has the node choose the video's colours itself.
-  const palette = version === 1 && rule.free || [...rule.fixed, ...fromVideo, key.color];
-  const refined = await refineFrames(
-    [...redrawn?.frames ?? selection.plates()],
-    { grid, palette, version },
-    run,
-  );
-  return fillingGrid(refined, selection, rule);
-}
-
-/** Collapses pictures on the key colour that the grid fills exactly. */
-function fillingGrid(
-  plates: readonly Bitmap[],
-  { grid, clip }: Selection,
-  rule: PaletteRule,
-): Bitmap[] {
-  return collapsePlates(plates, grid.width, rule, spriteOf(clip)?.image);
+  if (rule.free && options.version === 1) return rule.free;
+  const fromVideo = rule.free ? colorsOf(...collapseVideo(selection, rule)) : [];
+  return [...rule.fixed, ...fromVideo, selection.key.color];
 }
 
 /** Below the middle of the standing sprite, or else of all that the frames show. */

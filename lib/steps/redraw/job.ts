@@ -12,11 +12,11 @@ import {
 } from "../../comfy/workflow.ts";
 import { loadWorkflow } from "../../comfy/workflow_file.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Recipe } from "../../recipe/schema.ts";
-import type { KeyColor } from "../start/key_color.ts";
-import type { SentPrompt } from "../stored.ts";
-import { setLora } from "./lora.ts";
-import { cellFor, type GridSize, kreaPrompt } from "./style.ts";
+import { subjectOf } from "../motion/mod.ts";
+import type { KeyColor } from "../start/mod.ts";
+import { keepPrompt, type SentPrompt } from "../stored.ts";
+import { cellFor, type GridSize, type PixelLora, setLora } from "./lora.ts";
+import type { RedrawOptions } from "./mod.ts";
 
 /** What the frames to redraw have in common. */
 export interface RedrawSetting {
@@ -37,18 +37,18 @@ export interface RedrawPlan {
 export async function redrawJob(
   frames: readonly Bitmap[],
   setting: RedrawSetting,
-  recipe: Recipe,
+  options: RedrawOptions,
 ): Promise<Job> {
-  return (await planRedraw(setting, recipe)).jobFor(frames);
+  return (await planRedraw(setting, options)).jobFor(frames);
 }
 
 /** Reads and fills the workflow once, for any number of jobs. */
 export async function planRedraw(
   { grid, key }: RedrawSetting,
-  recipe: Recipe,
+  options: RedrawOptions,
 ): Promise<RedrawPlan> {
-  const workflow = await loadWorkflow(recipe.krea_workflow, builtIn), { graph } = workflow;
-  const { krea, denoise } = recipe, cell = cellFor(grid, recipe);
+  const workflow = await loadWorkflow(options.krea_workflow, builtIn), { graph } = workflow;
+  const { krea, denoise } = options, cell = cellFor(grid, options);
   const output = findNode(workflow, RESULT), among = upstream(graph, output);
   const sampler = findNode(workflow, { title: "Sampler", types: ["KSampler"], among });
   const latent = upstream(graph, sampler, "latent_image"),
@@ -66,7 +66,7 @@ export async function planRedraw(
     krea.krea_model,
   );
   setEncoderFiles(workflow, among, krea);
-  const prompt = kreaPrompt(setLora(workflow, model, cell, krea), key, recipe);
+  const prompt = kreaPrompt(setLora(workflow, model, cell, krea), key, options);
   setInputs(
     workflow,
     { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, sampler, "positive") },
@@ -79,7 +79,7 @@ export async function planRedraw(
     const { inputs } = copy[enlarge];
     const whole = size.width % frames[0].width === 0 && size.height % frames[0].height === 0;
     // A method other than the built-in one is the user's choice, and stays.
-    if (whole && inputs.upscale_method === "lanczos" && recipe.version > 1) {
+    if (whole && inputs.upscale_method === "lanczos" && options.version > 1) {
       inputs.upscale_method = "nearest-exact";
     }
     // As a list, never a batch: the VAE reads a batch as time, and turns four images into one.
@@ -88,4 +88,17 @@ export async function planRedraw(
     return { label: "Krea redraw", graph: copy, images, output };
   };
   return { prompt, jobFor };
+}
+
+/** The prompt of the redraw. */
+function kreaPrompt(
+  { file, trigger }: PixelLora,
+  key: KeyColor,
+  options: RedrawOptions,
+): SentPrompt {
+  const { description, action, view } = subjectOf(options);
+  const { krea, sent } = options;
+  const fresh = krea.prompt ?? `${trigger}, plain solid bright ${key.name} background\n\n` +
+      [description, action, view].filter(Boolean).join(", ");
+  return keepPrompt(sent?.krea, [file, description, action, view, key.name, krea.prompt], fresh);
 }

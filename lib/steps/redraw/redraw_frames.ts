@@ -1,6 +1,5 @@
 import { ServerError } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/progress.ts";
-import { showable } from "../../base/showable.ts";
 import { faultIn } from "../../comfy/blank.ts";
 import { jobKey } from "../../comfy/job_key.ts";
 import type { Receipt } from "../../comfy/receipt.ts";
@@ -9,12 +8,12 @@ import type { RunOptions } from "../../comfy/server.ts";
 import { requireServer } from "../../comfy/workflow_server.ts";
 import { sameBitmap } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
-import type { Recipe } from "../../recipe/schema.ts";
-import type { Selection } from "../pick/selection.ts";
+import type { Selection } from "../pick/mod.ts";
 import { claimFrames, type Frame, type Group, groupFrames } from "./frame_jobs.ts";
 import { planRedraw } from "./job.ts";
+import { cellFor } from "./lora.ts";
+import type { Redrawn, RedrawOptions } from "./mod.ts";
 import { runTogether } from "./run_together.ts";
-import { cellFor } from "./style.ts";
 
 /** The most frames in one job. */
 export const FRAMES_PER_JOB = 6;
@@ -25,13 +24,13 @@ export const FRAMES_PER_JOB = 6;
  */
 export async function redrawFrames(
   selection: Selection,
-  recipe: Recipe,
-  options: RunOptions,
-): Promise<Selection> {
-  const server = requireServer(options, "The Krea redraw", "use --redraw none");
-  options.signal?.throwIfAborted();
-  const { grid } = selection, cell = cellFor(grid, recipe);
-  const { prompt, jobFor } = await planRedraw(selection, recipe);
+  options: RedrawOptions,
+  run: RunOptions,
+): Promise<Redrawn> {
+  const server = requireServer(run, "The Krea redraw", "use --redraw none");
+  run.signal?.throwIfAborted();
+  const { grid } = selection, cell = cellFor(grid, options);
+  const { prompt, jobFor } = await planRedraw(selection, options);
   // Equal plates become one object, so that they are drawn once.
   const plates = selection.plates().map((plate, _, all) =>
     all.find((other) => sameBitmap(other, plate))!
@@ -40,11 +39,11 @@ export async function redrawFrames(
     const job = jobFor([plate]);
     return { plate, job, key: jobKey(job) };
   });
-  await using claims = await claimFrames(wanted, server.cache, options);
+  await using claims = await claimFrames(wanted, server.cache, run);
   const cached = wanted.filter(({ png }) => png).length;
   if (cached) {
     const message = `${cached} of ${wanted.length} frames from the cache`;
-    options.onProgress?.({ step: "Krea redraw", message, note: true });
+    run.onProgress?.({ step: "Krea redraw", message, note: true });
   }
 
   const draw = async ({ frames, receipt }: Group, call: CallOptions): Promise<void> => {
@@ -71,7 +70,7 @@ export async function redrawFrames(
     if (fault) throw fault;
   };
   const groups = groupFrames(wanted, FRAMES_PER_JOB);
-  await runTogether(groups.map((group) => (call) => draw(group, call)), options);
+  await runTogether(groups.map((group) => (call) => draw(group, call)), run);
   await claims.disposeAsync();
 
   const pngs = plates.map((plate) => wanted.find((frame) => frame.plate === plate)!.png!);
@@ -84,12 +83,8 @@ export async function redrawFrames(
         'The workflow must keep the size that "Enlarge" sets.',
     );
   }
-  const notes = recipe.cell && recipe.cell !== cell
-    ? [`A grid of ${grid.width} is too large for --cell ${recipe.cell}, so Krea drew at ${cell}.`]
+  const notes = options.cell && options.cell !== cell
+    ? [`A grid of ${grid.width} is too large for --cell ${options.cell}, so Krea drew at ${cell}.`]
     : [];
-  return showable({
-    ...selection,
-    redrawn: { frames, pngs, cell, notes },
-    recipe: { ...recipe, sent: { ...recipe.sent, krea: prompt } },
-  });
+  return { frames, pngs, cell, prompt, notes };
 }

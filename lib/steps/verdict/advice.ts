@@ -1,11 +1,25 @@
-import type { Recipe } from "../../recipe/schema.ts";
+import { motionStep, type SourceName, SOURCES } from "../motion/mod.ts";
+import { pickStep } from "../pick/mod.ts";
+import { rasterStep } from "../raster/mod.ts";
+import { redrawStep } from "../redraw/mod.ts";
+import { startStep } from "../start/mod.ts";
+import { only, type Parsed } from "../step.ts";
+
+/** The options that advice may suggest changing. */
+export const ADVISED = {
+  ...only(startStep.options, "margin"),
+  ...only(motionStep.options, "hold", "length"),
+  ...only(pickStep.options, "frames", "pick", "pingpong", "stabilize"),
+  ...only(redrawStep.options, "denoise"),
+  ...only(rasterStep.options, "palette"),
+};
 
 /** How frames were made, as far as it is known. It decides which settings are worth trying. */
 export interface Origin {
   /** Where the motion came from. Without it, advice assumes Wan. */
-  readonly source?: "wan" | "puppet" | "video";
+  readonly source?: SourceName;
   /** The settings in force, which are then not suggested. */
-  readonly recipe?: Partial<Recipe>;
+  readonly recipe?: Partial<Parsed<typeof ADVISED>> & { readonly [option: string]: unknown };
   /** Whether Krea redrew the frames. */
   readonly redrawn?: boolean;
 }
@@ -30,41 +44,44 @@ const MOST_TIPS = 2;
 /** What to try against a fault, such as `try --no-hold, or another --seed`. */
 export function adviceFor(fault: Fault, origin: Origin): string {
   const { source = "wan", recipe = {}, redrawn = !origin.source } = origin;
-  const wan = source === "wan", puppet = source === "puppet", video = source === "video";
+  const { kind } = SOURCES[source];
+  const generated = kind === "generated";
+  const drawn = kind === "drawn";
+  const recorded = kind === "recorded";
   const { hold = true, stabilize = "none", denoise = 0.4, length = 33, margin = 0 } = recipe;
-  const base = (recipe.palette ?? (hold || puppet ? "base" : "video")) === "base";
+  const base = (recipe.palette ?? (hold || drawn ? "base" : "video")) === "base";
   const lock = (origin.source ? !base : true) && "--palette base";
-  const seed = wan && "another --seed", clip = video && "another clip";
-  const action = puppet && "another --action";
+  const seed = generated && "another --seed", clip = recorded && "another clip";
+  const action = drawn && "another --action";
   const gentler = redrawn && denoise > 0.2 && `--denoise ${+(denoise - 0.1).toFixed(2)}`;
   const pingpong = !recipe.pingpong && "--pingpong";
-  const longer = wan && length < 49 && "--length 49";
-  const pick = recipe.pick ? "other frames in --pick" : !puppet && "--pick to choose the frames";
+  const longer = generated && length < 49 && "--length 49";
+  const pick = recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames";
   const few = recipe.frames !== undefined && recipe.frames < 8 && !recipe.pick && "more --frames";
   const tips: Record<Fault, (string | false | undefined)[]> = {
     motion: [
       recipe.frames === 1 && few,
       recipe.pick && pick,
-      wan && hold && "--no-hold",
-      !video && "a livelier --action",
+      generated && hold && "--no-hold",
+      !recorded && "a livelier --action",
       seed,
-      video && "a clip with more motion",
+      recorded && "a clip with more motion",
     ],
-    flicker: [gentler, wan && lock, video && "a smaller --size", seed, action, clip],
+    flicker: [gentler, generated && lock, recorded && "a smaller --size", seed, action, clip],
     seam: [recipe.pick && pick, longer, pingpong, seed, pick, action],
-    smoothness: [few, !puppet && stabilize === "none" && "--stabilize pos", seed, pick, action],
-    order: [recipe.pick && pick, !puppet && "more --frames", seed, pick, action],
-    likeness: [gentler, wan && !hold && "leaving out --no-hold", lock, seed, action, clip],
+    smoothness: [few, !drawn && stabilize === "none" && "--stabilize pos", seed, pick, action],
+    order: [recipe.pick && pick, !drawn && "more --frames", seed, pick, action],
+    likeness: [gentler, generated && !hold && "leaving out --no-hold", lock, seed, action, clip],
     sizeDrift: [
-      !puppet && stabilize !== "scale" && "--stabilize scale",
-      wan && !hold && "leaving out --no-hold",
+      !drawn && stabilize !== "scale" && "--stabilize scale",
+      generated && !hold && "leaving out --no-hold",
       seed,
       action,
       clip,
     ],
     offPalette: [lock, "--extra-colors for those that belong"],
-    crumbs: [gentler, seed, video && "a clip on a plainer backdrop", action],
-    edge: [video ? "a clip that shows the whole subject" : `--margin ${margin + 4}`],
+    crumbs: [gentler, seed, recorded && "a clip on a plainer backdrop", action],
+    edge: [recorded ? "a clip that shows the whole subject" : `--margin ${margin + 4}`],
     repeat: [longer, pingpong, "--mode once", seed],
     blanks: ["--mode once", pick],
   };

@@ -1,6 +1,7 @@
 import type { Flow } from "../../vision/measure/flow.ts";
 import type { Reading } from "../../vision/measure/measures.ts";
-import type { Finding } from "../pick/cycle.ts";
+import { SOURCES } from "../motion/mod.ts";
+import type { Finding } from "../pick/mod.ts";
 import type { Fault, Origin } from "./advice.ts";
 
 /** One test of an animation. */
@@ -46,11 +47,12 @@ export function marksOf(
   { source, finding }: Origin & { readonly finding?: Finding },
 ): Mark[] {
   const { motion, flicker, seam, likeness, sizeDrift, offPalette, crumbs, edge } = measures;
+  const kind = source && SOURCES[source].kind;
   const loop = seam !== null;
   // Sparks and debris are specks by design.
   const sparks = transforms ? 4 : 1;
   // Artists draw up to the edge of a cell. A generated clip reaches it only by running out of room.
-  const touch = source === "wan" ? 0.1 : 0.4;
+  const touch = kind === "generated" ? 0.1 : 0.4;
   const marks: (Mark | false)[] = [
     motionMark(motion, flow, finding === "still"),
     mark(
@@ -79,8 +81,8 @@ export function marksOf(
       `${percent(offPalette)} of the pixels are off the palette`,
     ),
     mark("crumbs", crumbs, [0, 2, 10], `${+crumbs.toFixed(1)} loose specks a frame`),
-    // The puppet fits each pose to the canvas, so it may touch the edge but never crosses it.
-    edge !== null && source !== "puppet" &&
+    // A drawn clip fits each pose to the canvas, so it may touch the edge but never crosses it.
+    edge !== null && kind !== "drawn" &&
     mark("edge", edge, [touch * 0.75, touch, Infinity], `cut off at the ${side}`),
     loop && finding === "no-repeat" &&
     mark("repeat", 1, [0, 1, Infinity], "the clip never repeats"),

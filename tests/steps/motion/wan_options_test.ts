@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import builtIn from "../../../workflows/wan_i2v.json" with { type: "json" };
 import small from "../../../workflows/wan_5b.json" with { type: "json" };
-import { LIGHTX2V_HIGH } from "../../../lib/chain/models.ts";
 import { upstream } from "../../../lib/comfy/graph.ts";
-import { wanJob } from "../../../lib/steps/motion/wan/mod.ts";
+import { wanJob } from "../../../lib/steps/motion/wan/job.ts";
+import { LIGHTX2V_HIGH } from "../../../lib/steps/motion/wan/needs.ts";
 import { toSprite } from "../../../lib/steps/sprite/sprite.ts";
 import { connect, makeClip, startImage } from "../../../mod.ts";
 import { startDouble } from "../../double/server.ts";

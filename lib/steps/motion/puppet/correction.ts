@@ -1,11 +1,11 @@
 import { InputError } from "../../../base/errors.ts";
 import { range } from "../../../base/numbers.ts";
 import type { Box } from "../../../image/bitmap.ts";
-import type { Recipe } from "../../../recipe/schema.ts";
+import type { PuppetOptions } from "./mod.ts";
 import { colorAt, type Layer } from "./layer.ts";
 
 /** The recipe's `rig`, in pixels of the trimmed sprite as the user sees it. */
-export type Correction = NonNullable<Recipe["rig"]>;
+export type Correction = NonNullable<PuppetOptions["rig"]>;
 
 /** A checked correction, in pixels of the sprite that faces right. What is absent is found. */
 export interface Given {

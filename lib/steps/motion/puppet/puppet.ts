@@ -2,7 +2,7 @@ import { type Bitmap, colorsOf } from "../../../image/bitmap.ts";
 import { toHex } from "../../../image/color.ts";
 import { flatten, mirror } from "../../../image/geometry.ts";
 import { enlarge } from "../../../image/resize.ts";
-import type { Recipe } from "../../../recipe/schema.ts";
+import type { PuppetOptions } from "./mod.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { type Casting, type Facing, marginFor, perform, type Poses } from "./perform.ts";
@@ -10,9 +10,6 @@ import { type Act, describeAct, readSentence } from "./sentence.ts";
 
 const FPS = 16;
 const SHORTEST_LOOP_CLIP = 33;
-
-/** The part of a recipe that the puppet reads. */
-export type PuppetRecipe = Pick<Recipe, "action" | "view" | "seed" | "mode" | "rig">;
 
 /** The facing that a recipe's view describes. */
 export function facingOf(view: string): Facing {
@@ -22,10 +19,10 @@ export function facingOf(view: string): Facing {
 }
 
 /** The act of a recipe, how the sprite is cast in it, and whether the sentence turns it round. */
-function direct(recipe: PuppetRecipe): { act: Act; casting: Casting; mirrored: boolean } {
-  const act = readSentence(recipe.action ?? ""), facing = facingOf(recipe.view);
+function direct(options: PuppetOptions): { act: Act; casting: Casting; mirrored: boolean } {
+  const act = readSentence(options.action ?? ""), facing = facingOf(options.view);
   const { direction } = act.manner,
-    casting = { facing, manner: act.manner, correction: recipe.rig };
+    casting = { facing, manner: act.manner, correction: options.rig };
   if (!direction || facing !== "front") {
     return { act, casting, mirrored: !!direction && direction !== facing };
   }
@@ -39,28 +36,28 @@ function direct(recipe: PuppetRecipe): { act: Act; casting: Casting; mirrored: b
 }
 
 /** The least margin, in art pixels, at which nothing of the recipe's action is cut off. */
-export function puppetMargin(sprite: Bitmap, canvas: number, recipe: PuppetRecipe): number {
-  const { act, casting } = direct(recipe);
+export function puppetMargin(sprite: Bitmap, canvas: number, options: PuppetOptions): number {
+  const { act, casting } = direct(options);
   return marginFor(sprite, act.action, canvas, casting);
 }
 
 /** The puppet's drawings of the recipe's action on the start image's grid, with hard alpha. */
-export function puppetPoses(start: StartImage, recipe: PuppetRecipe): Poses {
-  const { act, casting, mirrored } = direct(recipe);
-  const stage = { side: start.grid, origin: start.at, seed: recipe.seed, key: start.key.color };
+export function puppetPoses(start: StartImage, options: PuppetOptions): Poses {
+  const { act, casting, mirrored } = direct(options);
+  const stage = { side: start.grid, origin: start.at, seed: options.seed, key: start.key.color };
   const { frames, holds } = perform(start.sprite.image, act.action, { ...stage, ...casting });
   return { frames: mirrored ? frames.map(mirror) : frames, holds };
 }
 
 /** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
-export function puppetClip(start: StartImage, recipe: PuppetRecipe): Clip {
-  const { act, mirrored } = direct(recipe), { mode, tempo = 1 } = act.action;
-  const { frames, holds } = puppetPoses(start, recipe);
+export function puppetClip(start: StartImage, options: PuppetOptions): Clip {
+  const { act, mirrored } = direct(options), { mode, tempo = 1 } = act.action;
+  const { frames, holds } = puppetPoses(start, options);
   const factor = Math.max(2, Math.floor(192 / start.grid));
   const played = frames.flatMap((frame, i) =>
     Array<Bitmap>(holds[i]).fill(enlarge(flatten(frame, start.key.color), factor))
   );
-  const length = mode === "loop" && recipe.mode !== "once"
+  const length = mode === "loop" && options.mode !== "once"
     ? Math.max(SHORTEST_LOOP_CLIP, 2 * played.length + 4)
     : played.length;
   const own = new Set(colorsOf(start.sprite.image).map(toHex));

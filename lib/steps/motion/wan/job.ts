@@ -1,10 +1,11 @@
 import builtIn from "../../../../workflows/wan_i2v.json" with { type: "json" };
 import { InputError } from "../../../base/errors.ts";
-import { upstream } from "../../../comfy/graph.ts";
+import { addNode, upstream } from "../../../comfy/graph.ts";
 import type { Job } from "../../../comfy/server.ts";
 import {
   findNode,
   LORA_LOADERS,
+  matchNodes,
   MODEL_LOADERS,
   RESULT,
   setEncoderFiles,
@@ -12,16 +13,16 @@ import {
   setModelFile,
 } from "../../../comfy/workflow.ts";
 import { loadWorkflow, type Workflow } from "../../../comfy/workflow_file.ts";
-import type { Recipe } from "../../../recipe/schema.ts";
 import type { StartImage } from "../../start/mod.ts";
-import { pinLastFrame, setHighLora } from "./edits.ts";
 import { wan5bJob } from "./job_5b.ts";
+import type { WanOptions } from "./mod.ts";
+import { LIGHTX2V_HIGH } from "./needs.ts";
 import { wanPrompt } from "./prompt.ts";
 
 /** The job that makes a video of the start image. Contacts no server. */
-export async function wanJob(start: StartImage, recipe: Recipe): Promise<Job> {
-  if (recipe.wan.model === "5b") return await wan5bJob(start, recipe);
-  const workflow = await loadWorkflow(recipe.wan_workflow, builtIn), { graph } = workflow;
+export async function wanJob(start: StartImage, options: WanOptions): Promise<Job> {
+  if (options.wan.model === "5b") return await wan5bJob(start, options);
+  const workflow = await loadWorkflow(options.wan_workflow, builtIn), { graph } = workflow;
   const output = findNode(workflow, RESULT), among = upstream(graph, output);
   const video = findNode(workflow, {
     title: "Image to video",
@@ -34,21 +35,21 @@ export async function wanJob(start: StartImage, recipe: Recipe): Promise<Job> {
     among: upstream(graph, video, "start_image"),
   });
   const { width, height } = start.image;
-  setInputs(workflow, video, { width, height, length: recipe.length });
+  setInputs(workflow, video, { width, height, length: options.length });
   setInputs(
     workflow,
     { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, video, "positive") },
-    { text: wanPrompt(start.key, recipe).prompt },
+    { text: wanPrompt(start.key, options).prompt },
   );
-  setEncoderFiles(workflow, among, recipe.wan);
-  setStages(workflow, among, recipe);
-  if (recipe.pin) pinLastFrame(workflow, video);
+  setEncoderFiles(workflow, among, options.wan);
+  setStages(workflow, among, options);
+  if (options.pin) pinLastFrame(workflow, video);
   return { label: "Wan video", graph, images: { [loader]: start.image }, output, heavy: true };
 }
 
 /** Fills the two samplers and the model chain of each. */
-function setStages(workflow: Workflow, among: readonly string[], recipe: Recipe): void {
-  const { graph } = workflow, { wan, steps, seed } = recipe;
+function setStages(workflow: Workflow, among: readonly string[], options: WanOptions): void {
+  const { graph } = workflow, { wan, steps, seed } = options;
   const sampler = (stage: string, addNoise: string): string =>
     findNode(workflow, {
       title: `${stage} sampler`,
@@ -57,7 +58,7 @@ function setStages(workflow: Workflow, among: readonly string[], recipe: Recipe)
       among,
     });
   const high = sampler("High-noise", "enable"), low = sampler("Low-noise", "disable");
-  const split = splitOf(graph[high].inputs, recipe);
+  const split = splitOf(graph[high].inputs, options);
   const stages = [
     {
       name: "High-noise",
@@ -94,7 +95,7 @@ function setStages(workflow: Workflow, among: readonly string[], recipe: Recipe)
 }
 
 /** Where the low-noise stage takes over: as asked, else at the same share as in the workflow. */
-function splitOf(high: Record<string, unknown>, { wan: { split }, steps }: Recipe): number {
+function splitOf(high: Record<string, unknown>, { wan: { split }, steps }: WanOptions): number {
   if (split === undefined) {
     const share = Number(high.end_at_step) / Number(high.steps);
     const step = Math.floor(steps * (Number.isFinite(share) ? share : 0.5) + 1e-9);
@@ -107,4 +108,44 @@ function splitOf(high: Record<string, unknown>, { wan: { split }, steps }: Recip
     );
   }
   return split;
+}
+
+// Options that change the graph's shape. They edit it in place, so they suit a user's workflow too.
+
+/** Makes the node `video` end on the image that it starts on. */
+function pinLastFrame({ graph, name }: Workflow, video: string): void {
+  const node = graph[video];
+  if (!["WanImageToVideo", "WanFirstLastFrameToVideo"].includes(node.class_type)) {
+    throw new InputError(
+      `Cannot pin the last frame of ${node.class_type} in ${name}. Use WanImageToVideo there.`,
+    );
+  }
+  const { clip_vision_output: vision, ...inputs } = node.inputs;
+  node.class_type = "WanFirstLastFrameToVideo";
+  node.inputs = { ...inputs, end_image: inputs.start_image };
+  if (vision) node.inputs.clip_vision_start_image = node.inputs.clip_vision_end_image = vision;
+}
+
+/** Sets lightx2v on the model of the high-noise `sampler`, and adds its loader if need be. */
+function setHighLora(workflow: Workflow, sampler: string, wan: WanOptions["wan"]): void {
+  const { graph } = workflow, { hi_lx, lightx2v_high } = wan, title = "High-noise lightx2v LoRA";
+  const [own] = matchNodes(workflow, {
+    title,
+    types: LORA_LOADERS,
+    where: ({ inputs }) => /lightx2v/i.test(String(inputs.lora_name)),
+    among: upstream(graph, sampler, "model"),
+  });
+  if (own) return setInputs(workflow, own, { lora_name: lightx2v_high, strength_model: hi_lx });
+  const strength = hi_lx ?? (lightx2v_high ? 1 : 0), { inputs } = graph[sampler];
+  if (!strength) return;
+  const lora = addNode(graph, {
+    inputs: {
+      lora_name: lightx2v_high ?? LIGHTX2V_HIGH,
+      strength_model: strength,
+      model: inputs.model,
+    },
+    class_type: "LoraLoaderModelOnly",
+    _meta: { title },
+  });
+  inputs.model = [lora, 0];
 }

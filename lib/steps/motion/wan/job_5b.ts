@@ -11,7 +11,7 @@ import {
   setModelFile,
 } from "../../../comfy/workflow.ts";
 import { loadWorkflow } from "../../../comfy/workflow_file.ts";
-import type { Recipe } from "../../../recipe/schema.ts";
+import type { WanOptions } from "./mod.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { wanPrompt } from "./prompt.ts";
 
@@ -26,10 +26,10 @@ const TWO_STAGE_SETTINGS = [
 ] as const;
 
 /** The video job for Wan 2.2 TI2V 5B. Its one stage takes the high-noise stage's file and CFG. */
-export async function wan5bJob(start: StartImage, recipe: Recipe): Promise<Job> {
-  const { wan, seed, steps, length } = recipe, { width, height } = start.image;
-  checkFor5b(recipe, width);
-  const workflow = await loadWorkflow(recipe.wan_workflow, builtIn), { graph } = workflow;
+export async function wan5bJob(start: StartImage, options: WanOptions): Promise<Job> {
+  const { wan, seed, steps, length } = options, { width, height } = start.image;
+  checkFor5b(options, width);
+  const workflow = await loadWorkflow(options.wan_workflow, builtIn), { graph } = workflow;
   const output = findNode(workflow, RESULT), among = upstream(graph, output);
   const sampler = findNode(workflow, { title: "Sampler", types: ["KSampler"], among });
   const video = findNode(workflow, {
@@ -47,7 +47,7 @@ export async function wan5bJob(start: StartImage, recipe: Recipe): Promise<Job> 
   setInputs(
     workflow,
     { title: "Prompt", types: ["CLIPTextEncode"], among: upstream(graph, sampler, "positive") },
-    { text: wanPrompt(start.key, recipe).prompt },
+    { text: wanPrompt(start.key, options).prompt },
   );
   setInputs(workflow, { title: "Shift", types: ["ModelSamplingSD3"], among }, { shift: wan.shift });
   setModelFile(workflow, { title: "Model", types: MODEL_LOADERS, among }, wan.wan_high);
@@ -55,7 +55,7 @@ export async function wan5bJob(start: StartImage, recipe: Recipe): Promise<Job> 
   return { label: "Wan video", heavy: true, graph, images: { [loader]: start.image }, output };
 }
 
-function checkFor5b({ wan, pin }: Recipe, side: number): void {
+function checkFor5b({ wan, pin }: WanOptions, side: number): void {
   if (pin) throw new InputError("Wan 5B cannot pin the last frame. Drop pin, or use model a14b.");
   if (side % 32) {
     throw new InputError(`Wan 5B needs a side that is a multiple of 32, not ${side}. Try 384.`);

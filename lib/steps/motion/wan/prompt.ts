@@ -1,7 +1,8 @@
 import { InputError } from "../../../base/errors.ts";
-import type { Recipe } from "../../../recipe/schema.ts";
-import type { KeyColor } from "../../start/key_color.ts";
+import type { KeyColor } from "../../start/mod.ts";
 import { keepPrompt, type SentPrompt } from "../../stored.ts";
+import { subjectOf } from "../source.ts";
+import type { WanOptions } from "./mod.ts";
 
 /** The camera clauses, with and without hold. */
 const CAMERA = {
@@ -15,27 +16,10 @@ const CAMERA_V1 = {
   follow: "The camera follows the character.",
 };
 
-/** What a prompt says of the sprite. */
-export interface Subject {
-  readonly description: string;
-  readonly action?: string;
-  readonly view: string;
-}
-
-/** The recipe's words as phrases that fit inside a sentence. */
-export function subjectOf({ description, action, view }: Recipe): Subject {
-  const phrase = (text: string): string => text.trim().replace(/[\s.]+$/, "");
-  return {
-    description: phrase(description ?? "a game character"),
-    action: action && phrase(action),
-    view: phrase(view),
-  };
-}
-
 /** The prompt of the video. */
-export function wanPrompt(key: KeyColor, recipe: Recipe): SentPrompt {
-  const { description, action, view } = subjectOf(recipe);
-  const { version, hold, wan, sent } = recipe;
+export function wanPrompt(key: KeyColor, options: WanOptions): SentPrompt {
+  const { description, action, view } = subjectOf(options);
+  const { version, hold, wan, sent } = options;
   if (!action && !wan.prompt) {
     throw new InputError(
       'Wan needs an action. Give one, such as --action "runs with big energetic strides".',
@@ -49,6 +33,6 @@ export function wanPrompt(key: KeyColor, recipe: Recipe): SentPrompt {
       ? "Plain solid white background."
       : `Plain solid bright ${key.name} background (${key.name} screen).`,
   ].join(" ");
-  const options = [version, description, action, view, hold, key.name, wan.prompt];
-  return keepPrompt(sent?.wan, options, fresh);
+  const sources = [version, description, action, view, hold, key.name, wan.prompt];
+  return keepPrompt(sent?.wan, sources, fresh);
 }

@@ -1,0 +1,79 @@
+// The server jobs of a recipe, known before any is sent.
+
+import { ServerError } from "../base/errors.ts";
+import { jobKey } from "../comfy/job_key.ts";
+import type { Graph, Job, RunOptions } from "../comfy/server.ts";
+import type { Recipe } from "../recipe/schema.ts";
+import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
+import { motionStep } from "../steps/motion/mod.ts";
+import { type Inspector, inspector } from "./needs.ts";
+import { initialState, runSteps, withMotion } from "./run_steps.ts";
+
+/** What one step would send. */
+interface StepJobs {
+  readonly step: AnyStep;
+  readonly jobs: readonly Job[];
+  readonly warnings: readonly string[];
+}
+
+/** The steps of a recipe that send jobs to a server. */
+export function serverSteps(recipe: Recipe): AnyStep[] {
+  return stepsFor(recipe).filter((step) => step.server?.used(optionsFor(step, recipe)));
+}
+
+/** Runs the steps that come before the first job, and asks the rest what they would send. */
+async function jobsOf(recipe: Recipe): Promise<StepJobs[]> {
+  const steps = stepsFor(recipe);
+  const sending = serverSteps(recipe);
+  const local = sending.length ? steps.slice(0, steps.indexOf(sending[0])) : steps;
+  const { values } = await runSteps(local, initialState(recipe), {});
+  return await Promise.all(sending.map(async (step) => ({
+    step,
+    jobs: await step.server!.jobs(values, optionsFor(step, recipe)),
+    warnings: step.server!.warnings?.(values, optionsFor(step, recipe)) ?? [],
+  })));
+}
+
+/**
+ * The first graph of each step, by the step's name. `video` and `redraw` are `null` where no job
+ * would be sent. It contacts nothing, and the motion is Wan's unless the recipe says otherwise.
+ */
+export async function dryRun(given: Recipe): Promise<Record<string, Graph | null>> {
+  const planned = await jobsOf(withMotion({ ...given, motion: given.motion ?? "wan" }, {}));
+  const graphs = planned.map(({ step, jobs }) => [step.name, jobs[0].graph]);
+  return { video: null, redraw: null, ...Object.fromEntries(graphs) };
+}
+
+/** The jobs that make a recipe's clips, by their keys. There are none for motion made here. */
+export async function videoJobs(given: Recipe, run: RunOptions): Promise<Map<string, Job>> {
+  const [videos] = await jobsWithVideo(withMotion(given, run));
+  return new Map(videos?.jobs.map((job) => [jobKey(job), job]));
+}
+
+/**
+ * Before a video is paid for, makes sure that the server can run the jobs that follow it. A run
+ * whose videos are in the cache contacts nothing.
+ */
+export async function preflight(recipe: Recipe, run: RunOptions, lacks?: Inspector): Promise<void> {
+  const { server } = run;
+  if (!server) return;
+  const [videos, ...later] = await jobsWithVideo(recipe);
+  const cached = await Promise.all(videos?.jobs.map((job) => server.cache.get(job)) ?? []);
+  if (cached.every(Boolean)) return;
+  for (const message of videos.warnings) {
+    run.onProgress?.({ step: videos.jobs[0].label, message, note: true });
+  }
+  lacks ??= inspector(server, run);
+  const needs = (await Promise.all(later.map(({ jobs }) => lacks(jobs[0].graph, [])))).flat();
+  if (!needs.length) return;
+  throw new ServerError(
+    `No video was made, because ComfyUI at ${server.url} lacks what the later steps need:\n` +
+      needs.map(({ name, fix }) => `  ${name}: ${fix}\n`).join("") +
+      "Add it, or do without that step: --redraw none, --raster local.",
+  );
+}
+
+/** `jobsOf` for a recipe whose clip comes from a server. Any other would have to run to tell. */
+async function jobsWithVideo(recipe: Recipe): Promise<StepJobs[]> {
+  return serverSteps(recipe).includes(motionStep) ? await jobsOf(recipe) : [];
+}

@@ -1,0 +1,52 @@
+import { motionStep, type SourceChoice, sourceOf } from "./motion/mod.ts";
+import { pickStep } from "./pick/mod.ts";
+import { rasterStep } from "./raster/mod.ts";
+import { redrawStep } from "./redraw/mod.ts";
+import { spriteStep } from "./sprite/mod.ts";
+import { startStep } from "./start/mod.ts";
+import type { Merged, Shape, Step } from "./step.ts";
+import { verdictStep } from "./verdict/mod.ts";
+
+const CHAIN = [
+  spriteStep,
+  startStep,
+  motionStep,
+  pickStep,
+  redrawStep,
+  rasterStep,
+  verdictStep,
+] as const;
+
+/** A step of which only the declaration is known. */
+export type AnyStep = Step<unknown, unknown, Shape, Shape>;
+
+/** Every step, in order. */
+export const STEPS: readonly AnyStep[] = CHAIN;
+
+/** The options of every step. */
+export const STEP_OPTIONS: Merged<typeof CHAIN[number]["options"]> = Object.assign(
+  {},
+  ...STEPS.map(({ options }) => options),
+);
+
+/** The steps that a recipe takes. A recorded clip starts from no image of ours. */
+export function stepsFor(recipe: SourceChoice): AnyStep[] {
+  const recorded = sourceOf(recipe).kind === "recorded";
+  return STEPS.filter((step) => !recorded || step !== startStep);
+}
+
+/** A step's own few options out of a whole recipe. */
+export function optionsFor(
+  step: AnyStep,
+  recipe: Record<string, unknown>,
+): Record<string, unknown> {
+  const keys = Object.keys({ ...step.options, ...step.reads });
+  return Object.fromEntries(keys.map((key) => [key, recipe[key]]));
+}
+
+/** The options of a recipe that can change what a step makes. */
+export function usedBy(step: AnyStep, recipe: Record<string, unknown>): string[] {
+  const options = optionsFor(step, recipe);
+  const ignored = step.ignores?.(options) ?? [];
+  return Object.keys(options).filter((key) => !ignored.includes(key));
+}

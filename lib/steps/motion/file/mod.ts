@@ -1,0 +1,23 @@
+import { text } from "../../../base/options/fields.ts";
+import type { Source } from "../source.ts";
+
+const own = {
+  video: text().optional().meta({
+    path: true,
+    value: "path",
+    description: "Take the motion from a GIF, WebP, mp4, webm or a folder of frames",
+  }),
+};
+
+/** Motion from a GIF, an animated WebP or PNG, a movie or a folder of frames. */
+export const file: Source<typeof own, Record<never, never>> = {
+  label: "a video file",
+  kind: "recorded",
+  redraw: false,
+  options: own,
+  reads: {},
+  async make({ sprite }, { video }, call) {
+    const { readVideoFile } = await import("./clip_file.ts");
+    return { ...await readVideoFile(video!, call), sprite };
+  },
+};

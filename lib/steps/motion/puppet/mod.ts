@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { list, whole } from "../../../base/options/fields.ts";
+import { placeSprite, startStep } from "../../start/mod.ts";
+import { only, type Parsed } from "../../step.ts";
+import { COMMON, type Source } from "../source.ts";
+
+/** Boxes of four numbers each, nested or in one list. The word "none" is no box. */
+function boxes(least: number, most: number): z.ZodType<number[], Boxes> {
+  const error = least
+    ? "must be x,y,width,height, such as 4,2,8,6"
+    : `must be none, or x,y,width,height for each of up to ${most} boxes`;
+  const schema = list(whole(0, 4096)).refine(
+    (all) =>
+      all.length % 4 === 0 && all.length >= 4 * least && all.length <= 4 * most &&
+      all.every((n, i) => i % 4 < 2 || n > 0),
+    error,
+  );
+  const read = (value: unknown): unknown =>
+    Array.isArray(value) ? value.flat() : /^\s*none\s*$/i.test(String(value)) ? [] : value;
+  return z.preprocess<string, typeof schema, Boxes>(read as () => string, schema);
+}
+
+type Boxes = string | readonly (number | readonly number[])[];
+
+/** Corrections to the puppet's rig, in pixels from the top left of the trimmed sprite. */
+const rigSchema = z.strictObject({
+  legs: whole(0, 4).refine((n) => n % 2 === 0, "must be 0, 2 or 4").optional()
+    .describe("Number of legs: 0, 2 or 4"),
+  hip: whole(1, 4096).optional().describe("First row of the legs, counted from 0 at the top"),
+  leg_boxes: boxes(0, 6).optional().describe("x,y,width,height of each leg, from hip to sole"),
+  face: boxes(1, 1).optional().describe("x,y,width,height of the patch that is never distorted"),
+  wings: boxes(0, 4).optional().describe("x,y,width,height of each wing, or none"),
+}, "must be a set of KEY=VALUE settings");
+
+const own = {
+  rig: rigSchema.optional()
+    .meta({ value: "key=value", description: "A correction to the body that the puppet finds" }),
+};
+const reads = {
+  ...only(startStep.options, "margin"),
+  ...only(COMMON, "action", "view", "mode", "seed", "best_of"),
+};
+
+/** The options that the puppet reads. */
+export type PuppetOptions = Parsed<typeof own & typeof reads>;
+
+/** Motion from the built-in puppet, which needs no server. */
+export const puppet: Source<typeof own, typeof reads> = {
+  label: "the built-in puppet",
+  kind: "drawn",
+  redraw: false,
+  options: own,
+  reads,
+  async make({ start }, options) {
+    const { puppetClip, puppetMargin } = await import("./puppet.ts");
+    const margin = options.margin ?? puppetMargin(start.sprite.image, start.canvas, options);
+    return puppetClip(placeSprite(start, margin, start.image.width), options);
+  },
+};

@@ -1,0 +1,72 @@
+import { choice, text, whole } from "../../base/options/fields.ts";
+import type { RunOptions } from "../../comfy/server.ts";
+import type { Sprite } from "../sprite/mod.ts";
+import type { StartImage } from "../start/mod.ts";
+import type { Parsed, ServerUse, Shape } from "../step.ts";
+import type { Clip } from "./clip.ts";
+
+/** The options that several sources of motion read. */
+export const COMMON = {
+  action: text().optional().meta({
+    value: "text",
+    description: 'What the character does, such as "runs with big energetic strides"',
+  }),
+  description: text().optional().meta({
+    value: "text",
+    description: "What the sprite shows; a vague one lets Krea change the character",
+  }),
+  view: text().default("side view facing right")
+    .meta({ value: "text", description: "The view that the sprite is drawn in" }),
+  mode: choice("loop", "once").optional().meta({
+    description: "Pick one period of the motion, or spread frames over a single action",
+    auto: "loop, or what the puppet's action needs",
+  }),
+  seed: whole(0, Number.MAX_SAFE_INTEGER).default(3).describe("Seed of the video"),
+  best_of: whole(1, 32).default(1)
+    .describe(
+      "Make this many videos from the seed upwards, and finish only the one that scores best",
+    ),
+};
+
+/** What a source of motion starts from. It has a start image unless it is `recorded`. */
+export interface SourceInput {
+  readonly sprite?: Sprite;
+  readonly start: StartImage;
+}
+
+/** One way to get a clip: a row in the table of mod.ts. */
+export interface Source<Own extends Shape, Read extends Shape> {
+  /** How reports name it, after "motion from". */
+  readonly label: string;
+  /**
+   * What later steps may assume of its clips. A model's are `generated`: noisy, and different for
+   * each seed. `drawn` ones are exact pixel art that fits its canvas and is timed on purpose.
+   * Nothing is known of `recorded` ones, and no option changes what they show.
+   */
+  readonly kind: "generated" | "drawn" | "recorded";
+  /** Whether Krea redraws its frames unless the recipe says otherwise. */
+  readonly redraw: boolean;
+  readonly options: Own;
+  readonly reads: Read;
+  make(input: SourceInput, options: Parsed<Own & Read>, run: RunOptions): Promise<Clip>;
+  readonly server?: Omit<ServerUse<SourceInput, Parsed<Own & Read>>, "used">;
+}
+
+/** What a prompt says of the sprite. */
+export interface Subject {
+  readonly description: string;
+  readonly action?: string;
+  readonly view: string;
+}
+
+/** The recipe's words as phrases that fit inside a sentence. */
+export function subjectOf(
+  { description, action, view }: Pick<Parsed<typeof COMMON>, keyof Subject>,
+): Subject {
+  const phrase = (text: string): string => text.trim().replace(/[\s.]+$/, "");
+  return {
+    description: phrase(description ?? "a game character"),
+    action: action && phrase(action),
+    view: phrase(view),
+  };
+}
