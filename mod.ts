@@ -24,6 +24,7 @@ export {
   pickFrames,
   rasterize,
   readClip,
+  readSprite,
   redraw,
   startImage,
 } from "./lib/chain/steps.ts";

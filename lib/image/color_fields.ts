@@ -19,6 +19,11 @@ export function namesFile(value: unknown): value is string {
   return typeof value === "string" && /[/\\]|\.[a-z]\w*\s*$/i.test(value);
 }
 
+/** Colours as `r,g,b` or hex, in a list or separated by semicolons. */
+export function colors(): z.ZodType<Rgb[], Colors> {
+  return field(parseColors);
+}
+
 /** Colours, or a palette file. */
 export function colorsOrFile(): z.ZodType<Rgb[], Colors> {
   return field(colorsIn);

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { colors, text, truth, whole } from "../../base/options/fields.ts";
+import { text, truth, whole } from "../../base/options/fields.ts";
 import type { Rgb } from "../../image/color.ts";
-import { namesFile } from "../../image/color_fields.ts";
+import { colors, namesFile } from "../../image/color_fields.ts";
 import { MOST_COLORS, readPalette } from "../../image/read_palette.ts";
 import { kreaSchema } from "../../steps/redraw/mod.ts";
 

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { parseColors } from "../../image/parse_colors.ts";
 import { suggest } from "../phrases.ts";
 
 // Flags arrive as text, and people quote numbers in recipes, so each kind of field accepts both.
@@ -77,19 +76,4 @@ export function list<T, I>(item: z.ZodType<T, I>): z.ZodType<T[], readonly I[] |
   const read = (value: unknown): unknown =>
     typeof value === "string" ? value.split(/[\s,;]+/).filter(Boolean) : [value].flat();
   return z.preprocess<I[], typeof schema, readonly I[] | string>(read as () => I[], schema);
-}
-
-/** Colours as `r,g,b` or hex, in a list or separated by semicolons. */
-export function colors(): z.ZodType<
-  ReturnType<typeof parseColors>,
-  string | readonly (string | readonly number[])[]
-> {
-  return z.custom<string | readonly (string | readonly number[])[]>().transform((value, issues) => {
-    try {
-      return parseColors(value);
-    } catch (error) {
-      issues.addIssue({ code: "custom", message: (error as Error).message });
-      return z.NEVER;
-    }
-  });
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { colors, text, whole } from "../../base/options/fields.ts";
+import { text, whole } from "../../base/options/fields.ts";
+import { colors } from "../../image/color_fields.ts";
 import type { Step } from "../step.ts";
 import { readSprite } from "./read_sprite.ts";
 import type { Sprite } from "./sprite.ts";

@@ -114,8 +114,8 @@ Deno.test("a safetensors model gets the loader that reads it", async () => {
 Deno.test("a clip is made once and then comes from the cache", async () => {
   const recipe = recipeOf({ side: 64 }), start = startOf(recipe);
   const server = memoryServer(() => Array(5).fill(start.image));
-  await wanClip(start, recipe, { server });
-  const clip = await wanClip(start, { ...recipe, denoise: 0.3, fps: 12 }, { server });
+  await wan.make({ start }, recipe, { server });
+  const clip = await wan.make({ start }, { ...recipe, denoise: 0.3, fps: 12 }, { server });
   assert.deepEqual([clip.source, clip.fps, clip.previews.length, server.jobs.length], [
     "wan",
     16,
@@ -126,6 +126,9 @@ Deno.test("a clip is made once and then comes from the cache", async () => {
 
 Deno.test("a missing server or action is refused with the fix", async () => {
   const recipe = parseRecipe({}), start = startOf(recipe);
-  await assert.rejects(wanClip(start, recipe, {}), { name: "InputError", message: /COMFY_URL/ });
+  await assert.rejects(wan.make({ start }, recipe, {}), {
+    name: "InputError",
+    message: /COMFY_URL/,
+  });
   await assert.rejects(wanJob(start, recipe), { name: "InputError", message: /--action/ });
 });

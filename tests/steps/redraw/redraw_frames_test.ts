@@ -22,7 +22,7 @@ function selectionOf(reds) {
 
 Deno.test("thirteen frames are drawn as 6, 6 and 1, in order", async () => {
   const server = memoryServer(enlarged);
-  const { redrawn } = await redrawFrames(selectionOf(upTo(13)), recipe, { server });
+  const redrawn = await redrawFrames(selectionOf(upTo(13)), recipe, { server });
   assert.deepEqual(sizes(server), [6, 6, 1]);
   assert.deepEqual(redrawn.frames.map((frame) => frame.data[0]), upTo(13));
   assert.equal(redrawn.cell, 32);
@@ -32,7 +32,7 @@ Deno.test("only frames not yet drawn at these settings go to the server, each on
   const server = memoryServer(enlarged);
   await redrawFrames(selectionOf([1, 2, 1, 3]), recipe, { server });
   await redrawFrames(selectionOf([3, 1]), { ...recipe, fps: 5, palette: "video" }, { server });
-  const { redrawn } = await redrawFrames(selectionOf([4, 2, 4]), recipe, { server });
+  const redrawn = await redrawFrames(selectionOf([4, 2, 4]), recipe, { server });
   await redrawFrames(selectionOf([1, 2]), { ...recipe, denoise: 0.3 }, { server });
   assert.deepEqual(sizes(server), [3, 1, 2]);
   assert.deepEqual(redrawn.frames.map((frame) => frame.data[0]), [4, 2, 4]);
@@ -65,7 +65,7 @@ Deno.test("a cache that cannot be written costs a note and no frame", async () =
   const server = memoryServer(enlarged), reports = [];
   server.cache.put = () => Promise.reject(new Error("disk full"));
   const onProgress = (report) => reports.push(report);
-  const { redrawn } = await redrawFrames(selectionOf([1, 2]), recipe, { server, onProgress });
+  const redrawn = await redrawFrames(selectionOf([1, 2]), recipe, { server, onProgress });
   assert.equal(redrawn.frames.length, 2);
   assert.deepEqual(reports, [{ step: "Krea redraw", message: "disk full", note: true }]);
 });

@@ -1,7 +1,7 @@
 import { type Bitmap, sameBitmap } from "../../../image/bitmap.ts";
 import type { Rgb } from "../../../image/color.ts";
 import { boundsOf, mirror, unionOf } from "../../../image/geometry.ts";
-import type { Recipe } from "../../../recipe/schema.ts";
+import type { PuppetOptions } from "./mod.ts";
 import { type Manner, PLAIN } from "./manner.ts";
 import type { Action } from "./pose.ts";
 import { renderPose, type Stage } from "./render.ts";
@@ -21,7 +21,7 @@ export interface Casting {
   readonly facing: Facing;
   readonly manner?: Manner;
   /** What the recipe says of the rig. */
-  readonly correction?: Recipe["rig"];
+  readonly correction?: PuppetOptions["rig"];
 }
 
 /** Where and how an action is performed. */
