@@ -1,7 +1,7 @@
 import { clamp, median, quantile } from "../../base/numbers.ts";
-import { CLEAR } from "../cells/cells.ts";
 import { advance, crest, type EdgeRule } from "./edge.ts";
 import {
+  CLEAR,
   type Extent,
   extent,
   flood,

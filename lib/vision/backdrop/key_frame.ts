@@ -1,13 +1,12 @@
 import { clamp } from "../../base/numbers.ts";
 import { type Bitmap, type Box, createBitmap, packedPixels } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { CLEAR } from "../cells/cells.ts";
 import { type Backdrop, measureBackdrop } from "./backdrop.ts";
 import { advance } from "./edge.ts";
 import { clearPockets, findPockets, type Pocket } from "./gaps.ts";
 import { isLossless } from "./lossless.ts";
 import { findStrays, type Stray } from "./marks.ts";
-import { clearOutside, MARGIN, type Matte, matteOf } from "./matte.ts";
+import { CLEAR, clearOutside, MARGIN, type Matte, matteOf } from "./matte.ts";
 import { clearShadows } from "./shadow.ts";
 
 /** One frame keyed alone. What needs the other frames to decide is still opaque, and listed. */

@@ -1,7 +1,6 @@
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
-import { CLEAR } from "../cells/cells.ts";
-import { inFrame, MARGIN, type Matte } from "./matte.ts";
+import { CLEAR, inFrame, MARGIN, type Matte } from "./matte.ts";
 
 /** A detached piece in a corner: a watermark, or a spark on its way out. */
 export interface Stray {

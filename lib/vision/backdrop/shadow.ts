@@ -1,9 +1,18 @@
 import { median } from "../../base/numbers.ts";
 import type { Rgb } from "../../image/color.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
-import { CLEAR } from "../cells/cells.ts";
 import { crest } from "./edge.ts";
-import { extent, flood, inFrame, keyAt, MARGIN, type Matte, missOf, SUBJECT } from "./matte.ts";
+import {
+  CLEAR,
+  extent,
+  flood,
+  inFrame,
+  keyAt,
+  MARGIN,
+  type Matte,
+  missOf,
+  SUBJECT,
+} from "./matte.ts";
 
 /** The share of the subject's height, from its lowest point, in which a shadow can lie. */
 const GROUND = 0.2;
