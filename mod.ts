@@ -7,14 +7,9 @@
  * @module
  */
 
-import { setViewer } from "./lib/base/showable.ts";
+import "./lib/display/register.ts";
 import { keepResults } from "./lib/display/keep_results.ts";
 
-// The views load when the first result is shown, so scripts never pay for them.
-setViewer(async (value) => {
-  const { toBundle, viewOf } = await import("./lib/display/bundle.ts");
-  return await toBundle(viewOf(value));
-});
 keepResults();
 
 // The chain, whole and step by step
@@ -37,7 +32,7 @@ export type { Reel } from "./lib/image/reel.ts";
 export { readRecipe, saveRecipe } from "./lib/recipe/recipe.ts";
 export { save } from "./lib/output/save.ts";
 export { exportAnimations } from "./lib/output/export/export.ts";
-export { sequence } from "./lib/apps/sequence/sequence.ts";
+export { sequence } from "./lib/apps/sequence.ts";
 export { batch } from "./lib/apps/batch/batch.ts";
 export type { Recipe, RecipeInput } from "./lib/recipe/schema.ts";
 export type { Manifest } from "./lib/apps/batch/manifest.ts";

@@ -6,18 +6,27 @@ export interface Showable {
   readonly kind: string;
 }
 
-type Viewer = (value: Showable) => Promise<MimeBundle>;
+/** Draws results. It is handed in from display/, so that the layers below need not import that. */
+export interface Renderer {
+  bundle(value: Showable): Promise<MimeBundle>;
+  page(value: Showable, title: string): Promise<string>;
+}
 
-let viewer: Viewer = (value) => Promise.resolve({ "text/plain": `[${value.kind}]` });
+let renderer: Renderer;
 
-/** Chooses how results show themselves. `mod.ts` calls it, so that no step imports `display/`. */
-export function setViewer(next: Viewer): void {
-  viewer = next;
+/** Chooses how results are drawn. The module and the command line both call it as they load. */
+export function setRenderer(next: Renderer): void {
+  renderer = next;
+}
+
+/** A result as a whole HTML page that needs no other file. */
+export function renderPage(value: Showable, title: string): Promise<string> {
+  return renderer.page(value, title);
 }
 
 /** Makes `value` show itself when it is the last value of a notebook cell. */
 export function showable<T extends Showable>(value: T): T {
   return Object.defineProperty(value, Symbol.for("Jupyter.display"), {
-    value: () => viewer(value),
+    value: () => renderer.bundle(value),
   });
 }

@@ -1,12 +1,14 @@
+import { ServerError } from "../base/errors.ts";
 import type { CallOptions } from "../base/progress.ts";
 import { showable } from "../base/showable.ts";
-import { matchModelName } from "../comfy/model_name.ts";
+import { gigabytes } from "../comfy/farm/memory.ts";
+import { type Choices, namesOnServer } from "../comfy/graph/model_files.ts";
 import type { Server, ServerStats } from "../comfy/server.ts";
 import type { ModelFile } from "../steps/needs.ts";
-import { CUSTOM_NODES, MINIMUM_VERSION, MODEL_FILES, WORKFLOWS } from "./models.ts";
+import { CUSTOM_NODES, MODEL_FILES, WORKFLOWS } from "./needs.ts";
 
 /** One node type or model file, and whether the server has it. */
-export interface CheckedItem {
+interface CheckedItem {
   readonly name: string;
   readonly ok: boolean;
   /** For an optional item, what needs it. Its absence does not fail the check. */
@@ -29,7 +31,8 @@ export interface ServerReport extends ServerStats {
   readonly warnings: readonly string[];
 }
 
-type Choices = Record<string, string[]> | undefined;
+/** The first ComfyUI that runs Krea 2. */
+const MINIMUM_VERSION = "0.26.0";
 
 /** The node types of the workflows, and the two that are added to feed them several frames. */
 const NODE_TYPES = [
@@ -88,7 +91,7 @@ function checkNode(name: string, choices: Choices): CheckedItem {
 function checkModel(model: ModelFile, choices: Choices): CheckedItem {
   const { file, folder, repository, loader: [type, input], onlyFor } = model;
   const item = { name: file, ...onlyFor && { onlyFor } };
-  const found = matchModelName(file, choices?.[input] ?? []);
+  const found = namesOnServer({ name: file, type, input }, choices);
   if (found.length === 1) return { ...item, ok: true, foundAs: found[0] };
   if (found.length > 1) {
     const fix = `Several files have this name (${found.join(", ")}). ` +
@@ -101,4 +104,73 @@ function checkModel(model: ModelFile, choices: Choices): CheckedItem {
   return { ...item, ok: false, fix: fix + unseen };
 }
 
-export { formatReport } from "./check_text.ts";
+/** A server report as text for a terminal, ending with the verdict. */
+export function formatReport(report: ServerReport): string {
+  const missing = [...report.nodes, ...report.models].filter(({ ok, onlyFor }) => !ok && !onlyFor);
+  return [
+    `ComfyUI ${report.version} at ${report.url}`,
+    ...report.devices.map(({ name, type, vramTotal }) =>
+      type === "cpu" ? "GPU: none" : `GPU: ${name}, ${gigabytes(vramTotal)}`
+    ),
+    `Free RAM: ${gigabytes(report.ramFree)}`,
+    "",
+    "Nodes",
+    ...report.nodes.flatMap(itemLines),
+    "",
+    "Models",
+    ...report.models.flatMap(itemLines),
+    "",
+    ...report.warnings.map((warning) => `Warning: ${warning}`),
+    report.ok
+      ? "Ready: every required node and model file is there."
+      : `Not ready: ${missing.length} required ${
+        missing.length === 1 ? "item is" : "items are"
+      } missing.`,
+  ].join("\n");
+}
+
+function itemLines({ name, ok, onlyFor, foundAs, fix }: CheckedItem): string[] {
+  if (ok) return [`  ok        ${foundAs ?? name}`];
+  const head = onlyFor ? `optional  ${name} (missing; only for ${onlyFor})` : `MISSING   ${name}`;
+  return [`  ${head}`, `            ${fix}`];
+}
+
+/** A server that could not be asked. */
+interface Unreachable {
+  readonly ok: false;
+  readonly url: string;
+  readonly error: string;
+}
+
+/** What each server of a farm has and lacks. */
+interface FarmReport {
+  /** Whether every server is ready. */
+  readonly ok: boolean;
+  readonly servers: readonly (ServerReport | Unreachable)[];
+}
+
+/** Checks each server on its own. One that does not answer is reported among the rest. */
+export async function checkFarm(farm: Server, options: CallOptions = {}): Promise<FarmReport> {
+  const servers = await Promise.all(
+    (farm.members ?? [farm]).map((server) =>
+      checkServer(server, options).catch((error): Unreachable => {
+        if (!(error instanceof ServerError)) throw error;
+        return { ok: false, url: server.url, error: error.message };
+      })
+    ),
+  );
+  return { ok: servers.every(({ ok }) => ok), servers };
+}
+
+/** Each server's report as text, then a line for each. */
+export function formatFarmReport({ servers }: FarmReport): string {
+  const summary = servers.map((server) => {
+    const state = server.ok ? "ready" : "error" in server ? "NO ANSWER" : "NOT READY";
+    return `  ${state.padEnd(10)}${server.url}`;
+  });
+  const count = `${servers.filter(({ ok }) => ok).length} of ${servers.length} servers are ready:`;
+  return [
+    ...servers.map((server) => "error" in server ? server.error : formatReport(server)),
+    [count, ...summary].join("\n"),
+  ].join("\n\n");
+}

@@ -1,12 +1,12 @@
 // The server jobs of a recipe, known before any is sent.
 
 import { ServerError } from "../base/errors.ts";
-import { jobKey } from "../comfy/job_key.ts";
+import { jobKey } from "../comfy/cache/cache.ts";
 import type { Graph, Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
 import { motionStep } from "../steps/motion/mod.ts";
-import { type Inspector, inspector } from "./needs.ts";
+import { type Inspector, inspector, type Need } from "./needs.ts";
 import { initialState, runSteps, withMotion } from "./run_steps.ts";
 
 /** What one step would send. */
@@ -44,6 +44,13 @@ export async function dryRun(given: Recipe): Promise<Record<string, Graph | null
   return { video: null, redraw: null, ...Object.fromEntries(graphs) };
 }
 
+/** What a server lacks for any job of a recipe. */
+export async function needsOf(recipe: Recipe, lacks: Inspector): Promise<Need[]> {
+  const planned = await jobsOf(recipe);
+  const needs = (await Promise.all(planned.map(({ jobs }) => lacks(jobs[0].graph)))).flat();
+  return [...new Map(needs.map((need) => [need.name, need])).values()];
+}
+
 /** The jobs that make a recipe's clips, by their keys. There are none for motion made here. */
 export async function videoJobs(given: Recipe, run: RunOptions): Promise<Map<string, Job>> {
   const [videos] = await jobsWithVideo(withMotion(given, run));
@@ -64,7 +71,7 @@ export async function preflight(recipe: Recipe, run: RunOptions, lacks?: Inspect
     run.onProgress?.({ step: videos.jobs[0].label, message, note: true });
   }
   lacks ??= inspector(server, run);
-  const needs = (await Promise.all(later.map(({ jobs }) => lacks(jobs[0].graph, [])))).flat();
+  const needs = (await Promise.all(later.map(({ jobs }) => lacks(jobs[0].graph)))).flat();
   if (!needs.length) return;
   throw new ServerError(
     `No video was made, because ComfyUI at ${server.url} lacks what the later steps need:\n` +

@@ -1,18 +1,33 @@
 import type { CallOptions } from "../base/progress.ts";
-import { matchModelName } from "../comfy/model_name.ts";
+import { matchModelName, modelFiles, namesOnServer } from "../comfy/graph/model_files.ts";
 import type { Graph, Server } from "../comfy/server.ts";
-import { MODEL_FILE } from "../comfy/spell_models.ts";
-import { CUSTOM_NODES, MODEL_FILES } from "./models.ts";
+import { STEPS } from "../steps/mod.ts";
+import type { ModelFile, NodePack } from "../steps/needs.ts";
+import { createShare } from "./share.ts";
+
+const needs = STEPS.flatMap(({ server }) => server?.needs ?? []);
+
+/** The built-in workflows of every step. */
+export const WORKFLOWS = needs.flatMap(({ workflows }) => workflows);
+
+/** Every model file, in the order of the chain. */
+export const MODEL_FILES: readonly ModelFile[] = needs.flatMap(({ models }) => models);
+
+/** The node types that do not come with ComfyUI, and the pack of each. */
+export const CUSTOM_NODES: Readonly<Record<string, NodePack | undefined>> = Object.assign(
+  {},
+  ...needs.map(({ nodePacks }) => nodePacks),
+);
 
 /** Where a model file comes from, and its folder inside ComfyUI's `models/`. */
-interface ModelSource {
+export interface ModelSource {
   readonly file: string;
   readonly folder: string;
   readonly source: string;
 }
 
 /** Says what a server lacks for a graph. */
-export type Inspector = (graph: Graph, sources: readonly ModelSource[]) => Promise<Need[]>;
+export type Inspector = (graph: Graph, sources?: readonly ModelSource[]) => Promise<Need[]>;
 
 const CHAIN_SOURCES = MODEL_FILES.map(({ file, folder, repository }) => ({
   file,
@@ -20,24 +35,15 @@ const CHAIN_SOURCES = MODEL_FILES.map(({ file, folder, repository }) => ({
   source: `https://huggingface.co/${repository}`,
 }));
 
-/** A model file or node type that an approach needs, and how to get it. */
+/** A model file or node type that a graph needs, and how to get it. */
 export interface Need {
   readonly name: string;
   readonly fix: string;
 }
 
-/** Every model file that a graph loads, and the input that names it. */
-export function filesOf(graph: Graph): { type: string; input: string; file: string }[] {
-  return Object.values(graph).flatMap(({ class_type: type, inputs }) =>
-    Object.entries(inputs).flatMap(([input, file]) =>
-      typeof file === "string" && MODEL_FILE.test(file) ? [{ type, input, file }] : []
-    )
-  );
-}
-
 /** The model files of a graph, with where to get each. */
 export function modelsOf(graph: Graph, sources: readonly ModelSource[]): Need[] {
-  return [...new Set(filesOf(graph).map(({ file }) => file))].map((name) => {
+  return [...new Set(modelFiles(graph).map(({ name }) => name))].map((name) => {
     const known = [...sources, ...CHAIN_SOURCES].find(({ file }) =>
       matchModelName(name, [file]).length
     );
@@ -47,24 +53,19 @@ export function modelsOf(graph: Graph, sources: readonly ModelSource[]): Need[] 
 
 /** Gives a function that says what a server lacks for a graph. It asks once for each node type. */
 export function inspector(server: Server, options: CallOptions): Inspector {
-  const known = new Map<string, Record<string, string[]> | undefined>();
-  return async (graph, sources) => {
+  const once = createShare();
+  return async (graph, sources = []) => {
     const types = [...new Set(Object.values(graph).map((node) => node.class_type))];
-    for (const type of types) {
-      if (!known.has(type)) known.set(type, await server.choices(type, options));
-    }
-    const nodes = types.filter((type) => !known.get(type)).map((name) => ({
+    const lists = await Promise.all(
+      types.map((type) => once(type, () => server.choices(type, options))),
+    );
+    const nodes = types.filter((_, i) => !lists[i]).map((name) => ({
       name,
       fix: CUSTOM_NODES[name]?.url ?? "update ComfyUI, or install the pack that has this node",
     }));
-    const absent = filesOf(graph).filter(({ type, input, file }) => {
-      // Free text has no choices to be missing from.
-      const choices = known.get(type) ? known.get(type)?.[input] : [];
-      return choices && !matchModelName(file, choices).length;
-    });
-    return [
-      ...nodes,
-      ...modelsOf(graph, sources).filter(({ name }) => absent.some(({ file }) => file === name)),
-    ];
+    const absent = modelFiles(graph)
+      .filter((file) => !namesOnServer(file, lists[types.indexOf(file.type)]).length)
+      .map(({ name }) => name);
+    return [...nodes, ...modelsOf(graph, sources).filter(({ name }) => absent.includes(name))];
   };
 }

@@ -1,8 +1,8 @@
 // The steps' values as users get them: each with the recipe that made it, which later calls inherit.
 
 import type { Recipe } from "../recipe/schema.ts";
-import type * as motion from "../steps/motion/mod.ts";
 import type { RedrawnSelection } from "../steps/redraw/mod.ts";
+import type * as motion from "../steps/motion/mod.ts";
 import type * as start from "../steps/start/mod.ts";
 import type * as verdict from "../steps/verdict/mod.ts";
 

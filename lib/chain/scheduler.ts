@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
-import { SpritereelError } from "../base/errors.ts";
+import { runCached } from "../comfy/cache/run_cached.ts";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
-import { runCached } from "../comfy/run_cached.ts";
 import type { Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { STEPS, stepsFor } from "../steps/mod.ts";
@@ -10,14 +9,10 @@ import { pickStep } from "../steps/pick/mod.ts";
 import { redrawStep, wantsRedraw } from "../steps/redraw/mod.ts";
 import { preflight, videoJobs } from "./jobs.ts";
 import { inspector } from "./needs.ts";
+import { failure, type Outcome } from "./outcome.ts";
 import type { Animation } from "./results.ts";
 import { initialState, runSteps, withMotion } from "./run_steps.ts";
 import { createShare, keyOf, type Share } from "./share.ts";
-
-/** How one recipe of many ended. */
-export type Outcome<T = Animation> =
-  | { readonly animation: T; readonly error?: undefined }
-  | { readonly animation?: undefined; readonly error: Error };
 
 /** Work in hand beyond the jobs in flight: enough to keep the servers fed, and little memory. */
 const SPARE = 3;
@@ -30,7 +25,10 @@ function atOnce({ server }: RunOptions): number {
  * Runs many recipes. Steps that they share run once, and every Wan job ends before the first Krea
  * job starts, so a server changes its model once. A recipe that fails does not stop the others.
  */
-export function animateAll(recipes: readonly Recipe[], run: RunOptions): Promise<Outcome[]> {
+export function animateAll(
+  recipes: readonly Recipe[],
+  run: RunOptions,
+): Promise<Outcome<{ value: Animation }>[]> {
   return animateEach(recipes, run, (animation) => Promise.resolve(animation));
 }
 
@@ -39,20 +37,20 @@ export async function animateEach<T>(
   given: readonly Recipe[],
   run: RunOptions,
   keep: (animation: Animation, index: number) => Promise<T>,
-): Promise<Outcome<T>[]> {
+): Promise<Outcome<{ value: T }>[]> {
   const recipes = given.map((recipe) => withMotion(recipe, run));
   const videos = queueVideos(recipes, run);
   const allVideos = Promise.allSettled(videos);
-  const outcomes: Outcome<T>[] = [];
+  const outcomes: Outcome<{ value: T }>[] = [];
   const limit = pLimit(atOnce(run));
 
   const finish = async (i: number, share: Share): Promise<void> => {
     try {
       await videos[i];
       const animation = await runShared(recipes[i], run, share, allVideos);
-      outcomes[i] = { animation: await keep(animation, i) };
+      outcomes[i] = { status: "done", value: await keep(animation, i) };
     } catch (error) {
-      outcomes[i] = { error: error instanceof Error ? error : new SpritereelError(String(error)) };
+      outcomes[i] = failure(error);
     }
   };
   const byClip = Map.groupBy(recipes.keys(), (i) => keyOf(recipes[i], motionStep));

@@ -6,11 +6,10 @@ import { dryRun } from "../chain/jobs.ts";
 import { metaOf } from "../output/meta.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";
+import { SOURCES } from "../steps/motion/mod.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addRecipeFlags, runOptionsFor } from "./recipe_flags.ts";
-
-const SOURCES = { wan: "Wan 2.2", puppet: "the built-in puppet", video: "your video" };
 
 /** Adds the `animate` command. */
 export function addAnimate(program: Command): void {
@@ -22,7 +21,7 @@ export function addAnimate(program: Command): void {
   command.action((input: string | undefined, flags: { out?: string; dryRun?: boolean }) =>
     withContext(command, async (context) => {
       const recipe = await recipeFrom(input, context);
-      if (flags.dryRun) return console.log(JSON.stringify(await dryRun(recipe), null, 2));
+      if (flags.dryRun) return context.json(await dryRun(recipe));
       const out = flags.out || join("out", nameOf(input ?? recipe.video ?? ""));
       const origin = { recipe, path: input && userPath(input) };
       await checkRunFolder(userPath(out), origin);
@@ -32,7 +31,7 @@ export function addAnimate(program: Command): void {
       const meta = metaOf(animation), { score, verdict, reasons } = animation.score;
       context.result(
         `${out}: ${count(meta.picked.length, "frame")} of ${meta.grid}×${meta.grid}, ` +
-          `${count(meta.palette.length, "colour")}, motion from ${SOURCES[meta.motion]}. ` +
+          `${count(meta.palette.length, "colour")}, motion from ${SOURCES[meta.motion].label}. ` +
           `Open ${join(out, "preview.gif")}\n` +
           [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  "),
         { out: userPath(out), ...meta },

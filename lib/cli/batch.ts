@@ -1,9 +1,10 @@
 import { basename, extname, join } from "node:path";
 import type { Command } from "commander";
 import { runBatch } from "../apps/batch/batch.ts";
-import { type Item, readItems } from "../apps/batch/items.ts";
+import { readItems } from "../apps/batch/items.ts";
 import { type Batch, batchRecord, summaryOf } from "../apps/batch/result.ts";
 import { describeSurvey, type Survey, survey } from "../apps/batch/survey.ts";
+import { withMotion } from "../chain/run_steps.ts";
 import { resolvePaths } from "../recipe/recipe.ts";
 import { recipeSchema } from "../recipe/schema.ts";
 import { withContext } from "./context.ts";
@@ -27,7 +28,8 @@ export function addBatch(program: Command): void {
       const out = flags.out ?? join("out", basename(manifest, extname(manifest)));
       const given = await readItems(userPath(manifest), resolvePaths(typed(), userFolder()));
       const run = runOptionsFor(given.map(({ recipe }) => recipe), context);
-      const items = context.server ? given : given.map(withPuppet);
+      // Some items may go to the usual address, but only a named server makes Wan the default.
+      const items = given.map((item) => ({ ...item, recipe: withMotion(item.recipe, context) }));
       if (flags.plan) {
         const found = await survey(items, userPath(out), run);
         context.result(describeSurvey(found), planRecord(found));
@@ -40,12 +42,6 @@ export function addBatch(program: Command): void {
       if (!batch.ok) Deno.exitCode = 1;
     })
   );
-}
-
-/** Some items may go to the usual address, but only a named server makes Wan the default. */
-function withPuppet(item: Item): Item {
-  const { video, motion = "puppet" } = item.recipe;
-  return video ? item : { ...item, recipe: { ...item.recipe, motion } };
 }
 
 function planRecord({ plan, todo, kept, failed }: Survey): object {

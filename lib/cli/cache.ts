@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { sum } from "../base/numbers.ts";
-import { type CacheFile, listCache, pruneCache } from "../comfy/cache_files.ts";
-import { GB, gigabytes } from "../comfy/memory.ts";
+import { type CacheFile, listCache, pruneCache } from "../comfy/cache/prune.ts";
+import { GB, gigabytes } from "../comfy/farm/memory.ts";
 import { withContext } from "./context.ts";
 import { cacheFolder } from "./environment.ts";
 

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { checkServer, formatReport } from "../chain/check.ts";
-import { checkFarm, formatFarmReport } from "../chain/check_farm.ts";
+import { checkFarm, checkServer, formatFarmReport, formatReport } from "../chain/check.ts";
 import { withContext } from "./context.ts";
 
 /** Adds the `check` command. */

@@ -1,11 +1,16 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { z } from "zod";
-import type { CompareOptions } from "../apps/compare/compare.ts";
-import { markdownOf, outcomeText, RECONSTRUCTION, tableOf } from "../apps/compare/table.ts";
+import { compare, type CompareOptions, planComparison } from "../apps/compare/compare.ts";
+import {
+  COMPARISON_FILES,
+  outcomeText,
+  RECONSTRUCTION,
+  saveComparison,
+  tableOf,
+} from "../apps/compare/report.ts";
+import { checkReport } from "../apps/report.ts";
 import { InputError } from "../base/errors.ts";
-import { checkReport, type Report, writeReport } from "../base/files/report.ts";
-import { exists, type Files, jsonText } from "../base/files/write.ts";
+import { exists } from "../base/files/write.ts";
 import { modelsOf } from "../chain/needs.ts";
 import { isRecipeFile, readRecipe } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
@@ -20,13 +25,6 @@ interface Flags {
   approaches?: string[];
   character?: string[];
 }
-
-const REPORT: Report = {
-  command: "compare",
-  record: "comparison.json",
-  pages: ["comparison.md", "report.html"],
-  shape: z.array(z.object({ character: z.string(), status: z.string() })),
-};
 
 const collect = (path: string, paths: string[] = []): string[] => [...paths, userPath(path)];
 
@@ -64,11 +62,10 @@ async function readCharacter(path: string): Promise<Recipe> {
 }
 
 async function describe(options: CompareOptions, { list }: Flags, context: Context): Promise<void> {
-  const { planComparison } = await import("../apps/compare/compare.ts");
   const { approaches, graphs } = await planComparison(options);
   if (!list) {
     const byId = Object.fromEntries(approaches.map(({ id }, i) => [id, graphs[i][0]]));
-    return console.log(JSON.stringify(byId, null, 2));
+    return context.json(byId);
   }
   const entries = approaches.map(({ id, family, title, cut, cell, feed, sources }, i) => ({
     id,
@@ -86,20 +83,12 @@ async function describe(options: CompareOptions, { list }: Flags, context: Conte
 }
 
 async function run(options: CompareOptions, out: string, context: Context): Promise<void> {
-  const { compare, planComparison } = await import("../apps/compare/compare.ts");
-  const { comparisonView } = await import("../display/results/comparison.ts");
-  const { reportHtml } = await import("../display/report.ts");
   // A bad name leaves no folder behind, and a bad folder costs no GPU time.
   await planComparison(options);
-  await checkReport(userPath(out), REPORT);
+  await checkReport(userPath(out), COMPARISON_FILES);
   const comparison = await compare(options, context), { rows, characters } = comparison;
   const table = tableOf(comparison);
-  const files: Files = {
-    "comparison.json": jsonText(table),
-    "comparison.md": markdownOf(comparison),
-    "report.html": await reportHtml(comparisonView(comparison), "Comparison"),
-  };
-  await writeReport(userPath(out), REPORT, files, context.say);
+  await saveComparison(comparison, userPath(out), context.say);
   const lines = rows.map(({ id, outcomes }) => [id, ...outcomes.map(outcomeText)]);
   context.result(
     `${aligned([["", ...characters.map(({ name }) => name)], ...lines])}\n\n` +

@@ -10,6 +10,8 @@ export interface Context extends Omit<RunOptions, "onProgress">, Reporter {
   needServer(): Server;
   /** Prints a result to stdout: `data` with `--json`, else `text`. */
   result(text: string, data: unknown): void;
+  /** Prints `data` as JSON, with or without `--json`. */
+  json(data: unknown): void;
 }
 
 /** `deno task` passes on the Ctrl-C that the terminal has already sent, so each can come twice. */
@@ -33,6 +35,11 @@ export async function withContext(
     interrupted ||= Date.now();
     stop.abort();
   };
+  const print = (text: string): void => {
+    reporter.clear();
+    console.log(text);
+  };
+  const json = (data: unknown): void => print(JSON.stringify(data, withoutLogins, 2));
   const server = serverFromEnv(flags.url);
   Deno.addSignalListener("SIGINT", interrupt);
   try {
@@ -41,10 +48,8 @@ export async function withContext(
       server,
       signal: stop.signal,
       needServer: () => server ?? serverFromEnv(DEFAULT_URL)!,
-      result(text, data) {
-        reporter.clear();
-        console.log(flags.json ? JSON.stringify(data, withoutLogins, 2) : hideLogins(text));
-      },
+      result: (text, data) => flags.json ? json(data) : print(hideLogins(text)),
+      json,
     });
   } finally {
     reporter.clear();

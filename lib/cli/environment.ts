@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { splitAddresses } from "../comfy/address.ts";
+import { splitAddresses } from "../comfy/client/address.ts";
 import { connect } from "../comfy/connect.ts";
 import type { Server } from "../comfy/server.ts";
 

@@ -3,6 +3,7 @@ import config from "../../deno.json" with { type: "json" };
 import { InputError, SpritereelError } from "../base/errors.ts";
 import { hideLogins, refuseStrayLogins } from "./logins.ts";
 import { addServerFlags } from "./server_flags.ts";
+import "../display/register.ts";
 
 /** The commands' modules, in the order of the help. */
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {

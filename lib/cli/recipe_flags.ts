@@ -1,11 +1,13 @@
-import type { Command } from "commander";
 import { InputError } from "../base/errors.ts";
+import { serverSteps } from "../chain/jobs.ts";
+import { withMotion } from "../chain/run_steps.ts";
 import type { RunOptions } from "../comfy/server.ts";
 import { isRecipeFile, parseRecipe, readRecipe, resolvePaths } from "../recipe/recipe.ts";
 import { type Recipe, type RecipeInput, recipeSchema } from "../recipe/schema.ts";
 import type { Context } from "./context.ts";
 import { userFolder, userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";
+import type { Command } from "commander";
 
 /** What a command says when the puppet stands in for Wan. */
 export const PUPPET_NOTICE =
@@ -32,20 +34,28 @@ export function addRecipeFlags(
     if (context.server && recipe.motion === "puppet" && !flags.motion) {
       context.say("The recipe names the puppet as its motion. For Wan 2.2, add --motion wan.");
     }
-    // A redraw may go to the usual address, but only a named server makes Wan the default.
-    const unnamed = !context.server && (recipe.redraw === "krea" || recipe.raster === "refiner");
-    return unnamed && !recipe.video ? { ...recipe, motion: recipe.motion ?? "puppet" } : recipe;
+    return withNamedServer(recipe, context);
   };
+}
+
+/**
+ * A recipe that needs a server goes to ComfyUI's usual address if none is named. That must not make
+ * Wan its default motion, which only a named server does.
+ */
+function withNamedServer(recipe: Recipe, { server }: Context): Recipe {
+  return !server && needsServer(recipe) ? withMotion(recipe, {}) : recipe;
+}
+
+function needsServer(recipe: Recipe): boolean {
+  return serverSteps(withMotion(recipe, {})).length > 0;
 }
 
 /** The server that some recipes run on, if any. Says so when the puppet stands in for Wan. */
 export function runOptionsFor(recipes: readonly Recipe[], context: Context): RunOptions {
-  const open = recipes.filter(({ motion, video, sprite, action }) =>
+  if (recipes.some(needsServer)) return { ...context, server: context.needServer() };
+  const open = recipes.some(({ motion, video, sprite, action }) =>
     !motion && !video && sprite && action
   );
-  const needed = recipes.some(({ motion, video, redraw, raster }) =>
-    motion === "wan" && !video || redraw === "krea" || raster === "refiner"
-  );
-  if (open.length && !context.server && !needed) context.say(PUPPET_NOTICE);
-  return { ...context, server: needed ? context.needServer() : context.server };
+  if (open && !context.server) context.say(PUPPET_NOTICE);
+  return context;
 }

@@ -18,7 +18,11 @@ export function createReporter(quiet: boolean): Reporter {
   const live = Deno.stderr.isTerminal();
   let last = "";
   const clear = (): void => void (live && last && stderr.write(CLEAR_LINE));
+  const said = new Set<string>();
   const say = (line: string): void => {
+    // A warning that came before a job is among the result's notes too.
+    if (said.has(line)) return;
+    said.add(line);
     clear();
     if (!quiet) stderr.write(`${hideLogins(line)}\n`);
   };

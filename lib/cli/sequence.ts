@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { sequence, type SequenceOptions, sequenceSchema } from "../apps/sequence/sequence.ts";
+import { sequence, type SequenceOptions, sequenceSchema } from "../apps/sequence.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";

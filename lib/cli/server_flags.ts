@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
+import { DEFAULT_TIMING } from "../comfy/client/http.ts";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
-import { DEFAULT_TIMING } from "../comfy/http.ts";
 import { DEFAULT_URL } from "./environment.ts";
 
 const SETTINGS = {

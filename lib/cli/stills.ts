@@ -42,7 +42,7 @@ function addStill(
       if (namesFile(options.palette)) options.palette = userPath(options.palette);
       if (options.workflow) options.workflow = userPath(String(options.workflow));
       const { job, draw } = await plan(subject, options);
-      if (flags.dryRun) return console.log(JSON.stringify(job.graph, null, 2));
+      if (flags.dryRun) return context.json(job.graph);
       const shown = flags.out ?? join("out", `${fileName(`${name} ${subject}`)}.png`);
       const out = userPath(shown);
       await checkPngPath(out);

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { z } from "zod";
-import type { Study } from "../apps/study/study.ts";
-import { checkReport, type Report, writeReport } from "../base/files/report.ts";
-import { jsonText } from "../base/files/write.ts";
+import { checkReport, saveReport } from "../apps/report.ts";
+import { findStudy, listStudies } from "../apps/study/catalogue.ts";
+import { STUDY_FILES, studyData, studyReport, studyText } from "../apps/study/result.ts";
+import { runStudies, type Study } from "../apps/study/study.ts";
 import { parseRecipe, readRecipe, resolvePaths } from "../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../recipe/schema.ts";
 import { type Context, withContext } from "./context.ts";
@@ -13,13 +13,6 @@ import { addFlags } from "./flags.ts";
 
 const EXAMPLE = "../../recipes/knight-run.json";
 
-const REPORT: Report = {
-  command: "study",
-  record: "studies.json",
-  pages: ["report.html"],
-  shape: z.array(z.object({ id: z.string(), results: z.array(z.unknown()) })),
-};
-
 interface Flags {
   list?: boolean;
   out: string;
@@ -27,7 +20,7 @@ interface Flags {
   wear?: Study["wear"];
 }
 
-/** Adds the `study` command. Its modules load when it runs. */
+/** Adds the `study` command. */
 export function addStudy(program: Command): void {
   const command = program.command("study")
     .description("Run A/B studies of the chain's settings, and write a report")
@@ -42,7 +35,6 @@ export function addStudy(program: Command): void {
   const typed = addFlags(command, recipeSchema, ["version", "video", "motion"]);
   command.action((ids: string[], flags: Flags) =>
     withContext(command, async (context) => {
-      const { findStudy, listStudies } = await import("../apps/study/catalogue.ts");
       const designs = ids.length ? ids.map(findStudy) : listStudies();
       if (flags.list) {
         const lines = designs.map(({ id, title, simulated }) =>
@@ -52,8 +44,7 @@ export function addStudy(program: Command): void {
       }
       const given: RecipeInput = resolvePaths(typed(), userFolder());
       const options = { ...await optionsFrom(given, flags.recipe), wear: flags.wear };
-      await checkReport(userPath(flags.out), REPORT);
-      const { runStudies } = await import("../apps/study/study.ts");
+      await checkReport(userPath(flags.out), STUDY_FILES);
       await report(
         await runStudies(designs.map(({ id }) => id), options, context),
         flags.out,
@@ -71,15 +62,13 @@ async function optionsFrom(given: RecipeInput, file?: string): Promise<RecipeInp
 }
 
 async function report(studies: Study[], out: string, context: Context): Promise<void> {
-  const { studyData, studyText } = await import("../apps/study/result.ts");
-  const { studyView } = await import("../display/results/study.ts");
-  const { reportHtml } = await import("../display/report.ts");
-  const { column } = await import("../display/view.ts");
   const data = studies.map(studyData);
-  await writeReport(userPath(out), REPORT, {
-    "report.html": await reportHtml(column(studies.map(studyView), 40), "spritereel studies"),
-    "studies.json": jsonText(data),
-  }, context.say);
+  await saveReport(
+    userPath(out),
+    STUDY_FILES,
+    { report: studyReport(studies), record: data },
+    context.say,
+  );
   context.result(
     [...studies.map(studyText), `Open ${join(out, "report.html")}`].join("\n\n"),
     data,

@@ -34,7 +34,7 @@ export function addSweep(program: Command): void {
       const run = runOptionsFor(combinations(base, vary).map(({ recipe }) => recipe), context);
       const plan = await planSweep(base, vary, run);
       if (flags.plan) return context.result(describePlan(plan), plan);
-      const { checkSweepFolder, saveSweep } = await import("../apps/sweep/save.ts");
+      const { checkSweepFolder, saveSweep } = await import("../apps/sweep/report.ts");
       await checkSweepFolder(userPath(flags.out), plan.animations, base);
       context.say(describePlan(plan));
       const record = await saveSweep(

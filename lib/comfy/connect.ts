@@ -1,14 +1,12 @@
 import { InputError } from "../base/errors.ts";
-import { parseAddress } from "./address.ts";
-import { diskCache, memoryCache } from "./cache.ts";
-import { readChoices, readStats } from "./discovery.ts";
-import { Farm } from "./farm.ts";
-import { DEFAULT_TIMING, Http, type Timing } from "./http.ts";
-import { Member } from "./member.ts";
-import { GB } from "./memory.ts";
+import { diskCache, memoryCache } from "./cache/cache.ts";
+import { parseAddress, type SwarmOptions, throughSwarm } from "./client/address.ts";
+import { readChoices, readStats } from "./client/api.ts";
+import { DEFAULT_TIMING, Http, type Timing } from "./client/http.ts";
+import { Farm } from "./farm/farm.ts";
+import { askAll, Member, mergeChoices } from "./farm/member.ts";
+import { GB } from "./farm/memory.ts";
 import type { Server } from "./server.ts";
-import { askAll, mergeChoices } from "./survey.ts";
-import { type SwarmOptions, throughSwarm } from "./swarm.ts";
 
 /** How many jobs are on the servers at once, unless the user says otherwise. */
 export const DEFAULT_IN_FLIGHT = 5;

@@ -1,6 +1,7 @@
+import { InputError } from "../base/errors.ts";
 import type { CallOptions } from "../base/progress.ts";
 import type { Bitmap } from "../image/bitmap.ts";
-import type { Receipt } from "./receipt.ts";
+import type { Receipt } from "./cache/claim.ts";
 
 /** One node of a graph in ComfyUI's API format. A link is `[node id, output index]`. */
 export interface GraphNode {
@@ -79,4 +80,13 @@ export interface Server {
 export interface RunOptions extends CallOptions {
   /** From `connect()`. Without one, only the puppet and clips from files work. */
   readonly server?: Server;
+}
+
+/** The server that `step` cannot do without. `instead` tells the user how to do without `step`. */
+export function requireServer({ server }: RunOptions, step: string, instead: string): Server {
+  if (server) return server;
+  throw new InputError(
+    `${step} needs a ComfyUI server. Give its address with --url or COMFY_URL ` +
+      `(in code, pass { server } from connect()), or ${instead}.`,
+  );
 }

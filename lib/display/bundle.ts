@@ -1,29 +1,29 @@
-import type { Batch } from "../apps/batch/result.ts";
+import { type Batch, batchReport } from "../apps/batch/result.ts";
 import type { Comparison } from "../apps/compare/compare.ts";
+import { comparisonReport } from "../apps/compare/report.ts";
+import type { Report } from "../apps/report.ts";
 import type { Scene } from "../apps/stills/scene.ts";
 import type { Tile } from "../apps/stills/tile.ts";
+import { studyReport } from "../apps/study/result.ts";
 import type { Study } from "../apps/study/study.ts";
+import { sweepReport } from "../apps/sweep/report.ts";
 import type { Sweep } from "../apps/sweep/sweep.ts";
 import type { MimeBundle, Showable } from "../base/showable.ts";
-import type { ServerReport } from "../chain/check.ts";
-import type { Plan } from "../chain/plan.ts";
+import { formatReport, type ServerReport } from "../chain/check.ts";
+import { describePlan, type Plan } from "../chain/plan.ts";
 import type { Animation, Clip, Selection, StartImage } from "../chain/results.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
 import type { Score } from "../steps/verdict/score.ts";
 import { toHtml } from "./html.ts";
 import { toPng } from "./png.ts";
 import { animationView } from "./results/animation.ts";
-import { batchView } from "./results/batch.ts";
 import { clipView } from "./results/clip.ts";
-import { comparisonView } from "./results/comparison.ts";
+import { reportView } from "./results/report.ts";
 import { scoreView } from "./results/score.ts";
 import { selectionView } from "./results/selection.ts";
-import { serverReportView } from "./results/server_report.ts";
 import { spriteView, startImageView } from "./results/sprite.ts";
 import { sceneView, tileView } from "./results/still.ts";
-import { studyView } from "./results/study.ts";
-import { planView, sweepView } from "./results/sweep.ts";
-import { text, type View } from "./view.ts";
+import { column, text, type View } from "./view.ts";
 
 type Result =
   | Sprite
@@ -38,6 +38,7 @@ type Result =
   | Batch
   | Comparison
   | Study
+  | Report
   | Scene
   | Tile
   | { kind: "view"; view: View };
@@ -57,19 +58,24 @@ export function viewOf(value: Showable): View {
     case "animation":
       return animationView(result);
     case "server-report":
-      return serverReportView(result);
+      return column([
+        text(`The server is ${result.ok ? "ready" : "not ready"}`, "title"),
+        text(formatReport(result), "code"),
+      ]);
     case "score":
       return scoreView(result);
     case "sweep":
-      return sweepView(result);
+      return reportView(sweepReport(result));
     case "batch":
-      return batchView(result);
+      return reportView(batchReport(result));
     case "plan":
-      return planView(result);
+      return column([text("Plan", "title"), text(describePlan(result))], 4);
     case "comparison":
-      return comparisonView(result);
+      return reportView(comparisonReport(result));
     case "study":
-      return studyView(result);
+      return reportView(studyReport([result]));
+    case "report":
+      return reportView(result);
     case "scene":
       return sceneView(result);
     case "tile":

@@ -34,8 +34,10 @@ async function draw(view: View): Promise<Markup> {
       const style = "display:block;margin:0;image-rendering:pixelated";
       return element("img", { ...await encodePicture(view), alt: view.alt, style });
     }
-    case "text":
-      return box(TONES[view.tone], view.text);
+    case "text": {
+      const href = view.link?.split("/").map(encodeURIComponent).join("/");
+      return box(TONES[view.tone], href ? element("a", { href }, view.text) : view.text);
+    }
     case "swatches":
       return drawSwatches(view);
     case "plot":
@@ -50,7 +52,10 @@ async function draw(view: View): Promise<Markup> {
       );
     case "column":
       return box(
-        `display:grid;align-content:start;gap:${view.gap}px`,
+        `display:grid;align-content:start;gap:${view.gap}px` +
+          (view.wrapAt
+            ? `;width:min-content;min-width:${view.wrapAt}px;overflow-wrap:anywhere`
+            : ""),
         ...await drawAll(view.items),
       );
     case "grid": {
@@ -112,4 +117,18 @@ function drawPlot(plot: Plot): Markup {
     )
   );
   return box("display:flex;gap:2px", ...bars);
+}
+
+const PAGE_STYLE = "color-scheme:light dark;font-family:system-ui,sans-serif;margin:24px";
+
+/** A view as a whole HTML page that needs no other file. */
+export async function toPage(view: View, title: string): Promise<string> {
+  return `<!doctype html>
+<html lang="en" style="${PAGE_STYLE}">
+<head><meta charset="utf-8"><meta name="viewport" content="width=device-width">${
+    element("title", {}, title)
+  }</head>
+<body>${await toHtml(view)}</body>
+</html>
+`;
 }

@@ -22,6 +22,8 @@ export interface Text {
   readonly type: "text";
   readonly text: string;
   readonly tone: "title" | "body" | "label" | "marked" | "code" | "good" | "check" | "bad";
+  /** A relative path that the words lead to, on a page. */
+  readonly link?: string;
 }
 
 /** Colours with their hex codes. */
@@ -55,6 +57,8 @@ export interface Row {
 /** Views one below the other. */
 export interface Column {
   readonly type: "column";
+  /** The width in pixels at which its text wraps, if that is less than the page's. */
+  readonly wrapAt?: number;
   readonly items: readonly View[];
   readonly gap: number;
 }
@@ -109,6 +113,11 @@ export function row(items: readonly View[], gap = 24): Row {
 /** Views one below the other, `gap` pixels apart. */
 export function column(items: readonly View[], gap = 12): Column {
   return { type: "column", items, gap };
+}
+
+/** A narrow column, of which several fit in a row. */
+export function card(items: readonly View[]): Column {
+  return { ...column(items, 3), wrapAt: 210 };
 }
 
 /** A table of views, `gap` pixels apart. */

@@ -10,7 +10,7 @@ import type { RecipeInput } from "../recipe/schema.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
 import { live } from "./live_progress.ts";
 import { flickerView, footageOf, onionView, type Pictured, player } from "./results/footage.ts";
-import { sample } from "./results/parts.ts";
+import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./results/parts.ts";
 import { rigView } from "./results/rig.ts";
 import { verdictLine } from "./results/score.ts";
 import * as draw from "./view.ts";
@@ -26,9 +26,7 @@ export interface Shown {
 const TILE = 192;
 const IN_PAIR = 160;
 const IN_STRIP = 108;
-const MOST_IN_STRIP = 49;
 const MOST_PAIRS = 4;
-const MOST_SWATCHES = 64;
 
 /** The first frame in front of all the others, which shows how far each part travels. */
 function onion(animation: Animation): Shown {

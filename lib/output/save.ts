@@ -8,7 +8,13 @@ import type { Animation } from "../chain/results.ts";
 import { encodePng } from "../image/codec.ts";
 import { row } from "../image/geometry.ts";
 import { encodeGif } from "../image/gif.ts";
-import { parseRecipe, readRecipe, recipeText, resolvePaths } from "../recipe/recipe.ts";
+import {
+  inSchemaOrder,
+  parseRecipe,
+  readRecipe,
+  recipeText,
+  resolvePaths,
+} from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { spriteOf } from "../steps/motion/mod.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
@@ -124,5 +130,5 @@ function sources({ recipe, selection: { clip } }: Animation): Pending {
     const path = recipe[key];
     if (path) files[repeat[key] = `${key}.json`] = readBytes(path, "workflow");
   }
-  return { ...files, "recipe.json": jsonText(repeat) };
+  return { ...files, "recipe.json": jsonText(inSchemaOrder(repeat)) };
 }

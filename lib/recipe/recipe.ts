@@ -86,7 +86,13 @@ export function recipeText(recipe: Recipe, folder: string): string {
     palette: Array.isArray(palette) ? palette.map(toHex) : palette,
     extra_colors: extra_colors.map(toHex),
   };
-  return jsonText(mapPaths(written, (path) => relative(folder, path).replaceAll(sep, "/") || "."));
+  const moved = mapPaths(written, (path) => relative(folder, path).replaceAll(sep, "/") || ".");
+  return jsonText(inSchemaOrder(moved));
+}
+
+/** A recipe with its keys in one fixed order, so that equal recipes give equal files. */
+export function inSchemaOrder(recipe: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.keys(recipeSchema.shape).map((key) => [key, recipe[key]]));
 }
 
 /** Makes the paths in a recipe absolute, taking them as relative to `folder`. */

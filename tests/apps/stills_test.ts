@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { lockColors } from "../../lib/apps/stills/lock_colors.ts";
+import { lockColors } from "../../lib/apps/stills/colors.ts";
 import { planScene } from "../../lib/apps/stills/scene.ts";
 import { planSprite, spriteOf } from "../../lib/apps/stills/sprite.ts";
 import { wrapTile } from "../../lib/apps/stills/wrap.ts";

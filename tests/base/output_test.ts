@@ -71,7 +71,7 @@ Deno.test("a write that stops at any rename is finished by the next, with no los
 
 Deno.test("a writer waits for the lock's holder, until that is killed", async () => {
   await using dir = await scratch();
-  const script = `import { inTurn } from "./lib/files/write.ts";
+  const script = `import { inTurn } from "./lib/base/files/write.ts";
     await inTurn(Deno.args[0], () => new Promise((end) => (console.log("held"), setTimeout(end, 6e4))));`;
   await using holder = new Deno.Command(Deno.execPath(), {
     args: ["eval", script, dir.path],

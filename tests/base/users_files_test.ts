@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkSweepFolder, saveSweep } from "../../lib/apps/sweep/save.ts";
+import { checkSweepFolder, saveSweep } from "../../lib/apps/sweep/report.ts";
 import { hashOf, LEDGER, readLedger } from "../../lib/base/files/ledger.ts";
 import { KEPT } from "../../lib/base/files/output.ts";
 import { encodePng } from "../../lib/image/codec.ts";

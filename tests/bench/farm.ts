@@ -67,7 +67,7 @@ async function measure(recipes: readonly Recipe[], count: number): Promise<Measu
   const began = performance.now();
   const outcomes = await animateEach(recipes, { server: connect(urls) }, () => Promise.resolve());
   const ms = performance.now() - began;
-  for (const { error } of outcomes) if (error) throw error;
+  for (const { cause } of outcomes) if (cause) throw cause;
   const jobs = await Promise.all(
     urls.map(async (url) => Object.keys(await (await fetch(`${url}/history`)).json()).length),
   );

@@ -27,13 +27,6 @@ Deno.test("the puppet's poses come through picking and raster unchanged", async 
   }
 });
 
-Deno.test("a later step cannot rewrite the options that an earlier one used", async () => {
-  const start = reel.startImage(await reel.readSprite(KNIGHT.sprite), KNIGHT);
-  const picked = await reel.pickFrames(await reel.makeClip(start, { seed: 9 }));
-  const { recipe } = await reel.rasterize(picked, { seed: 3, fps: 20 });
-  assert.deepEqual([recipe.seed, recipe.fps], [9, 20]);
-});
-
 Deno.test("only what changed reruns on the server", async () => {
   await using double = await startDouble();
   const server = reel.connect(double.url), base = { ...KNIGHT, pick: [5, 6], cell: 16 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import krea from "../../workflows/krea_redraw.json" with { type: "json" };
 import wan from "../../workflows/wan_i2v.json" with { type: "json" };
 import { checkServer, formatReport } from "../../lib/chain/check.ts";
-import { MODEL_FILES } from "../../lib/chain/models.ts";
+import { MODEL_FILES } from "../../lib/chain/needs.ts";
 
 /** A server that keeps its models in a Windows subfolder, and has all but what matches `lacks`. */
 function serverWithout(lacks) {

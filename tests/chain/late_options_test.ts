@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { encodePng } from "../../lib/image/codec.ts";
 import { row } from "../../lib/image/geometry.ts";
-import * as reel from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { scratch, spritePath } from "../support/cli.ts";
+import * as reel from "../../mod.ts";
 
 const KNIGHT = spritePath("knight");
 const WAN = { length: 17, side: 128, cell: 16, frames: 4 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { planScene } from "../../lib/apps/stills/scene.ts";
 import { planSprite } from "../../lib/apps/stills/sprite.ts";
 import { dryRun } from "../../lib/chain/jobs.ts";
-import { jobKey } from "../../lib/comfy/job_key.ts";
+import { jobKey } from "../../lib/comfy/cache/cache.ts";
 import { createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { paste } from "../../lib/image/geometry.ts";

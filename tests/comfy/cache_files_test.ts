@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { diskCache } from "../../lib/comfy/cache.ts";
-import { listCache, pruneCache } from "../../lib/comfy/cache_files.ts";
-import { jobKey } from "../../lib/comfy/job_key.ts";
+import { diskCache, jobKey } from "../../lib/comfy/cache/cache.ts";
+import { listCache, pruneCache } from "../../lib/comfy/cache/prune.ts";
 import { cli, listFolder, scratch } from "../support/cli.ts";
 import { grid } from "../support/grid.ts";
 import { copyJob } from "./jobs.ts";

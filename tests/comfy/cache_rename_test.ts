@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { diskCache } from "../../lib/comfy/cache.ts";
+import { diskCache } from "../../lib/comfy/cache/cache.ts";
 import { scratch } from "../support/cli.ts";
 import { copyJob } from "./jobs.ts";
 

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { diskCache } from "../../lib/comfy/cache.ts";
-import { jobKey } from "../../lib/comfy/job_key.ts";
-import { runCached } from "../../lib/comfy/run_cached.ts";
+import { diskCache, jobKey } from "../../lib/comfy/cache/cache.ts";
+import { runCached } from "../../lib/comfy/cache/run_cached.ts";
 import { startDouble } from "../double/server.ts";
 import { grid } from "../support/grid.ts";
 import { client, copyJob, sampleJob } from "./jobs.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { splitAddresses } from "../../lib/comfy/address.ts";
+import { splitAddresses } from "../../lib/comfy/client/address.ts";
 import { connect } from "../../lib/comfy/connect.ts";
 import { cli, scratch } from "../support/cli.ts";
 import { grid, letters } from "../support/grid.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { runCached } from "../../lib/comfy/cache/run_cached.ts";
 import { connect } from "../../lib/comfy/connect.ts";
-import { runCached } from "../../lib/comfy/run_cached.ts";
 import { startDouble } from "../double/server.ts";
 import { scratch } from "../support/cli.ts";
 import {

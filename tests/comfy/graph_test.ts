@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { feedImages, upstream } from "../../lib/comfy/graph.ts";
+import { feedImages, upstream } from "../../lib/comfy/graph/graph.ts";
 import { createBitmap } from "../../lib/image/bitmap.ts";
 
 const loadAndSave = () => ({

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { matchModelName } from "../../lib/comfy/model_name.ts";
+import { matchModelName } from "../../lib/comfy/graph/model_files.ts";
 import { startDouble } from "../double/server.ts";
 import { client, node, sampleJob } from "./jobs.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { track } from "../../lib/apps/batch/tracker.ts";
+import { track } from "../../lib/apps/batch/progress.ts";
+import { DEFAULT_TIMING } from "../../lib/comfy/client/http.ts";
 import { connect } from "../../lib/comfy/connect.ts";
-import { DEFAULT_TIMING } from "../../lib/comfy/http.ts";
 import { startDouble } from "../double/server.ts";
 import { cli, scratch } from "../support/cli.ts";
 import { client, copyJob, farmOf, jobCounts, sampleJob, start, until } from "./jobs.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { animateAll } from "../../lib/chain/scheduler.ts";
-import { runCached } from "../../lib/comfy/run_cached.ts";
+import { runCached } from "../../lib/comfy/cache/run_cached.ts";
 import { createBitmap } from "../../lib/image/bitmap.ts";
 import { parseRecipe } from "../../lib/recipe/recipe.ts";
 import { redrawFrames } from "../../lib/steps/redraw/redraw_frames.ts";
@@ -66,7 +66,7 @@ Deno.test("a Krea job whose frames were cached in part is fetched, not drawn aga
   server.cache.put = (...entry) => room-- > 0 ? put(...entry) : Promise.reject(new Error("full"));
   const first = await redraw(server, reds);
   const second = await redraw(client(double, { cacheDir: dir.path }), reds);
-  assert.deepEqual(second.redrawn.frames, first.redrawn.frames);
+  assert.deepEqual(second.frames, first.frames);
   assert.equal(double.jobs.length, 2);
 });
 
@@ -77,7 +77,7 @@ Deno.test("with a cache that cannot be written, the scheduler runs no job twice"
   const onProgress = ({ message }) => /Cannot write/.test(message) && notes.push(message);
   const recipes = [SMALL, { ...SMALL, fps: 5 }].map((one) => parseRecipe(one));
   for (const _ of ["first", "again"]) {
-    for (const { error } of await animateAll(recipes, { server, onProgress })) {
+    for (const { cause: error } of await animateAll(recipes, { server, onProgress })) {
       assert.ifError(error);
     }
   }

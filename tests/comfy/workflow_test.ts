@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
-import { findNode, RESULT, setInputs } from "../../lib/comfy/workflow.ts";
-import { loadWorkflow, parseWorkflow } from "../../lib/comfy/workflow_file.ts";
+import {
+  findNode,
+  loadWorkflow,
+  parseWorkflow,
+  RESULT,
+  setInputs,
+} from "../../lib/comfy/graph/workflow.ts";
 import { withWorkflow } from "../support/workflows.ts";
 
 const save = (title) => ({ class_type: "SaveImage", inputs: {}, _meta: { title } });

@@ -1,4 +1,4 @@
-import { isLink } from "../../lib/comfy/graph.ts";
+import { isLink } from "../../lib/comfy/graph/graph.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 
 /** The inputs of the node with this title. */

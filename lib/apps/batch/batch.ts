@@ -6,10 +6,10 @@ import type { RunOptions } from "../../comfy/server.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
 import { type Item, readItems } from "./items.ts";
 import type { Manifest } from "./manifest.ts";
+import { track } from "./progress.ts";
 import { saveItem } from "./receipt.ts";
 import type { Batch } from "./result.ts";
 import { describeSurvey, type Survey, survey } from "./survey.ts";
-import { track } from "./tracker.ts";
 
 /** What `batch` accepts. */
 export interface BatchOptions extends RunOptions {
@@ -70,6 +70,6 @@ async function makeItems(
     },
   );
   const failed = new Map(found.failed);
-  outcomes.forEach(({ error }, i) => error && failed.set(todo[i].item, error.message));
+  outcomes.forEach((one, i) => one.status === "failed" && failed.set(todo[i].item, one.error));
   return { ...found, failed };
 }

@@ -3,25 +3,21 @@ import { z } from "zod";
 import { messageOf } from "../../base/errors.ts";
 import type { Say } from "../../base/files/output.ts";
 import { readJson } from "../../base/files/read.ts";
-import { checkReport, type Report, writeReport } from "../../base/files/report.ts";
-import { jsonText } from "../../base/files/write.ts";
 import { showable } from "../../base/showable.ts";
-import { reportHtml } from "../../display/report.ts";
-import { batchView } from "../../display/results/batch.ts";
 import type { Reel } from "../../image/reel.ts";
 import { checkExportFolder, writeExport } from "../../output/export/export.ts";
 import type { Meta } from "../../output/meta.ts";
 import { readRun } from "../../output/read_run.ts";
 import type { Target } from "../../recipe/targets.ts";
-import { EXPORT_FOLDER, type Item } from "./items.ts";
-import { folderName } from "./names.ts";
-import { type Batch, batchRecord, type CharacterExport } from "./result.ts";
+import { checkReport, type ReportFiles, saveReport } from "../report.ts";
+import { EXPORT_FOLDER, folderName, type Item } from "./items.ts";
+import { type Batch, batchRecord, batchReport, type CharacterExport } from "./result.ts";
 import type { Survey } from "./survey.ts";
 
-const REPORT: Report = {
+const REPORT: ReportFiles = {
   command: "batch",
   record: "batch.json",
-  pages: ["gallery.html"],
+  page: "gallery.html",
   shape: z.object({ ok: z.boolean(), items: z.array(z.unknown()) }),
 };
 
@@ -84,10 +80,7 @@ export async function finishBatch(
   }
   const ok = items.every(({ status }) => status !== "failed") && !exports.some((one) => one.error);
   const batch = showable<Batch>({ kind: "batch", ok, items, exports });
-  await writeReport(root, REPORT, {
-    "gallery.html": await reportHtml(batchView(batch), "spritereel batch"),
-    "batch.json": jsonText(batchRecord(batch)),
-  }, say);
+  await saveReport(root, REPORT, { report: batchReport(batch), record: batchRecord(batch) }, say);
   return batch;
 }
 

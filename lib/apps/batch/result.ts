@@ -1,5 +1,8 @@
+import type { Failure } from "../../chain/outcome.ts";
 import type { Reel } from "../../image/reel.ts";
 import type { Meta } from "../../output/meta.ts";
+import { SOURCES } from "../../steps/motion/mod.ts";
+import type { Card, Report } from "../report.ts";
 import type { Item } from "./items.ts";
 
 type Named = Omit<Item, "recipe">;
@@ -12,10 +15,7 @@ export interface FinishedItem
 }
 
 /** An item that could not be made. */
-export interface FailedItem extends Named {
-  readonly status: "failed";
-  readonly error: string;
-}
+export type FailedItem = Named & Failure;
 
 /** A character's shared sheet and engine files. */
 export interface CharacterExport {
@@ -48,4 +48,29 @@ export function summaryOf({ items }: Batch): string {
     return length ? [`${length} ${word}`] : [];
   });
   return `${items.length} animation${items.length === 1 ? "" : "s"}: ${counts.join(", ")}`;
+}
+
+/** A batch's gallery, with a section for each character. */
+export function batchReport(batch: Batch): Report {
+  const finished = batch.items.filter((item) => item.status !== "failed");
+  const sources = new Set(finished.map(({ motion }) => SOURCES[motion].label));
+  const cardOf = (item: FinishedItem | FailedItem): Card =>
+    item.status === "failed" ? { label: item.action, outcome: item } : {
+      label: item.action,
+      outcome: { status: "done", ...item.reel, score: item },
+      link: `${item.folder}/`,
+    };
+  const sections = [...Map.groupBy(batch.items, (item) => item.character)].map((
+    [title, items],
+  ) => ({
+    title,
+    cards: items.map(cardOf),
+    remarks: batch.exports.filter(({ character }) => character === title).map((one) =>
+      one.error
+        ? `The export failed: ${one.error}`
+        : `Exported to ${one.folder}: ${one.to.join(", ")}`
+    ),
+  }));
+  const motion = sources.size ? `. Motion: ${[...sources].join(", ")}` : "";
+  return { kind: "report", title: summaryOf(batch) + motion, sections };
 }

@@ -7,7 +7,7 @@ import type { RunOptions } from "../../comfy/server.ts";
 import { checkRunFolder, RECEIPT } from "../../output/run_folder.ts";
 import { readRecipe } from "../../recipe/recipe.ts";
 import type { Recipe } from "../../recipe/schema.ts";
-import { readSentence } from "../../steps/motion/puppet/sentence.ts";
+import { sourceOf } from "../../steps/motion/mod.ts";
 import type { Item } from "./items.ts";
 import { fingerprint, isCurrent } from "./receipt.ts";
 
@@ -45,7 +45,7 @@ export async function survey(
       // What fails here would stop the plan, and is better known before hours of work.
       await checkRunFolder(home, { recipe: { ...recipe, export: [] } }, [RECEIPT]);
       await videoJobs(recipe, run);
-      if (withMotion(recipe, run).motion === "puppet") readSentence(recipe.action!);
+      await sourceOf(withMotion(recipe, run)).check?.(recipe);
       todo.push({ item, recipe, fingerprint: wanted });
     } catch (error) {
       failed.set(item, messageOf(error));

@@ -1,6 +1,7 @@
-import { z } from "zod";
 import { InputError } from "../../base/errors.ts";
-import type { Workflow } from "../../comfy/workflow_file.ts";
+import type { ModelSource } from "../../chain/needs.ts";
+import type { Workflow } from "../../comfy/graph/workflow.ts";
+import { z } from "zod";
 
 /** The pictures that a workflow can be fed. In a sheet, each cell gets its frame's. */
 const PICTURES = [
@@ -38,9 +39,6 @@ const fileSchema = z.strictObject({
   models: z.array(model).default([]),
   approaches: z.array(z.strictObject({ id: name, title: z.string().optional(), ...shared })).min(1),
 });
-
-/** A model file, its folder in ComfyUI's `models/`, and where to get it. */
-export type ModelSource = z.infer<typeof model>;
 
 /** One way to make the frames of an animation with an image model. */
 export interface Approach {

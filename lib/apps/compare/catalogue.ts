@@ -9,8 +9,8 @@ import kleinGraph from "../../../workflows/approaches/klein.json" with { type: "
 import kreaGraph from "../../../workflows/approaches/krea.json" with { type: "json" };
 import { InputError } from "../../base/errors.ts";
 import { readJson } from "../../base/files/read.ts";
+import { loadWorkflow } from "../../comfy/graph/workflow.ts";
 import type { Graph } from "../../comfy/server.ts";
-import { loadWorkflow } from "../../comfy/workflow_file.ts";
 import { type Approach, parseApproaches } from "./approach.ts";
 
 const GRAPHS = new Map<string, Graph>([["krea", kreaGraph], ["controlnet", controlnetGraph], [

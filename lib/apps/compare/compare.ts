@@ -1,18 +1,19 @@
-import { InputError, messageOf } from "../../base/errors.ts";
+import { InputError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
-import { animate } from "../../chain/animate.ts";
-import { dryRun } from "../../chain/jobs.ts";
-import { filesOf, inspector, modelsOf, type Need } from "../../chain/needs.ts";
-import { clipOf } from "../../chain/steps.ts";
+import { needsOf } from "../../chain/jobs.ts";
+import { inspector, modelsOf, type Need } from "../../chain/needs.ts";
+import { failure, type Outcome } from "../../chain/outcome.ts";
+import { withMotion } from "../../chain/run_steps.ts";
+import { animateAll } from "../../chain/scheduler.ts";
+import { modelFiles } from "../../comfy/graph/model_files.ts";
 import type { Graph, RunOptions } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
 import { type Score, scoreFrames } from "../../steps/verdict/score.ts";
 import type { Approach } from "./approach.ts";
-import { attempt } from "./attempt.ts";
 import { choose, readCatalogue } from "./catalogue.ts";
 import { type Character, defaultCharacters, poseCharacter } from "./character.ts";
-import { graphOf } from "./job.ts";
+import { attempt, graphOf } from "./job.ts";
 
 /** What to compare, and on whom. */
 export interface CompareOptions {
@@ -27,14 +28,11 @@ export interface CompareOptions {
 }
 
 /** What one approach made of one character. Only what ran has a score. */
-export type Outcome =
-  | { readonly status: "done"; readonly frames: readonly Bitmap[]; readonly score: Score }
-  | { readonly status: "not run"; readonly needs: readonly Need[] }
-  | { readonly status: "failed"; readonly error: string };
+export type Attempt = Outcome<{ readonly frames: readonly Bitmap[]; readonly score: Score }, Need>;
 
 /** An approach, or the chain, with one outcome for each character. */
 export interface ComparisonRow extends Pick<Approach, "id" | "family" | "title"> {
-  readonly outcomes: readonly Outcome[];
+  readonly outcomes: readonly Attempt[];
 }
 
 /** Approaches beside the video chain, on the same characters and with the same measures. */
@@ -83,10 +81,10 @@ export async function compare(
   const rows: ComparisonRow[] = [];
   const byModel = Map.groupBy(
     approaches.keys(),
-    (i) => filesOf(graphs[i][0]).find(({ input }) => /^(unet|ckpt)_name$/.test(input))?.file,
+    (i) => modelFiles(graphs[i][0]).find(({ input }) => /^(unet|ckpt)_name$/.test(input))?.name,
   );
   for (const i of [...byModel.values()].flat()) {
-    const { id, family, title } = approaches[i], outcomes: Outcome[] = [];
+    const { id, family, title } = approaches[i], outcomes: Attempt[] = [];
     for (const character of characters) {
       outcomes.push(
         server && !needs[i].length
@@ -104,28 +102,24 @@ export async function compare(
   });
 }
 
-const NO_SERVER: Need = { name: "a ComfyUI server", fix: "give --url or set COMFY_URL" };
+/** What every approach needs first. */
+export const NO_SERVER: Need = { name: "a ComfyUI server", fix: "give --url or set COMFY_URL" };
 
 async function chainRow(characters: readonly Character[], run: RunOptions): Promise<ComparisonRow> {
-  const motion = run.server ? "wan" : "puppet", outcomes: Outcome[] = [];
-  const recipes = characters.map((
-    { start, mode },
-  ) => ({ ...start.recipe, mode, motion, video: undefined } as const));
-  const lacks = run.server && inspector(run.server, run);
-  // Every video comes before any redraw, so that each model is loaded once.
-  for (const [i, recipe] of lacks ? recipes.entries() : []) {
-    const needs: Need[] = [], { video, redraw } = await dryRun(recipe);
-    for (const graph of [video, redraw]) if (graph) needs.push(...await lacks?.(graph, []) ?? []);
-    if (needs.length) outcomes[i] = { status: "not run", needs };
-    else await clipOf(recipe, run).catch((error) => outcomes[i] = failure(error, run));
-  }
-  for (const [i, recipe] of recipes.entries()) {
-    outcomes[i] ??= await judge(
-      characters[i],
-      run,
-      async () => (await animate(recipe, run)).frames,
-    );
-  }
+  const { server } = run;
+  const recipes = characters.map(({ start, mode }) =>
+    withMotion({ ...start.recipe, mode, motion: undefined, video: undefined }, run)
+  );
+  const lacks = server && inspector(server, run);
+  const needs = await Promise.all(recipes.map((recipe) => lacks ? needsOf(recipe, lacks) : []));
+  const ready = recipes.filter((_, i) => !needs[i].length);
+  const made = await animateAll(ready, run);
+  const outcomes = await Promise.all(recipes.map((recipe, i): Attempt | Promise<Attempt> => {
+    const outcome = made[ready.indexOf(recipe)];
+    if (!outcome) return { status: "not run", needs: needs[i] };
+    if (outcome.status === "failed") return reported(outcome.cause, run);
+    return judge(characters[i], run, () => Promise.resolve(outcome.value.frames));
+  }));
   return run.server
     ? { id: "chain", family: "video", title: "The video chain: Wan 2.2, then Krea 2", outcomes }
     : {
@@ -141,7 +135,7 @@ async function judge(
   { mode, start }: Character,
   run: RunOptions,
   make: () => Promise<readonly Bitmap[]>,
-): Promise<Outcome> {
+): Promise<Attempt> {
   try {
     const frames = await make();
     return {
@@ -150,13 +144,14 @@ async function judge(
       score: scoreFrames(frames, { mode, sprite: start.sprite.image }),
     };
   } catch (error) {
-    return failure(error, run);
+    return reported(error, run);
   }
 }
 
-function failure(cause: unknown, { signal, onProgress }: RunOptions): Outcome {
+/** A failure costs only its own cell, but is told at once, since a comparison takes hours. */
+function reported(cause: unknown, { signal, onProgress }: RunOptions): Attempt {
   signal?.throwIfAborted();
-  const error = messageOf(cause);
-  onProgress?.({ step: "Compare", message: error, note: true });
-  return { status: "failed", error };
+  const outcome = failure(cause);
+  onProgress?.({ step: "Compare", message: outcome.error, note: true });
+  return outcome;
 }

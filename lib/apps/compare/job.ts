@@ -1,17 +1,26 @@
-import { InputError } from "../../base/errors.ts";
-import { upstream } from "../../comfy/graph.ts";
-import type { Graph, Job } from "../../comfy/server.ts";
-import { findNode, matchNodes, RESULT, setInputs } from "../../comfy/workflow.ts";
-import type { Workflow } from "../../comfy/workflow_file.ts";
+import { InputError, ServerError } from "../../base/errors.ts";
+import type { CallOptions } from "../../base/progress.ts";
+import { runCached } from "../../comfy/cache/run_cached.ts";
+import { upstream } from "../../comfy/graph/graph.ts";
+import {
+  findNode,
+  matchNodes,
+  RESULT,
+  setInputs,
+  type Workflow,
+} from "../../comfy/graph/workflow.ts";
+import type { Graph, Job, Server } from "../../comfy/server.ts";
 import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
-import { paste } from "../../image/geometry.ts";
+import { decodeImage } from "../../image/codec.ts";
+import { crop, paste } from "../../image/geometry.ts";
 import { subjectOf } from "../../steps/motion/mod.ts";
+import { collapsePlates } from "../../steps/raster/collapse_plates.ts";
 import type { Approach, PictureName } from "./approach.ts";
 import type { Character } from "./character.ts";
 import { drawPicture } from "./pictures.ts";
 
 /** The size of one job's picture, and the frames in it. */
-export interface Page {
+interface Page {
   readonly width: number;
   readonly height: number;
   readonly columns: number;
@@ -115,4 +124,33 @@ function titled(workflow: Workflow, title: string): string {
   throw new InputError(
     `Cannot find one node titled "${title}" in ${workflow.name}. Give that title to exactly one node that the result needs.`,
   );
+}
+
+/** Runs an approach on a character, then keys and rasters its frames as the chain does Krea's. */
+export async function attempt(
+  approach: Approach,
+  character: Character,
+  server: Server,
+  options: CallOptions,
+): Promise<Bitmap[]> {
+  const { start: { grid, sprite, recipe }, poses } = character;
+  const { width, height, boxes } = pageOf(approach, character), plates: Bitmap[] = [];
+  let previous: Bitmap | undefined;
+  while (plates.length < poses.length) {
+    const job = jobOf(approach, character, plates.length, previous);
+    const pngs = await runCached(server, job, options);
+    const page = pngs.length === 1 ? await decodeImage(pngs[0], job.label) : undefined;
+    if (page?.width !== width || page.height !== height) {
+      const got = page ? `a ${page.width}×${page.height} picture` : `${pngs.length} pictures`;
+      throw new ServerError(
+        `${job.label} returned ${got} instead of one of ${width}×${height}. Set the workflow's size to "{width}" and "{height}".`,
+      );
+    }
+    plates.push(
+      ...boxes.map((box) => crop(page, box)),
+    );
+    previous = page;
+  }
+  const fixed = [...sprite.palette, ...recipe.extra_colors];
+  return collapsePlates(plates, grid, { fixed, free: 0 }, sprite.image);
 }

@@ -5,6 +5,7 @@ import { createBitmap } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { clipFromFrames } from "../../steps/motion/clip.ts";
+import { SOURCES } from "../../steps/motion/mod.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import { WEAR, wear } from "./wear.ts";
 
@@ -17,7 +18,7 @@ export async function simulateVideo(
   { level = "hard", seed = 1 }: { level?: keyof typeof WEAR; seed?: number } = {},
 ): Promise<Clip> {
   const { start, source, fps, extraColors, mode, tempo, mirrored, recipe } = clip;
-  if (!start || source !== "puppet" || !Object.hasOwn(WEAR, level)) {
+  if (!start || SOURCES[source].kind !== "drawn" || !Object.hasOwn(WEAR, level)) {
     throw new InputError(
       `simulateVideo takes a clip of the puppet and a level of ${Object.keys(WEAR).join(", ")}.`,
     );

@@ -1,19 +1,19 @@
 import builtIn from "../../../workflows/krea_still.json" with { type: "json" };
 import { InputError, ServerError } from "../../base/errors.ts";
-import { isLink, upstream } from "../../comfy/graph.ts";
-import { runCached } from "../../comfy/run_cached.ts";
-import type { Graph, Job, RunOptions } from "../../comfy/server.ts";
+import { runCached } from "../../comfy/cache/run_cached.ts";
+import { isLink, upstream } from "../../comfy/graph/graph.ts";
 import {
   findNode,
+  loadWorkflow,
   matchNodes,
   MODEL_LOADERS,
   RESULT,
   setEncoderFiles,
   setInputs,
   setModelFile,
-} from "../../comfy/workflow.ts";
-import { loadWorkflow, type Workflow } from "../../comfy/workflow_file.ts";
-import { requireServer } from "../../comfy/workflow_server.ts";
+  type Workflow,
+} from "../../comfy/graph/workflow.ts";
+import { type Graph, type Job, requireServer, type RunOptions } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";

@@ -3,8 +3,8 @@ import { showable } from "../../base/showable.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
+import { collapseOpaque } from "./colors.ts";
 import { planStill, type StillPlan } from "./job.ts";
-import { collapseOpaque } from "./opaque.ts";
 import { DEFAULT_COLORS, type SceneOptions, sceneSchema } from "./schema.ts";
 
 /** An opaque background at its native size. */

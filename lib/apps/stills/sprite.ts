@@ -6,8 +6,8 @@ import type { Rgb } from "../../image/color.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { toSprite } from "../../steps/sprite/sprite.ts";
 import { pixelateImage } from "../../vision/pixelate.ts";
+import { COLORS_BEFORE_LOCK, lockColors } from "./colors.ts";
 import { planStill, type StillPlan } from "./job.ts";
-import { COLORS_BEFORE_LOCK, lockColors } from "./lock_colors.ts";
 import { DEFAULT_COLORS, type SpriteOptions, spriteSchema } from "./schema.ts";
 
 /** A drawn grid up to this much coarser than the one asked for is followed. */

@@ -1,28 +1,27 @@
+import { z } from "zod";
+import type { Outcome } from "../../chain/outcome.ts";
+import type { Report, ReportFiles } from "../report.ts";
 import type { WearOptions } from "../simulation/wear.ts";
 import type { Design } from "./catalogue.ts";
-import type { Take } from "./treatments.ts";
+import type { ArmOutput } from "./treatments.ts";
 
 /** Where an arm's video came from. */
 export type Source = "wan" | "simulated";
 
 /** An arm that ran. */
-export interface Measured extends Take {
-  readonly status: "done";
+export interface Measured extends ArmOutput {
   readonly colors: number;
   /** The share of pixels that equal the truth, which only a simulation knows. */
   readonly exact?: number;
 }
 
 /** How an arm ended. Only one that ran has numbers. */
-export type Ending =
-  | Measured
-  | { readonly status: "not run"; readonly needs: readonly string[] }
-  | { readonly status: "failed"; readonly error: string };
+export type ArmOutcome = Outcome<Measured, string>;
 
 /** One arm on one source of video. */
 export type ArmResult =
   & { readonly arm: string; readonly label: string; readonly source: Source }
-  & Ending;
+  & ArmOutcome;
 
 /** The arms of one study, run on the same sprite. */
 export interface Study extends Pick<Design, "id" | "group" | "title" | "expectation"> {
@@ -38,7 +37,7 @@ const LEAST_EXACT = 0.01;
 
 /** What was measured on one source, in words. Nothing, unless two arms ran. */
 export function findingOf({ results }: Study, source: Source): string | undefined {
-  const done = results.filter((r): r is ArmResult & Measured =>
+  const done = results.filter((r): r is ArmResult & Measured & { status: "done" } =>
     r.source === source && r.status === "done"
   );
   if (done.length < 2) return undefined;
@@ -64,10 +63,10 @@ export function sourceText({ wear }: Study, source: Source): string {
 }
 
 /** How an arm ended, in a few short phrases. */
-export function endingText(ending: Ending): string[] {
-  if (ending.status === "not run") return [`not run, needs ${ending.needs.join(", ")}`];
-  if (ending.status === "failed") return [`failed: ${ending.error}`];
-  const { score: { score, verdict, measures }, exact, colors, frames } = ending;
+export function outcomeText(outcome: ArmOutcome): string[] {
+  if (outcome.status === "not run") return [`not run, needs ${outcome.needs.join(", ")}`];
+  if (outcome.status === "failed") return [`failed: ${outcome.error}`];
+  const { score: { score, verdict, measures }, exact, colors, frames } = outcome;
   return [
     `score ${score.toFixed(2)} (${verdict})`,
     ...exact === undefined ? [] : [`${(100 * exact).toFixed(1)}% exact pixels`],
@@ -85,7 +84,7 @@ export function bySource({ results }: Study): [Source, ArmResult[]][] {
 export function studyText(study: Study): string {
   const sections = bySource(study).flatMap(([source, results]) => [
     `  ${sourceText(study, source)}`,
-    ...results.map((result) => `    ${result.label}: ${endingText(result).join(", ")}`),
+    ...results.map((result) => `    ${result.label}: ${outcomeText(result).join(", ")}`),
     ...[findingOf(study, source) ?? []].flat().map((finding) => `    ${finding}`),
   ]);
   return [`${study.id}: ${study.title}`, ...sections].join("\n");
@@ -100,4 +99,37 @@ export function studyData({ kind: _, results, ...facts }: Study): object {
     return { ...rest, ...score };
   });
   return { ...facts, results: rows };
+}
+
+/** The files of saved studies. */
+export const STUDY_FILES: ReportFiles = {
+  command: "study",
+  page: "report.html",
+  record: "studies.json",
+  shape: z.array(z.object({ id: z.string(), results: z.array(z.unknown()) })),
+};
+
+/** A section for each study on each source of video, with a card for each arm. */
+export function studyReport(studies: readonly Study[]): Report {
+  const lone = studies.length === 1;
+  const sections = studies.flatMap((study) =>
+    bySource(study).map(([source, results], i) => ({
+      title: (lone ? "" : `${study.title}. `) + sourceText(study, source),
+      cards: results.map((result) => ({
+        label: result.label,
+        outcome: result,
+        facts: result.status === "done" ? outcomeText(result).slice(1) : [],
+      })),
+      remarks: [
+        ...lone || i ? [] : [study.expectation],
+        ...[findingOf(study, source) ?? []].flat(),
+      ],
+    }))
+  );
+  const [{ title, expectation }] = studies;
+  return {
+    kind: "report",
+    sections,
+    ...lone ? { title, remarks: [expectation] } : { title: "Studies" },
+  };
 }

@@ -1,20 +1,22 @@
 import { InputError, SpritereelError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
-import { readSprite } from "../../chain/steps.ts";
-import { pickStep } from "../../steps/pick/mod.ts";
-import { animateAll } from "../../chain/scheduler.ts";
+import { needsOf } from "../../chain/jobs.ts";
+import { inspector } from "../../chain/needs.ts";
+import { failure } from "../../chain/outcome.ts";
+import { animateEach } from "../../chain/scheduler.ts";
 import { createShare, keyOf, type Share } from "../../chain/share.ts";
+import { readSprite } from "../../chain/steps.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { colorsOf } from "../../image/bitmap.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
+import { pickStep } from "../../steps/pick/mod.ts";
 import { recovery } from "../simulation/recovery.ts";
 import { WEAR } from "../simulation/wear.ts";
 import { type Arm, type Design, findStudy } from "./catalogue.ts";
-import { lacking } from "./needs.ts";
-import type { ArmResult, Ending, Measured, Source, Study } from "./result.ts";
+import type { ArmOutcome, ArmResult, Measured, Source, Study } from "./result.ts";
 import { simulate } from "./simulation.ts";
-import { finish, type Take, treat } from "./treatments.ts";
+import { type ArmOutput, finish, treat } from "./treatments.ts";
 
 export type { Study };
 
@@ -53,13 +55,13 @@ export async function runStudies(
   const designs = [...new Set(ids)].map(findStudy);
   await checkOptions(parseRecipe(options), wear);
   const trials = designs.flatMap((design) => trialsOf(design, options)), share = createShare();
-  const endings = await onWan(trials.filter(({ source }) => source === "wan"), run, share);
+  const outcomes = await onWan(trials.filter(({ source }) => source === "wan"), run);
   for (const trial of trials.filter(({ source }) => source === "simulated")) {
     run.onProgress?.({
       step: "Study",
       message: `simulating ${trial.design.id}: ${trial.arm.label}`,
     });
-    endings.set(trial, await onSimulation(trial, wear, run, share).catch(failure));
+    outcomes.set(trial, await onSimulation(trial, wear, run, share).catch(armFailure));
   }
   return designs.map((design) => {
     const { id, group, title, expectation } = design;
@@ -67,7 +69,7 @@ export async function runStudies(
       arm: trial.arm.id,
       label: trial.arm.label,
       source: trial.source,
-      ...endings.get(trial)!,
+      ...outcomes.get(trial)!,
     }));
     return showable<Study>({ kind: "study", id, group, title, expectation, wear, results });
   });
@@ -104,27 +106,31 @@ function trialsOf(design: Design, options: RecipeInput): Trial[] {
   ];
 }
 
-async function onWan(trials: Trial[], run: RunOptions, share: Share): Promise<Map<Trial, Ending>> {
-  const endings = new Map<Trial, Ending>(), { server } = run;
+async function onWan(trials: Trial[], run: RunOptions): Promise<Map<Trial, ArmOutcome>> {
+  const outcomes = new Map<Trial, ArmOutcome>();
+  const { server } = run;
   // A server that does not answer is one error, not a failure of every arm.
   await server?.stats(run);
+  const lacks = server && inspector(server, run);
   for (const trial of trials) {
     try {
-      const needs = server ? await lacking(trial.recipe, server, run, share) : ["a ComfyUI server"];
-      if (needs.length) endings.set(trial, { status: "not run", needs });
+      const needs = lacks ? await needsOf(trial.recipe, lacks) : [{ name: "a ComfyUI server" }];
+      if (!needs.length) continue;
+      outcomes.set(trial, { status: "not run", needs: needs.map(({ name }) => name) });
     } catch (error) {
-      endings.set(trial, failure(error));
+      outcomes.set(trial, armFailure(error));
     }
   }
-  const ready = trials.filter((trial) => !endings.has(trial));
-  const outcomes = await animateAll(ready.map(({ recipe }) => recipe), run);
-  for (const [i, { animation, error }] of outcomes.entries()) {
-    const ending = animation
-      ? treat(animation, ready[i].arm, run).then(measured, failure)
-      : failure(error);
-    endings.set(ready[i], await ending);
-  }
-  return endings;
+  const ready = trials.filter((trial) => !outcomes.has(trial));
+  const made = await animateEach(
+    ready.map(({ recipe }) => recipe),
+    run,
+    (animation, i) => treat(animation, ready[i].arm, run),
+  );
+  made.forEach((one, i) =>
+    outcomes.set(ready[i], one.status === "done" ? measured(one.value) : armFailure(one.cause))
+  );
+  return outcomes;
 }
 
 async function onSimulation(
@@ -132,7 +138,7 @@ async function onSimulation(
   wear: Study["wear"],
   run: RunOptions,
   share: Share,
-): Promise<Ending> {
+): Promise<ArmOutcome> {
   const { clip, truth, picked } = await share(
     keyOf(recipe, pickStep),
     () => simulate(recipe, wear),
@@ -142,19 +148,19 @@ async function onSimulation(
   const picks = design.arms.some(({ treatment }) => treatment === "text-order");
   const fixed = picks ? recipe : { ...recipe, pick: recipe.pick ?? [...picked] };
   const animation = await share(JSON.stringify(fixed), () => finish(clip, fixed, run));
-  const take = await treat(animation, arm, run);
+  const output = await treat(animation, arm, run);
   return {
-    ...measured(take),
-    exact: recovery(take.frames, take.picked.map((i) => truth[i])).pixels,
+    ...measured(output),
+    exact: recovery(output.frames, output.picked.map((i) => truth[i])).pixels,
   };
 }
 
-function measured(take: Take): Measured {
-  return { status: "done", ...take, colors: colorsOf(...take.frames).length };
+function measured(output: ArmOutput): Measured & { status: "done" } {
+  return { status: "done", ...output, colors: colorsOf(...output.frames).length };
 }
 
 /** An arm may fail on its own. An interruption or a bug ends the study. */
-function failure(error: unknown): Ending {
-  if (error instanceof SpritereelError) return { status: "failed", error: error.message };
+function armFailure(error: unknown): ArmOutcome {
+  if (error instanceof SpritereelError) return failure(error);
   throw error;
 }

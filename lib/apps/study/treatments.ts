@@ -13,7 +13,7 @@ import type { Arm } from "./catalogue.ts";
 const FREE_COLORS = 24;
 
 /** What an arm made. */
-export interface Take extends Pick<Animation, "frames" | "durations"> {
+export interface ArmOutput extends Pick<Animation, "frames" | "durations"> {
   readonly score: Score;
   /** The frame of the video that each frame came from. */
   readonly picked: readonly number[];
@@ -34,7 +34,7 @@ export async function treat(
   animation: Animation,
   { treatment }: Arm,
   call: CallOptions,
-): Promise<Take> {
+): Promise<ArmOutput> {
   const { frames, durations, score, selection, recipe } = animation;
   const { clip, picked, mode, layouts, grid, key, cycle } = selection;
   if (!treatment) return { frames, durations, score, picked };
@@ -59,7 +59,7 @@ export async function treat(
   };
 }
 
-async function inTextOrder(clip: Clip, recipe: Recipe, call: CallOptions): Promise<Take> {
+async function inTextOrder(clip: Clip, recipe: Recipe, call: CallOptions): Promise<ArmOutput> {
   const order = textOrder(clip.previews.length);
   const sorted: Clip = {
     ...clip,

@@ -1,4 +1,5 @@
 import { showable } from "../../base/showable.ts";
+import type { Failure } from "../../chain/outcome.ts";
 import { type Plan, planOf } from "../../chain/plan.ts";
 import type { Animation } from "../../chain/results.ts";
 import { animateEach } from "../../chain/scheduler.ts";
@@ -54,14 +55,14 @@ export async function sweep(
     return Promise.resolve(animation);
   });
   const cells = outcomes
-    .flatMap(({ animation }, i) =>
-      animation ? [{ ...all[i], animation, recipe: animation.recipe }] : []
+    .flatMap((one, i) =>
+      one.status === "done" ? [{ ...all[i], animation: one.value, recipe: one.value.recipe }] : []
     )
     .sort((a, b) => b.animation.score.score - a.animation.score.score)
     .map((cell, i) => ({ ...cell, rank: i + 1 }));
-  if (!cells.length) throw outcomes[0].error;
-  const failed = outcomes.flatMap(({ error }, i) =>
-    error ? [{ label: all[i].label, error: error.message }] : []
+  if (!cells.length) throw (outcomes[0] as Failure).cause;
+  const failed = outcomes.flatMap((one, i) =>
+    one.status === "failed" ? [{ label: all[i].label, error: one.error }] : []
   );
   return showable<Sweep>({ kind: "sweep", cells, best: cells[0], failed });
 }

@@ -1,9 +1,10 @@
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Animation } from "../../chain/results.ts";
+import { SOURCES } from "../../steps/motion/mod.ts";
 import { captioned, column, row, strip, swatches, text, type View } from "../view.ts";
 import { flickerView, onionView, player } from "./footage.ts";
-import { LARGE, noteLines, SOURCES } from "./parts.ts";
+import { LARGE, noteLines } from "./parts.ts";
 import { reasonLines, verdictLine } from "./score.ts";
 
 /** The animation playing beside its onion skin and flicker map; its verdict, palette and frames. */
@@ -22,7 +23,11 @@ export function animationView(animation: Animation): View {
       text(title, "title"),
       verdictLine(score),
       ...reasonLines(score),
-      text(`Motion from ${SOURCES[clip.source]}, ${redrawn ? "redrawn by Krea" : "not redrawn"}.`),
+      text(
+        `Motion from ${SOURCES[clip.source].label}, ${
+          redrawn ? "redrawn by Krea" : "not redrawn"
+        }.`,
+      ),
       ...noteLines(animation.notes),
     ], 2),
     strip(frames, Math.max(width, height) > 48 ? 144 : 108),

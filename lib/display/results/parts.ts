@@ -1,17 +1,13 @@
 import { range } from "../../base/numbers.ts";
-import type { Clip } from "../../chain/results.ts";
 import { text, type View } from "../view.ts";
 
 /** The side of a result's main picture, and of a frame in a strip. */
 export const LARGE = 256;
 export const SMALL = 76;
 
-/** Where motion came from, in the words that every view uses. */
-export const SOURCES: Record<Clip["source"], string> = {
-  wan: "Wan",
-  puppet: "the built-in puppet",
-  video: "a video file",
-};
+/** The most colours that a view lists, and the most frames in a strip. */
+export const MOST_SWATCHES = 64;
+export const MOST_IN_STRIP = 49;
 
 /** A result's notes, one a line. */
 export function noteLines(notes: readonly string[] = []): View[] {

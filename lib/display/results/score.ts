@@ -30,7 +30,7 @@ export function scoreView(score: Score): View {
 }
 
 /** The verdict and the score in one line, in the verdict's colour. */
-export function verdictLine({ verdict, score }: Score): View {
+export function verdictLine({ verdict, score }: Pick<Score, "verdict" | "score">): View {
   return text(`${verdict}, score ${score.toFixed(2)}`, verdict);
 }
 

@@ -4,13 +4,13 @@ import type { Selection } from "../../chain/results.ts";
 import { type Bitmap, createBitmap, packColor, packedPixels } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { resizeNearest } from "../../image/resize.ts";
-import { spriteOf } from "../../steps/motion/mod.ts";
+import { SOURCES, spriteOf } from "../../steps/motion/mod.ts";
 import type { Cycle } from "../../steps/pick/mod.ts";
 import type { Redrawn } from "../../steps/redraw/mod.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import { ACCENT, MUTED } from "../style.ts";
 import { captioned, column, picture, playing, plot, row, strip, text, type View } from "../view.ts";
-import { noteLines, sample, SMALL, SOURCES } from "./parts.ts";
+import { noteLines, sample, SMALL } from "./parts.ts";
 
 const MOST_MASKS = 49;
 const MOST_PAIRS = 24;
@@ -34,7 +34,7 @@ function pickView(selection: Selection): View {
   const masks = numbers.map((i) =>
     silhouette(subjects[i], picked.includes(i) ? ACCENT : inPeriod(i) ? IN_PERIOD : MUTED)
   );
-  const title = `${count(picked.length, "frame")} picked from ${SOURCES[clip.source]}`;
+  const title = `${count(picked.length, "frame")} picked from ${SOURCES[clip.source].label}`;
   const axes = "How unlike two frames are, by how many frames apart they lie";
   const durations = holds.map((hold) => hold * 1000 / clip.fps);
   const paler = numbers.some((i) => inPeriod(i) && !picked.includes(i));
@@ -88,7 +88,7 @@ function alternativesView({ cycle, clip, recipe }: Selection, subjects: readonly
     : [];
 }
 
-function redrawView(selection: Selection, { frames, cell }: Redrawn): View {
+function redrawView(selection: Selection, { frames, cell, notes }: Redrawn): View {
   const { clip, picked, recipe, grid } = selection;
   // Both sides at one size, with whole art pixels, so that they can be compared.
   const zoom = Math.max(1, Math.round(128 / Math.max(grid.width, grid.height)));
@@ -103,10 +103,11 @@ function redrawView(selection: Selection, { frames, cell }: Redrawn): View {
   return column([
     text(`${count(frames.length, "frame")} redrawn by Krea`, "title"),
     text(
-      `Left: the frame from ${SOURCES[clip.source]}. ` +
+      `Left: the frame from ${SOURCES[clip.source].label}. ` +
         `Right: its redraw, at denoise ${recipe.denoise} and ${cell} px an art pixel.`,
     ),
     row(pairs, 14),
+    ...noteLines([...selection.notes, ...notes ?? []]),
   ], 6);
 }
 

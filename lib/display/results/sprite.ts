@@ -3,9 +3,7 @@ import type { StartImage } from "../../chain/results.ts";
 import { crop, flatten } from "../../image/geometry.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { captioned, column, grid, picture, row, swatches, text, type View } from "../view.ts";
-import { LARGE, noteLines, SMALL } from "./parts.ts";
-
-const MOST_SWATCHES = 64;
+import { LARGE, MOST_SWATCHES, noteLines, SMALL } from "./parts.ts";
 
 /** The sprite, enlarged, beside its commonest colours. */
 export function spriteView({ image, palette, notes }: Sprite): View {
@@ -21,7 +19,7 @@ export function spriteView({ image, palette, notes }: Sprite): View {
 }
 
 /** The canvas on its key colour, and the contest that the key won. */
-export function startImageView({ native, image, key, keys, grid: side }: StartImage): View {
+export function startImageView({ native, image, key, keys, grid: side, notes }: StartImage): View {
   const contest = keys.map(({ name, color, nearest, distance }) => [
     picture(flatten(native, color), SMALL, `The sprite on ${name}`),
     captioned(
@@ -41,6 +39,7 @@ export function startImageView({ native, image, key, keys, grid: side }: StartIm
         `Each key beside the sprite colour most like it. The widest gap in RGB wins, unless the recipe sets the key.`,
       ),
       grid(contest, 8),
+      ...noteLines(notes),
     ], 6),
   ]);
 }

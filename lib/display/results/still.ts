@@ -2,9 +2,7 @@ import type { Scene } from "../../apps/stills/scene.ts";
 import { seamText, type Tile } from "../../apps/stills/tile.ts";
 import { count } from "../../base/phrases.ts";
 import { captioned, column, picture, row, swatches, text, type View } from "../view.ts";
-import { LARGE, noteLines } from "./parts.ts";
-
-const MOST_SWATCHES = 64;
+import { LARGE, MOST_SWATCHES, noteLines } from "./parts.ts";
 
 /** A scene above its colours. */
 export function sceneView(scene: Scene): View {

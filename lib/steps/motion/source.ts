@@ -48,6 +48,8 @@ export interface Source<Own extends Shape, Read extends Shape> {
   readonly redraw: boolean;
   readonly options: Own;
   readonly reads: Read;
+  /** Refuses options that `make` would refuse, without making anything. */
+  check?(options: Parsed<Own & Read>): Promise<void>;
   make(input: SourceInput, options: Parsed<Own & Read>, run: RunOptions): Promise<Clip>;
   readonly server?: Omit<ServerUse<SourceInput, Parsed<Own & Read>>, "used">;
 }

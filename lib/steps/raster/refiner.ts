@@ -1,11 +1,9 @@
 import builtIn from "../../../workflows/refiner.json" with { type: "json" };
 import { InputError, ServerError } from "../../base/errors.ts";
-import { feedImages } from "../../comfy/graph.ts";
-import { runCached } from "../../comfy/run_cached.ts";
-import type { Job, RunOptions } from "../../comfy/server.ts";
-import { findNode, RESULT, setInputs } from "../../comfy/workflow.ts";
-import { parseWorkflow } from "../../comfy/workflow_file.ts";
-import { requireServer } from "../../comfy/workflow_server.ts";
+import { runCached } from "../../comfy/cache/run_cached.ts";
+import { feedImages } from "../../comfy/graph/graph.ts";
+import { findNode, parseWorkflow, RESULT, setInputs } from "../../comfy/graph/workflow.ts";
+import { type Job, requireServer, type RunOptions } from "../../comfy/server.ts";
 import {
   type Bitmap,
   createBitmap,

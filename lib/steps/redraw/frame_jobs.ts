@@ -1,6 +1,7 @@
-import type { CallOptions } from "../../base/progress.ts";
-import type { Receipt } from "../../comfy/receipt.ts";
-import { soundEntry } from "../../comfy/run_cached.ts";
+import { inParallel } from "../../base/concurrency.ts";
+import type { CallOptions, Progress } from "../../base/progress.ts";
+import type { Receipt } from "../../comfy/cache/claim.ts";
+import { soundEntry } from "../../comfy/cache/run_cached.ts";
 import type { Claim, Job, JobCache } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 
@@ -55,4 +56,26 @@ export function groupFrames(frames: readonly Frame[], size: number): Group[] {
   const rest = [...free.values()].filter(({ png }) => !png);
   while (rest.length) groups.push({ frames: rest.splice(0, size) });
   return groups;
+}
+
+/**
+ * Starts all tasks at once, so that the server finds its next job already queued. Progress is
+ * reported for the one that is running, and not for those that only wait for it.
+ */
+export async function runTogether(
+  tasks: readonly ((options: CallOptions) => Promise<void>)[],
+  { signal, onProgress }: CallOptions,
+): Promise<void> {
+  const open = new Set(tasks.keys());
+  let running = 0;
+  await inParallel(tasks, Infinity, signal, async (task, stop, i) => {
+    const report = (progress: Progress): void => {
+      if (progress.note) return onProgress?.(progress);
+      // The server may take the jobs in another order; the one that counts steps is running.
+      if (progress.done !== undefined || !open.has(running)) running = i;
+      const job = tasks.length > 1 ? `job ${i + 1} of ${tasks.length}: ` : "";
+      if (running === i) onProgress?.({ ...progress, message: job + progress.message });
+    };
+    await task({ signal: stop, onProgress: report }).finally(() => open.delete(i));
+  });
 }

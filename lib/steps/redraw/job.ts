@@ -1,16 +1,16 @@
 import builtIn from "../../../workflows/krea_redraw.json" with { type: "json" };
 import { InputError } from "../../base/errors.ts";
-import { feedImages, upstream } from "../../comfy/graph.ts";
-import type { Job } from "../../comfy/server.ts";
+import { feedImages, upstream } from "../../comfy/graph/graph.ts";
 import {
   findNode,
+  loadWorkflow,
   MODEL_LOADERS,
   RESULT,
   setEncoderFiles,
   setInputs,
   setModelFile,
-} from "../../comfy/workflow.ts";
-import { loadWorkflow } from "../../comfy/workflow_file.ts";
+} from "../../comfy/graph/workflow.ts";
+import type { Job } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { subjectOf } from "../motion/mod.ts";
 import type { KeyColor } from "../start/mod.ts";

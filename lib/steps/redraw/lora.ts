@@ -4,8 +4,8 @@ import {
   matchNodes,
   type NodeQuery,
   setInputs,
-} from "../../comfy/workflow.ts";
-import type { Workflow } from "../../comfy/workflow_file.ts";
+  type Workflow,
+} from "../../comfy/graph/workflow.ts";
 import type { RedrawOptions } from "./mod.ts";
 
 /** A pixel-art LoRA and the words that wake it. */

@@ -1,19 +1,17 @@
 import { ServerError } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/progress.ts";
-import { faultIn } from "../../comfy/blank.ts";
-import { jobKey } from "../../comfy/job_key.ts";
-import type { Receipt } from "../../comfy/receipt.ts";
-import { keep } from "../../comfy/run_cached.ts";
-import type { RunOptions } from "../../comfy/server.ts";
-import { requireServer } from "../../comfy/workflow_server.ts";
+import { faultIn } from "../../comfy/cache/blank.ts";
+import { jobKey } from "../../comfy/cache/cache.ts";
+import type { Receipt } from "../../comfy/cache/claim.ts";
+import { keep } from "../../comfy/cache/run_cached.ts";
+import { requireServer, type RunOptions } from "../../comfy/server.ts";
 import { sameBitmap } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
 import type { Selection } from "../pick/mod.ts";
-import { claimFrames, type Frame, type Group, groupFrames } from "./frame_jobs.ts";
+import { claimFrames, type Frame, type Group, groupFrames, runTogether } from "./frame_jobs.ts";
 import { planRedraw } from "./job.ts";
 import { cellFor } from "./lora.ts";
 import type { Redrawn, RedrawOptions } from "./mod.ts";
-import { runTogether } from "./run_together.ts";
 
 /** The most frames in one job. */
 export const FRAMES_PER_JOB = 6;

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { readItems } from "../../../lib/apps/batch/items.ts";
-import { folderName } from "../../../lib/apps/batch/names.ts";
-import { TimeLeft } from "../../../lib/apps/batch/time_left.ts";
+import { folderName, readItems } from "../../../lib/apps/batch/items.ts";
+import { TimeLeft } from "../../../lib/apps/batch/progress.ts";
 
 Deno.test("the more particular option wins, and any written one wins over the preset", async () => {
   const items = await readItems({

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { compare, planComparison } from "../../../lib/apps/compare/compare.ts";
 import { jobOf } from "../../../lib/apps/compare/job.ts";
-import { markdownOf, tableOf } from "../../../lib/apps/compare/table.ts";
+import { markdownOf, tableOf } from "../../../lib/apps/compare/report.ts";
 import { modelsOf } from "../../../lib/chain/needs.ts";
 import { connect } from "../../../lib/comfy/connect.ts";
 import { startDouble } from "../../double/server.ts";

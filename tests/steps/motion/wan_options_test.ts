@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import builtIn from "../../../workflows/wan_i2v.json" with { type: "json" };
 import small from "../../../workflows/wan_5b.json" with { type: "json" };
-import { upstream } from "../../../lib/comfy/graph.ts";
+import { upstream } from "../../../lib/comfy/graph/graph.ts";
 import { wanJob } from "../../../lib/steps/motion/wan/job.ts";
 import { LIGHTX2V_HIGH } from "../../../lib/steps/motion/wan/needs.ts";
 import { toSprite } from "../../../lib/steps/sprite/sprite.ts";

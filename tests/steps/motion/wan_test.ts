@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import builtIn from "../../../workflows/wan_i2v.json" with { type: "json" };
-import { upstream } from "../../../lib/comfy/graph.ts";
+import { upstream } from "../../../lib/comfy/graph/graph.ts";
 import { parseRecipe } from "../../../lib/recipe/recipe.ts";
 import { wanJob } from "../../../lib/steps/motion/wan/job.ts";
 import { wan } from "../../../lib/steps/motion/wan/mod.ts";

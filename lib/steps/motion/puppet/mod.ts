@@ -51,6 +51,7 @@ export const puppet: Source<typeof own, typeof reads> = {
   redraw: false,
   options: own,
   reads,
+  check: async ({ action = "" }) => void (await import("./sentence.ts")).readSentence(action),
   async make({ start }, options) {
     const { puppetClip, puppetMargin } = await import("./puppet.ts");
     const margin = options.margin ?? puppetMargin(start.sprite.image, start.canvas, options);

@@ -1,9 +1,9 @@
 import builtIn from "../../../../workflows/wan_i2v.json" with { type: "json" };
 import { InputError } from "../../../base/errors.ts";
-import { addNode, upstream } from "../../../comfy/graph.ts";
-import type { Job } from "../../../comfy/server.ts";
+import { addNode, upstream } from "../../../comfy/graph/graph.ts";
 import {
   findNode,
+  loadWorkflow,
   LORA_LOADERS,
   matchNodes,
   MODEL_LOADERS,
@@ -11,8 +11,9 @@ import {
   setEncoderFiles,
   setInputs,
   setModelFile,
-} from "../../../comfy/workflow.ts";
-import { loadWorkflow, type Workflow } from "../../../comfy/workflow_file.ts";
+  type Workflow,
+} from "../../../comfy/graph/workflow.ts";
+import type { Job } from "../../../comfy/server.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { wan5bJob } from "./job_5b.ts";
 import type { WanOptions } from "./mod.ts";

@@ -1,18 +1,18 @@
 import builtIn from "../../../../workflows/wan_5b.json" with { type: "json" };
 import { InputError } from "../../../base/errors.ts";
-import { upstream } from "../../../comfy/graph.ts";
-import type { Job } from "../../../comfy/server.ts";
+import { upstream } from "../../../comfy/graph/graph.ts";
 import {
   findNode,
+  loadWorkflow,
   MODEL_LOADERS,
   RESULT,
   setEncoderFiles,
   setInputs,
   setModelFile,
-} from "../../../comfy/workflow.ts";
-import { loadWorkflow } from "../../../comfy/workflow_file.ts";
-import type { WanOptions } from "./mod.ts";
+} from "../../../comfy/graph/workflow.ts";
+import type { Job } from "../../../comfy/server.ts";
 import type { StartImage } from "../../start/mod.ts";
+import type { WanOptions } from "./mod.ts";
 import { wanPrompt } from "./prompt.ts";
 
 const TWO_STAGE_SETTINGS = [

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { choice, number, text, truth, whole } from "../../../base/options/fields.ts";
-import { runCached } from "../../../comfy/run_cached.ts";
-import { requireServer } from "../../../comfy/workflow_server.ts";
+import { runCached } from "../../../comfy/cache/run_cached.ts";
+import { requireServer } from "../../../comfy/server.ts";
 import { defaultSide, placeSprite, type StartImage, startStep } from "../../start/mod.ts";
 import { only, type Parsed } from "../../step.ts";
 import { STORED } from "../../stored.ts";

@@ -1,0 +1,156 @@
+import { z } from "zod";
+import type { Say } from "../../base/files/output.ts";
+import { range } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
+import type { Need } from "../../chain/needs.ts";
+import { type Card, type Report, type ReportFiles, saveReport } from "../report.ts";
+import type { Approach } from "./approach.ts";
+import type { Character } from "./character.ts";
+import { type Attempt, type Comparison, NO_SERVER } from "./compare.ts";
+import { fedPicture, pageOf } from "./job.ts";
+
+/** The files of a saved comparison. */
+export const COMPARISON_FILES: ReportFiles = {
+  command: "compare",
+  page: "report.html",
+  record: "comparison.json",
+  others: ["comparison.md"],
+  shape: z.array(z.object({ character: z.string(), status: z.string() })),
+};
+
+/** An approach states no timing, so all play at this pace. */
+const FRAME_MS = 100;
+
+/** What every table and report says of the catalogue. */
+export const RECONSTRUCTION = "The 42 built-in approaches are our reconstruction: Daybun name " +
+  "the families, but publish neither their list nor their measures.";
+
+/** An outcome in a word or two. */
+export function outcomeText(outcome: Attempt): string {
+  return outcome.status === "done"
+    ? `${outcome.score.score.toFixed(2)} ${outcome.score.verdict}`
+    : outcome.status;
+}
+
+/** What is wrong with an outcome, or missing for it. */
+export function remarkOf(outcome: Attempt): string {
+  if (outcome.status === "failed") return outcome.error;
+  if (outcome.status === "not run") {
+    return `needs ${outcome.needs.map(({ name }) => name).join(", ")}`;
+  }
+  // The advice after the colon names options of the chain, which an approach does not have.
+  return outcome.score.reasons.map((reason) => reason.split(": ")[0]).join("; ");
+}
+
+/** All that is missing, each thing once. */
+export function allNeeds({ rows }: Comparison): Need[] {
+  const needs = rows.flatMap(({ outcomes }) => outcomes).flatMap((one) =>
+    "needs" in one ? one.needs : []
+  );
+  return [...new Map(needs.map((need) => [need.name, need])).values()];
+}
+
+/** One record for each approach and character, without pixels. */
+export function tableOf({ rows, characters }: Comparison): object[] {
+  return rows.flatMap(({ outcomes, ...row }) =>
+    outcomes.map((outcome, i) => {
+      const named = { ...row, character: characters[i].name };
+      if (outcome.status !== "done") return { ...named, ...outcome };
+      const { score, verdict, reasons, measures } = outcome.score;
+      return { ...named, status: outcome.status, score, verdict, reasons, measures };
+    })
+  );
+}
+
+/** The comparison as a Markdown page. */
+export function markdownOf(comparison: Comparison): string {
+  const plain = (text: string): string =>
+    text.replace(/\s+/g, " ").replace(/[\\|<>*`[\]&]/g, "\\$&");
+  const head = [
+    "Approach",
+    "What it does",
+    ...comparison.characters.map(({ name }) => name),
+    "Remarks",
+  ];
+  const body = comparison.rows.map(({ id, title, outcomes }) => [
+    id,
+    title,
+    ...outcomes.map(outcomeText),
+    [...new Set(outcomes.map(remarkOf))].filter(Boolean).join(" / "),
+  ]);
+  const table = [head, head.map(() => "---"), ...body].map((cells) =>
+    `| ${cells.map(plain).join(" | ")} |`
+  );
+  const needs = allNeeds(comparison).map(({ name, fix }) => `- ${plain(name)}: ${plain(fix)}`);
+  return [
+    "# Comparison",
+    "",
+    RECONSTRUCTION,
+    "",
+    ...table,
+    ...needs.length ? ["", "## Missing", "", ...needs] : [],
+    "",
+  ].join("\n");
+}
+
+/** A section for each character. An approach that did not run shows what it would be given. */
+export function comparisonReport(comparison: Comparison): Report {
+  const { characters, approaches, rows } = comparison;
+  const sections = characters.map((character, i) => ({
+    title: character.name,
+    cards: rows.map(({ id, title, outcomes }): Card => {
+      const outcome = outcomes[i];
+      const approach = approaches.find((one) => one.id === id);
+      const card = { label: id, facts: [title, ...approach ? [costOf(approach, character)] : []] };
+      if (outcome.status === "failed") return { ...card, outcome };
+      if (outcome.status === "not run") {
+        const needs = outcome.needs.map(({ name }) => name);
+        const inputs = approach && inputsOf(approach, character);
+        return { ...card, inputs, outcome: { ...outcome, needs } };
+      }
+      const score = { ...outcome.score, reasons: [remarkOf(outcome)].filter(Boolean) };
+      const durations = outcome.frames.map(() => FRAME_MS);
+      return { ...card, outcome: { ...outcome, score, durations } };
+    }),
+  }));
+  const needs = allNeeds(comparison);
+  // Without a server, nobody knows which of the files are there.
+  const asked = !needs.includes(NO_SERVER);
+  const remarks = needs.map(({ name, fix }) => `${name}: ${fix}`);
+  const title = asked ? "Missing on the server" : "What these need";
+  return {
+    kind: "report",
+    title: `${approaches.length} ${approaches.length === 1 ? "approach" : "approaches"}`,
+    remarks: [RECONSTRUCTION],
+    sections: [...sections, ...needs.length ? [{ title, cards: [], remarks }] : []],
+  };
+}
+
+function costOf(approach: Approach, character: Character): string {
+  const { width, height, boxes } = pageOf(approach, character);
+  return `${count(character.poses.length / boxes.length, "job")} of ${width}×${height}`;
+}
+
+function inputsOf({ feed, cut }: Approach, character: Character): Card["inputs"] {
+  const cutting = { cut, cell: cut === "frame" ? 3 : 1 };
+  return Object.fromEntries(
+    Object.values(feed).map((name) => {
+      const moves = cut === "frame" && name !== "sprite" && name !== "previous";
+      const frames = range(0, moves ? character.poses.length : 1);
+      return [name, frames.map((i) => fedPicture(name, cutting, character, i))];
+    }),
+  );
+}
+
+/** Writes the page, the record and the table in Markdown. */
+export async function saveComparison(
+  comparison: Comparison,
+  folder: string,
+  say?: Say,
+): Promise<void> {
+  await saveReport(folder, COMPARISON_FILES, {
+    report: comparisonReport(comparison),
+    record: tableOf(comparison),
+    others: { "comparison.md": markdownOf(comparison) },
+  }, say);
+}

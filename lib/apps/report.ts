@@ -1,0 +1,93 @@
+// A sweep, a study, a comparison and a batch all end in a report: a page of cards, one an outcome,
+// saved beside a JSON record.
+
+import type { z } from "zod";
+import { readRecord } from "../base/files/ledger.ts";
+import { checkOutput, type Output, type Say, writeOutput } from "../base/files/output.ts";
+import { type Files, jsonText } from "../base/files/write.ts";
+import { renderPage } from "../base/showable.ts";
+import type { Outcome } from "../chain/outcome.ts";
+import type { Bitmap } from "../image/bitmap.ts";
+import type { Score } from "../steps/verdict/score.ts";
+
+/** What a report shows. */
+export interface Report {
+  readonly kind: "report";
+  readonly title: string;
+  readonly remarks?: readonly string[];
+  readonly sections: readonly Section[];
+}
+
+/** Cards that belong together, such as a character's. They share one zoom. */
+export interface Section {
+  readonly title?: string;
+  readonly cards: readonly Card[];
+  readonly remarks?: readonly string[];
+}
+
+/** One run. */
+export interface Card {
+  readonly label: string;
+  readonly outcome: Outcome<Shown, string>;
+  /** Short lines under the label, such as its settings or its measurements. */
+  readonly facts?: readonly string[];
+  /** The pictures that a model was to be given, by name. Several frames play. */
+  readonly inputs?: Readonly<Record<string, readonly Bitmap[]>>;
+  /** Its files, relative to the report's page. */
+  readonly link?: string;
+}
+
+/** What a card shows of a finished run. */
+export interface Shown {
+  readonly frames: readonly Bitmap[];
+  readonly durations: readonly number[];
+  readonly loop?: boolean;
+  readonly score: Pick<Score, "score" | "verdict" | "reasons">;
+}
+
+/** The names of a report's files. */
+export interface ReportFiles {
+  readonly command: string;
+  readonly page: string;
+  readonly record: string;
+  readonly others?: readonly string[];
+  /** Tells our record from a user's file of that name, in a folder that has no ledger. */
+  readonly shape: z.ZodType;
+  /** The other files that an earlier record came with, if they are not always the same. */
+  listed?(record: unknown): string[];
+}
+
+/** Refuses a folder that a report could not be written to, before any work is spent on it. */
+export async function checkReport(folder: string, names: ReportFiles): Promise<void> {
+  const { record, page, others = [] } = names;
+  await checkOutput(folder, [record, page, ...others], await outputOf(folder, names));
+}
+
+/** Puts a report in the place of the same command's earlier one. */
+export async function saveReport(
+  folder: string,
+  names: ReportFiles,
+  { report, record, others }: { report: Report; record: unknown; others?: Files },
+  say?: Say,
+): Promise<void> {
+  const files = {
+    ...others,
+    [names.page]: await renderPage(report, `spritereel ${names.command}`),
+    [names.record]: jsonText(record),
+  };
+  await writeOutput(folder, files, await outputOf(folder, names), say);
+}
+
+async function outputOf(folder: string, names: ReportFiles): Promise<Output> {
+  const { command, record, page, others = [], shape } = names;
+  const earlier = await readRecord(folder, record);
+  const listed = shape.safeParse(earlier).success
+    ? [record, page, ...names.listed?.(earlier) ?? others]
+    : [];
+  return {
+    ownerOf: () => command,
+    seal: record,
+    exclusive: true,
+    listed: new Map(listed.map((name) => [name, []])),
+  };
+}

@@ -1,0 +1,121 @@
+import { dirname } from "node:path";
+import { z } from "zod";
+import { Semaphore } from "../../base/concurrency.ts";
+import { tryLock } from "../../base/files/lock.ts";
+import type { CallOptions } from "../../base/progress.ts";
+import { pause } from "../client/retry.ts";
+import type { Claim } from "../server.ts";
+
+const LOCK_POLL_MS = 100;
+
+/** Gives out each key to one caller at a time: in this process, and with a file across processes. */
+export class Claims {
+  readonly #turns = new Map<string, Semaphore>();
+  /** Stands in for the files where there is no folder or it cannot be written. */
+  readonly #receipts = new Map<string, Receipt | undefined>();
+
+  /** Waits for `key`. A `path` that cannot be locked or written only leaves other processes out. */
+  async take(key: string, label: string, options: CallOptions, path?: string): Promise<Claim> {
+    const { signal, onProgress } = options;
+    const onWait = (): void =>
+      onProgress?.({ step: label, message: "waiting for another run of the same job" });
+    await using held = new AsyncDisposableStack();
+    if (!this.#turns.has(key)) this.#turns.set(key, new Semaphore(1));
+    held.defer(await this.#turns.get(key)!.take(signal, onWait));
+    const file = path ? held.use(await waitForLock(path, onWait, signal)) : undefined;
+    let receipt = (file && await readReceipt(file)) ?? this.#receipts.get(key);
+    held.defer(async () => {
+      if (file && !receipt) await Deno.remove(path!).catch(() => {});
+    });
+    const release = held.move();
+    return {
+      receipt,
+      record: async (next) => {
+        this.#receipts.set(key, receipt = next);
+        // The failure of the result's own write, later, tells the user of a full disk.
+        if (file) await overwrite(file, JSON.stringify({ label, receipt })).catch(() => {});
+      },
+      [Symbol.asyncDispose]: () => release.disposeAsync(),
+    };
+  }
+}
+
+async function waitForLock(
+  path: string,
+  onWait: () => void,
+  signal?: AbortSignal,
+): Promise<Deno.FsFile | undefined> {
+  for (let first = true;; first = false) {
+    try {
+      await Deno.mkdir(dirname(path), { recursive: true });
+      const file = await tryLock(path);
+      if (file) return file;
+    } catch {
+      return undefined;
+    }
+    if (first) onWait();
+    await pause(LOCK_POLL_MS, signal);
+  }
+}
+
+// Windows lets only the locking handle at a locked file, so both of these go through it.
+
+async function readReceipt(file: Deno.FsFile): Promise<Receipt | undefined> {
+  const bytes = new Uint8Array((await file.stat()).size);
+  await file.read(bytes);
+  return parseRecord(new TextDecoder().decode(bytes))?.receipt;
+}
+
+/** One write, padded over the old text, so that a kill leaves the old record or the new. */
+async function overwrite(file: Deno.FsFile, text: string): Promise<void> {
+  const { size } = await file.stat();
+  await file.seek(0, Deno.SeekMode.Start);
+  await file.write(new TextEncoder().encode(text.padEnd(size)));
+}
+
+/** A file in one of the server's folders. Its name goes back to the server and nowhere else. */
+export interface RemoteFile {
+  readonly filename: string;
+  readonly subfolder?: string;
+  readonly type?: string;
+}
+
+/** What identifies one submission. We choose both, so a job is ours even if the reply is lost. */
+export interface Ticket {
+  /** A lower-case UUID. The server runs a repeated id twice, so it is never sent again. */
+  readonly promptId: string;
+  /** The socket that gets the job's events. Two sockets with one id silence each other. */
+  readonly clientId: string;
+}
+
+/** What a later run needs to find a job again. It is written before the job is sent. */
+export interface Receipt extends Ticket {
+  /** The server's address, without credentials. */
+  readonly server: string;
+  /** Set once the job has finished. Files outlast a restart, which the history does not. */
+  readonly files?: readonly RemoteFile[];
+  /** For a job that fills several cache entries, their keys in the order of its pictures. */
+  readonly parts?: readonly string[];
+}
+
+const name = z.string().optional();
+const RECORD = z.object({
+  label: z.string(),
+  receipt: z.object({
+    server: z.string(),
+    promptId: z.string().regex(/^[\w-]+$/),
+    clientId: z.uuid(),
+    files: z.array(z.object({ filename: z.string(), subfolder: name, type: name })).min(1)
+      .optional(),
+    parts: z.array(z.string()).optional(),
+  }),
+});
+
+/** The content of a claim file, or `undefined` if it is empty or damaged. */
+export function parseRecord(text: string): { label: string; receipt: Receipt } | undefined {
+  try {
+    return RECORD.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import { messageOf } from "../../base/errors.ts";
+import type { CallOptions } from "../../base/progress.ts";
+import type { Claim, Job, JobCache, Server } from "../server.ts";
+import { faultIn } from "./blank.ts";
+
+/** The caches whose failure the user has heard of. */
+const told = new WeakSet<JobCache>();
+
+/**
+ * A job's PNG files: from the cache without contacting the server, from the job that an earlier run
+ * left there, or else run. Of several runs that want one job, the rest wait for the first.
+ */
+export async function runCached(
+  server: Server,
+  job: Job,
+  options: CallOptions = {},
+): Promise<Uint8Array[]> {
+  options.signal?.throwIfAborted();
+  const { cache } = server;
+  let kept = await soundEntry(cache, job);
+  await using claim = kept ? undefined : await cache.claim?.(job, options);
+  kept ??= await soundEntry(cache, job);
+  if (kept) {
+    options.onProgress?.({ step: job.label, message: "from the cache" });
+    return kept;
+  }
+  const files = await server.run(job, {
+    ...options,
+    receipt: claim?.receipt,
+    onReceipt: claim?.record,
+  });
+  const fault = await faultIn(job, files);
+  if (fault) {
+    await claim?.record(undefined);
+    throw fault;
+  }
+  await keep(cache, job, files, claim, options);
+  return files;
+}
+
+/** A job's files from the cache. Blank ones, which release 0.1 kept, count as missing. */
+export async function soundEntry(cache: JobCache, job: Job): Promise<Uint8Array[] | undefined> {
+  const files = await cache.get(job);
+  return files && !await faultIn(job, files) ? files : undefined;
+}
+
+/** Caches a result. A full disk costs a note, and the receipt stays for the next run to fetch by. */
+export async function keep(
+  cache: JobCache,
+  job: Job,
+  files: readonly Uint8Array[],
+  claim: Claim | undefined,
+  { onProgress }: CallOptions,
+): Promise<void> {
+  try {
+    await cache.put(job, files);
+    await claim?.record(undefined);
+  } catch (error) {
+    if (!told.has(cache)) onProgress?.({ step: job.label, message: messageOf(error), note: true });
+    told.add(cache);
+  }
+}

@@ -1,0 +1,72 @@
+import type { WebSocket } from "ws";
+import type { Http } from "./http.ts";
+
+// @ts-types="@types/ws"
+
+const RECONNECT_POLLS = 3;
+
+/** A text message from the server's socket, with the fields that we read. */
+export interface ServerEvent {
+  readonly type: string;
+  readonly data?: { prompt_id?: string; node?: string | null; value?: number; max?: number };
+}
+
+/**
+ * Passes on the server's events until disposed, and reconnects when dropped. It resolves once the
+ * socket is open or has failed and never rejects: events only make a run livelier and quicker.
+ */
+export async function listen(
+  http: Http,
+  clientId: string,
+  onEvent: (event: ServerEvent) => void,
+  signal?: AbortSignal,
+): Promise<AsyncDisposable> {
+  // @ts-types="@types/ws"
+  const { WebSocket } = await import("ws");
+  const { url, headers } = http.target(`/ws?clientId=${clientId}`);
+  url.protocol = url.protocol.replace("http", "ws");
+  const ready = Promise.withResolvers<void>();
+  let socket: WebSocket, closed: Promise<void>, disposed = false;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+
+  function open(): void {
+    socket = new WebSocket(url, { headers, followRedirects: false });
+    socket.on("open", ready.resolve);
+    socket.on("error", () => {}); // "close" follows.
+    socket.on("message", (data, isPreview) => {
+      const event = isPreview ? undefined : parseEvent(String(data));
+      if (event && !disposed) onEvent(event);
+    });
+    closed = new Promise((resolve) => {
+      socket.on("close", () => {
+        if (!disposed) retry = setTimeout(open, RECONNECT_POLLS * http.timing.poll);
+        ready.resolve();
+        resolve();
+      });
+    });
+  }
+
+  open();
+  const stopWaiting = (): void => ready.resolve();
+  const timer = setTimeout(stopWaiting, signal?.aborted ? 0 : http.timing.grace);
+  signal?.addEventListener("abort", stopWaiting);
+  await ready.promise;
+  clearTimeout(timer);
+  signal?.removeEventListener("abort", stopWaiting);
+  return {
+    async [Symbol.asyncDispose](): Promise<void> {
+      disposed = true;
+      clearTimeout(retry);
+      socket.terminate();
+      await closed;
+    },
+  };
+}
+
+function parseEvent(text: string): ServerEvent | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,97 @@
+import { crc32 } from "node:zlib";
+import { inParallel } from "../../base/concurrency.ts";
+import { ServerError } from "../../base/errors.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
+import { encodePng } from "../../image/codec.ts";
+import { digestImage } from "../cache/cache.ts";
+import type { RemoteFile } from "../cache/claim.ts";
+import { DamagedError, DownloadError, LostError, OutageError, SilenceError } from "./errors.ts";
+import { type Http, isPage } from "./http.ts";
+import { patiently, retry, type Waiter } from "./retry.ts";
+
+/** Enough to hide the round trips to a distant server without flooding it. */
+const TRANSFERS_AT_ONCE = 6;
+const PNG_START = "89504e470d0a1a0a";
+const PNG_END = "49454e44ae426082";
+
+/** Downloads whole PNG files into memory, in order. Their names are never paths on our disk. */
+export async function downloadImages(
+  http: Http,
+  files: readonly RemoteFile[],
+  waiter: Waiter,
+): Promise<Uint8Array[]> {
+  const isTransient = (error: unknown): boolean =>
+    error instanceof DamagedError ||
+    (error instanceof OutageError && !(error instanceof SilenceError));
+  const fetchOne = (file: RemoteFile, signal: AbortSignal): Promise<Uint8Array> =>
+    patiently(
+      http,
+      { ...waiter, signal },
+      () => retry(() => download(http, file, signal), isTransient, http.timing, signal),
+    );
+  try {
+    return await inParallel(files, TRANSFERS_AT_ONCE, waiter.signal, fetchOne);
+  } catch (error) {
+    const known = error instanceof LostError || error instanceof DamagedError;
+    if (known || !(error instanceof ServerError)) throw error;
+    throw new DownloadError(`${error.message} The job is finished: run again to fetch it.`);
+  }
+}
+
+async function download(http: Http, file: RemoteFile, signal: AbortSignal): Promise<Uint8Array> {
+  const { filename, subfolder = "", type = "output" } = file;
+  const path = `/view?${new URLSearchParams({ filename, subfolder, type })}`;
+  const timeout = http.timing.transfer;
+  const reply = await http.request(path, { signal, timeout, mayLeave: true, once: true });
+  const name = http.quote(String(filename));
+  if (reply.status === 404) {
+    throw new LostError(
+      `ComfyUI at ${http.url} made ${name} but no longer has it. ` +
+        "Check that nothing empties its output folder during a run, and run again.",
+    );
+  }
+  if (reply.status !== 200 || isPage(reply)) throw http.unexpected(reply);
+  if (isWholePng(reply.bytes)) return reply.bytes;
+  throw new DamagedError(
+    `${name} from ${http.url} is not a whole PNG file. ` +
+      "Check the connection, and that the workflow ends in SaveImage; then run again.",
+  );
+}
+
+/** Whether sound chunks lead from the signature to the end mark. */
+function isWholePng(bytes: Uint8Array): boolean {
+  if (bytes.subarray(0, 8).toHex() !== PNG_START) return false;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let at = 8; at + 12 <= bytes.length;) {
+    const end = at + 8 + view.getUint32(at);
+    if (end + 4 > bytes.length) return false;
+    if (crc32(bytes.subarray(at + 4, end)) !== view.getUint32(end)) return false;
+    if (bytes.subarray(at + 4, at + 12).toHex() === PNG_END) return true;
+    at = end + 4;
+  }
+  return false;
+}
+
+/**
+ * Uploads each distinct image once and returns the names for `LoadImage`, in order. A name comes
+ * from the pixels, so runs cannot overwrite each other's inputs and repeats take no more disk.
+ */
+export async function uploadImages(
+  http: Http,
+  images: readonly Bitmap[],
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const hashes = images.map(digestImage), distinct = [...new Set(hashes)];
+  const names = await inParallel(distinct, TRANSFERS_AT_ONCE, signal, async (hash, signal) => {
+    const png = await encodePng(images[hashes.indexOf(hash)]);
+    const body = new FormData();
+    body.set("image", new Blob([png], { type: "image/png" }), `${hash.slice(0, 32)}.png`);
+    body.set("subfolder", "spritereel");
+    const { name, subfolder } = await http.json<{ name: string; subfolder?: string }>(
+      "/upload/image",
+      { body, signal, timeout: http.timing.transfer },
+    );
+    return subfolder ? `${subfolder}/${name}` : name;
+  });
+  return hashes.map((hash) => names[distinct.indexOf(hash)]);
+}

@@ -1,0 +1,18 @@
+// Importing this file lets results show themselves. The views load when the first one does, so
+// scripts never pay for them.
+
+import { setRenderer } from "../base/showable.ts";
+
+setRenderer({
+  async bundle(value) {
+    const { toBundle, viewOf } = await import("./bundle.ts");
+    return await toBundle(viewOf(value));
+  },
+  async page(value, title) {
+    const [{ viewOf }, { toPage }] = await Promise.all([
+      import("./bundle.ts"),
+      import("./html.ts"),
+    ]);
+    return await toPage(viewOf(value), title);
+  },
+});

@@ -1,0 +1,56 @@
+import type { Card, Report, Section } from "../../apps/report.ts";
+import { captioned, card, column, playing, row, text, type View } from "../view.ts";
+import { verdictLine } from "./score.ts";
+
+/** The side that the largest frames of a section are enlarged towards, and that of an input. */
+const SIDE = 192;
+const INPUT_SIDE = 96;
+const INPUT_FRAME_MS = 100;
+
+/** A report: its sections, each a wrapping row of cards. */
+export function reportView({ title, remarks = [], sections }: Report): View {
+  const head = column([text(title, "title"), ...remarks.map((line) => text(line))], 4);
+  return column([head, ...sections.map(sectionView)], 20);
+}
+
+function sectionView({ title, cards, remarks = [] }: Section): View {
+  // One zoom for all, so that a character is the same size whatever margin a run has.
+  const widths = cards.map(({ outcome }) =>
+    outcome.status === "done" ? outcome.frames[0].width : 1
+  );
+  const zoom = Math.max(1, Math.floor(SIDE / Math.max(...widths)));
+  return column([
+    ...title ? [text(title, "title")] : [],
+    row(cards.map((one) => cardView(one, zoom)), 16),
+    ...remarks.map((line) => text(line)),
+  ], 6);
+}
+
+function cardView({ label, outcome, facts = [], inputs = {}, link }: Card, zoom: number): View {
+  const pictures = Object.entries(inputs).map(([name, frames]) =>
+    captioned(playing(frames, frames.map(() => INPUT_FRAME_MS), INPUT_SIDE, name), name)
+  );
+  return card([
+    link ? { ...text(label), link } : text(label),
+    ...outcomeViews(outcome, label, zoom),
+    ...pictures.length ? [row(pictures, 4)] : [],
+    ...facts.map((fact) => text(fact, "label")),
+  ]);
+}
+
+function outcomeViews(outcome: Card["outcome"], label: string, zoom: number): View[] {
+  if (outcome.status === "failed") return [text("failed", "bad"), text(outcome.error, "label")];
+  if (outcome.status === "not run") {
+    const [first, ...more] = outcome.needs;
+    return [
+      text(`not run: needs ${first}${more.length ? ` and ${more.length} more` : ""}`, "marked"),
+    ];
+  }
+  const { frames, durations, score } = outcome;
+  const { width, height } = frames[0];
+  return [
+    playing(frames, durations, zoom * Math.max(width, height), label),
+    verdictLine(score),
+    ...score.reasons.map((reason) => text(reason, "label")),
+  ];
+}
