@@ -38,7 +38,7 @@ export type { Recipe, RecipeInput } from "./lib/recipe/schema.ts";
 export type { Manifest } from "./lib/apps/batch/manifest.ts";
 
 // Stills
-export { pixelate } from "./lib/vision/pixelate.ts";
+export { pixelate } from "./lib/steps/sprite/pixelate.ts";
 export { drawSprite } from "./lib/apps/stills/sprite.ts";
 export { drawScene } from "./lib/apps/stills/scene.ts";
 export { drawTile } from "./lib/apps/stills/tile.ts";

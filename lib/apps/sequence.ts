@@ -71,7 +71,7 @@ export async function sequence(
   );
   const animations = await animateFrom(image, reference, recipes, run);
 
-  const { unityClipFiles } = await import("../../output/export/unity/clip_files.ts");
+  const { unityClipFiles } = await import("../output/export/unity/clip_files.ts");
   const results: Sequence[] = [];
   for (const [i, made] of animations.entries()) {
     const folder = await claimFolder(history, new Date()), name = types[i];
@@ -88,7 +88,7 @@ export async function sequence(
 }
 
 async function draw(prompt: string, run: RunOptions): Promise<Uint8Array> {
-  const { drawSprite } = await import("../stills/sprite.ts");
+  const { drawSprite } = await import("./stills/sprite.ts");
   return await encodePng((await drawSprite(prompt, { view: "side view facing right" }, run)).image);
 }
 

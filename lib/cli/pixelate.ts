@@ -4,7 +4,7 @@ import { InputError } from "../base/errors.ts";
 import { isSameFile, writeFiles } from "../base/files/write.ts";
 import { encodePng } from "../image/codec.ts";
 import { toHex } from "../image/color.ts";
-import { pixelate, pixelateSchema } from "../vision/pixelate.ts";
+import { pixelate, pixelateSchema } from "../steps/sprite/pixelate.ts";
 import { withContext } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";

@@ -18,7 +18,7 @@ import {
 import type { Recipe } from "../recipe/schema.ts";
 import { spriteOf } from "../steps/motion/mod.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
-import { encodeSprite } from "../steps/sprite/sprite_file.ts";
+import { encodeSprite } from "../steps/sprite/sprite.ts";
 import { frameName } from "./export/names.ts";
 import { isSettledMeta } from "./export/recognize.ts";
 import { layOut } from "./export/sheet.ts";

@@ -7,12 +7,12 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import { distance, type Rgb, toLab } from "../../image/color.ts";
-import { labelCells, paint } from "../../vision/cells/label.ts";
-import { latticeOf } from "../../vision/cells/lattice.ts";
+import { labelCells, paint } from "../../vision/cells/cells.ts";
+import { latticeOf } from "../../vision/grid/layout.ts";
 import { lockPalette } from "../../vision/cells/palette.ts";
 import { sampleMiddles } from "../../vision/cells/sample.ts";
 import { toYcc } from "../../vision/cells/ycc.ts";
-import { edgeProfiles, phaseOf } from "../../vision/grid/profile.ts";
+import { edgeProfiles, phaseOf } from "../../vision/grid/edges.ts";
 
 /** The limits on a still's colours. */
 interface ColorLimits {

@@ -5,7 +5,7 @@ import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { toSprite } from "../../steps/sprite/sprite.ts";
-import { pixelateImage } from "../../vision/pixelate.ts";
+import { pixelateImage } from "../../steps/sprite/pixelate.ts";
 import { COLORS_BEFORE_LOCK, lockColors } from "./colors.ts";
 import { planStill, type StillPlan } from "./job.ts";
 import { DEFAULT_COLORS, type SpriteOptions, spriteSchema } from "./schema.ts";

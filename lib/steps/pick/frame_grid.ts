@@ -1,8 +1,7 @@
 import { InputError } from "../../base/errors.ts";
 import type { Box } from "../../image/bitmap.ts";
+import type { Layout, Placement } from "../../vision/grid/layout.ts";
 import type { PickOptions } from "./mod.ts";
-import type { Layout } from "../../vision/grid/layout.ts";
-import type { Placement } from "../../vision/grid/placement.ts";
 
 const LARGEST_GRID = 512;
 /** A box may reach this far into a cell, as blur does, without needing it. */

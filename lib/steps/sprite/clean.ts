@@ -3,7 +3,7 @@ import { type Rgb, toHex } from "../../image/color.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { clearBackdrop, clearColor } from "../../vision/backdrop/flat_backdrop.ts";
-import { wholeScale } from "../../vision/grid/whole_scale.ts";
+import { wholeScale } from "../../vision/grid/exact_grid.ts";
 
 /** What is known of a picture, and so is not guessed. */
 export interface Known {

@@ -1,4 +1,5 @@
-import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
+import { borderColor, medianColor, touchesBorder } from "../../vision/backdrop/border.ts";
+import { clamp, mean, minBy, range } from "../../base/numbers.ts";
 import {
   type Bitmap,
   createBitmap,
@@ -18,6 +19,8 @@ const ON_LINES = 0.7;
 const RINGING = 30;
 /** Hue is stored for every second pixel, so up to this much of a rim's is the backdrop's. */
 const SPILL = 0.6;
+/** The share of the border that a compressed backdrop fills; ringing spoils some of it. */
+const LOSSY_BORDER = 0.7;
 const MOST_COLORS = 32;
 
 /** One pixel for each cell of a compressed enlargement by a whole factor, and that factor. */
@@ -56,17 +59,12 @@ export function clearLossy(image: Bitmap, scale: number, given?: Rgb): Bitmap {
   const { width, height } = image, result = { ...image, data: image.data.slice() };
   const pixels = packedPixels(result), reach = 8 + RINGING / scale;
   if (!given && pixels.includes(0)) return image;
-  const border = [
-    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
-    ...range(0, height).flatMap((y) => [y * width, y * width + width - 1]),
-  ].map((i) => unpackColor(pixels[i]));
-  const [r, g, b] = [0, 1, 2].map((c) => median(border.map((color) => color[c])));
-  const color = given ?? [r, g, b];
-  if (!given && mean(border.map((one) => +(apart(one, color) < reach))) < 0.7) return image;
+  const color = given ?? borderColor(image, (a, b) => apart(a, b) < reach, LOSSY_BORDER);
+  if (!color) return image;
   const data = Uint8Array.from(pixels, (word) => +(apart(unpackColor(word), color) < reach));
   const vivid = Math.max(...color) - Math.min(...color) > 120;
   for (const gap of regionsOf({ width, height, data }, false)) {
-    const open = !gap.x || !gap.y || gap.x + gap.width === width || gap.y + gap.height === height;
+    const open = touchesBorder(gap, image);
     const enclosed = vivid || scale > 2 && !isPaint(color);
     if (open || given || enclosed) { for (const i of gap.pixels) pixels[i] = 0; }
   }
@@ -105,10 +103,7 @@ export function mergeShades(image: Bitmap, scale: number): Bitmap {
   }
   const nearest = (color: Rgb): Rgb => minBy(palette, (one) => apart(one, color));
   for (let round = 0; round < 4; round++) {
-    palette = [...Map.groupBy(colors, nearest).values()].map((shades) => {
-      const [r, g, b] = [0, 1, 2].map((c) => Math.round(median(shades.map((shade) => shade[c]))));
-      return [r, g, b];
-    });
+    palette = [...Map.groupBy(colors, nearest).values()].map(medianColor);
   }
   const result = createBitmap(image.width, image.height);
   packedPixels(result).set(pixels.map((word) => word && packColor(nearest(unpackColor(word)))));

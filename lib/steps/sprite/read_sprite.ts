@@ -5,19 +5,19 @@ import { decodeImage, openImage } from "../../image/codec.ts";
 import { crop } from "../../image/geometry.ts";
 import { parseColors } from "../../image/parse_colors.ts";
 import { isLossy } from "../../image/sniff.ts";
-import { backdropOf } from "../../vision/backdrop/still_backdrop.ts";
+import { flatBackdrop } from "../../vision/backdrop/cut_out.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import {
   countColors,
+  isBlurred,
+  isSmooth,
   LARGEST_SPRITE,
   PALETTE_LIMIT,
   SMALL_PALETTE,
 } from "../../vision/grid/native.ts";
-import { isBlurred, isSmooth } from "../../vision/grid/smooth.ts";
 import { type Cleaned, cleanExport, type Known, noBackdrop } from "./clean.ts";
 import { checkSheet, cutCell } from "./sheet.ts";
-import { type Sprite, toSprite } from "./sprite.ts";
-import { isCleanSprite } from "./sprite_file.ts";
+import { isCleanSprite, type Sprite, toSprite } from "./sprite.ts";
 
 /** A sprite up to this size is not searched for a blurred or fractional grid. */
 const SMALL = 64;
@@ -155,9 +155,9 @@ async function pixelated(
     isSmooth(scale > 1 ? image : source);
   const suspect = !known.scale && (large || longer > SMALL && (shaded || exactGrid([image])));
   if (!resized && !suspect && !smooth && !picture) return undefined;
-  const { pixelateImage } = await import("../../vision/pixelate.ts");
+  const { pixelateImage } = await import("./pixelate.ts");
   // The raster keys a blurred edge itself, for which it needs the backdrop.
-  const keyed = !known.backdrop || smooth && known.backdrop !== "none" && backdropOf(source);
+  const keyed = !known.backdrop || smooth && known.backdrop !== "none" && flatBackdrop(source);
   const afresh = scale === 1 && keyed && (shaded || large || smooth);
   const framed = crop(image, { x: -1, y: -1, width: image.width + 2, height: image.height + 2 });
   const result = pixelateImage(afresh ? source : framed, { size }, name);

@@ -1,21 +1,22 @@
-import type { Bitmap, Box } from "../../image/bitmap.ts";
-import type { Rgb } from "../../image/color.ts";
-import { pictureOf } from "./bars.ts";
-import { type Keyed, keyFrame } from "./key_frame.ts";
+import { minBy } from "../../base/numbers.ts";
+import { type Bitmap, type Box, packColor, packedPixels } from "../../image/bitmap.ts";
+import { distance, type Rgb } from "../../image/color.ts";
+import { crop } from "../../image/geometry.ts";
+import { borderColor } from "./border.ts";
+import { insideLetterbox, type Keyed, keyFrame } from "./key_frame.ts";
 import { clearMarks } from "./marks.ts";
-import { harden, hasAlpha, paintFor } from "./own_alpha.ts";
-import { settlePockets } from "./settle.ts";
+import { settlePockets } from "./pockets.ts";
 
 /** What is known of the subject before keying. */
-export interface KeyHints {
+interface KeyHints {
   /** The subject's colours. */
   readonly colors?: readonly Rgb[];
   /** Whether its edges are known to be blurred, however small the picture is. */
   readonly blurred?: boolean;
 }
 
-/** Frames consulted on what holds for the whole clip. */
-const WITNESSES = 7;
+/** How many frames decide what holds for the whole clip, such as a letterbox. */
+const SAMPLED_FRAMES = 7;
 
 /**
  * Separates the subject from the backdrop in frames of one clip. The copies keep every colour, and
@@ -26,22 +27,23 @@ export function cutOut(
   frames: readonly Bitmap[],
   { colors = [], blurred }: KeyHints = {},
 ): Bitmap[] {
-  const stride = Math.ceil(frames.length / WITNESSES);
-  const witnesses = frames.filter((_, t) => t % stride === 0);
-  if (2 * witnesses.filter(hasAlpha).length >= witnesses.length) {
-    const paint = paintFor(witnesses, colors);
+  const stride = Math.ceil(frames.length / SAMPLED_FRAMES);
+  const sampled = frames.filter((_, t) => t % stride === 0);
+  if (2 * sampled.filter(hasAlpha).length >= sampled.length) {
+    const paint = contrastingKey(sampled, colors);
     return frames.map((frame) => harden(frame, paint));
   }
-  const barred = witnesses.map(pictureOf).sort((a, b) => area(a) - area(b));
-  const usual = barred[barred.length - 1 >> 1];
+  const pictures = sampled.map(insideLetterbox).sort((a, b) => area(a) - area(b));
+  const usual = pictures[pictures.length - 1 >> 1];
   // A held or looped pose may be one bitmap many times over.
   const done = new Map<Bitmap, Keyed>();
   const keyed = frames.map((frame) => {
     if (done.has(frame)) return copyOf(done.get(frame)!);
     const alike = frame.width === frames[0].width && frame.height === frames[0].height;
-    return done.set(frame, keyFrame(frame, alike ? usual : pictureOf(frame), colors, blurred)).get(
-      frame,
-    )!;
+    return done.set(frame, keyFrame(frame, alike ? usual : insideLetterbox(frame), colors, blurred))
+      .get(
+        frame,
+      )!;
   });
   const cutouts = keyed.map(({ cutout }) => cutout);
   settlePockets(cutouts, keyed.map(({ pockets }) => pockets));
@@ -60,4 +62,71 @@ function copyOf({ cutout, pockets, ...rest }: Keyed): Keyed {
 
 function area({ width, height }: Box): number {
   return width * height;
+}
+
+/** The width, as a share of the side, of a line that a screenshot leaves around a picture. */
+const HAIRLINE = 0.006;
+/** Grey under transparent pixels gives the subject's rim an edge, and no hue to spill. */
+const CLEAR_GREY = 0x808080;
+
+/** `cutOut` for one picture with hard alpha. A scene has no backdrop, and stays whole. */
+export function cutOutStill(image: Bitmap, hints: KeyHints = {}): Bitmap {
+  if (hasAlpha(image)) {
+    const cutout = { ...image, data: image.data.slice() };
+    packedPixels(cutout).set(packedPixels(image).map((pixel) => pixel || CLEAR_GREY));
+    return cutout;
+  }
+  const { width, height } = image;
+  const line = Math.floor(Math.min(width, height) * HAIRLINE);
+  const inner = { x: line, y: line, width: width - 2 * line, height: height - 2 * line };
+  const plain = borderColor(image) ? image : crop(image, inner);
+  return borderColor(plain) ? cutOut([plain], hints)[0] : image;
+}
+
+/** The flat colour that an opaque picture's subject stands on, if there is one. */
+export function flatBackdrop(image: Bitmap): Rgb | undefined {
+  return hasAlpha(image) ? undefined : borderColor(image);
+}
+
+const KEY_COLORS: readonly Rgb[] = [[255, 0, 255], [0, 255, 0], [0, 0, 255], [0, 255, 255], [
+  255,
+  0,
+  0,
+]];
+
+/** Tells whether a frame was cut out already. A few stray transparent pixels do not count. */
+function hasAlpha({ data }: Bitmap): boolean {
+  const stride = data.length > 40_000 ? 4 * 13 : 4;
+  let clear = 0;
+  for (let at = 3; at < data.length; at += stride) if (data[at] < 128) clear++;
+  return clear > 0.004 * data.length / stride;
+}
+
+/** The vivid colour that is farthest from all that the frames show. */
+function contrastingKey(frames: readonly Bitmap[], colors: readonly Rgb[]): Rgb {
+  const shown = new Map<number, Rgb>();
+  for (const { data } of frames) {
+    for (let at = 0; at < data.length; at += 4) {
+      if (data[at + 3] < 128) continue;
+      const bin = data[at] >> 4 << 8 | data[at + 1] & 0xf0 | data[at + 2] >> 4;
+      if (!shown.has(bin)) shown.set(bin, [data[at], data[at + 1], data[at + 2]]);
+    }
+  }
+  const all = [...colors, ...shown.values()];
+  return minBy(KEY_COLORS, (paint) => -Math.min(...all.map((color) => distance(color, paint))));
+}
+
+/** A copy with hard alpha, and `paint` in place of whatever the transparent pixels hid. */
+export function harden(frame: Bitmap, paint: Rgb): Bitmap {
+  const copy = { width: frame.width, height: frame.height, data: new Uint8Array(frame.data) };
+  const pixels = packedPixels(copy), hidden = packColor(paint) & 0xffffff;
+  const { width, data } = frame;
+  // Image models leave half-transparent specks; in a small sprite one pixel may be meant.
+  const isSpeck = (i: number): boolean =>
+    width > 256 && [-1, 1, -width, width].every((step) => !(data[4 * (i + step) + 3] >= 128));
+  for (let i = 0; i < pixels.length; i++) {
+    const alpha = data[4 * i + 3];
+    pixels[i] = alpha < 128 || alpha < 192 && isSpeck(i) ? hidden : pixels[i] | 0xff000000;
+  }
+  return copy;
 }

@@ -1,3 +1,4 @@
+import { borderOf, touchesBorder } from "./border.ts";
 import { mean, minBy, range } from "../../base/numbers.ts";
 import { type Bitmap, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
@@ -26,10 +27,7 @@ const LIMB = 3;
 export function clearBackdrop(image: Bitmap): Cleared | undefined {
   const { width, height } = image, pixels = packedPixels(image);
   if (pixels.includes(0)) return undefined;
-  const border = [
-    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
-    ...range(0, height).flatMap((y) => [y * width, y * width + width - 1]),
-  ].map((i) => pixels[i]);
+  const border = borderOf(image);
   const corners = [0, width - 1, pixels.length - width, pixels.length - 1].map((i) => pixels[i]);
   const share = (all: number[], word: number): number => mean(all.map((one) => +(one === word)));
   const word = minBy(corners, (one) => -share(corners, one) - share(border, one) - +isKey(one));
@@ -42,8 +40,7 @@ export function clearBackdrop(image: Bitmap): Cleared | undefined {
   if (!cornered && share(border, word) < 0.6) return undefined;
   const data = Uint8Array.from(pixels, (one) => +(one === word));
   const patches = regionsOf({ width, height, data }, false);
-  const open = ({ x, y, width: w, height: h }: Region): boolean =>
-    !x || !y || x + w === width || y + h === height;
+  const open = (patch: Region): boolean => touchesBorder(patch, image);
   const outside = patches.filter(open), enclosed = patches.filter((patch) => !open(patch));
   // Two corners may be a sky, whereas a figure parts its backdrop wherever it meets the border.
   const sky = share(corners, word) <= 0.5 && share(border, word) < 0.6 && outside.length < 3;

@@ -1,12 +1,18 @@
-import { clamp } from "../../base/numbers.ts";
-import { type Bitmap, type Box, createBitmap, packedPixels } from "../../image/bitmap.ts";
+import { clamp, median, range } from "../../base/numbers.ts";
+import {
+  type Bitmap,
+  type Box,
+  createBitmap,
+  packColor,
+  packedPixels,
+  unpackColor,
+} from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { type Backdrop, measureBackdrop } from "./backdrop.ts";
 import { advance } from "./edge.ts";
-import { clearPockets, findPockets, type Pocket } from "./gaps.ts";
-import { isLossless } from "./lossless.ts";
 import { findStrays, type Stray } from "./marks.ts";
 import { CLEAR, clearOutside, MARGIN, type Matte, matteOf } from "./matte.ts";
+import { type Backdrop, measureBackdrop } from "./measure.ts";
+import { clearPockets, findPockets, type Pocket } from "./pockets.ts";
 import { clearShadows } from "./shadow.ts";
 
 /** One frame keyed alone. What needs the other frames to decide is still opaque, and listed. */
@@ -84,4 +90,96 @@ function apply({ frame, state, x, y, width, height }: Matte): Bitmap {
 
 function copyClear(from: Uint32Array, to: Uint32Array): void {
   for (let i = 0; i < to.length; i++) to[i] = from[i] & 0xffffff;
+}
+
+/** No codec or blur leaves as few colours as this along an edge. */
+const FEW_COLORS = 12;
+
+/**
+ * Tells whether the backdrop is one exact colour that meets the subject without blur. Any other
+ * colour, however close, is then the subject's.
+ */
+function isLossless(
+  frame: Bitmap,
+  picture: Box,
+  backdrop: Backdrop,
+  colors: readonly Rgb[],
+): boolean {
+  if (backdrop.noise) return false;
+  const pixels = packedPixels(frame), key = packColor(backdrop.color) >>> 0;
+  const known = new Set(colors.map((color) => packColor(color) >>> 0)), seen = new Set<number>();
+  let edges = 0, blends = 0, faint = 0;
+  const inspect = (word: number, behind: number): void => {
+    edges++;
+    if (known.has(word)) return;
+    seen.add(word).add(behind);
+    const color = unpackColor(word), inner = unpackColor(behind);
+    const out = distance(color, backdrop.color), across = distance(inner, backdrop.color);
+    if (out < 10) faint++;
+    else if (word !== behind && out + distance(color, inner) < across + 0.1) blends++;
+  };
+  const stride = 1 + (picture.height >> 6);
+  for (let y = picture.y; y < picture.y + picture.height; y += stride) {
+    const start = y * frame.width + picture.x, end = start + picture.width - 1;
+    for (let i = start + 1; i < end; i++) {
+      if (pixels[i] === key) continue;
+      if (pixels[i - 1] === key) inspect(pixels[i], pixels[i + 1]);
+      else if (pixels[i + 1] === key) inspect(pixels[i], pixels[i - 1]);
+    }
+  }
+  // A picture of one pixel a cell has ramps that were drawn.
+  if (Math.max(picture.width, picture.height) < 96 && seen.size <= 2 * FEW_COLORS) return true;
+  // A codec may flatten the far backdrop to one value, and leave a halo a shade off it.
+  return faint <= 0.5 * edges && blends + (seen.size > FEW_COLORS ? faint : 0) <= 0.2 * edges;
+}
+
+/** The brightest channel of a pixel in a black bar. */
+const BLACK = 36;
+
+/** The part of a frame inside its black bars: all of it when there are none. */
+export function insideLetterbox(frame: Bitmap): Box {
+  const { width, height, data } = frame, whole = { x: 0, y: 0, width, height };
+  const line = (from: number, step: number, length: number): Rgb[] =>
+    range(0, 32).map((k) => {
+      const at = 4 * (from + step * Math.floor((k + 0.5) * length / 32));
+      return [data[at], data[at + 1], data[at + 2]];
+    });
+  const left = barDepth((k) => line(k, width, height), width);
+  const right = barDepth((k) => line(width - 1 - k, width, height), width);
+  const top = barDepth((k) => line(k * width, 1, width), height);
+  const bottom = barDepth((k) => line((height - 1 - k) * width, 1, width), height);
+  const box = { x: left, y: top, width: width - left - right, height: height - top - bottom };
+  if (!(left + right + top + bottom) || box.width < 8 || box.height < 8) return whole;
+  // On a black backdrop the box is the subject's own, and its rim is neither lit nor smooth.
+  const boxedIn = left + right > 0 && top + bottom > 0;
+  if (boxedIn && box.width * box.height < 0.5 * width * height) return whole;
+  const corner = top * width + left;
+  const rim = [
+    line(corner, 1, box.width),
+    line(corner + (box.height - 1) * width, 1, box.width),
+    line(corner, width, box.height),
+    line(corner + box.width - 1, width, box.height),
+  ].flatMap((side) =>
+    side.slice(1).map((color, k) => !isBlack(color) && distance(color, side[k]) < 24)
+  );
+  return rim.filter(Boolean).length > 0.75 * rim.length ? box : whole;
+}
+
+function isBlack([r, g, b]: Rgb): boolean {
+  return Math.max(r, g, b) <= BLACK;
+}
+
+/** How many lines from one side are black, or blurred with the black. */
+function barDepth(line: (depth: number) => Rgb[], size: number): number {
+  let depth = 0;
+  while (depth < 0.45 * size && line(depth).every(isBlack)) depth++;
+  if (!depth) return 0;
+  const step = (k: number): number => {
+    const next = line(k + 1);
+    return median(line(k).map((color, i) => distance(color, next[i])));
+  };
+  // A dark vignette fades in, where a bar ends.
+  const limit = Math.min(size - 2, depth + 2 + (size >> 6)), start = depth;
+  while (depth < limit && step(depth) > 6) depth++;
+  return depth > start || step(start - 1) > 12 ? depth : 0;
 }

@@ -15,7 +15,7 @@ export interface Stray {
 /** How far a corner reaches along and into the picture. Text is wider than it is high. */
 const CORNER = { along: 0.45, into: 0.16 };
 /** Frames consulted on whether a piece stays put. */
-const WITNESSES = 12;
+const SAMPLED_FRAMES = 12;
 
 /** Clears noise, which stays under `floor`, and lines along the border. Lists the corner pieces. */
 export function findStrays(matte: Matte, floor: number): { strays: Stray[]; subject: boolean } {
@@ -70,12 +70,12 @@ function clearance(a: Box, b: Box): number {
  * own. In a still, being on its own is enough.
  */
 export function clearMarks(cutouts: readonly Bitmap[], strays: readonly Stray[][]): void {
-  const stride = Math.ceil(cutouts.length / WITNESSES);
-  const witnesses = cutouts.filter((_, t) => t % stride === 0);
+  const stride = Math.ceil(cutouts.length / SAMPLED_FRAMES);
+  const sampled = cutouts.filter((_, t) => t % stride === 0);
   const staysPut = ({ pixels }: Stray): boolean => {
     let shown = 0;
-    for (const { data } of witnesses) for (const i of pixels) if (data[4 * i + 3]) shown++;
-    return shown > 0.6 * witnesses.length * pixels.length;
+    for (const { data } of sampled) for (const i of pixels) if (data[4 * i + 3]) shown++;
+    return shown > 0.6 * sampled.length * pixels.length;
   };
   const marks = strays.map((own) =>
     own.filter((stray) =>

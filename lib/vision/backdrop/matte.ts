@@ -1,7 +1,6 @@
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import type { Backdrop } from "./backdrop.ts";
-import { shadeAt } from "./surface.ts";
+import { type Backdrop, shadeAt } from "./measure.ts";
 
 /** What a matte's pixel is taken for. */
 export const SUBJECT = 1, LIKE = 2, CLEAR = 3, GAP = 4, MARGIN = 5;

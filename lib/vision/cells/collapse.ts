@@ -1,14 +1,12 @@
 import { type Bitmap, colorsOf, createBitmap } from "../../image/bitmap.ts";
 import { boundsOf, paste } from "../../image/geometry.ts";
+import { followGrid } from "../grid/follow_grid.ts";
 import type { Layout } from "../grid/layout.ts";
-import type { Cells } from "./cells.ts";
-import { exactPixels } from "./exact.ts";
-import { followGrid } from "./follow_grid.ts";
-import { cellsOf, labelCells, paint } from "./label.ts";
+import { type Cells, cellsOf, exactPixels, labelCells, paint } from "./cells.ts";
 import { mendOutline } from "./outline.ts";
 import { lockPalette, type PaletteRule } from "./palette.ts";
 import { readGridded, type Reading, readLoose } from "./read_cells.ts";
-import { steadyLabels } from "./steady.ts";
+import { steadyLabels } from "./tracks.ts";
 import { toYcc } from "./ycc.ts";
 
 /**

@@ -1,10 +1,10 @@
 import { clamp } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import { blur } from "./blur.ts";
+import { blur } from "../../image/blur.ts";
 import type { Cells } from "./cells.ts";
 import { type ColorShift, fitShift, shiftPalette } from "./color_shift.ts";
-import type { Lattice } from "./lattice.ts";
+import type { Lattice } from "../grid/layout.ts";
 import { sampleMiddles, type Samples } from "./sample.ts";
 import { gap, nearest } from "./ycc.ts";
 

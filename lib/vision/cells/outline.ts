@@ -1,8 +1,8 @@
 import { mean, median, minBy } from "../../base/numbers.ts";
 import { around, type Cells, CLEAR, solidCells } from "./cells.ts";
-import type { CrispCells } from "./crisp.ts";
-import type { Lattice } from "./lattice.ts";
-import { quantize } from "./quantize.ts";
+import type { CrispCells } from "./sample.ts";
+import type { Lattice } from "../grid/layout.ts";
+import { quantize } from "./palette.ts";
 import { nearest, toYcc } from "./ycc.ts";
 
 /** A cell on the rim of the subject. */

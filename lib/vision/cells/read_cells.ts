@@ -1,16 +1,14 @@
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { despill } from "../backdrop/despill.ts";
-import type { Layout } from "../grid/layout.ts";
+import { type Lattice, latticeOf, type Layout, shiftLattice } from "../grid/layout.ts";
 import type { Cells } from "./cells.ts";
 import { type ColorShift, fitShift, removeShift } from "./color_shift.ts";
-import { crispCells } from "./crisp.ts";
 import { type Damage, deblur } from "./deblur.ts";
-import { type Lattice, latticeOf, shiftLattice } from "./lattice.ts";
-import { type Look, lookOfCells, lookOfFrame, soften } from "./look.ts";
+import { type FeatureMap, featuresOfCells, featuresOfFrame, soften } from "./features.ts";
 import { closeOutlines } from "./outline.ts";
-import { trackFrames } from "./steady.ts";
-import type { Tracked } from "./tracks.ts";
+import { crispCells } from "./sample.ts";
+import { type Tracked, trackFrames } from "./tracks.ts";
 
 /** Frames as cells, with where they were read and which cells are one pixel of art. */
 export interface Reading {
@@ -45,8 +43,8 @@ export function readGridded(
   });
   const tracked = trackFrames(
     cells.length,
-    (t) => lookOfCells(cells[t]),
-    sprite && lookOfCells(sprite),
+    (t) => featuresOfCells(cells[t]),
+    sprite && featuresOfCells(sprite),
   );
   return { cells, lattices, tracked };
 }
@@ -62,8 +60,8 @@ export function readLoose(
   sprite?: Cells,
 ): Reading {
   const clean = frames.map((frame) => despill(frame));
-  const lookAt = (t: number): Look => lookOfFrame(clean[t], layouts[t]);
-  const tracked = trackFrames(clean.length, lookAt, sprite && soften(lookOfCells(sprite)));
+  const featuresAt = (t: number): FeatureMap => featuresOfFrame(clean[t], layouts[t]);
+  const tracked = trackFrames(clean.length, featuresAt, sprite && soften(featuresOfCells(sprite)));
   const lattices = tracked.map(({ phase }, t) => shiftLattice(latticeOf(layouts[t]), ...phase));
   const cells = clean.map((frame, t) => crispCells(frame, lattices[t]));
   closeOutlines(cells, lattices);

@@ -1,6 +1,7 @@
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Lattice } from "./lattice.ts";
+import type { Lattice } from "../grid/layout.ts";
 import { putYcc } from "./ycc.ts";
+import type { Cells } from "./cells.ts";
 
 /** What a frame shows in each cell of a lattice. */
 export interface Samples {
@@ -42,4 +43,103 @@ export function sampleMiddles(frame: Bitmap, lattice: Lattice, share: number): S
     cover[i] = inside / area;
   }
   return { width, height, color, cover };
+}
+
+/** Cells with what an outline needs to know. */
+export interface CrispCells extends Cells {
+  /** The colour of the darkest part of each cell that holds any subject. */
+  readonly darkest: Float32Array;
+  /** The share of each cell that is subject. */
+  readonly cover: Float32Array;
+  readonly inked: Uint8Array;
+}
+
+const TAPS = 6;
+/** How much of a cell's side is read where the grid is firm, and where it is not. */
+const FIRM_SPAN = 0.55, LOOSE_SPAN = 1;
+/** Below this difference in luma a cell is one colour. */
+const FLAT = 14;
+/** How much darker or lighter than both sides a line or a highlight is. */
+const RIDGE = 7;
+
+/**
+ * Reads a cut-out without assuming a grid. A cell that an edge crosses takes the colour of one side
+ * and never the blend: the larger side, or the smaller if that is a line or a highlight which no
+ * neighbour would keep.
+ */
+export function crispCells(frame: Bitmap, lattice: Lattice): CrispCells {
+  const { width, height } = lattice, count = width * height;
+  const [color, dark, light, darkest] = [0, 1, 2, 3].map(() => new Float32Array(count * 3));
+  const cover = new Float32Array(count), darkShare = new Float32Array(count);
+  const taps = new Float32Array(TAPS * TAPS * 4);
+  for (let i = 0; i < count; i++) {
+    const end = readTaps(frame, lattice, i, taps), at = i * 3;
+    if (!end) continue;
+    const all = average(taps, end, -1, 256, color, at);
+    cover[i] = end / taps.length;
+    darkShare[i] = average(taps, end, -1, color[at] + 0.01, dark, at) / all;
+    average(taps, end, color[at] - 0.01, 256, light, at);
+    average(taps, end, -1, dark[at] + 0.01, darkest, at);
+  }
+  const solid = Uint8Array.from(cover, (share) => +(share >= 0.5));
+  const mean = color.slice();
+  const ridge = (i: number, sign: number): boolean =>
+    [1, width].some((step) =>
+      solid[i - step] && solid[i + step] &&
+      sign * (mean[(i - step) * 3] - mean[i * 3]) > RIDGE &&
+      sign * (mean[(i + step) * 3] - mean[i * 3]) > RIDGE
+    );
+  for (let i = 0, at = 0; i < count; i++, at += 3) {
+    if (light[at] - dark[at] < FLAT) continue;
+    const needed = lattice.firm[i] ? 0.5 : ridge(i, 1) ? 0.25 : ridge(i, -1) ? 0.7 : 0.5;
+    color.set((darkShare[i] > needed ? dark : light).subarray(at, at + 3), at);
+  }
+  return { width, height, color, solid, darkest, cover, inked: new Uint8Array(count) };
+}
+
+/** Fills `taps` with the colour and weight of the subject at points across cell `i`. */
+function readTaps(
+  { width, height, data }: Bitmap,
+  lattice: Lattice,
+  i: number,
+  taps: Float32Array,
+): number {
+  const step = lattice.cell * (lattice.firm[i] ? FIRM_SPAN : LOOSE_SPAN) / TAPS,
+    middle = (TAPS - 1) / 2;
+  let end = 0;
+  for (let v = -middle; v <= middle; v++) {
+    const y = Math.floor(lattice.y[i] + v * step);
+    for (let u = -middle; u <= middle; u++) {
+      const x = Math.floor(lattice.x[i] + u * step), at = (y * width + x) * 4;
+      if (x < 0 || y < 0 || x >= width || y >= height || !data[at + 3]) continue;
+      putYcc(taps, end, data[at], data[at + 1], data[at + 2]);
+      taps[end + 3] = (TAPS * 0.75 - Math.abs(u)) * (TAPS * 0.75 - Math.abs(v));
+      end += 4;
+    }
+  }
+  return end;
+}
+
+/** Writes the mean of the taps whose luma is between `low` and `high`, and returns their weight. */
+function average(
+  taps: Float32Array,
+  end: number,
+  low: number,
+  high: number,
+  out: Float32Array,
+  at: number,
+): number {
+  let y = 0, u = 0, v = 0, total = 0;
+  for (let n = 0; n < end; n += 4) {
+    if (taps[n] < low || taps[n] > high) continue;
+    const weight = taps[n + 3];
+    y += weight * taps[n];
+    u += weight * taps[n + 1];
+    v += weight * taps[n + 2];
+    total += weight;
+  }
+  out[at] = y / total;
+  out[at + 1] = u / total;
+  out[at + 2] = v / total;
+  return total;
 }

@@ -1,15 +1,100 @@
-import { quantile } from "../../base/numbers.ts";
-import { blur } from "./blur.ts";
-import { type Look, pointAt, unlikeness } from "./look.ts";
-import { findMoves, type Move } from "./moves.ts";
+import { minBy, quantile, range } from "../../base/numbers.ts";
+import { blur } from "../../image/blur.ts";
+import {
+  coarsen,
+  COVER,
+  difference,
+  type FeatureMap,
+  findMotionVectors,
+  type MotionVector,
+  pointAt,
+} from "./features.ts";
+
+/**
+ * Follows patches through the frames. Each is matched with the sprite, then the first frame, then
+ * the one before it. The sprite's cells have the tracks from 0, one each.
+ */
+export function trackFrames(
+  count: number,
+  featuresAt: (t: number) => FeatureMap,
+  sprite?: FeatureMap,
+): Tracked[] {
+  const frames: Tracked[] = [], known = sprite ? [untracked(sprite, 0)] : [];
+  for (let t = 0; t < count; t++) {
+    const features = featuresAt(t), cells = features.width * features.height;
+    const earlier = [...new Set([...known, ...frames.slice(0, 1), ...frames.slice(-1)])];
+    const [u, v] = features.pointsPerCell > 1 ? phaseOf(features, earlier[0]) : [0, 0];
+    const frame = untracked(coarsen(features, u, v), (t + 1) * cells, [
+      u / features.pointsPerCell,
+      v / features.pointsPerCell,
+    ]);
+    const taken = new Uint8Array(cells);
+    for (const other of earlier) join(frame, features, other, taken);
+    frames.push(frame);
+  }
+  return frames;
+}
+
+/**
+ * Where to cut a frame that has no grid, in points: as its main part was cut before, or for the
+ * first frame where its details fall most squarely into cells.
+ */
+function phaseOf(features: FeatureMap, earlier?: Tracked): MotionVector {
+  const { pointsPerCell } = features, steps = range(0, pointsPerCell);
+  if (earlier) {
+    return fractionOf(findMotionVectors(earlier.features, features)[0] ?? [0, 0], pointsPerCell);
+  }
+  const phases = steps.flatMap((v) => steps.map((u) => fractionOf([u, v], pointsPerCell)));
+  return minBy(phases, ([u, v]) => -contrastOf(coarsen(features, u, v)));
+}
+
+/** How much neighbouring cells inside the subject differ. */
+function contrastOf({ width, values }: FeatureMap): number {
+  let total = 0;
+  for (const step of [4, width * 4]) {
+    for (let at = step; at < values.length; at += 4) {
+      if (values[at + 3] + values[at - step + 3] < 1.9 * COVER) continue;
+      total += (values[at] - values[at - step]) ** 2;
+    }
+  }
+  return total;
+}
+
+/** Gives all cells of a track one label: the sprite's, or else the commonest. */
+export function steadyLabels(
+  labels: readonly Int16Array[],
+  frames: readonly Tracked[],
+  sprite?: Int16Array,
+): Int16Array[] {
+  const members = new Map<number, number[]>();
+  frames.forEach(({ tracks }, t) =>
+    tracks.forEach((track, i) => {
+      if (track === (t + 1) * tracks.length + i) return;
+      // A track's number says where it began.
+      const origin = labels[Math.floor(track / tracks.length) - 1];
+      if (!members.has(track)) members.set(track, origin ? [origin[track % tracks.length]] : []);
+      members.get(track)!.push(labels[t][i]);
+    })
+  );
+  const winners = new Map(
+    [...members].map(([track, all]) => [track, sprite?.[track] ?? commonest(all)]),
+  );
+  return labels.map((own, t) => own.map((label, i) => winners.get(frames[t].tracks[i]) ?? label));
+}
+
+function commonest(labels: readonly number[]): number {
+  const counts = new Map<number, number>();
+  for (const label of labels) counts.set(label, (counts.get(label) ?? 0) + 1);
+  return [...counts].reduce((best, entry) => entry[1] > best[1] ? entry : best)[0];
+}
 
 /** A frame whose cells have their tracks. Cells of one track are one pixel of art that moved. */
 export interface Tracked {
-  /** Each cell's look when its track began, so that a slow change cannot creep along it. */
-  readonly look: Look;
+  /** Each cell's features when its track began, so that a slow change cannot creep along it. */
+  readonly features: FeatureMap;
   readonly tracks: Int32Array;
   /** The fraction of a cell by which to move the lattice, so that the main part stays on it. */
-  readonly phase: Move;
+  readonly phase: MotionVector;
 }
 
 /** The reach, in cells, of the patch that must match around a cell. */
@@ -18,35 +103,40 @@ const PATCH = 2;
 const LEAST_SLACK = 3, MOST_SLACK = 22;
 
 /** A frame in which every cell starts a track of its own, numbered from `first`. */
-export function untracked(look: Look, first: number, phase: Move = [0, 0]): Tracked {
-  const tracks = Int32Array.from({ length: look.width * look.height }, (_, i) => first + i);
-  return { look, tracks, phase };
+function untracked(features: FeatureMap, first: number, phase: MotionVector = [0, 0]): Tracked {
+  const tracks = Int32Array.from({ length: features.width * features.height }, (_, i) => first + i);
+  return { features, tracks, phase };
 }
 
 /** The fraction of a cell in a move, in points. */
-export function fractionOf([u, v]: Move, fineness: number): Move {
-  return [u - fineness * Math.round(u / fineness), v - fineness * Math.round(v / fineness)];
+function fractionOf([u, v]: MotionVector, pointsPerCell: number): MotionVector {
+  return [
+    u - pointsPerCell * Math.round(u / pointsPerCell),
+    v - pointsPerCell * Math.round(v / pointsPerCell),
+  ];
 }
 
 /**
  * Joins the cells of `frame` to the tracks of `earlier` wherever a patch has only moved, in place.
- * `look` is the frame's fine look, and `taken` marks the cells that are joined already.
+ * `features` is the frame's fine features, and `taken` marks the cells that are joined already.
  */
-export function join(frame: Tracked, look: Look, earlier: Tracked, taken: Uint8Array): void {
-  const { width, height, fineness } = look, count = width * height, before = earlier.look.values;
+function join(frame: Tracked, features: FeatureMap, earlier: Tracked, taken: Uint8Array): void {
+  const { width, height, pointsPerCell } = features,
+    count = width * height,
+    before = earlier.features.values;
   const best = new Float32Array(count).fill(Infinity), own = new Float32Array(count);
   const source = new Int32Array(count);
-  findMoves(earlier.look, look).forEach(([u, v], rank) => {
+  findMotionVectors(earlier.features, features).forEach(([u, v], rank) => {
     const miss = new Float32Array(count), area = new Float32Array(count);
     for (let i = 0; i < count; i++) {
-      const at = pointAt(look, i % width, i / width | 0, u, v);
-      miss[i] = unlikeness(look.values, at, before, i * 4);
+      const at = pointAt(features, i % width, i / width | 0, u, v);
+      miss[i] = difference(features.values, at, before, i * 4);
       area[i] = +(before[i * 4 + 3] > 1 || miss[i] > 1);
     }
     const patch = blur(miss.slice(), width, PATCH);
     blur(area, width, PATCH);
-    const across = Math.round(u / fineness - frame.phase[0]),
-      down = Math.round(v / fineness - frame.phase[1]);
+    const across = Math.round(u / pointsPerCell - frame.phase[0]),
+      down = Math.round(v / pointsPerCell - frame.phase[1]);
     for (let i = 0; i < count; i++) {
       const x = i % width + across, y = (i / width | 0) + down, to = y * width + x;
       if (area[i] < 3 || x < 0 || y < 0 || x >= width || y >= height) continue;
@@ -65,6 +155,6 @@ export function join(frame: Tracked, look: Look, earlier: Tracked, taken: Uint8A
     if (taken[i] || best[i] > slack || own[i] > 2 * slack) continue;
     taken[i] = 1;
     frame.tracks[i] = earlier.tracks[source[i]];
-    frame.look.values.set(before.subarray(source[i] * 4, source[i] * 4 + 4), i * 4);
+    frame.features.values.set(before.subarray(source[i] * 4, source[i] * 4 + 4), i * 4);
   }
 }

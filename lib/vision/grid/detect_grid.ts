@@ -1,8 +1,8 @@
 import { mean, minBy, range } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { boundsOf } from "../../image/geometry.ts";
-import type { Placement } from "./placement.ts";
-import { BINS, edgeProfiles, phaseOf } from "./profile.ts";
+import type { Placement } from "./layout.ts";
+import { BINS, edgeProfiles, phaseOf } from "./edges.ts";
 
 /** Smaller cells cannot be told from the picture's own pixels once they are blurred. */
 const LEAST_CELL = 2.6;

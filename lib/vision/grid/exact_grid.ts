@@ -1,9 +1,11 @@
 import { minBy, range } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
-import type { Placement } from "./placement.ts";
+import type { Placement } from "./layout.ts";
 
 /** A few flat blocks fit many grids, and may as well be art at its native size. */
 const ENOUGH_LINES = 7;
+/** No sprite is shorter than this along its longer side. */
+const FEWEST_PIXELS = 5;
 
 /**
  * The grid of pictures that were enlarged by nearest neighbour, by 2 or more, whole or not;
@@ -24,6 +26,16 @@ export function exactGrid(frames: readonly Bitmap[]): Placement | undefined {
   // Width and height may have been rounded apart, which adds a little.
   if (spread(cell) > Math.max(1.02, cell / 2)) return undefined;
   return { x: fit(lines[0], cell).origin, y: fit(lines[1], cell).origin, cell };
+}
+
+/** The whole factor by which a trimmed picture with hard alpha was enlarged; 1 if it was not. */
+export function wholeScale(image: Bitmap): number {
+  const { width, height } = image;
+  const lines = changes([image])?.flat() ?? [];
+  // The picture's own edges are grid lines too, so one line fewer is enough.
+  if (lines.length < ENOUGH_LINES - 1) return 1;
+  const scale = [width, height, ...lines].reduce(commonFactor);
+  return Math.max(width, height) / scale >= FEWEST_PIXELS ? scale : 1;
 }
 
 /** The columns and rows that differ from the one before, unless two of them are neighbours. */
@@ -60,6 +72,6 @@ function fit(lines: readonly number[], cell: number): { origin: number; spread: 
 }
 
 /** The greatest common divisor. */
-export function commonFactor(a: number, b: number): number {
+function commonFactor(a: number, b: number): number {
   return b ? commonFactor(b, a % b) : a;
 }

@@ -1,6 +1,7 @@
-import { median, minBy, range } from "../../base/numbers.ts";
+import { keyedColor } from "../backdrop/border.ts";
+import { minBy, range } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
-import type { Placement } from "./placement.ts";
+import type { Placement } from "./layout.ts";
 
 /** Where a sprite's top left corner lies in a frame, and at what scale. */
 export interface Match extends Placement {
@@ -89,7 +90,7 @@ function descend(
  * lattice, so that the misfit changes smoothly with fractions of a cell.
  */
 function misfitOf(frame: Bitmap, sprite: Bitmap): Misfit {
-  const { width, height, data } = frame, backdrop = backdropOf(frame);
+  const { width, height, data } = frame, backdrop = keyedColor(frame) ?? [0, 0, 0];
   const rim = Math.max(1, Math.max(sprite.width, sprite.height) / 16);
   const us = new Float32Array(MANY), vs = new Float32Array(MANY), wanted = new Uint8Array(MANY * 4);
   const weights = new Float32Array(MANY);
@@ -139,10 +140,4 @@ function size(whole: number): number {
 
 function atMost(whole: number, most: number): number {
   return most + (whole - most & whole - most >> 31);
-}
-
-function backdropOf({ data }: Bitmap): number[] {
-  const clear: number[] = [];
-  for (let at = 0; at < data.length; at += 4 * 37) if (!data[at + 3]) clear.push(at);
-  return [0, 1, 2].map((c) => median(clear.map((at) => data[at + c])));
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { batch } from "../../../lib/apps/batch/batch.ts";
+import { batch } from "../../../mod.ts";
 import { startDouble } from "../../double/server.ts";
 import { cli, listFolder, readJsonFile, ROOT, scratch, spritePath } from "../../support/cli.ts";
 

@@ -6,7 +6,7 @@ import { encodePng } from "../../../lib/image/codec.ts";
 import { flatten, paste, row } from "../../../lib/image/geometry.ts";
 import { enlarge } from "../../../lib/image/resize.ts";
 import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
-import { encodeSprite } from "../../../lib/steps/sprite/sprite_file.ts";
+import { encodeSprite } from "../../../lib/steps/sprite/sprite.ts";
 import { aseprite, cel, layer } from "../../image/files.ts";
 import { grid, INK, letters } from "../../support/grid.ts";
 

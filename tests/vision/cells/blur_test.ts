@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { blur } from "../../../lib/vision/cells/blur.ts";
+import { blur } from "../../../lib/image/blur.ts";
 
 Deno.test("blur sums the square around each point, channel by channel", () => {
   const upTo = (max) => fc.integer({ min: 1, max });

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
-import { InputError } from "../../lib/base/errors.ts";
-import { createBitmap, packedPixels, sameBitmap } from "../../lib/image/bitmap.ts";
-import { encodePng } from "../../lib/image/codec.ts";
-import { crop, flatten } from "../../lib/image/geometry.ts";
-import { enlarge } from "../../lib/image/resize.ts";
-import { readSprite } from "../../lib/steps/sprite/read_sprite.ts";
-import { pixelate } from "../../lib/vision/pixelate.ts";
-import { cli, scratch } from "../support/cli.ts";
-import { grid, letters } from "../support/grid.ts";
-import { degraded, enlarged, KEY, knight, likeness } from "./grid/pictures.ts";
+import { InputError } from "../../../lib/base/errors.ts";
+import { createBitmap, packedPixels, sameBitmap } from "../../../lib/image/bitmap.ts";
+import { encodePng } from "../../../lib/image/codec.ts";
+import { crop, flatten } from "../../../lib/image/geometry.ts";
+import { enlarge } from "../../../lib/image/resize.ts";
+import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
+import { pixelate } from "../../../lib/steps/sprite/pixelate.ts";
+import { cli, scratch } from "../../support/cli.ts";
+import { grid, letters } from "../../support/grid.ts";
+import { degraded, enlarged, KEY, knight, likeness } from "../../vision/grid/pictures.ts";
 
 const { image } = knight, SIDE = Math.max(image.width, image.height) + 8;
 const sizeOf = ({ width, height }) => [width, height];

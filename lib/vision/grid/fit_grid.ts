@@ -1,9 +1,8 @@
 import { range, sum } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Layout } from "../grid/layout.ts";
-import { bend } from "./bend.ts";
 import { type Edges, findEdges } from "./edges.ts";
-import { type Lattice, latticeOf } from "./lattice.ts";
+import { bend } from "./follow_grid.ts";
+import { type Lattice, latticeOf, type Layout } from "./layout.ts";
 
 /** The grid that one frame really has. */
 export interface GridFit {

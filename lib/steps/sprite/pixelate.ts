@@ -1,32 +1,32 @@
 import { z } from "zod";
-import { InputError } from "../base/errors.ts";
-import { readBytes } from "../base/files/read.ts";
-import { whole } from "../base/options/fields.ts";
-import { parseOptions } from "../base/options/parse.ts";
-import { showable } from "../base/showable.ts";
-import { type Bitmap, type Box, hardenAlpha } from "../image/bitmap.ts";
-import { decodeImage } from "../image/codec.ts";
-import { boundsOf, crop } from "../image/geometry.ts";
-import { resizeNearest } from "../image/resize.ts";
-import type { Sprite } from "../steps/sprite/mod.ts";
-import { toSprite } from "../steps/sprite/sprite.ts";
-import { despill } from "./backdrop/despill.ts";
-import { clearBackdrop } from "./backdrop/flat_backdrop.ts";
-import { cutOutStill } from "./backdrop/still_backdrop.ts";
-import { collapse } from "./cells/collapse.ts";
-import { detectGrid } from "./grid/detect_grid.ts";
-import { exactGrid } from "./grid/exact_grid.ts";
-import type { Layout } from "./grid/layout.ts";
+import { InputError } from "../../base/errors.ts";
+import { readBytes } from "../../base/files/read.ts";
+import { whole } from "../../base/options/fields.ts";
+import { parseOptions } from "../../base/options/parse.ts";
+import { showable } from "../../base/showable.ts";
+import { type Bitmap, type Box, hardenAlpha } from "../../image/bitmap.ts";
+import { decodeImage } from "../../image/codec.ts";
+import { boundsOf, crop } from "../../image/geometry.ts";
+import { resizeNearest } from "../../image/resize.ts";
+import { cutOutStill } from "../../vision/backdrop/cut_out.ts";
+import { despill } from "../../vision/backdrop/despill.ts";
+import { clearBackdrop } from "../../vision/backdrop/flat_backdrop.ts";
+import { collapse } from "../../vision/cells/collapse.ts";
+import { detectGrid } from "../../vision/grid/detect_grid.ts";
+import { exactGrid } from "../../vision/grid/exact_grid.ts";
+import type { Layout } from "../../vision/grid/layout.ts";
 import {
   countColors,
   DEFAULT_SIZE,
+  isSmooth,
   LARGEST_SPRITE,
   looksNative,
   PALETTE_LIMIT,
   surelyNative,
-} from "./grid/native.ts";
-import { isSmooth } from "./grid/smooth.ts";
-import { cellMiddles, straighten } from "./grid/straighten.ts";
+} from "../../vision/grid/native.ts";
+import { cellMiddles, straighten } from "../../vision/grid/straighten.ts";
+import type { Sprite } from "./mod.ts";
+import { toSprite } from "./sprite.ts";
 
 const DEFAULT_COLORS = 32;
 
