@@ -4,6 +4,7 @@ import type { CallOptions } from "../../base/progress.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf } from "../../image/geometry.ts";
+import { keyedColor } from "../../vision/backdrop/border.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import { type Clip, motionStep, sourceOf, spriteOf } from "../motion/mod.ts";
@@ -14,7 +15,7 @@ import { STORED } from "../stored.ts";
 import { choose } from "./choose.ts";
 import type { Cycle, Finding } from "./cycle.ts";
 import { findLayout } from "./find_layout.ts";
-import { measuredBackdrop, plate } from "./plate.ts";
+import { plate } from "./plate.ts";
 import { stabilize } from "./stabilize.ts";
 
 export type { Cycle, Finding };
@@ -93,7 +94,7 @@ async function select(clip: Clip, options: PickOptions, call: CallOptions): Prom
   const repaint = !clip.start;
   // A video drifts from the key that it was given, and Krea would draw both tones.
   const fillOf = (frame: Bitmap): Rgb =>
-    !repaint && options.version > 1 && measuredBackdrop(frame) || key.color;
+    !repaint && options.version > 1 && keyedColor(frame) || key.color;
   return {
     ...choice,
     kind: "selection",

@@ -1,4 +1,3 @@
-import { median, range } from "../../base/numbers.ts";
 import { type Bitmap, createBitmap, packedPixels } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
@@ -31,15 +30,4 @@ export function plate(
     }
   }
   return result;
-}
-
-/** The colour that the video gave the backdrop along a frame's border, if any of it shows. */
-export function measuredBackdrop({ width, height, data }: Bitmap): Rgb | undefined {
-  const border = [
-    ...range(0, width).flatMap((x) => [x, (height - 1) * width + x]),
-    ...range(0, height).flatMap((y) => [y * width, (y + 1) * width - 1]),
-  ].filter((i) => !data[i * 4 + 3]);
-  if (!border.length) return undefined;
-  const [r, g, b] = [0, 1, 2].map((c) => median(border.map((i) => data[i * 4 + c])));
-  return [r, g, b];
 }
