@@ -80,7 +80,8 @@ await import(new URL("${MAIN}", self).href);
 }
 
 async function finishManifest(target: string): Promise<void> {
-  const path = join(target, "package.json"), manifest = JSON.parse(await Deno.readTextFile(path));
+  const path = join(target, "package.json");
+  const manifest = JSON.parse(await Deno.readTextFile(path));
   await Deno.writeTextFile(
     path,
     jsonText({
@@ -94,9 +95,11 @@ async function finishManifest(target: string): Promise<void> {
 }
 
 const folder = Deno.args[0] ? resolve(Deno.env.get("INIT_CWD") ?? "", Deno.args[0]) : "out";
-const name = `${config.name}-${config.version}.tgz`, scratch = await Deno.makeTempDir();
+const name = `${config.name}-${config.version}.tgz`;
+const scratch = await Deno.makeTempDir();
 try {
-  const source = join(scratch, "source"), target = join(scratch, "package");
+  const source = join(scratch, "source");
+  const target = join(scratch, "package");
   await transpile(source);
   await declareTypes(source, target);
   await addCommand(target);

@@ -6,7 +6,7 @@ import { isRecord } from "../base/options/parse.ts";
 import type { CallOptions } from "../base/progress.ts";
 import { apngHeader } from "../image/apng.ts";
 import type { Bitmap } from "../image/bitmap.ts";
-import { parseColors } from "../image/parse_colors.ts";
+import { parseColors } from "../image/color.ts";
 import { sniffImage } from "../image/sniff.ts";
 import type { Meta } from "../output/meta.ts";
 import { readRecipe } from "../recipe/recipe.ts";

@@ -71,7 +71,7 @@ export async function sequence(
   );
   const animations = await animateFrom(image, reference, recipes, run);
 
-  const { unityClipFiles } = await import("../output/export/unity/clip_files.ts");
+  const { unityClipFiles } = await import("../output/export/unity/unity.ts");
   const results: Sequence[] = [];
   for (const [i, made] of animations.entries()) {
     const folder = await claimFolder(history, new Date()), name = types[i];

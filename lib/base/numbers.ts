@@ -48,7 +48,8 @@ export function minBy<T>(items: readonly T[], cost: (item: T) => number): T {
  * ```
  */
 export function roundRunning(values: readonly number[], least = 1): number[] {
-  let exact = 0, rounded = 0;
+  let exact = 0;
+  let rounded = 0;
   return values.map((value) => {
     exact += value;
     const step = Math.max(least, Math.round(exact) - rounded);

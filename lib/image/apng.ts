@@ -1,11 +1,14 @@
 // sharp reads only the default picture of an animated PNG. Each frame is therefore wrapped as a PNG
 // of its own for sharp to decode, and the frames are laid over one another here.
 import { Buffer } from "node:buffer";
-import { crc32 } from "node:zlib";
+import { crc32, deflateSync } from "node:zlib";
+import { clamp, minBy, range } from "../base/numbers.ts";
+import type { Reel } from "./reel.ts";
 import { type Bitmap, type Box, createBitmap } from "./bitmap.ts";
 import { sniffImage } from "./sniff.ts";
 
-const SIGNATURE_BYTES = 8;
+const SIGNATURE = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
+const RGBA_8_BIT = Uint8Array.of(8, 6, 0, 0, 0);
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
 const DISPOSE_TO_BACKGROUND = 1;
@@ -63,11 +66,11 @@ export async function decodeApng(
     ownHeader.writeUint32BE(patch.width, 0);
     ownHeader.writeUint32BE(patch.height, 4);
     const png = Buffer.concat([
-      bytes.subarray(0, SIGNATURE_BYTES),
-      encodeChunk({ type: "IHDR", data: ownHeader }),
-      ...colorTables.map(encodeChunk),
-      encodeChunk({ type: "IDAT", data: Buffer.concat(patch.compressed) }),
-      encodeChunk({ type: "IEND", data: Buffer.alloc(0) }),
+      SIGNATURE,
+      chunk("IHDR", ownHeader),
+      ...colorTables.map(({ type, data }) => chunk(type, data)),
+      chunk("IDAT", Buffer.concat(patch.compressed)),
+      chunk("IEND"),
     ]);
     const frame = drawn(canvas, await decodePng(png), patch, patch.blend === BLEND_OVER);
     frames.push(frame);
@@ -81,21 +84,12 @@ export async function decodeApng(
 /** The chunks of a PNG, as far as they are whole. */
 function* chunksOf(bytes: Uint8Array): Generator<Chunk> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let at = SIGNATURE_BYTES; at + CHUNK_FRAME_BYTES <= file.length;) {
+  for (let at = SIGNATURE.length; at + CHUNK_FRAME_BYTES <= file.length;) {
     const end = at + CHUNK_FRAME_BYTES + file.readUint32BE(at);
     if (end > file.length) return;
     yield { type: file.toString("latin1", at + 4, at + 8), data: file.subarray(at + 8, end - 4) };
     at = end;
   }
-}
-
-function encodeChunk({ type, data }: Chunk): Buffer {
-  const chunk = Buffer.alloc(CHUNK_FRAME_BYTES + data.length);
-  chunk.writeUint32BE(data.length, 0);
-  chunk.write(type, 4, "latin1");
-  chunk.set(data, 8);
-  chunk.writeUint32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
-  return chunk;
 }
 
 /** A frame may take many chunks, so it is whole only once the next starts or the file ends. */
@@ -146,4 +140,51 @@ function blendRow(top: Uint8Array, bottom: Uint8Array): void {
     }
     bottom[at + 3] = Math.round(above + below);
   }
+}
+
+/** Encodes an animated PNG of whole frames. The text chunk `pivot` holds the first foot point. */
+export function encodeApng({ frames, durations, pivots, loop }: Reel): Uint8Array {
+  const { width, height } = frames[0];
+  let sequence = 0;
+  const body = frames.flatMap((frame, i) => {
+    // Neither disposal nor blending: each frame replaces the last, alpha included.
+    const timing = Buffer.concat([delayFraction(durations[i]), Uint8Array.of(0, 0)]);
+    const control = chunk("fcTL", u32(sequence++, width, height, 0, 0), timing);
+    const pixels = deflateSync(scanlines(frame));
+    return [control, i ? chunk("fdAT", u32(sequence++), pixels) : chunk("IDAT", pixels)];
+  });
+  return Buffer.concat([
+    SIGNATURE,
+    chunk("IHDR", u32(width, height), RGBA_8_BIT),
+    chunk("acTL", u32(frames.length, loop ? 0 : 1)),
+    chunk("tEXt", Buffer.from(`pivot\0${pivots[0].x},${pivots[0].y}`)),
+    ...body,
+    chunk("IEND"),
+  ]);
+}
+
+/** The nearest fraction of a second, as two 16-bit numbers, so that 1/12 is exact. */
+function delayFraction(ms: number): Uint8Array {
+  const parts = (of: number): number => clamp(Math.round(ms / 1000 * of), 1, 0xffff);
+  const of = minBy(range(1, 1001), (of) => Math.abs(parts(of) / of - ms / 1000));
+  return u32(parts(of) * 0x10000 + of);
+}
+
+/** Each row behind a zero, which says that it is not filtered. */
+function scanlines({ width, height, data }: Bitmap): Uint8Array {
+  const stride = width * 4;
+  const lines = new Uint8Array((stride + 1) * height);
+  for (let y = 0; y < height; y++) {
+    lines.set(data.subarray(y * stride, (y + 1) * stride), y * (stride + 1) + 1);
+  }
+  return lines;
+}
+
+function u32(...values: number[]): Uint8Array {
+  return Uint8Array.from(values.flatMap((n) => [n >>> 24, n >>> 16, n >>> 8, n]));
+}
+
+function chunk(type: string, ...parts: Uint8Array[]): Uint8Array {
+  const body = Buffer.concat([Buffer.from(type), ...parts]);
+  return Buffer.concat([u32(body.length - 4), body, u32(crc32(body))]);
 }

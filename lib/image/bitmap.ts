@@ -31,7 +31,7 @@ export function packedPixels({ data }: Bitmap): Uint32Array {
   return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
 }
 
-/** An opaque colour as `words` holds it. */
+/** An opaque colour as `packedPixels` holds it. */
 export function packColor([r, g, b]: Rgb): number {
   return (0xff000000 | b << 16 | g << 8 | r) >>> 0;
 }
@@ -45,7 +45,8 @@ export function unpackColor(word: number): Rgb {
 export function sameBitmap(a: Bitmap, b: Bitmap): boolean {
   if (a.width !== b.width || a.height !== b.height) return false;
   if (a.data === b.data) return true;
-  const own = packedPixels(a), other = packedPixels(b);
+  const own = packedPixels(a);
+  const other = packedPixels(b);
   for (let i = 0; i < own.length; i++) if (own[i] !== other[i]) return false;
   return true;
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../base/errors.ts";
 import { type Bitmap, createBitmap, packColor, packedPixels } from "./bitmap.ts";
 import type { Opened } from "./codec.ts";
-import { checkPixels } from "./limits.ts";
+import { checkPixels } from "./sniff.ts";
 
 /** The size of the OS/2 header, whose fields and palette entries are shorter. */
 const CORE = 12;
@@ -12,11 +12,13 @@ export function openBmp(bytes: Uint8Array, name: string): Opened {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const u16 = (at: number): number => view.getUint16(at, true);
   const i32 = (at: number): number => view.getInt32(at, true);
-  const start = i32(10), header = i32(14);
+  const start = i32(10);
+  const header = i32(14);
   const [width, rows, bits, coding] = header === CORE
     ? [u16(18), u16(20), u16(24), PLAIN]
     : [i32(18), i32(22), u16(28), i32(30)];
-  const height = Math.abs(rows), runs = coding === RLE8 || coding === RLE4;
+  const height = Math.abs(rows);
+  const runs = coding === RLE8 || coding === RLE4;
   if (width < 1 || !height || start < 0 || ![1, 2, 4, 8, 16, 24, 32].includes(bits)) {
     throw new Error("its header is not valid");
   }
@@ -46,7 +48,8 @@ export function openBmp(bytes: Uint8Array, name: string): Opened {
     return r(value) | g(value) << 8 | b(value) << 16 | a(value) << 24;
   };
   const frame = (): Bitmap => {
-    const image = createBitmap(width, height), pixels = packedPixels(image);
+    const image = createBitmap(width, height);
+    const pixels = packedPixels(image);
     const put = (row: number, x: number, word: number): void => {
       if (x < width && row < height) pixels[(rows < 0 ? row : height - 1 - row) * width + x] = word;
     };
@@ -78,7 +81,8 @@ function readRuns(
 ): void {
   const part = (byte: number, i: number): number => !nibbles ? byte : i % 2 ? byte & 15 : byte >> 4;
   for (let row = 0, x = 0;;) {
-    const count = view.getUint8(at++), value = view.getUint8(at++);
+    const count = view.getUint8(at++);
+    const value = view.getUint8(at++);
     if (count) { for (let i = 0; i < count; i++) put(row, x++, part(value, i)); }
     else if (value === 0) [row, x] = [row + 1, 0];
     else if (value === 1) return;

@@ -2,8 +2,7 @@ import sharp from "sharp";
 import { InputError, messageOf } from "../base/errors.ts";
 import { apngHeader, decodeApng } from "./apng.ts";
 import type { Bitmap } from "./bitmap.ts";
-import { checkPixels } from "./limits.ts";
-import { isAseprite, lookalike, sniffImage } from "./sniff.ts";
+import { checkPixels, isAseprite, lookalike, sniffImage } from "./sniff.ts";
 
 sharp.cache(false);
 
@@ -31,8 +30,8 @@ export async function decodeImage(bytes: Uint8Array, name = "the image"): Promis
 
 /** Like `decodeImage`, for a caller that wants one frame of several. */
 export async function openImage(bytes: Uint8Array, name: string): Promise<Opened> {
-  const file = await explained(bytes, name, () => open(bytes, name));
-  return { count: file.count, frame: (index) => explained(bytes, name, () => file.frame(index)) };
+  const file = await withAdvice(bytes, name, () => open(bytes, name));
+  return { count: file.count, frame: (index) => withAdvice(bytes, name, () => file.frame(index)) };
 }
 
 /** Like `decodeImage`, for all frames of an animated GIF, WebP or PNG, or a GIF's `first` few. */
@@ -43,7 +42,7 @@ export async function decodeFrames(
 ): Promise<Decoded> {
   const apng = apngHeader(bytes);
   if (apng?.count) {
-    return await explained(bytes, name, () => {
+    return await withAdvice(bytes, name, () => {
       const { width, height } = pngHeader(bytes);
       checkPixels(name, width, height, apng.count);
       return decodeApng(bytes, async (png) => (await pixelsOf(png, {}))[0]);
@@ -53,7 +52,7 @@ export async function decodeFrames(
   if (format !== "gif" && format !== "webp") {
     return { frames: [await decodeImage(bytes, name)], delays: [] };
   }
-  return await explained(bytes, name, async () => {
+  return await withAdvice(bytes, name, async () => {
     const { width, height, pages, delay } = await headerOf(bytes);
     checkPixels(name, width, height, pages);
     return { frames: await pixelsOf(bytes, { pages: first ?? -1 }), delays: delay ?? [] };
@@ -95,7 +94,8 @@ async function pixelsOf(
 ): Promise<Bitmap[]> {
   const { data, info } = await sharp(bytes, { ...options, ignoreIcc: true, failOn: "error" })
     .toColourspace("srgb").ensureAlpha().raw().toBuffer({ resolveWithObject: true });
-  const height = options.pages && info.pageHeight || info.height, size = info.width * height * 4;
+  const height = options.pages && info.pageHeight || info.height;
+  const size = info.width * height * 4;
   return Array.from({ length: info.height / height }, (_, i) => ({
     width: info.width,
     height,
@@ -104,7 +104,7 @@ async function pixelsOf(
 }
 
 /** Turns a decoder's failure into advice. */
-async function explained<T>(
+async function withAdvice<T>(
   bytes: Uint8Array,
   name: string,
   work: () => T | Promise<T>,

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { InputError } from "../base/errors.ts";
 import { writtenAsText } from "../base/options/fields.ts";
 import { suggest } from "../base/phrases.ts";
-import { type Rgb, uniqueColors } from "./color.ts";
-import { parseColors } from "./parse_colors.ts";
+import { parseColors, type Rgb, uniqueColors } from "./color.ts";
 import { MOST_COLORS, readPaletteSync } from "./read_palette.ts";
 
 // A palette file is read as soon as the options are checked. A checked recipe holds the colours

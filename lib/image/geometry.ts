@@ -3,16 +3,21 @@ import type { Rgb } from "./color.ts";
 
 /** The box around the visible pixels, or `undefined` when there are none. */
 export function boundsOf({ width, height, data }: Bitmap): Box | undefined {
-  let left = width, top = height, right = -1, bottom = -1;
+  let left = width;
+  let top = height;
+  let right = -1;
+  let bottom = -1;
   for (let y = 0; y < height; y++) {
     const alpha = y * width * 4 + 3;
-    let first = 0, last = width - 1;
+    let first = 0;
+    let last = width - 1;
     while (first < width && !data[alpha + first * 4]) first++;
     if (first === width) continue;
     while (last > right && !data[alpha + last * 4]) last--;
     if (first < left) left = first;
     if (y < top) top = y;
-    right = last, bottom = y;
+    right = last;
+    bottom = y;
   }
   if (right < 0) return undefined;
   return { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
@@ -22,7 +27,8 @@ export function boundsOf({ width, height, data }: Bitmap): Box | undefined {
 export function unionOf(boxes: readonly (Box | undefined)[]): Box | undefined {
   const all = boxes.filter((box) => box !== undefined);
   if (!all.length) return undefined;
-  const x = Math.min(...all.map((box) => box.x)), y = Math.min(...all.map((box) => box.y));
+  const x = Math.min(...all.map((box) => box.x));
+  const y = Math.min(...all.map((box) => box.y));
   return {
     x,
     y,
@@ -33,7 +39,8 @@ export function unionOf(boxes: readonly (Box | undefined)[]): Box | undefined {
 
 /** Draws the visible pixels of `source` over `target`, in place and without blending. */
 export function paste(target: Bitmap, source: Bitmap, at: Point = { x: 0, y: 0 }): Bitmap {
-  const from = packedPixels(source), to = packedPixels(target);
+  const from = packedPixels(source);
+  const to = packedPixels(target);
   const right = Math.min(source.width, target.width - at.x);
   const bottom = Math.min(source.height, target.height - at.y);
   for (let y = Math.max(0, -at.y); y < bottom; y++) {

@@ -14,7 +14,9 @@ const LEAST_CENTISECONDS = 2;
  * 255 colours, the rarest take the nearest of the others.
  */
 export function encodeGif({ frames, durations, loop }: Omit<Reel, "pivots">): Uint8Array {
-  const colors = colorsOf(...frames), kept = colors.slice(0, MOST_COLORS), labs = kept.map(toLab);
+  const colors = colorsOf(...frames);
+  const kept = colors.slice(0, MOST_COLORS);
+  const labs = kept.map(toLab);
   const entries = new Map(colors.map((color, i) => {
     const lab = toLab(color);
     const entry = i < MOST_COLORS ? i : minBy(range(0, MOST_COLORS), (k) => distance(lab, labs[k]));

@@ -21,23 +21,36 @@ export function maskOf({ width, height, data }: Bitmap): Mask {
 
 /** The connected parts of a mask, largest first. With `diagonal`, touching corners connect. */
 export function regionsOf({ width, height, data }: Mask, diagonal = true): Region[] {
-  const open = data.slice(), queue = new Int32Array(data.length), regions: Region[] = [];
-  const seeds: number[] = [], slant = diagonal ? 1 : 0;
+  const open = data.slice();
+  const queue = new Int32Array(data.length);
+  const regions: Region[] = [];
+  const seeds: number[] = [];
+  const slant = diagonal ? 1 : 0;
   let end = 0;
   for (let seed = open.indexOf(1); seed >= 0; seed = open.indexOf(1, seed)) {
     const first = end;
-    let left = width, top = height, right = 0, bottom = 0;
-    // Whole runs of a row at a time.
+    let left = width;
+    let top = height;
+    let right = 0;
+    let bottom = 0;
+    // A scanline flood fill: it takes a whole run of a row at a time.
     for (let i: number | undefined = seed; i !== undefined; i = seeds.pop()) {
       if (!open[i]) continue;
-      const y = i / width | 0, row = y * width;
+      const y = i / width | 0;
+      const row = y * width;
       while (i > row && open[i - 1]) i--;
       const from = i - row;
-      for (; i < row + width && open[i]; i++) open[i] = 0, queue[end++] = i;
+      for (; i < row + width && open[i]; i++) {
+        open[i] = 0;
+        queue[end++] = i;
+      }
       const to = i - 1 - row;
-      left = Math.min(left, from), right = Math.max(right, to);
-      top = Math.min(top, y), bottom = Math.max(bottom, y);
-      const low = row + Math.max(0, from - slant), high = row + Math.min(width - 1, to + slant);
+      left = Math.min(left, from);
+      right = Math.max(right, to);
+      top = Math.min(top, y);
+      bottom = Math.max(bottom, y);
+      const low = row + Math.max(0, from - slant);
+      const high = row + Math.min(width - 1, to + slant);
       if (y > 0) listRuns(open, low - width, high - width, seeds);
       if (y < height - 1) listRuns(open, low + width, high + width, seeds);
     }

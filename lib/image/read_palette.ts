@@ -1,11 +1,12 @@
+import omggif from "omggif";
+import defer * as upng from "upng-js";
 import { InputError } from "../base/errors.ts";
 import { readSettings } from "../base/files/read.ts";
 import { decodeText } from "../base/files/text.ts";
-import { type Bitmap, packedPixels, unpackColor } from "./bitmap.ts";
+import { type Bitmap, createBitmap, packedPixels, unpackColor } from "./bitmap.ts";
+import { openBmp } from "./bmp.ts";
 import { decodeImage } from "./codec.ts";
-import { type Rgb, uniqueColors } from "./color.ts";
-import { palettePicture } from "./palette_picture.ts";
-import { parseColors } from "./parse_colors.ts";
+import { parseColors, type Rgb, uniqueColors } from "./color.ts";
 import { isAseprite, sniffImage } from "./sniff.ts";
 
 /** The most colours in a palette. A picture with more is a photograph or a painting. */
@@ -26,12 +27,12 @@ export async function readPalette(path: string): Promise<Rgb[]> {
   return checked(path, () => picture ? fromPicture(picture) : fromBytes(bytes));
 }
 
-/** Like `readPalette`, for where nothing can wait. A picture must be a PNG, GIF or BMP. */
+/** Like `readPalette`, but synchronous. A picture must be a PNG, GIF or BMP. */
 export function readPaletteSync(path: string): Rgb[] {
   const bytes = readSettings(path, "palette");
   return checked(
     path,
-    () => sniffImage(bytes) ? fromPicture(palettePicture(bytes)) : fromBytes(bytes),
+    () => sniffImage(bytes) ? fromPicture(decodeSync(bytes)) : fromBytes(bytes),
   );
 }
 
@@ -137,7 +138,8 @@ function fromAdobe(view: DataView): Rgb[] {
   for (let left = view.getUint32(8), at = 12; left--; at += 6 + view.getUint32(at + 2)) {
     // The other blocks open and close groups.
     if (view.getUint16(at) !== 1) continue;
-    const from = at + 8 + 2 * view.getUint16(at + 6), model = tag(view, from).trim();
+    const from = at + 8 + 2 * view.getUint16(at + 6);
+    const model = tag(view, from).trim();
     const level = (c: number): number =>
       Math.round(255 * Math.min(1, Math.max(0, view.getFloat32(from + 4 + 4 * c))));
     if (model === "RGB") colors.push([level(0), level(1), level(2)]);
@@ -149,4 +151,47 @@ function fromAdobe(view: DataView): Rgb[] {
 
 function tag(view: DataView, at: number): string {
   return String.fromCharCode(...[0, 1, 2, 3].map((i) => view.getUint8(at + i)));
+}
+
+/** A sheet of swatches, or a game's whole tile set, has fewer pixels than this. */
+const MOST_PICTURE_PIXELS = 4096 * 4096;
+
+/**
+ * Decodes a picture synchronously, which sharp cannot do: options are checked synchronously, and a
+ * palette among them is read then. An error's message continues "it …".
+ */
+function decodeSync(bytes: Uint8Array): Bitmap {
+  const format = sniffImage(bytes);
+  try {
+    if (format === "png") return fromPng(bytes);
+    if (format === "gif") return fromGif(bytes);
+    if (format === "bmp") return openBmp(bytes, "is a picture that").frame(0) as Bitmap;
+  } catch (cause) {
+    throw cause instanceof InputError ? cause : new InputError("is damaged", { cause });
+  }
+  throw new InputError("is a JPEG or WebP, whose colours may not be exact. Save it as PNG");
+}
+
+function blank(width: number, height: number): Bitmap {
+  if (width * height <= MOST_PICTURE_PIXELS) return createBitmap(width, height);
+  throw new InputError(`is ${width}×${height}, and the limit is 4096×4096 or as many pixels`);
+}
+
+function fromPng(bytes: Uint8Array): Bitmap {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const image = blank(view.getUint32(16), view.getUint32(20));
+  // The decoder would fill what a cut file lacks with black. 0x49454e44 is "IEND".
+  let at = 8;
+  while (view.getUint32(at + 4) !== 0x49454e44) at += 12 + view.getUint32(at);
+  const UPNG = upng.default;
+  const [pixels] = UPNG.toRGBA8(UPNG.decode(new Uint8Array(bytes).buffer));
+  image.data.set(new Uint8Array(pixels, 0, image.data.length));
+  return image;
+}
+
+function fromGif(bytes: Uint8Array): Bitmap {
+  const reader = new omggif.GifReader(bytes);
+  const image = blank(reader.width, reader.height);
+  reader.decodeAndBlitFrameRGBA(0, image.data);
+  return image;
 }

@@ -6,7 +6,8 @@ const PACKED_FACTOR = 16;
 /** Resizes by nearest neighbour, so no new colour appears. */
 export function resizeNearest(image: Bitmap, width: number, height: number): Bitmap {
   const result = createBitmap(width, height);
-  const from = packedPixels(image), to = packedPixels(result);
+  const from = packedPixels(image);
+  const to = packedPixels(result);
   const columns = Int32Array.from({ length: width }, (_, x) => (x + 0.5) * image.width / width);
   let previous = -1;
   for (let y = 0; y < height; y++) {
@@ -37,14 +38,19 @@ function isOpaque({ data }: Bitmap): boolean {
 
 /** Sums two channels in each half of a word. Video frames come this way. */
 function shrinkOpaque(image: Bitmap, factor: number): Bitmap {
-  const width = Math.floor(image.width / factor), height = Math.floor(image.height / factor);
-  const result = createBitmap(width, height), from = packedPixels(image), to = packedPixels(result);
-  const count = factor * factor, stride = image.width;
+  const width = Math.floor(image.width / factor);
+  const height = Math.floor(image.height / factor);
+  const result = createBitmap(width, height);
+  const from = packedPixels(image);
+  const to = packedPixels(result);
+  const count = factor * factor;
+  const stride = image.width;
   const means = new Uint8Array(255 * count + 1);
   for (let total = 0; total < means.length; total++) means[total] = total / count + 0.5;
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
-      let redBlue = 0, green = 0;
+      let redBlue = 0;
+      let green = 0;
       for (let v = 0, row = (y * stride + x) * factor; v < factor; v++, row += stride) {
         for (let i = row; i < row + factor; i++) {
           redBlue = redBlue + (from[i] & 0xff00ff) | 0;
@@ -61,11 +67,17 @@ function shrinkOpaque(image: Bitmap, factor: number): Bitmap {
 function shrinkByAlpha(image: Bitmap, factor: number): Bitmap {
   const width = Math.max(1, Math.floor(image.width / factor));
   const height = Math.max(1, Math.floor(image.height / factor));
-  const across = Math.min(factor, image.width), down = Math.min(factor, image.height);
-  const result = createBitmap(width, height), from = image.data, to = result.data;
+  const across = Math.min(factor, image.width);
+  const down = Math.min(factor, image.height);
+  const result = createBitmap(width, height);
+  const from = image.data;
+  const to = result.data;
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at += 4) {
-      let r = 0, g = 0, b = 0, weight = 0;
+      let r = 0;
+      let g = 0;
+      let b = 0;
+      let weight = 0;
       for (let v = 0; v < down; v++) {
         let i = ((y * factor + v) * image.width + x * factor) * 4;
         for (let u = 0; u < across; u++, i += 4) {

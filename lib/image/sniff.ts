@@ -1,5 +1,9 @@
+// What a file's first bytes tell before it is decoded: its format, and whether it is too large.
+import { FILE_MAGIC } from "./aseprite/format.ts";
+import { InputError } from "../base/errors.ts";
+
 /** The kinds of picture file that are read. */
-export type ImageFormat = "png" | "gif" | "webp" | "jpeg" | "bmp";
+type ImageFormat = "png" | "gif" | "webp" | "jpeg" | "bmp";
 
 /** Files that people take for pictures, by their first bytes. */
 const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
@@ -31,7 +35,7 @@ export function sniffImage(bytes: Uint8Array): ImageFormat | undefined {
 
 /** Whether a file is an Aseprite document. */
 export function isAseprite(bytes: Uint8Array): boolean {
-  return bytes[4] === 0xe0 && bytes[5] === 0xa5;
+  return (bytes[4] | bytes[5] << 8) === FILE_MAGIC;
 }
 
 /** Whether a file's compression has changed its colours: JPEG, and WebP unless it is lossless. */
@@ -40,7 +44,8 @@ export function isLossy(bytes: Uint8Array): boolean {
   if (format !== "webp") return format === "jpeg";
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let at = 12; at + 8 <= bytes.length;) {
-    const type = headOf(bytes.subarray(at, at + 4)), size = view.getUint32(at + 4, true);
+    const type = headOf(bytes.subarray(at, at + 4));
+    const size = view.getUint32(at + 4, true);
     if (type === "VP8 " || type === "VP8L") return type === "VP8 ";
     // A frame of an animation holds its picture after 16 bytes of its own.
     at += 8 + (type === "ANMF" ? 16 : size + size % 2);
@@ -52,4 +57,25 @@ export function isLossy(bytes: Uint8Array): boolean {
 export function lookalike(bytes: Uint8Array): string | undefined {
   const head = headOf(bytes);
   return LOOKALIKES.find(([pattern]) => pattern.test(head))?.[1];
+}
+
+/** The most pixels in one picture. A 256 px sprite exported at 16× has a quarter of them. */
+const MOST_PIXELS = 8192 * 8192;
+/** The most pixels in all frames of a file that is decoded at once: a gigabyte of memory. */
+export const MOST_ANIMATED_PIXELS = 250_000_000;
+
+/** Refuses a file by the size that its header states, before any memory is spent on it. */
+export function checkPixels(name: string, width: number, height: number, frames = 1): void {
+  if (width * height > MOST_PIXELS) {
+    throw new InputError(
+      `${name} is ${width}×${height}, and the limit is 8192×8192 or as many pixels. ` +
+        "Crop it, or export it smaller.",
+    );
+  }
+  if (width * height * frames > MOST_ANIMATED_PIXELS) {
+    throw new InputError(
+      `${name} has ${frames} frames of ${width}×${height}, and the limit is ` +
+        `${MOST_ANIMATED_PIXELS / 1e6} million pixels in all. Shorten it, or export it as mp4.`,
+    );
+  }
 }

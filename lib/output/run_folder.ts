@@ -6,7 +6,7 @@ import { exists, isSameFile } from "../base/files/write.ts";
 import { range } from "../base/numbers.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { frameName } from "./export/names.ts";
-import { mayBeExport } from "./export/recognize.ts";
+import { mayBeExport } from "./export/exporters.ts";
 
 /** What a batch writes beside each of its runs. */
 export const RECEIPT = "receipt.json";

@@ -19,10 +19,9 @@ import type { Recipe } from "../recipe/schema.ts";
 import { spriteOf } from "../steps/motion/mod.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
 import { encodeSprite } from "../steps/sprite/sprite.ts";
+import { isSettledMeta } from "./export/exporters.ts";
 import { frameName } from "./export/names.ts";
-import { isSettledMeta } from "./export/recognize.ts";
-import { layOut } from "./export/sheet.ts";
-import { sheetJson } from "./export/sheet_json.ts";
+import { layOut, sheetJson } from "./export/sheet.ts";
 import { metaOf } from "./meta.ts";
 import { type Origin, runOutput } from "./run_folder.ts";
 

@@ -1,6 +1,6 @@
 import { mean } from "../base/numbers.ts";
 import { isRecord } from "../base/options/parse.ts";
-import { parseColors } from "../image/parse_colors.ts";
+import { parseColors } from "../image/color.ts";
 import { rankKeys } from "../steps/start/mod.ts";
 
 /** The keys that only `pvs` writes. Our recipes have none of them. */

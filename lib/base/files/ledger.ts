@@ -25,7 +25,7 @@ const Stored = z.object({
   files: z.record(z.string(), z.object({ owner: z.string(), sha256: z.array(z.string()) })),
 });
 
-/** A folder's ledger. A missing or damaged one vouches for nothing, so nothing is lost by it. */
+/** A folder's ledger. A missing or damaged one is empty, so no file is taken for ours. */
 export async function readLedger(folder: string): Promise<Ledger> {
   const stored = await readRecord(folder, LEDGER);
   const version = Versioned.safeParse(stored).data?.version ?? 0;

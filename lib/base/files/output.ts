@@ -2,11 +2,11 @@ import { dirname, join } from "node:path";
 import { digest } from "../digest.ts";
 import { InputError } from "../errors.ts";
 import { hashOf, LEDGER, type Ledger, ledgerText, readLedger, staysInside } from "./ledger.ts";
-import { ifMissing } from "./lock.ts";
 import {
   checkWritable,
   exists,
   type Files,
+  ifMissing,
   inTurn,
   moveFiles,
   removeWithRetry,
@@ -27,13 +27,13 @@ export type Say = (note: string) => void;
 
 /** How a result takes the place of the one before it. */
 export interface Output {
-  /** The result that a file is part of. Earlier files of the same results go if they are stale. */
+  /** The result that a file is part of. That result's earlier files go unless written again. */
   ownerOf(name: string): string;
-  /** The file that vouches for the rest: the old one leaves first, and the new one comes last. */
+  /** The file whose presence means that the result is whole: it is removed first and written last. */
   readonly seal?: string;
   /** Refuse to take over a file from another result of ours. */
   readonly exclusive?: boolean;
-  /** What an earlier result's own record lists, with any hashes. It counts if no ledger knows it. */
+  /** Files and hashes from an earlier result's own record, for a folder from before ledgers. */
   readonly listed?: ReadonlyMap<string, readonly string[]>;
   /** Whether a file that no record lists may be moved aside, where it would be refused otherwise. */
   mayReplace?(name: string): boolean | Promise<boolean>;
@@ -84,7 +84,7 @@ interface Change {
   readonly keep: string[];
   readonly remove: string[];
   readonly write: string[];
-  /** The ledger while files move. It vouches for old and new, so a kill leaves no stranger. */
+  /** The ledger while files move. It lists old and new hashes, so both count as ours after a kill. */
   readonly during: Ledger;
   readonly after: Ledger;
 }
@@ -117,7 +117,7 @@ async function planChange(folder: string, written: Ledger, output: Output): Prom
   }
   for (const [name, entry] of written) {
     if (found.get(name) === entry.sha256[0]) {
-      // The user's own file does not become ours, to remove some day, by being equal to ours.
+      // A user's file that equals ours stays out of the ledger, or a later write might remove it.
       if (!before.has(name) && !await output.mayReplace?.(name)) continue;
     } else if (found.get(name) || await exists(join(folder, name))) {
       const asBefore = before.get(name)?.sha256.join() === entry.sha256[0];

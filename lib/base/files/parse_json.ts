@@ -42,7 +42,8 @@ export function parseJson(written: string, subject: string): unknown {
     if (node.type !== "object") return node.value;
     const entries = new Map<string, unknown>();
     for (const { children: [name, content] = [] } of node.children!) {
-      const key = stringOf(name, text), value = valueOf(content);
+      const key = stringOf(name, text);
+      const value = valueOf(content);
       if (entries.has(key) && JSON.stringify(entries.get(key)) !== JSON.stringify(value)) {
         throw refuse(name.offset, `"${key}" is given twice with different values. Keep one`);
       }
@@ -81,7 +82,8 @@ function stringOf({ value, offset, length }: Node, text: string): string {
 }
 
 function problemOf({ error, offset }: ParseError, text: string): string {
-  const code = printParseErrorCode(error), rest = text.slice(offset, offset + 8);
+  const code = printParseErrorCode(error);
+  const rest = text.slice(offset, offset + 8);
   if (/\d,$/.test(text.slice(0, offset).slice(-2)) && /^\d/.test(rest)) {
     return "write a number with a decimal point and no comma, and a list inside [ ]";
   }

@@ -2,7 +2,6 @@ import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { digest } from "../digest.ts";
 import { InputError, messageOf, SpritereelError } from "../errors.ts";
-import { tryLock } from "./lock.ts";
 
 /** Files to write, by their path inside a folder, with forward slashes. */
 export type Files = Record<string, Uint8Array | string>;
@@ -97,7 +96,7 @@ export async function inTurn<T>(
   try {
     return await work();
   } finally {
-    // The file goes while we still hold it, so the next holder's is never the one removed.
+    // Remove the lock file before unlocking it, or we might remove the next holder's.
     await removeWithRetry(path).catch(() => {});
     file.close();
   }
@@ -204,4 +203,27 @@ function unwritable(folder: string, cause: unknown): SpritereelError {
       cause,
     })
     : new InputError(`Cannot write to ${folder}: ${reason}. Choose another place.`, { cause });
+}
+
+/**
+ * Opens a file, making it if need be, and locks it; or returns `undefined` if another holds it.
+ * The system unlocks it when it is closed or the process dies, so no lock is ever stale.
+ */
+export async function tryLock(path: string): Promise<Deno.FsFile | undefined> {
+  for (;;) {
+    using opened = new DisposableStack();
+    const file = opened.use(await Deno.open(path, { read: true, write: true, create: true }));
+    if (!await file.tryLock(true)) return undefined;
+    // The last holder may have removed the file between our opening and locking it.
+    const [held, named] = await Promise.all([file.stat(), Deno.stat(path).catch(ifMissing)]);
+    if (named && named.ino === held.ino) {
+      opened.move();
+      return file;
+    }
+  }
+}
+
+/** For `catch`: a missing file gives `undefined`, and any other error stands. */
+export function ifMissing(error: unknown): undefined {
+  if (!(error instanceof Deno.errors.NotFound)) throw error;
 }

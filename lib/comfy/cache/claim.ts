@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { z } from "zod";
 import { Semaphore } from "../../base/concurrency.ts";
-import { tryLock } from "../../base/files/lock.ts";
+import { tryLock } from "../../base/files/write.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import { pause } from "../client/retry.ts";
 import type { Claim } from "../server.ts";

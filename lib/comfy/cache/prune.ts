@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError, messageOf } from "../../base/errors.ts";
-import { ifMissing, tryLock } from "../../base/files/lock.ts";
+import { ifMissing, tryLock } from "../../base/files/write.ts";
 import { sum } from "../../base/numbers.ts";
 import { CACHE_VERSION, readHeader } from "./cache.ts";
 import { parseRecord } from "./claim.ts";

@@ -1,5 +1,6 @@
 import { packColor } from "../bitmap.ts";
-import { checkPixels } from "../limits.ts";
+import { checkPixels } from "../sniff.ts";
+import { CHUNK, FILE_FLAG, HEADER_BYTES, LAYER_FLAG } from "./format.ts";
 
 /** A layer or a group. Layers are listed from the bottom up, each group before what it holds. */
 export interface Layer {
@@ -20,7 +21,7 @@ export interface Cel {
   readonly opacity: number;
   readonly type: number;
   /** How many layers it is moved up in this frame. */
-  readonly lift: number;
+  readonly zIndex: number;
   readonly body: DataView;
 }
 
@@ -30,7 +31,7 @@ export interface Document {
   readonly height: number;
   /** Bytes a pixel: 4 for RGBA, 2 for grey, 1 for indexed. */
   readonly depth: number;
-  readonly clearIndex: number;
+  readonly transparentIndex: number;
   readonly layers: readonly Layer[];
   readonly frames: readonly Frame[];
 }
@@ -40,10 +41,6 @@ interface Frame {
   palette: Uint32Array;
 }
 
-const [OLD_PALETTE, OLDEST_PALETTE, LAYER, CEL, PALETTE] = [4, 0x11, 0x2004, 0x2005, 0x2019];
-const [VISIBLE, BACKGROUND, REFERENCE] = [1, 8, 64];
-const [LAYER_OPACITY, GROUP_OPACITY] = [1, 2];
-
 /** Reads the structure of an Aseprite file. A `RangeError` means that it is cut short. */
 export function readDocument(bytes: Uint8Array, name: string): Document {
   const file = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -52,26 +49,32 @@ export function readDocument(bytes: Uint8Array, name: string): Document {
     throw new Error("its header is not valid");
   }
   checkPixels(name, width, height);
-  const layers: Layer[] = [], parents: Layer[] = [], frames: Frame[] = [];
-  let modern = false;
-  for (let at = 128; frames.length < count;) {
-    const body = block(file, at, 16);
+  const layers: Layer[] = [];
+  const parents: Layer[] = [];
+  const frames: Frame[] = [];
+  let hasNewPalette = false;
+  for (let at = HEADER_BYTES.file; frames.length < count;) {
+    const body = block(file, at, HEADER_BYTES.frame);
     const frame: Frame = { cels: [], palette: frames.at(-1)?.palette ?? new Uint32Array(256) };
     let left = file.getUint32(at + 12, true) || u16(file, at + 6);
     for (let next = 0; left > 0 && next < body.byteLength; left--) {
-      const chunk = block(body, next, 6), type = u16(body, next + 4);
-      if (type === LAYER) layers.push(readLayer(chunk, parents, flags));
-      if (type === CEL) frame.cels.push(readCel(chunk));
-      if (type === PALETTE) [frame.palette, modern] = [readPalette(chunk, frame.palette), true];
-      if ((type === OLD_PALETTE || type === OLDEST_PALETTE) && !modern) {
-        frame.palette = readOldPalette(chunk, frame.palette, type === OLD_PALETTE ? 255 : 63);
+      const chunk = block(body, next, HEADER_BYTES.chunk);
+      const type = u16(body, next + 4);
+      if (type === CHUNK.layer) layers.push(readLayer(chunk, parents, flags));
+      if (type === CHUNK.cel) frame.cels.push(readCel(chunk));
+      if (type === CHUNK.palette) {
+        frame.palette = readPalette(chunk, frame.palette);
+        hasNewPalette = true;
       }
-      next += 6 + chunk.byteLength;
+      if ((type === CHUNK.oldPalette || type === CHUNK.oldPalette6Bit) && !hasNewPalette) {
+        frame.palette = readOldPalette(chunk, frame.palette, type === CHUNK.oldPalette ? 255 : 63);
+      }
+      next += HEADER_BYTES.chunk + chunk.byteLength;
     }
     frames.push(frame);
-    at += 16 + body.byteLength;
+    at += HEADER_BYTES.frame + body.byteLength;
   }
-  return { width, height, depth: bits / 8, clearIndex: file.getUint8(28), layers, frames };
+  return { width, height, depth: bits / 8, transparentIndex: file.getUint8(28), layers, frames };
 }
 
 /** The 16-bit number at an offset. */
@@ -87,27 +90,32 @@ function block(view: DataView, at: number, header: number): DataView {
 }
 
 function readLayer(chunk: DataView, parents: Layer[], fileFlags: number): Layer {
-  const flags = u16(chunk, 0), group = u16(chunk, 2) === 1, level = u16(chunk, 4);
-  const parent = parents[level - 1], faded = fileFlags & (group ? GROUP_OPACITY : LAYER_OPACITY);
+  const flags = u16(chunk, 0);
+  const group = u16(chunk, 2) === 1;
+  const level = u16(chunk, 4);
+  const parent = parents[level - 1];
+  const hasOpacity = fileFlags & (group ? FILE_FLAG.groupOpacity : FILE_FLAG.layerOpacity);
   const name = new Uint8Array(chunk.buffer, chunk.byteOffset + 18, u16(chunk, 16));
   return parents[level] = {
     name: new TextDecoder().decode(name),
-    shown: (flags & (VISIBLE | REFERENCE)) === VISIBLE && (parent?.shown ?? true),
-    background: !!(flags & BACKGROUND),
+    shown: (flags & (LAYER_FLAG.visible | LAYER_FLAG.reference)) === LAYER_FLAG.visible &&
+      (parent?.shown ?? true),
+    background: !!(flags & LAYER_FLAG.background),
     blend: u16(chunk, 10),
-    opacity: (faded ? chunk.getUint8(12) / 255 : 1) * (parent?.opacity ?? 1),
+    opacity: (hasOpacity ? chunk.getUint8(12) / 255 : 1) * (parent?.opacity ?? 1),
   };
 }
 
 function readCel(chunk: DataView): Cel {
-  const [x, y, lift] = [2, 4, 9].map((at) => chunk.getInt16(at, true));
+  const [x, y, zIndex] = [2, 4, 9].map((at) => chunk.getInt16(at, true));
   const body = new DataView(chunk.buffer, chunk.byteOffset + 16, chunk.byteLength - 16);
   const opacity = chunk.getUint8(6) / 255;
-  return { layer: u16(chunk, 0), x, y, opacity, type: u16(chunk, 7), lift, body };
+  return { layer: u16(chunk, 0), x, y, opacity, type: u16(chunk, 7), zIndex, body };
 }
 
 function readPalette(chunk: DataView, before: Uint32Array): Uint32Array {
-  const palette = before.slice(), last = Math.min(255, chunk.getUint32(8, true));
+  const palette = before.slice();
+  const last = Math.min(255, chunk.getUint32(8, true));
   for (let i = chunk.getUint32(4, true), at = 20; i <= last; i++) {
     palette[i] = chunk.getUint32(at + 2, true);
     at += u16(chunk, at) & 1 ? 8 + u16(chunk, at + 6) : 6;
@@ -117,7 +125,8 @@ function readPalette(chunk: DataView, before: Uint32Array): Uint32Array {
 
 function readOldPalette(chunk: DataView, before: Uint32Array, most: number): Uint32Array {
   const palette = before.slice();
-  let at = 2, index = 0;
+  let at = 2;
+  let index = 0;
   const next = (): number => Math.round(chunk.getUint8(at++) * 255 / most);
   for (let packets = u16(chunk, 0); packets > 0; packets--) {
     index += chunk.getUint8(at++);

@@ -1,16 +1,26 @@
 import { Buffer } from "node:buffer";
 import { deflateSync } from "node:zlib";
 import { roundRunning } from "../../base/numbers.ts";
+import {
+  CEL_TYPE,
+  CHUNK,
+  FILE_FLAG,
+  FILE_MAGIC,
+  FRAME_MAGIC,
+  LAYER_FLAG,
+} from "../../image/aseprite/format.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import type { Character } from "./character.ts";
 
-const CHUNK = { layer: 0x2004, cel: 0x2005, tags: 0x2018, palette: 0x2019, slice: 0x2022 };
-const FILE_MAGIC = 0xa5e0, FRAME_MAGIC = 0xf1fa, LONGEST_MS = 0xffff, MOST_COLORS = 256;
+/** A frame's duration is a 16-bit number. */
+const LONGEST_MS = 0xffff;
+const MOST_COLORS = 256;
 
 /** An RGBA .aseprite file: one layer, a tag an animation, the palette, and the pivot as a slice. */
 export function encodeAseprite(character: Character): Uint8Array {
-  const { frames, actions } = character, { width, height } = frames[0];
+  const { frames, actions } = character;
+  const { width, height } = frames[0];
   const used = colorsOf(...frames).slice(0, MOST_COLORS);
   const colors: Rgb[] = used.length ? used : [[0, 0, 0]];
   const opening = [palette(colors), layer(character.stem), tags(character), slice(character)];
@@ -19,10 +29,12 @@ export function encodeAseprite(character: Character): Uint8Array {
     const header = u16(FRAME_MAGIC, chunks.length, Math.min(ms, LONGEST_MS), 0);
     return sized(header, u32(chunks.length), ...chunks);
   });
-  const depth = 32, layerOpacityValid = 1, pixelRatio = u8(1, 1), grid = u16(0, 0, 16, 16);
+  const depth = 32;
+  const pixelRatio = u8(1, 1);
+  const grid = u16(0, 0, 16, 16);
   return sized(
     u16(FILE_MAGIC, frames.length, width, height, depth),
-    u32(layerOpacityValid),
+    u32(FILE_FLAG.layerOpacity),
     u16(100), // The speed of old versions, which each frame's duration replaces.
     zeros(12),
     u16(colors.length),
@@ -39,26 +51,30 @@ function palette(colors: readonly Rgb[]): Uint8Array {
 }
 
 function layer(name: string): Uint8Array {
-  const visibleAndEditable = 3;
-  return sized(u16(CHUNK.layer, visibleAndEditable), zeros(10), u8(255), zeros(3), text(name));
+  const flags = LAYER_FLAG.visible | LAYER_FLAG.editable;
+  return sized(u16(CHUNK.layer, flags), zeros(10), u8(255), zeros(3), text(name));
 }
 
 function tags({ actions }: Character): Uint8Array {
   const entries = actions.flatMap(({ name, first, frames, loop }) => {
-    const forward = u8(0), repeat = u16(loop ? 0 : 1);
+    const forward = u8(0);
+    const repeat = u16(loop ? 0 : 1);
     return [u16(first, first + frames.length - 1), forward, repeat, zeros(10), text(name)];
   });
   return sized(u16(CHUNK.tags, actions.length), zeros(8), ...entries);
 }
 
 function slice({ frames: [{ width, height }], pivot }: Character): Uint8Array {
-  const keys = 1, hasPivot = 2;
+  const keys = 1;
+  const hasPivot = 2;
   const key = u32(0, 0, 0, width, height, Math.round(pivot.x), Math.round(pivot.y));
   return sized(u16(CHUNK.slice), u32(keys, hasPivot, 0), text("pivot"), key);
 }
 
 function cel({ width, height, data }: Bitmap): Uint8Array {
-  const layerAndPosition = u16(0, 0, 0), opacity = u8(255), compressed = u16(2);
+  const layerAndPosition = u16(0, 0, 0);
+  const opacity = u8(255);
+  const compressed = u16(CEL_TYPE.compressed);
   const header = [layerAndPosition, opacity, compressed, zeros(7), u16(width, height)];
   return sized(u16(CHUNK.cel), ...header, deflateSync(data));
 }

@@ -45,7 +45,9 @@ export function characterOf(name: string, reels: readonly (readonly [string, Ree
   const stems = distinct(reels.map(([name]) => stemOf(name)));
   let next = 0;
   const actions = reels.map(([name, { durations, loop }], i): Action => {
-    const first = next, own = frames.slice(first, next += durations.length);
+    const first = next;
+    next += durations.length;
+    const own = frames.slice(first, next);
     const pivots = own.map(() => pivot);
     return { name, stem: stems[i], first, frames: own, pivots, durations, loop };
   });

@@ -1,20 +1,14 @@
 import { basename, join, resolve } from "node:path";
 import { checkOutput, type Output, type Say, writeOutput } from "../../base/files/output.ts";
-import { type Files, jsonText } from "../../base/files/write.ts";
+import type { Files } from "../../base/files/write.ts";
 import { createBitmap } from "../../image/bitmap.ts";
-import { encodeGif } from "../../image/gif.ts";
 import type { Reel } from "../../image/reel.ts";
 import { parseTargets, type Target } from "../../recipe/targets.ts";
-import { encodeApng } from "./apng.ts";
-import { encodeAseprite } from "./aseprite.ts";
-import { type Character, characterOf, fileStem } from "./character.ts";
-import { godot3Files, godotFiles } from "./godot.ts";
+import { characterOf } from "./character.ts";
+import { EXPORTERS, isSettledMeta, mayBeExport } from "./exporters.ts";
 import { stemOf } from "./names.ts";
-import { isSettledMeta, mayBeExport } from "./recognize.ts";
-import { packSheet, type Sheet } from "./sheet.ts";
-import { sheetJson } from "./sheet_json.ts";
-import { type Guids, guidsFor, readGuids } from "./unity/ids.ts";
-import { unityFiles } from "./unity/unity.ts";
+import { packSheet } from "./sheet.ts";
+import { guidsFor, readGuids } from "./unity/unity.ts";
 
 /** What to export to, and under which name. */
 export interface ExportOptions {
@@ -24,26 +18,13 @@ export interface ExportOptions {
   readonly name?: string;
 }
 
-/** `ExportOptions`, with what a folder would otherwise tell. */
+/** `ExportOptions`, with the Unity ids that `exportAnimations` takes from its folder. */
 export interface FilesOptions extends ExportOptions {
   /** Unity's guids derive from this and the files' names. */
   readonly id?: string;
   /** Guids to use instead, by file name. */
   readonly guids?: ReadonlyMap<string, string>;
 }
-
-const WRITERS: Record<Target, (character: Character, sheet: Sheet, guids: Guids) => Files> = {
-  unity: unityFiles,
-  godot: godotFiles,
-  godot3: godot3Files,
-  sheet: ({ stem, actions }, sheet) => ({
-    [`${stem}.png`]: sheet.png,
-    [`${stem}.json`]: jsonText(sheetJson(actions, sheet, `${stem}.png`)),
-  }),
-  aseprite: (character) => ({ [`${character.stem}.aseprite`]: encodeAseprite(character) }),
-  apng: (character) => fileEach(character, "png", encodeApng),
-  gif: (character) => fileEach(character, "gif", encodeGif),
-};
 
 /**
  * Writes an animation, or a character's animations by name, for game engines and editors.
@@ -58,7 +39,7 @@ export async function exportAnimations(
   await writeExport(animations, folder, options);
 }
 
-/** `exportAnimations` for a command, which says where notes go. */
+/** `exportAnimations` with a function that receives its warnings. */
 export async function writeExport(
   animations: Reel | Record<string, Reel>,
   folder: string,
@@ -79,7 +60,7 @@ export async function checkExportFolder(
   await checkOutput(folder, names, exportOutput(folder, options));
 }
 
-/** The paths that an export will write. They do not depend on the pixels, so a dot stands in. */
+/** The paths that an export will write. They do not depend on the art, so one pixel is used. */
 export async function exportNames(
   folder: string,
   options: ExportOptions,
@@ -91,7 +72,7 @@ export async function exportNames(
   return Object.keys(await exportFilesFor(reels, folder, options));
 }
 
-/** Each target of each character is replaced by itself, so many can share a folder. */
+/** An export replaces only the same character's files for the same target, so many share a folder. */
 function exportOutput(folder: string, { name }: ExportOptions): Output {
   const stem = stemOf(name ?? basename(resolve(folder)));
   return {
@@ -107,7 +88,8 @@ export async function exportFilesFor(
   folder: string,
   { to, name }: ExportOptions,
 ): Promise<Files> {
-  const id = resolve(folder), guids = await readGuids(join(folder, "unity"));
+  const id = resolve(folder);
+  const guids = await readGuids(join(folder, "unity"));
   return await exportFiles(animations, { to, name: name ?? basename(id), id, guids });
 }
 
@@ -122,7 +104,7 @@ export async function exportFiles(
   const sheet = await packSheet(character.frames);
   return Object.fromEntries(
     targets.flatMap((target) =>
-      Object.entries(WRITERS[target](character, sheet, guidsFor(id, guids)))
+      Object.entries(EXPORTERS[target].files(character, sheet, guidsFor(id, guids)))
         .map(([file, content]) => [`${target}/${file}`, content])
     ),
   );
@@ -130,10 +112,4 @@ export async function exportFiles(
 
 function isReel(value: Reel | Record<string, Reel>): value is Reel {
   return Array.isArray(value.frames);
-}
-
-function fileEach(character: Character, end: string, encode: (reel: Reel) => Uint8Array): Files {
-  return Object.fromEntries(
-    character.actions.map((action) => [`${fileStem(character, action)}.${end}`, encode(action)]),
-  );
 }

@@ -4,8 +4,10 @@ import type { Action, Character } from "./character.ts";
 import { decimal } from "./names.ts";
 import type { Sheet } from "./sheet.ts";
 
-/** How far a repeated frame may be from its duration, and how often the shortest may repeat. */
-const TOLERANCE = 0.02, MOST_REPEATS = 25;
+/** In Godot 3, the share of its duration by which a frame may be off. */
+const TOLERANCE = 0.02;
+/** The most repeats of the shortest frame. Half of one is then within the tolerance. */
+const MOST_REPEATS = 25;
 
 /**
  * A Godot 4 SpriteFrames, and a scene for what a SpriteFrames cannot hold: pivot and filter.
@@ -19,11 +21,11 @@ region = Rect2(${x}, ${y}, ${width}, ${height})
 `
   );
   const animations = actions.map(({ name, first, durations, loop }) => {
-    const beat = mean(durations);
+    const meanMs = mean(durations);
     const frames = durations.map((ms, i) =>
-      `{\n"duration": ${float(ms / beat)},\n"texture": SubResource("frame_${first + i}")\n}`
+      `{\n"duration": ${float(ms / meanMs)},\n"texture": SubResource("frame_${first + i}")\n}`
     );
-    return animation(frames, loop, `&${quote(name)}`, 1000 / beat);
+    return animation(frames, loop, `&${quote(name)}`, 1000 / meanMs);
   });
   return {
     [`${stem}.png`]: sheet.png,
@@ -92,7 +94,8 @@ offset = Vector2( ${decimal(-pivot.x)}, ${decimal(-pivot.y)} )
 
 /** Godot 3 has one speed an animation, so frames repeat, as few times as keeps their timing. */
 function repeatsOf({ durations }: Action): number[] {
-  const shortest = Math.min(...durations), total = sum(durations);
+  const shortest = Math.min(...durations);
+  const total = sum(durations);
   for (let repeats = 1;; repeats++) {
     const counts = roundRunning(durations.map((ms) => ms / shortest * repeats));
     const tick = total / sum(counts);

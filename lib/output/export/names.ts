@@ -1,3 +1,4 @@
+/** Letters in a stem. Two stems and an ending share a file name. */
 const LONGEST = 48;
 /** Windows refuses these as file names, whatever the extension. */
 const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d)$/i;

@@ -2,9 +2,11 @@ import { InputError } from "../../base/errors.ts";
 import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
 import { encodePng } from "../../image/codec.ts";
 import { paste } from "../../image/geometry.ts";
+import { range, roundRunning } from "../../base/numbers.ts";
+import type { Action } from "./character.ts";
 
 /** Texture sizes, from the one that every GPU takes to the largest that any engine does. */
-const LIMITS = [2048, 4096, 8192, 16384];
+const TEXTURE_SIZES = [2048, 4096, 8192, 16384];
 
 /** Where frames lie on a sheet. */
 export interface Layout {
@@ -32,18 +34,20 @@ export function layOut(frames: readonly Bitmap[], columns = frames.length): Layo
 
 /** The side of the smallest usual texture that holds a picture. */
 export function textureSize({ width, height }: Pick<Box, "width" | "height">): number {
-  return LIMITS.find((limit) => limit >= Math.max(width, height)) ?? LIMITS.at(-1)!;
+  return TEXTURE_SIZES.find((limit) => limit >= Math.max(width, height)) ?? TEXTURE_SIZES.at(-1)!;
 }
 
 /** Packs equal frames into rows, within the smallest usual texture that holds them. */
 export async function packSheet(frames: readonly Bitmap[]): Promise<Sheet> {
   const { width, height } = frames[0];
-  const limit = LIMITS.find((side) =>
+  const limit = TEXTURE_SIZES.find((side) =>
     Math.floor(side / width) * Math.floor(side / height) >= frames.length
   );
   if (!limit) {
     throw new InputError(
-      `${frames.length} frames of ${width}×${height} do not fit a sheet of ${LIMITS.at(-1)} px. ` +
+      `${frames.length} frames of ${width}×${height} do not fit a sheet of ${
+        TEXTURE_SIZES.at(-1)
+      } px. ` +
         "Export fewer animations together.",
     );
   }
@@ -51,4 +55,52 @@ export async function packSheet(frames: readonly Bitmap[]): Promise<Sheet> {
   const image = createBitmap(layout.width, layout.height);
   frames.forEach((frame, i) => paste(image, frame, layout.boxes[i]));
   return { ...layout, png: await encodePng(image) };
+}
+
+/**
+ * Describes a sheet in Aseprite's JSON layout. Phaser needs frames named by number and reads
+ * `frameTags`; PixiJS reads `animations`; both read `anchor`.
+ */
+export function sheetJson(
+  actions: readonly Omit<Action, "stem">[],
+  { width, height, boxes }: Layout,
+  image: string,
+): object {
+  const frames = actions.flatMap(({ durations, pivots, first }) =>
+    roundRunning(durations).map((duration, i) => {
+      const { x, y, width: w, height: h } = boxes[first + i];
+      return [first + i, {
+        frame: { x, y, w, h },
+        rotated: false,
+        trimmed: false,
+        spriteSourceSize: { x: 0, y: 0, w, h },
+        sourceSize: { w, h },
+        anchor: { x: pivots[i].x / w, y: pivots[i].y / h },
+        duration,
+      }];
+    })
+  );
+  return {
+    frames: Object.fromEntries(frames),
+    animations: Object.fromEntries(
+      actions.map(({ name, first, frames }) => [
+        name,
+        range(first, first + frames.length).map(String),
+      ]),
+    ),
+    meta: {
+      app: "spritereel",
+      image,
+      format: "RGBA8888",
+      size: { w: width, h: height },
+      scale: "1",
+      frameTags: actions.map(({ name, first, frames, loop }) => ({
+        name,
+        from: first,
+        to: first + frames.length - 1,
+        direction: "forward",
+        ...!loop && { repeat: "1" },
+      })),
+    },
+  };
 }

@@ -3,7 +3,7 @@ import { readBytes } from "../../base/files/read.ts";
 import { type Bitmap, hardenAlpha, packedPixels } from "../../image/bitmap.ts";
 import { decodeImage, openImage } from "../../image/codec.ts";
 import { crop } from "../../image/geometry.ts";
-import { parseColors } from "../../image/parse_colors.ts";
+import { parseColors } from "../../image/color.ts";
 import { isLossy } from "../../image/sniff.ts";
 import { flatBackdrop } from "../../vision/backdrop/cut_out.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";

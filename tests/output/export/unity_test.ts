@@ -3,7 +3,7 @@ import { parse, parseAllDocuments } from "yaml";
 import { decodeImage } from "../../../lib/image/codec.ts";
 import { crop } from "../../../lib/image/geometry.ts";
 import { exportAnimations, exportFiles } from "../../../lib/output/export/export.ts";
-import { unityClipFiles } from "../../../lib/output/export/unity/clip_files.ts";
+import { unityClipFiles } from "../../../lib/output/export/unity/unity.ts";
 import { listFolder, scratch } from "../../support/cli.ts";
 import { letters } from "../../support/grid.ts";
 import { KNIGHT, PADDED } from "./knight.ts";

@@ -1,12 +1,12 @@
+import { join } from "node:path";
 import type { Files } from "../../../base/files/write.ts";
-import { type Character, fileStem } from "../character.ts";
+import { encodePng } from "../../../image/codec.ts";
+import type { Reel } from "../../../image/reel.ts";
+import { type Character, checkReel, fileStem } from "../character.ts";
+import { frameName, stemOf } from "../names.ts";
 import type { Sheet } from "../sheet.ts";
-import { clipAsset, sampleRate } from "./clip.ts";
-import { controllerAsset } from "./controller.ts";
-import { fileId, type Guids } from "./ids.ts";
-import { prefabAsset } from "./prefab.ts";
-import { textureMeta } from "./texture.ts";
-import { MAIN, meta, nativeMeta, nativeRef, spriteRef } from "./yaml.ts";
+import { clipAsset, controllerAsset, prefabAsset, sampleRate, textureMeta } from "./assets.ts";
+import { fileId, hexId, MAIN, meta, nativeMeta, nativeRef, spriteRef } from "./yaml.ts";
 
 /** A sliced sheet, a clip an animation, a controller, and a prefab that plays the first. */
 export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Files {
@@ -18,7 +18,8 @@ export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Fil
   const sprites = slices.map(({ name }) => spriteRef(guid(png), fileId(name)));
   const files: Files = {};
   const states = actions.map((action) => {
-    const name = fileStem(character, action), file = `${name}.anim`;
+    const name = fileStem(character, action);
+    const file = `${name}.anim`;
     files[file] = clipAsset(action, {
       name,
       sprites: sprites.slice(action.first, action.first + action.frames.length),
@@ -36,4 +37,47 @@ export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Fil
     [prefab]: prefabAsset(stem, sprites[0], nativeRef(guid(controller), MAIN.controller)),
     [`${prefab}.meta`]: meta(guid(prefab), "PrefabImporter"),
   };
+}
+
+/**
+ * `frame_00.png`… and `NAME.anim`, each with its .meta. Guids derive from `id`, so give each
+ * folder of a project its own. `fps` is the clip's sample rate; the reel's durations time it.
+ */
+export async function unityClipFiles(
+  reel: Reel,
+  { name, id, fps }: { name: string; id: string; fps: number },
+): Promise<Files> {
+  checkReel(name, reel);
+  const guid = guidsFor(id);
+  const stem = stemOf(name);
+  const clip = `${stem}.anim`;
+  const files: Files = {};
+  const sprites = await Promise.all(reel.frames.map(async (frame, i) => {
+    const file = frameName(i, reel.frames.length);
+    files[`${file}.meta`] = textureMeta(guid(file), frame, reel.pivots[i]);
+    files[file] = await encodePng(frame);
+    return spriteRef(guid(file), MAIN.sprite);
+  }));
+  files[clip] = clipAsset(reel, { name: stem, sprites, rate: fps });
+  files[`${clip}.meta`] = nativeMeta(guid(clip), MAIN.clip);
+  return files;
+}
+
+/** The guid of an asset, by its file name. */
+export type Guids = (file: string) => string;
+
+/** Guids that depend only on `id` and the file's name, except where one is `kept`. */
+export function guidsFor(id: string, kept: ReadonlyMap<string, string> = new Map()): Guids {
+  return (file) => kept.get(file) ?? hexId(JSON.stringify([id, file]));
+}
+
+/** The guids of the assets in a folder. Scenes refer to them, so a new export must keep them. */
+export async function readGuids(folder: string): Promise<Map<string, string>> {
+  const guids = new Map<string, string>();
+  for (const { name, isDirectory } of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])) {
+    if (isDirectory || !name.endsWith(".meta")) continue;
+    const guid = /^guid: ([0-9a-f]{32})\s*$/m.exec(await Deno.readTextFile(join(folder, name)));
+    if (guid) guids.set(name.slice(0, -".meta".length), guid[1]);
+  }
+  return guids;
 }

@@ -1,4 +1,5 @@
 // Unity reads only its own dialect of YAML, so these files follow its layout to the letter.
+import { digest } from "../../../base/digest.ts";
 
 /** The class id of each object that an export holds. */
 const CLASSES = {
@@ -70,4 +71,14 @@ export function scalar(name: string): string {
 /** Lines that continue a field. */
 export function lines<T>(items: readonly T[], line: (item: T, index: number) => string): string {
   return items.map((item, i) => `\n${line(item, i)}`).join("");
+}
+
+/** 32 hexadecimal digits that stand for a text. */
+export function hexId(text: string): string {
+  return digest(text).slice(0, 32);
+}
+
+/** The fileID of a named object. It stays the same when others are added to its file. */
+export function fileId(name: string): number {
+  return 2 ** 52 + parseInt(hexId(name).slice(0, 13), 16);
 }

@@ -7,9 +7,8 @@ import { apngHeader } from "../../../image/apng.ts";
 import { decodeFrames, openImage } from "../../../image/codec.ts";
 import { sniffImage } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
-import { cutShort, framesBeforeCut } from "./cut_short.ts";
 import { readFolder } from "./folder.ts";
-import { checkFrameCount } from "./limits.ts";
+import { checkFrameCount, cutShort } from "./limits.ts";
 import { readMovie } from "./movie.ts";
 
 /** Like `readClipFile`, for a file that is meant to hold motion. */
@@ -47,4 +46,21 @@ async function readAnimatedImage(path: string): Promise<Clip> {
   const delays = decoded.frames.map((_, i) => decoded.delays[i] || 100);
   const fps = 1000 * delays.length / delays.reduce((a, b) => a + b);
   return clipFromFrames(decoded.frames, { source: "video", fps, delays, notes });
+}
+
+const GIF_EXTENSION = 0x21;
+const GIF_IMAGE = 0x2c;
+
+/** The whole frames of a GIF that ends within a block, or `undefined` for one that does not. */
+function framesBeforeCut(gif: Uint8Array): number | undefined {
+  const paletteBytes = (flags: number): number => flags & 0x80 ? 6 << (flags & 7) : 0;
+  let at = 13 + paletteBytes(gif[10]);
+  let count = 0;
+  while (gif[at] === GIF_EXTENSION || gif[at] === GIF_IMAGE) {
+    const image = gif[at] === GIF_IMAGE;
+    at += image ? 11 + paletteBytes(gif[at + 9]) : 2;
+    while (gif[at]) at += gif[at] + 1;
+    if (at++ >= gif.length) return count;
+    if (image) count++;
+  }
 }

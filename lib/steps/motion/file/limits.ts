@@ -22,3 +22,12 @@ export function checkMovieSize(path: string, width: number, height: number): voi
       "Crop it to the character, or scale it down.",
   );
 }
+
+/** The note for a file that breaks off after `count` frames. Under two are refused. */
+export function cutShort(path: string, count: number): string {
+  const advice = "Copy or export it again.";
+  if (count < 2) {
+    throw new InputError(`${path} is damaged or cut short, and no motion is left. ${advice}`);
+  }
+  return `${path} is damaged or cut short, and only ${count} frames could be read. ${advice}`;
+}

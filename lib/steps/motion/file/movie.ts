@@ -1,10 +1,24 @@
+import { InputError } from "../../../base/errors.ts";
+import { sum } from "../../../base/numbers.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import { type Bitmap, createBitmap } from "../../../image/bitmap.ts";
-import { type Clip, previewFactor } from "../clip.ts";
-import { cutShort } from "./cut_short.ts";
-import { endedEarly, ffmpeg, undecodable, VIDEO_STREAM } from "./ffmpeg.ts";
-import { checkFrameCount, MOST_FRAMES } from "./limits.ts";
-import { type Movie, probe, timingOf } from "./probe.ts";
+import { type Clip, type ClipFacts, previewFactor } from "../clip.ts";
+import {
+  endedEarly,
+  ffmpeg,
+  ffprobe,
+  inputArguments,
+  MOVIE_ADVICE,
+  undecodable,
+  VIDEO_STREAM,
+} from "./ffmpeg.ts";
+import {
+  checkFrameCount,
+  checkMovieSize,
+  cutShort,
+  MOST_FRAMES,
+  MOST_MOVIE_SIDE,
+} from "./limits.ts";
 
 /** Reads a movie through ffmpeg: previews now, and full frames when they are asked for. */
 export async function readMovie(path: string, options: CallOptions): Promise<Omit<Clip, "files">> {
@@ -58,7 +72,8 @@ async function decode(
   signal?: AbortSignal,
 ): Promise<{ frames: Bitmap[]; cut: boolean }> {
   const frames: Bitmap[] = [];
-  let frame = createBitmap(width, height), filled = 0;
+  let frame = createBitmap(width, height);
+  let filled = 0;
   // One frame a second in and out, so that ffmpeg neither drops nor repeats any.
   const args = [
     ...[...input, "-map", `0:${VIDEO_STREAM}`, "-vf", `${filter},setpts=N/TB`, "-r", "1"],
@@ -78,4 +93,146 @@ async function decode(
   }, signal);
   if (!run.ok || !frames.length) throw undecodable(path, run);
   return { frames, cut: endedEarly(run) };
+}
+
+/** Frames a second of a stream that states neither a rate nor times. */
+const USUAL_FPS = 24;
+/** Times are stored in whole milliseconds at worst: 16 frames a second is 62 and 63 in a webm. */
+const ROUNDING_MS = 1.01;
+/** From this width or height in pixels, players take video with no colour tag as BT.709. */
+const HD = { width: 1280, height: 720 };
+
+/** What is known of a movie before it is decoded. */
+interface Movie {
+  readonly path: string;
+  /** The arguments that open it. */
+  readonly input: readonly string[];
+  /** Its size as shown, in square pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** The colour matrix, as ffmpeg's scale filter names it. `auto` follows the tag, else BT.601. */
+  readonly matrix: "auto" | "bt709";
+  /** The frame rate that it states. */
+  readonly fps: number;
+  /** Milliseconds from each stored frame to the next; empty if it stores no times. */
+  readonly delays: readonly number[];
+}
+
+interface Stream {
+  readonly codec_name?: string;
+  readonly width?: number;
+  readonly height?: number;
+  readonly sample_aspect_ratio?: string;
+  readonly color_space?: string;
+  readonly avg_frame_rate?: string;
+  readonly r_frame_rate?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly side_data_list?: readonly { readonly rotation?: number }[];
+}
+
+interface Packet {
+  readonly pts_time?: string;
+  readonly dts_time?: string;
+  readonly duration_time?: string;
+  readonly flags?: string;
+}
+
+interface Report {
+  readonly streams?: readonly Stream[];
+  readonly packets?: readonly Packet[];
+  readonly format?: { readonly duration?: string };
+}
+
+const ENTRIES = [
+  "stream=codec_name,width,height,sample_aspect_ratio,color_space,avg_frame_rate,r_frame_rate",
+  "stream_tags=alpha_mode",
+  "stream_side_data=rotation",
+  "packet=pts_time,dts_time,duration_time,flags",
+  "format=duration",
+];
+
+/** Asks ffprobe about a movie, and refuses one that is beyond the limits. */
+async function probe(path: string, signal?: AbortSignal): Promise<Movie> {
+  const { streams: [stream] = [], packets = [], format } = await ffprobe<Report>(path, [
+    ...["-select_streams", VIDEO_STREAM, "-show_entries", ENTRIES.join(":")],
+    ...["-read_intervals", `%+#${MOST_FRAMES + 1}`],
+    // Looking into a frame that is far too large would take its memory.
+    ...["-max_pixels", String((MOST_MOVIE_SIDE + 64) ** 2)],
+  ], signal);
+  if (!stream) throw new InputError(`${path} has no video in it. ${MOVIE_ADVICE}`);
+  const { width, height } = shownSize(stream);
+  checkMovieSize(path, width, height);
+  if (!width || !height) {
+    throw new InputError(
+      `Cannot read ${path} as a video: it is damaged, or its frames are over ` +
+        `${MOST_MOVIE_SIDE} pixels a side. ${MOVIE_ADVICE}`,
+    );
+  }
+  const fps = ratio(stream.avg_frame_rate) ?? ratio(stream.r_frame_rate) ?? USUAL_FPS;
+  // A movie that was trimmed without encoding keeps packets that are marked to be discarded.
+  const shown = packets.filter(({ flags }) => !flags?.includes("D"));
+  const stated = Math.round(Number(format?.duration) * fps);
+  checkFrameCount(
+    path,
+    shown.length,
+    stated > MOST_FRAMES ? `about ${stated}` : `over ${MOST_FRAMES}`,
+  );
+  const input = [...decoderFor(stream), ...inputArguments(path)];
+  return { path, input, width, height, matrix: matrixOf(stream), fps, delays: delaysOf(shown) };
+}
+
+/** The speed of the `count` frames that were decoded. A steady rate needs no delays. */
+function timingOf(
+  movie: Movie,
+  count: number,
+  cut: boolean,
+): Pick<ClipFacts, "fps" | "delays"> {
+  const delays = cut ? movie.delays.slice(0, count) : movie.delays;
+  // Where a packet is not a frame, as with interlaced fields, the times cannot be matched up.
+  if (delays.length !== count) return { fps: movie.fps };
+  const total = sum(delays);
+  const fps = 1000 * count / total;
+  if (Math.max(...delays) - Math.min(...delays) > ROUNDING_MS) return { fps, delays };
+  const asStated = Math.abs(total - 1000 * count / movie.fps) <= 2 * ROUNDING_MS;
+  return { fps: asStated ? movie.fps : fps };
+}
+
+/** The value of `30000/1001` or `4:3`. ffprobe writes an unknown one with a zero. */
+function ratio(text = ""): number | undefined {
+  const [above, below] = text.split(/[/:]/).map(Number);
+  return above > 0 && below > 0 ? above / below : undefined;
+}
+
+function shownSize(stream: Stream): Pick<Movie, "width" | "height"> {
+  // The side that is stored squeezed is stretched, so that no detail is lost.
+  const aspect = ratio(stream.sample_aspect_ratio) ?? 1;
+  const width = Math.round((stream.width ?? 0) * Math.max(1, aspect));
+  const height = Math.round((stream.height ?? 0) / Math.min(1, aspect));
+  const onItsSide = stream.side_data_list?.some(({ rotation = 0 }) =>
+    Math.abs(rotation) % 180 === 90
+  );
+  return onItsSide ? { width: height, height: width } : { width, height };
+}
+
+function matrixOf({ color_space = "unknown", width = 0, height = 0 }: Stream): Movie["matrix"] {
+  const untagged = color_space === "unknown" || color_space === "reserved";
+  return untagged && (width >= HD.width || height >= HD.height) ? "bt709" : "auto";
+}
+
+/** Only libvpx decodes the alpha of a webm. */
+function decoderFor({ codec_name, tags = {} }: Stream): string[] {
+  const alpha = Object.entries(tags).some(([key, on]) => /^alpha_mode$/i.test(key) && on === "1");
+  if (alpha && codec_name === "vp8") return ["-c:v", "libvpx"];
+  return alpha && codec_name === "vp9" ? ["-c:v", "libvpx-vp9"] : [];
+}
+
+function delaysOf(packets: readonly Packet[]): number[] {
+  // An AVI stores only the times of decoding. Elsewhere packets are not in the order of showing.
+  const field = packets.every(({ pts_time }) => pts_time) ? "pts_time" : "dts_time";
+  const times = packets.map((packet) => 1000 * Number(packet[field])).sort((a, b) => a - b);
+  const gaps = times.slice(1).map((time, i) => time - times[i]);
+  if (!gaps.length || !gaps.every((gap) => gap > 0)) return [];
+  // Many files give their last frame no length, or a token one.
+  const last = 1000 * Number(packets.at(-1)?.duration_time ?? 0);
+  return [...gaps, Math.max(last, Math.min(...gaps))];
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import sharp from "sharp";
 import { encodePng } from "../../../../lib/image/codec.ts";
 import { encodeGif } from "../../../../lib/image/gif.ts";
-import { encodeApng } from "../../../../lib/output/export/apng.ts";
+import { encodeApng } from "../../../../lib/image/apng.ts";
 import { readClip } from "../../../../mod.ts";
 import { scratch } from "../../../support/cli.ts";
 import { grid, letters } from "../../../support/grid.ts";

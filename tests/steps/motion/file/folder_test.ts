@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { encodePng } from "../../../../lib/image/codec.ts";
 import { encodeGif } from "../../../../lib/image/gif.ts";
 import { MOST_FRAMES } from "../../../../lib/steps/motion/file/limits.ts";
-import { findSeries } from "../../../../lib/steps/motion/file/series.ts";
+import { findSeries } from "../../../../lib/steps/motion/file/folder.ts";
 import { readClip } from "../../../../mod.ts";
 import { scratch } from "../../../support/cli.ts";
 import { grid } from "../../../support/grid.ts";
