@@ -4,7 +4,7 @@ import { count } from "../../base/phrases.ts";
 import type { Animation, Clip, Selection } from "../../chain/results.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
-import { flickerMap } from "../../vision/measure/flicker.ts";
+import { flickerMap } from "../../vision/measure/difference.ts";
 import { heatMap, onionSkin } from "../overlays.ts";
 import { captioned, picture, playing, type View } from "../view.ts";
 import { sample } from "./parts.ts";

@@ -2,11 +2,10 @@ import { InputError } from "../../base/errors.ts";
 import { mean, median } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
 import { type ClipFacts, SOURCES } from "../motion/mod.ts";
-import { compare, type Comparison } from "./compare.ts";
-import { type Cycle, findAction, findCycle } from "./cycle.ts";
+import { type Cycle, cycleOf, findAction, findCycle } from "./cycle.ts";
 import type { PickOptions } from "./mod.ts";
-import { type Pose, posesIn } from "./poses.ts";
-import { thin } from "./thin.ts";
+import { type Pose, posesIn, resample } from "./resample.ts";
+import { type SelfSimilarity, selfSimilarity } from "./self_similarity.ts";
 
 /** Which frames of a clip to use, and why. */
 export interface Choice {
@@ -25,7 +24,7 @@ export type ChoiceOptions = Pick<
 /** A subject with no more colours than this was drawn, not filmed. */
 const DRAWN_COLORS = 64;
 /** A loop whose subject ends this many radii from where it began jumps back visibly. */
-const FAR = 0.25;
+const VISIBLE_TRAVEL = 0.25;
 
 /** Chooses frames from previews whose alpha marks the subject. */
 export function choose(
@@ -36,16 +35,17 @@ export function choose(
 ): Choice {
   if (options.pick) return byHand(options.pick, previews.length, options);
   const { kind } = SOURCES[source];
-  const clip = compare(previews);
+  const clip = selfSimilarity(previews);
   const drawn = previews.every(hasFewColors) ||
     kind === "drawn" && previews.some((_, t) => t > 0 && clip.same(0, t));
   const found = mode === "loop" ? findCycle(clip, drawn) : findAction(clip, drawn);
-  // A drawn clip times its empty last frame on purpose.
+  // In a drawn action, empty frames at the end are a deliberate pause, so they are kept.
   const timed = kind === "drawn" && found.finding === "once";
   const cycle = timed ? { ...found, end: clip.count } : found;
-  const tick = mean(delays ?? []), lengths = previews.map((_, t) => delays ? delays[t] / tick : 1);
+  const meanDelay = mean(delays ?? []);
+  const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
   const all = posesIn(clip, cycle, { drawn, lengths });
-  const poses = thin(drawn || cycle.finding === "loop" ? all : fillEnds(all), {
+  const poses = resample(drawn || cycle.finding === "loop" ? all : holdEnds(all), {
     most: options.pingpong ? (options.frames >> 1) + 1 : options.frames,
     cyclic: cycle.finding === "loop" && !options.pingpong,
     sharpness: drawn ? previews.map(() => 1) : clip.sharpness,
@@ -65,13 +65,13 @@ function byHand(pick: readonly number[], count: number, options: ChoiceOptions):
   const span = { start: Math.min(...pick), end: Math.max(...pick) + 1 };
   return {
     ...arrange(pick.map((frame) => ({ frame, hold: 1 })), options),
-    cycle: { finding: "by-hand", period: null, ...span, distances: [], alternatives: [] },
+    cycle: cycleOf("by-hand", span),
     notes: [],
   };
 }
 
-/** Trimming leaves one frame of the rest at each end, which would flash by among held poses. */
-function fillEnds(poses: readonly Pose[]): Pose[] {
+/** Lengthens the first and last pose, which trimming cut to one frame, to the median hold. */
+function holdEnds(poses: readonly Pose[]): Pose[] {
   const usual = median(poses.map(({ hold }) => hold));
   return poses.map((pose, i) =>
     i && i < poses.length - 1 ? pose : { ...pose, hold: Math.max(pose.hold, usual) }
@@ -90,7 +90,7 @@ function arrange(poses: Pose[], options: ChoiceOptions): Pick<Choice, "picked" |
 
 function notesOn(
   { finding, start, end }: Cycle,
-  clip: Comparison,
+  clip: SelfSimilarity,
   options: ChoiceOptions,
   generated: boolean,
 ): string[] {
@@ -107,7 +107,8 @@ function notesOn(
       `Try ${generated ? "another --seed, a greater --length, " : ""}--pingpong or --mode once.`,
     ];
   }
-  const travels = finding === "loop" && end < clip.count && clip.travel(start, end) > FAR;
+  const travels = finding === "loop" && end < clip.count &&
+    clip.travel(start, end) > VISIBLE_TRAVEL;
   return travels && options.stabilize === "none"
     ? ["The subject travels, so it jumps back when the loop restarts. Try --stabilize pos."]
     : [];

@@ -1,5 +1,5 @@
-import type { Flow } from "../../vision/measure/flow.ts";
-import type { Reading } from "../../vision/measure/measures.ts";
+import type { Continuity } from "../../vision/measure/smoothness.ts";
+import type { Measurement } from "../../vision/measure/measures.ts";
 import { SOURCES } from "../motion/mod.ts";
 import type { Finding } from "../pick/mod.ts";
 import type { Fault, Origin } from "./advice.ts";
@@ -43,7 +43,7 @@ function mark(
 
 /** Weighs every measure. A limit of `Infinity` means that the fault alone is never `bad`. */
 export function marksOf(
-  { measures, flow, count, side, blanks, transforms }: Reading,
+  { measures, continuity, count, side, blanks, transforms }: Measurement,
   { source, finding }: Origin & { readonly finding?: Finding },
 ): Mark[] {
   const { motion, flicker, seam, likeness, sizeDrift, offPalette, crumbs, edge } = measures;
@@ -54,7 +54,7 @@ export function marksOf(
   // Artists draw up to the edge of a cell. A generated clip reaches it only by running out of room.
   const touch = kind === "generated" ? 0.1 : 0.4;
   const marks: (Mark | false)[] = [
-    motionMark(motion, flow, finding === "still"),
+    motionMark(motion, continuity, finding === "still"),
     mark(
       "flicker",
       flicker / sparks,
@@ -62,9 +62,14 @@ export function marksOf(
       `${percent(flicker)} of the pixels flicker`,
     ),
     loop && mark("seam", seam, [1.15, 1.5, 4], "jumps where the loop starts again"),
-    shakeMark(flow, count, loop),
-    loop && count >= ORDERLY_FRAMES && flow.step > 0.5 &&
-    mark("order", flow.disorder, [0.8, 0.9, Infinity], "the poses do not follow from each other"),
+    shakeMark(continuity, count, loop),
+    loop && count >= ORDERLY_FRAMES && continuity.step > 0.5 &&
+    mark(
+      "order",
+      continuity.disorder,
+      [0.8, 0.9, Infinity],
+      "the poses do not follow from each other",
+    ),
     likeness !== null && mark("likeness", likeness, [0.9, 0.6, 0.3], "looks unlike the sprite"),
     sizeDrift !== null &&
     // The smear of a swing adds to a one-shot's area.
@@ -92,7 +97,7 @@ export function marksOf(
 }
 
 /** Only a shake is a fault, since artists draw rough motion too. Smoothness decides the rank. */
-function shakeMark({ shake, smoothness }: Flow, count: number, loop: boolean): Mark {
+function shakeMark({ shake, smoothness }: Continuity, count: number, loop: boolean): Mark {
   // The fewer the frames, the sharper an honest sway turns; and a single action may lunge.
   const allowed = (1 + 32 / count ** 2) * (loop ? 0.45 : 1.5);
   const shakes = mark("smoothness", shake / allowed, [0.5, 1, 4], "shakes from side to side");
@@ -100,7 +105,7 @@ function shakeMark({ shake, smoothness }: Flow, count: number, loop: boolean): M
 }
 
 /** A frozen clip passes every other test, so the lack of motion scales the whole score. */
-function motionMark(motion: number, { step }: Flow, still: boolean): Mark {
+function motionMark(motion: number, { step }: Continuity, still: boolean): Mark {
   const severity = motion < FROZEN ? BAD : motion < SLIGHT || still ? 1 : 0;
   // Calm frames are smooth for free, so up to a point more motion ranks higher.
   const lively = 0.6 + 0.4 * Math.min(1, motion / LIVELY);

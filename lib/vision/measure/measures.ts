@@ -2,11 +2,10 @@ import { mean, median, sum } from "../../base/numbers.ts";
 import { type Bitmap, colorsOf, packedPixels } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf, crop, unionOf } from "../../image/geometry.ts";
-import { areaOf } from "./change.ts";
-import { likenesses, offPaletteOf } from "./colors.ts";
-import { flickerMap } from "./flicker.ts";
-import { type Flow, flowOf, reachOf, seamOf } from "./flow.ts";
-import { contactOf, crumbsOf, type Side } from "./outline.ts";
+import { likenesses, offPaletteShare } from "./colors.ts";
+import { flickerMap, rangeOfMotion, seamRatio } from "./difference.ts";
+import { areaOf, countSpecks, edgeContact, type Side } from "./silhouette.ts";
+import { type Continuity, continuityOf } from "./smoothness.ts";
 
 /** What was measured of an animation. `null` marks a measure that does not apply. */
 export interface Measures {
@@ -18,7 +17,7 @@ export interface Measures {
   readonly seam: number | null;
   /** From 0 to 1: high when poses follow in order and the body does not shake. */
   readonly smoothness: number;
-  /** From 0 to 1: the sprite's colours, at their heights. Needs the sprite. */
+  /** From 0 to 1: how well colours match the sprite's, band by band. Needs the sprite. */
   readonly likeness: number | null;
   /** The range of the subject's size, as a share of its usual size. */
   readonly sizeDrift: number | null;
@@ -39,12 +38,15 @@ export interface MeasureOptions {
   readonly palette?: readonly Rgb[];
 }
 
-/** The measures, with what the verdict needs to word and weigh them. */
-export interface Reading {
+/** The measures, with what the verdict needs to describe and weigh them. */
+export interface Measurement {
   readonly measures: Measures;
-  readonly flow: Flow;
+  readonly continuity: Continuity;
+  /** The number of frames. */
   readonly count: number;
+  /** The side of the canvas that `measures.edge` is about. */
   readonly side: Side;
+  /** Whether no frame shows anything. */
   readonly empty: boolean;
   /** Frames of a loop that show nothing. */
   readonly blanks: number;
@@ -52,42 +54,46 @@ export interface Reading {
   readonly transforms: boolean;
 }
 
-/** A one-shot has left its body behind when its area changes by this factor, or its colours go. */
+/** A subject has transformed once its area changes by this factor, or its likeness falls this low. */
 const TRANSFORMED_AREA = 1.5;
 const TRANSFORMED_LIKENESS = 0.5;
 
 /** Measures equal-sized frames whose pixels are opaque or all zero. */
-export function measure(whole: readonly Bitmap[], options: MeasureOptions): Reading {
+export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): Measurement {
   const { sprite } = options, loop = options.mode === "loop";
-  const box = unionOf(whole.map(boundsOf));
-  const frames = box ? whole.map((frame) => crop(frame, box)) : whole;
+  const box = unionOf(uncropped.map(boundsOf));
+  const frames = box ? uncropped.map((frame) => crop(frame, box)) : uncropped;
   const areas = frames.map(areaOf), area = median(areas.filter(Boolean)) || 1;
-  const body = loop ? frames : intact(frames, areas), transforms = body.length < frames.length;
+  const body = loop ? frames : beforeTransformation(frames, areas),
+    transforms = body.length < frames.length;
   const sizes = areas.filter(Boolean).map(Math.sqrt);
   const palette = options.palette ?? (sprite && colorsOf(sprite));
-  const flow = flowOf(frames, loop, area);
-  const { side, share } = contactOf(whole);
-  const opaque = whole.every((frame) => !packedPixels(frame).includes(0));
-  const own = sprite ? crumbsOf(sprite) : 0;
+  const continuity = continuityOf(frames, loop, area);
+  const { side, share } = edgeContact(uncropped);
+  const opaque = uncropped.every((frame) => !packedPixels(frame).includes(0));
+  const spriteSpecks = sprite ? countSpecks(sprite) : 0;
   const measures: Measures = {
-    motion: Math.min(1, reachOf(frames) / area),
+    motion: Math.min(1, rangeOfMotion(frames) / area),
     flicker: Math.min(1, sum(flickerMap(frames, loop)) / area),
-    seam: loop ? seamOf(frames) : null,
-    smoothness: flow.smoothness,
+    seam: loop ? seamRatio(frames) : null,
+    smoothness: continuity.smoothness,
     likeness: sprite ? mean(likenesses(body, sprite)) : null,
     sizeDrift: transforms || !box
       ? null
       : (Math.max(...sizes) - Math.min(...sizes)) / median(sizes),
-    offPalette: palette?.length ? offPaletteOf(body, palette) : null,
-    crumbs: mean(body.map((frame) => Math.max(0, crumbsOf(frame) - own))),
+    offPalette: palette?.length ? offPaletteShare(body, palette) : null,
+    crumbs: mean(body.map((frame) => Math.max(0, countSpecks(frame) - spriteSpecks))),
     edge: opaque ? null : share,
   };
   const blanks = loop ? areas.length - sizes.length : 0;
-  return { measures, flow, count: frames.length, side, empty: !box, blanks, transforms };
+  return { measures, continuity, count: frames.length, side, empty: !box, blanks, transforms };
 }
 
 /** The frames of a one-shot that still show its subject: all, or those well before it breaks up. */
-function intact(frames: readonly Bitmap[], areas: readonly number[]): readonly Bitmap[] {
+function beforeTransformation(
+  frames: readonly Bitmap[],
+  areas: readonly number[],
+): readonly Bitmap[] {
   const alike = likenesses(frames, frames[0]);
   const gone = areas.findIndex((area, i) =>
     area > areas[0] * TRANSFORMED_AREA || area < areas[0] / TRANSFORMED_AREA ||

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { range, sum } from "../../../lib/base/numbers.ts";
 import { puppetPoses } from "../../../lib/steps/motion/puppet/puppet.ts";
-import { thin } from "../../../lib/steps/pick/thin.ts";
+import { resample } from "../../../lib/steps/pick/resample.ts";
 import { spritePath } from "../../support/cli.ts";
 import { filmed, pick, walk } from "./clips.ts";
 import * as reel from "../../../mod.ts";
@@ -19,7 +19,7 @@ Deno.test("thinning even motion gives exactly equal holds", () => {
 Deno.test("thinning keeps a pause and steps around a blurred frame", () => {
   const poses = range(0, 9).map((frame) => ({ frame, hold: frame === 8 ? 6 : 1 }));
   const sharpness = poses.map(({ frame }) => frame === 2 ? 0.4 : 1);
-  const kept = thin(poses, { most: 5, cyclic: false, sharpness });
+  const kept = resample(poses, { most: 5, cyclic: false, sharpness });
   assert.deepEqual(kept.map(({ frame }) => frame), [0, 1, 4, 6, 8]);
   assert.deepEqual(kept.map(({ hold }) => hold), [2, 2, 2, 2, 6]);
 });

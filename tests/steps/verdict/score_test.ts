@@ -5,7 +5,7 @@ import { createBitmap } from "../../../lib/image/bitmap.ts";
 import { crop, flatten } from "../../../lib/image/geometry.ts";
 import { adviceFor } from "../../../lib/steps/verdict/advice.ts";
 import { scoreFrames } from "../../../lib/steps/verdict/score.ts";
-import { flickerMap } from "../../../lib/vision/measure/flicker.ts";
+import { flickerMap } from "../../../lib/vision/measure/difference.ts";
 import { spritePath } from "../../support/cli.ts";
 import { grid } from "../../support/grid.ts";
 import { DAMAGE } from "./damage.ts";

@@ -1,0 +1,86 @@
+/** Measures of one frame's visible pixels, whatever their colour: area, shape, specks, clipping. */
+import { mean, minBy, range } from "../../base/numbers.ts";
+import { type Bitmap, packedPixels, type Point } from "../../image/bitmap.ts";
+import { boundsOf } from "../../image/geometry.ts";
+import { maskOf, regionsOf } from "../../image/mask.ts";
+
+/** A detached part of up to this many pixels is a speck. */
+const SPECK_AREA = 3;
+/** A subject that touches the bottom row in this share of the frames stands on it. */
+const STANDING_SHARE = 0.5;
+
+/** A side of the canvas. */
+export type Side = "top" | "left" | "right" | "bottom";
+
+/** A silhouette in a few numbers. */
+export interface Shape {
+  readonly centroid: Point;
+  /** The area, then the central moments of second and third order: spread, lean and skew. */
+  readonly moments: readonly number[];
+}
+
+/** How many pixels are visible. */
+export function areaOf(frame: Bitmap): number {
+  const pixels = packedPixels(frame);
+  let area = 0;
+  for (let i = 0; i < pixels.length; i++) if (pixels[i]) area++;
+  return area;
+}
+
+/** The shape of the visible pixels, or `undefined` when there are none. */
+export function shapeOf(frame: Bitmap): Shape | undefined {
+  const { width } = frame;
+  const pixels = packedPixels(frame);
+  const total = { area: 0, x: 0, y: 0 };
+  for (let i = 0; i < pixels.length; i++) {
+    if (!pixels[i]) continue;
+    total.area++;
+    total.x += i % width;
+    total.y += Math.floor(i / width);
+  }
+  if (!total.area) return undefined;
+  const centroid = { x: total.x / total.area, y: total.y / total.area };
+  const moments = [total.area, 0, 0, 0, 0, 0, 0, 0];
+  for (let i = 0; i < pixels.length; i++) {
+    if (!pixels[i]) continue;
+    const x = i % width - centroid.x;
+    const y = Math.floor(i / width) - centroid.y;
+    moments[1] += x * x;
+    moments[2] += x * y;
+    moments[3] += y * y;
+    moments[4] += x * x * x;
+    moments[5] += x * x * y;
+    moments[6] += x * y * y;
+    moments[7] += y * y * y;
+  }
+  return { centroid, moments };
+}
+
+/** How many specks lie apart from the largest part. */
+export function countSpecks(frame: Bitmap): number {
+  const detached = regionsOf(maskOf(frame)).slice(1);
+  return detached.filter(({ pixels }) => pixels.length <= SPECK_AREA).length;
+}
+
+/** The side of the canvas that cuts the subject most, and the share of its breadth that it cuts. */
+export function edgeContact(frames: readonly Bitmap[]): { side: Side; share: number } {
+  const boxes = frames.map(boundsOf);
+  const contacts = (["top", "left", "right", "bottom"] as const).map((side) => {
+    const horizontal = side === "top" || side === "bottom";
+    const shares = frames.map((frame, t) => {
+      const { width, height } = frame;
+      const box = boxes[t];
+      if (!box) return 0;
+      const pixels = packedPixels(frame);
+      const first = { top: 0, left: 0, right: width - 1, bottom: (height - 1) * width }[side];
+      const touching = range(0, horizontal ? width : height)
+        .filter((i) => pixels[first + i * (horizontal ? 1 : width)]);
+      return touching.length / (horizontal ? box.width : box.height);
+    });
+    // Feet that rest on the bottom row are not cut off.
+    const stands = side === "bottom" &&
+      (shares[0] > 0 || mean(shares.map(Math.sign)) >= STANDING_SHARE);
+    return { side, share: stands ? 0 : Math.max(...shares) };
+  });
+  return minBy(contacts, ({ share }) => -share);
+}
