@@ -1,6 +1,10 @@
-/** Writes docs/options.md from the recipe schema: `deno task docs`. */
+/** Rewrites the options in docs/reference.md from the recipe schema: `deno task docs`. */
 import { describeOptions, flagOf, type OptionInfo } from "../lib/base/options/describe.ts";
 import { recipeSchema } from "../lib/recipe/schema.ts";
+
+const PAGE = "docs/reference.md";
+const START = "<!-- `deno task docs` writes this part from the steps' options. -->";
+const END = "<!-- End of the written part. -->";
 
 const line = (...cells: (string | undefined)[]): string =>
   `| ${cells.map((cell) => cell?.replaceAll("|", "\\|") ?? "").join(" | ")} |`;
@@ -12,9 +16,9 @@ function table(head: string[], rows: (string | undefined)[][]): string {
 function settings({ key, inner = [] }: OptionInfo): string {
   const rows = inner.map((info) => [`\`${info.key}\``, info.range, info.help]);
   const unset = key === "rig"
-    ? "is [found from the sprite](rig.md)"
+    ? "is [found from the sprite](puppet.md#the-rig)"
     : "keeps the value in the [workflow file](../workflows)";
-  return `## \`${key}\`
+  return `### \`${key}\`
 
 Give each as \`--${key} key=value\`, or in a recipe as \`"${key}": { "key": value }\`. One that is not
 set ${unset}.
@@ -22,8 +26,7 @@ set ${unset}.
 ${table(["Key", "Range", "Meaning"], rows)}`;
 }
 
-/** The text of the reference page. */
-export function referencePage(): string {
+function optionTables(): string {
   const options = describeOptions(recipeSchema);
   const rows = options.map((info) => [
     `\`${info.key}\``,
@@ -31,19 +34,25 @@ export function referencePage(): string {
     info.fallback,
     info.range ? `${info.help} (${info.range})` : info.help,
   ]);
-  return `<!-- deno-fmt-ignore-file -->
-<!-- Made by \`deno task docs\` from lib/run/schema.ts. -->
-
-# Options
-
-A recipe is a JSON object of these keys, and the module's functions take the same object. A flag
-overrides the recipe. Paths in a recipe are relative to its file; paths in flags, to the folder where
-you typed the command.
-
-${table(["Key", "Flag", "Default", "Meaning"], rows)}
-
-${options.filter((info) => info.inner).map(settings).join("\n\n")}
-`;
+  const main = table(["Key", "Flag", "Default", "Meaning"], rows);
+  return [main, ...options.filter((info) => info.inner).map(settings)].join("\n\n");
 }
 
-if (import.meta.main) await Deno.writeTextFile("docs/options.md", referencePage());
+/** The reference page with the options between its two markers brought up to date. */
+export function withCurrentOptions(page: string): string {
+  const start = page.indexOf(START);
+  const end = page.indexOf(END, start);
+  if (start < 0 || end < 0) throw new Error(`${PAGE} needs the lines ${START} and ${END}`);
+  return [
+    page.slice(0, start + START.length),
+    // The formatter would pad every row to the length of the longest.
+    "<!-- deno-fmt-ignore-start -->",
+    optionTables(),
+    "<!-- deno-fmt-ignore-end -->",
+    page.slice(end),
+  ].join("\n\n");
+}
+
+if (import.meta.main) {
+  await Deno.writeTextFile(PAGE, withCurrentOptions(await Deno.readTextFile(PAGE)));
+}

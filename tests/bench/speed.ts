@@ -1,4 +1,4 @@
-// Times real command-line processes beside their baselines, and prints the table of docs/speed.md.
+// Times real command-line processes beside their baselines, and prints the table of docs/how-it-works.md.
 // Optional arguments: the cases to run, of clip, puppet, movie, long and server.
 import { join } from "node:path";
 import { range } from "../../lib/base/numbers.ts";

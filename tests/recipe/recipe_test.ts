@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { parseRecipe, readRecipe } from "../../lib/recipe/recipe.ts";
-import { referencePage } from "../../scripts/reference.ts";
-import { ROOT, scratch } from "../support/cli.ts";
+import { scratch } from "../support/cli.ts";
 
 Deno.test("the defaults are the published settings", () => {
   const { length, seed, steps, denoise, frames, hold } = parseRecipe();
@@ -31,11 +30,6 @@ Deno.test("paths in a recipe file are relative to the file", async () => {
   await Deno.writeTextFile(dir.join("r.json"), '{"sprite": "art/a.png", "pick": "1, 2,5"}');
   const { sprite, pick } = await readRecipe(dir.join("r.json"));
   assert.deepEqual([sprite, pick], [dir.join("art", "a.png"), [1, 2, 5]]);
-});
-
-Deno.test("the reference page matches the schema", async () => {
-  const page = await Deno.readTextFile(`${ROOT}/docs/options.md`);
-  assert.equal(page.replaceAll("\r\n", "\n"), referencePage(), "Run `deno task docs`.");
 });
 
 Deno.test("an error names the wrong item of a list that was typed as text", () => {

@@ -35,7 +35,7 @@ Deno.test("every released type is still exported", async () => {
 });
 
 Deno.test("every export is in the manual", async () => {
-  const page = await Deno.readTextFile(join(ROOT, "docs", "module.md"));
+  const page = await Deno.readTextFile(join(ROOT, "docs", "reference.md"));
   assert.deepEqual(Object.keys(reel).filter((name) => !page.includes(`\`${name}`)), []);
 });
 

@@ -64,7 +64,7 @@ export async function parseApproaches(
   open: (workflow: string) => Promise<Workflow>,
 ): Promise<Approach[]> {
   const refuse = (why: string): InputError =>
-    new InputError(`Cannot use the approaches in ${path} (see docs/approaches.md):\n${why}`);
+    new InputError(`Cannot use the approaches in ${path} (see docs/experiments.md):\n${why}`);
   const { data: file, error } = fileSchema.safeParse(json);
   if (error) throw refuse(z.prettifyError(error));
   return await Promise.all(file.approaches.map(async (own) => {

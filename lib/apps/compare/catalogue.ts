@@ -73,5 +73,5 @@ async function readPath(path: string): Promise<Approach[]> {
     if (Object.hasOwn(Object(json), "approaches")) found.push(...await parse(json, file));
   }
   if (found.length) return found;
-  throw new InputError(`No JSON file in ${path} has "approaches". See docs/approaches.md.`);
+  throw new InputError(`No JSON file in ${path} has "approaches". See docs/experiments.md.`);
 }
