@@ -36,7 +36,7 @@ export function packColor([r, g, b]: Rgb): number {
   return (0xff000000 | b << 16 | g << 8 | r) >>> 0;
 }
 
-/** The colour of a word, without its alpha. */
+/** The colour of a packed pixel, without its alpha. */
 export function unpackColor(word: number): Rgb {
   return [word & 255, word >>> 8 & 255, word >>> 16 & 255];
 }

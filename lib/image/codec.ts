@@ -2,6 +2,7 @@ import sharp from "sharp";
 import { InputError, messageOf } from "../base/errors.ts";
 import { apngHeader, decodeApng } from "./apng.ts";
 import type { Bitmap } from "./bitmap.ts";
+import { decodeBmp } from "./bmp.ts";
 import { checkPixels, isAseprite, lookalike, sniffImage } from "./sniff.ts";
 
 sharp.cache(false);
@@ -61,7 +62,7 @@ export async function decodeFrames(
 
 async function open(bytes: Uint8Array, name: string): Promise<Opened> {
   const format = sniffImage(bytes);
-  if (format === "bmp") return (await import("./bmp.ts")).openBmp(bytes, name);
+  if (format === "bmp") return { count: 1, frame: () => decodeBmp(bytes, name) };
   if (!format && isAseprite(bytes)) {
     return (await import("./aseprite/flatten.ts")).openAseprite(bytes, name);
   }

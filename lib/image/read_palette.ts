@@ -4,7 +4,7 @@ import { InputError } from "../base/errors.ts";
 import { readSettings } from "../base/files/read.ts";
 import { decodeText } from "../base/files/text.ts";
 import { type Bitmap, createBitmap, packedPixels, unpackColor } from "./bitmap.ts";
-import { openBmp } from "./bmp.ts";
+import { decodeBmp } from "./bmp.ts";
 import { decodeImage } from "./codec.ts";
 import { parseColors, type Rgb, uniqueColors } from "./color.ts";
 import { isAseprite, sniffImage } from "./sniff.ts";
@@ -165,7 +165,7 @@ function decodeSync(bytes: Uint8Array): Bitmap {
   try {
     if (format === "png") return fromPng(bytes);
     if (format === "gif") return fromGif(bytes);
-    if (format === "bmp") return openBmp(bytes, "is a picture that").frame(0) as Bitmap;
+    if (format === "bmp") return decodeBmp(bytes, "is a picture that");
   } catch (cause) {
     throw cause instanceof InputError ? cause : new InputError("is damaged", { cause });
   }

@@ -10,7 +10,8 @@ const zeros = (count) => new Array(count).fill(0);
 export function bmpFile({ width, height, bits, coding = 0, palette = [] }, body) {
   const table = palette.flatMap(([r, g, b]) => [b, g, r, 0]), start = 54 + table.length;
   const header = [...le(4, start + body.length, 0, start, 40, width, height), ...le(2, 1, bits)];
-  return Uint8Array.from([66, 77, ...header, ...le(4, coding), ...zeros(20), ...table, ...body]);
+  const details = le(4, coding, 0, 0, 0, palette.length, 0);
+  return Uint8Array.from([66, 77, ...header, ...details, ...table, ...body]);
 }
 
 /** An image as a plain BMP. */

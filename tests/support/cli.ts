@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { decodeImage } from "../../lib/image/codec.ts";
+import imagescript from "imagescript";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -48,10 +48,14 @@ export const readJsonFile = async (path) => JSON.parse(await Deno.readTextFile(p
 export const listFolder = async (path) =>
   (await Array.fromAsync(Deno.readDir(path), ({ name }) => name)).sort();
 
+/** A PNG file's pixels, by a decoder that the product does not use. */
+export async function readPng(path) {
+  const { width, height, bitmap } = await imagescript.Image.decode(await Deno.readFile(path));
+  return { width, height, data: new Uint8Array(bitmap) };
+}
+
 /** The pictures in a run's `frames/`. */
 export async function readFrames(out) {
   const names = await listFolder(join(out, "frames"));
-  return Promise.all(
-    names.map(async (name) => decodeImage(await Deno.readFile(join(out, "frames", name)))),
-  );
+  return Promise.all(names.map((name) => readPng(join(out, "frames", name))));
 }

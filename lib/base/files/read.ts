@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { InputError, messageOf } from "../errors.ts";
 import { decodeText } from "./text.ts";
 
@@ -38,12 +37,7 @@ export function readSettings(path: string, what: string): Uint8Array {
 /** The value in a user's JSON file, in any usual encoding, with comments and trailing commas. */
 export async function readJson(path: string, what: string): Promise<unknown> {
   const { parseJson } = await import("./parse_json.ts");
-  const bytes = readSettings(path, what);
-  const subject = `The ${what} ${path}`;
-  const value = parseJson(decodeText(bytes), subject);
-  // Letters that were lost in a comment do no harm.
-  if (isUtf8(bytes) || !JSON.stringify(value).includes("\ufffd")) return value;
-  throw new InputError(`${subject} has letters in an encoding that is not read. Save it as UTF-8.`);
+  return parseJson(decodeText(readSettings(path, what)), `The ${what} ${path}`);
 }
 
 /** The first bytes of a user's file. */

@@ -1,4 +1,4 @@
-// The numbers of the .aseprite format, as docs/ase-file-specs.md of Aseprite's source gives them.
+// The numbers of the .aseprite format, as ase-file-specs.md in Aseprite's source gives them.
 
 export const FILE_MAGIC = 0xa5e0;
 export const FRAME_MAGIC = 0xf1fa;

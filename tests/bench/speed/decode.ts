@@ -3,9 +3,7 @@
 const [library, folder] = Deno.args;
 
 async function decoder(): Promise<(png: Uint8Array) => Promise<unknown>> {
-  // Named through a variable, so that checking or caching the project does not download it.
-  const imagescript = "npm:imagescript@1.3.1";
-  if (library === "imagescript") return (await import(imagescript)).default.Image.decode;
+  if (library === "imagescript") return (await import("imagescript")).default.Image.decode;
   const { default: sharp } = await import("sharp");
   return (png) => sharp(png).ensureAlpha().raw().toBuffer();
 }
