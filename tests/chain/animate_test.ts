@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mean } from "../../lib/base/numbers.ts";
 import { mirror } from "../../lib/image/geometry.ts";
-import { puppetPoses } from "../../lib/steps/motion/puppet/puppet.ts";
+import { puppetPoses } from "../../lib/steps/motion/puppet/perform.ts";
 import { startDouble } from "../double/server.ts";
 import { spritePath } from "../support/cli.ts";
 import * as reel from "../../mod.ts";

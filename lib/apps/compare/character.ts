@@ -9,10 +9,10 @@ import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { mirror } from "../../image/geometry.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
-import { type Joints, type Limb, posedJoints } from "../../steps/motion/puppet/joints.ts";
-import { rigFor } from "../../steps/motion/puppet/perform.ts";
-import { facingOf, puppetMargin } from "../../steps/motion/puppet/puppet.ts";
-import { renderPose } from "../../steps/motion/puppet/render.ts";
+import { facingOf, puppetMargin, rigFor } from "../../steps/motion/puppet/perform.ts";
+import { renderPose } from "../../steps/motion/puppet/render/body.ts";
+import { renderCels } from "../../steps/motion/puppet/render/cel.ts";
+import { type Joints, type Limb, posedJoints } from "../../steps/motion/puppet/render/joints.ts";
 import { readSentence } from "../../steps/motion/puppet/sentence.ts";
 import { defaultCanvas } from "../../steps/start/mod.ts";
 
@@ -58,11 +58,10 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
   const rig = rigFor(sprite.image, { facing, correction: recipe.rig });
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
   const poses = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner }).map(
-    ({ pose, effect }) => {
-      const drawn = renderPose(rig, pose, { side, origin }),
-        { head, neck, legs, arms } = posedJoints(rig, pose);
+    ({ pose, cels }) => {
+      const { head, neck, legs, arms } = posedJoints(rig, pose);
       return {
-        figure: turn(effect?.(drawn, origin) ?? drawn),
+        figure: turn(cels ? renderCels(cels, room) : renderPose(rig, pose, { side, origin })),
         joints: {
           head: place(head),
           neck: place(neck),

@@ -4,7 +4,7 @@ import { clipOf, pickFrames } from "../../chain/steps.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Recipe } from "../../recipe/schema.ts";
 import { clipFromFrames } from "../../steps/motion/clip.ts";
-import { puppetPoses } from "../../steps/motion/puppet/puppet.ts";
+import { puppetPoses } from "../../steps/motion/puppet/perform.ts";
 import { wear, type WearOptions } from "../simulation/wear.ts";
 
 /** A simulated video, and the pixel art that each of its frames was made from. */

@@ -6,9 +6,8 @@ import { mirror } from "../../image/geometry.ts";
 import { enlarge } from "../../image/resize.ts";
 import type { Recipe } from "../../recipe/schema.ts";
 import { bitmapOf } from "../../steps/motion/puppet/layer.ts";
-import { rigFor } from "../../steps/motion/puppet/perform.ts";
-import { facingOf } from "../../steps/motion/puppet/puppet.ts";
-import type { Rig } from "../../steps/motion/puppet/rig.ts";
+import { facingOf, rigFor } from "../../steps/motion/puppet/perform.ts";
+import type { Rig } from "../../steps/motion/puppet/rig/mod.ts";
 import { column, picture, row, text, type View } from "../view.ts";
 import { LARGE } from "./parts.ts";
 

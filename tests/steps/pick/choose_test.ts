@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { range, sum } from "../../../lib/base/numbers.ts";
-import { puppetPoses } from "../../../lib/steps/motion/puppet/puppet.ts";
+import { puppetPoses } from "../../../lib/steps/motion/puppet/perform.ts";
 import { resample } from "../../../lib/steps/pick/resample.ts";
 import { spritePath } from "../../support/cli.ts";
 import { filmed, pick, walk } from "./clips.ts";

@@ -53,7 +53,7 @@ export const puppet: Source<typeof own, typeof reads> = {
   reads,
   check: async ({ action = "" }) => void (await import("./sentence.ts")).readSentence(action),
   async make({ start }, options) {
-    const { puppetClip, puppetMargin } = await import("./puppet.ts");
+    const { puppetClip, puppetMargin } = await import("./perform.ts");
     const margin = options.margin ?? puppetMargin(start.sprite.image, start.canvas, options);
     return puppetClip(placeSprite(start, margin, start.image.width), options);
   },

@@ -1,37 +1,41 @@
-import { type Bitmap, sameBitmap } from "../../../image/bitmap.ts";
-import type { Rgb } from "../../../image/color.ts";
-import { boundsOf, mirror, unionOf } from "../../../image/geometry.ts";
+import { type Bitmap, colorsOf, sameBitmap } from "../../../image/bitmap.ts";
+import { type Rgb, toHex } from "../../../image/color.ts";
+import { boundsOf, flatten, mirror, unionOf } from "../../../image/geometry.ts";
+import { enlarge } from "../../../image/resize.ts";
+import type { StartImage } from "../../start/mod.ts";
+import { type Clip, clipFromFrames } from "../clip.ts";
 import type { PuppetOptions } from "./mod.ts";
-import { type Manner, PLAIN } from "./manner.ts";
 import type { Action } from "./pose.ts";
-import { renderPose, type Stage } from "./render.ts";
-import { findRig, type Rig } from "./rig.ts";
+import { renderPose, type Stage } from "./render/body.ts";
+import { renderCels } from "./render/cel.ts";
+import { type Correction, findRig, type Rig } from "./rig/mod.ts";
+import { describeAct, type Manner, type ParsedSentence, PLAIN, readSentence } from "./sentence.ts";
 
 /** Which way the sprite is drawn. A back view moves as a front view does. */
 export type Facing = "right" | "left" | "front";
 
 /** The drawings of an action, and how many clip frames each shows for. */
-export interface Poses {
+interface Poses {
   readonly frames: Bitmap[];
   readonly holds: number[];
 }
 
-/** Who performs an action, and how. */
-export interface Casting {
+/** How the sprite is drawn, and how it is to move. */
+interface Performer {
   readonly facing: Facing;
   readonly manner?: Manner;
   /** What the recipe says of the rig. */
-  readonly correction?: PuppetOptions["rig"];
+  readonly correction?: Correction;
 }
 
 /** Where and how an action is performed. */
-export interface PerformOptions extends Stage, Casting {
+interface PerformOptions extends Stage, Performer {
   readonly seed: number;
   readonly key?: Rgb;
 }
 
 /** The rig of a trimmed sprite. One that faces left is posed in the mirror. */
-export function rigFor(sprite: Bitmap, { facing, correction }: Casting): Rig {
+export function rigFor(sprite: Bitmap, { facing, correction }: Performer): Rig {
   const mirrored = facing === "left";
   return findRig(mirrored ? mirror(sprite) : sprite, {
     sideView: facing !== "front",
@@ -52,9 +56,9 @@ export function perform(
   const rig = rigFor(sprite, options);
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
   const frames: Bitmap[] = [], holds: number[] = [];
-  for (const { pose, hold, effect } of action.beats(rig, { seed, room, key, manner })) {
-    const figure = renderPose(rig, pose, { side, origin });
-    const frame = turn(effect?.(figure, origin) ?? figure), last = frames.length - 1;
+  for (const { pose, hold, cels } of action.beats(rig, { seed, room, key, manner })) {
+    const frame = turn(cels ? renderCels(cels, room) : renderPose(rig, pose, { side, origin }));
+    const last = frames.length - 1;
     if (last >= 0 && sameBitmap(frame, frames[last])) holds[last] += hold;
     else {
       frames.push(frame);
@@ -69,15 +73,82 @@ export function marginFor(
   sprite: Bitmap,
   action: Action,
   canvas: number,
-  casting: Casting,
+  performer: Performer,
 ): number {
   const size = Math.max(sprite.width, sprite.height), pad = Math.ceil(size * 0.6) + 6;
   const stage = { side: size + 2 * pad, origin: { x: pad, y: pad }, seed: 0 };
-  const used = unionOf(perform(sprite, action, { ...stage, ...casting }).frames.map(boundsOf));
+  const used = unionOf(perform(sprite, action, { ...stage, ...performer }).frames.map(boundsOf));
   if (!used) return 0;
   const left = used.x - pad + Math.floor((canvas - sprite.width) / 2);
   const top = used.y - pad + Math.max(0, canvas - 1 - sprite.height);
   const over = Math.max(-left, -top, left + used.width - canvas, top + used.height - canvas);
   // An action that fits keeps the canvas's round size. Any other gets a clear pixel all round.
   return over > 0 ? over + 1 : 0;
+}
+
+const FPS = 16;
+const SHORTEST_LOOP_CLIP = 33;
+
+/** The facing that a recipe's view describes. */
+export function facingOf(view: string): Facing {
+  if (/\bleft\b/i.test(view)) return "left";
+  if (/\b(right|side|profile)\b/i.test(view)) return "right";
+  return /\b(front|back|behind|rear|camera|viewer|away|top)\b/i.test(view) ? "front" : "right";
+}
+
+/** Reads a recipe's sentence and view. `mirrored` says that the sentence turns the sprite round. */
+function interpret(
+  options: PuppetOptions,
+): { act: ParsedSentence; performer: Performer; mirrored: boolean } {
+  const act = readSentence(options.action ?? ""), facing = facingOf(options.view);
+  const { direction } = act.manner,
+    performer = { facing, manner: act.manner, correction: options.rig };
+  if (!direction || facing !== "front") {
+    return { act, performer, mirrored: !!direction && direction !== facing };
+  }
+  // A sprite seen from the front has no side to turn to.
+  const manner = { ...act.manner, direction: undefined };
+  return {
+    act: { ...act, manner, ignored: [...act.ignored, direction] },
+    performer,
+    mirrored: false,
+  };
+}
+
+/** The least margin, in art pixels, at which nothing of the recipe's action is cut off. */
+export function puppetMargin(sprite: Bitmap, canvas: number, options: PuppetOptions): number {
+  const { act, performer } = interpret(options);
+  return marginFor(sprite, act.action, canvas, performer);
+}
+
+/** The puppet's drawings of the recipe's action on the start image's grid, with hard alpha. */
+export function puppetPoses(start: StartImage, options: PuppetOptions): Poses {
+  const { act, performer, mirrored } = interpret(options);
+  const stage = { side: start.grid, origin: start.at, seed: options.seed, key: start.key.color };
+  const { frames, holds } = perform(start.sprite.image, act.action, { ...stage, ...performer });
+  return { frames: mirrored ? frames.map(mirror) : frames, holds };
+}
+
+/** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
+export function puppetClip(start: StartImage, options: PuppetOptions): Clip {
+  const { act, mirrored } = interpret(options), { mode, tempo = 1 } = act.action;
+  const { frames, holds } = puppetPoses(start, options);
+  const factor = Math.max(2, Math.floor(192 / start.grid));
+  const played = frames.flatMap((frame, i) =>
+    Array<Bitmap>(holds[i]).fill(enlarge(flatten(frame, start.key.color), factor))
+  );
+  const length = mode === "loop" && options.mode !== "once"
+    ? Math.max(SHORTEST_LOOP_CLIP, 2 * played.length + 4)
+    : played.length;
+  const own = new Set(colorsOf(start.sprite.image).map(toHex));
+  return clipFromFrames(Array.from({ length }, (_, i) => played[i % played.length]), {
+    source: "puppet",
+    fps: FPS,
+    start,
+    extraColors: colorsOf(...frames).filter((color) => !own.has(toHex(color))),
+    mode,
+    mirrored,
+    tempo: tempo * act.manner.speed,
+    notes: describeAct(act),
+  });
 }

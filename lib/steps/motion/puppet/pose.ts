@@ -1,10 +1,11 @@
-import type { Bitmap, Box, Point } from "../../../image/bitmap.ts";
+import type { Box, Point } from "../../../image/bitmap.ts";
 import type { Rgb } from "../../../image/color.ts";
-import type { Manner } from "./manner.ts";
-import type { Rig } from "./rig.ts";
+import type { Cel } from "./render/cel.ts";
+import type { Rig } from "./rig/mod.ts";
+import type { Manner } from "./sentence.ts";
 
 /** Where one leg is, in pixels from where the sprite has it. Forward and up are positive. */
-export interface Step {
+export interface LegPose {
   readonly hip: number;
   readonly foot: number;
   /** The sole's height above the floor. */
@@ -15,7 +16,7 @@ export interface Step {
   readonly shaded?: boolean;
 }
 
-/** One attitude of a rig, in whole pixels. The empty pose is the sprite as drawn. */
+/** One pose of a rig, in whole pixels. The empty pose is the sprite as drawn. */
 export interface Pose {
   /** Moves everything forward. */
   readonly shift?: number;
@@ -36,18 +37,18 @@ export interface Pose {
   /** Raises the hindquarters of a body on four legs. */
   readonly rump?: number;
   /** One for each leg of the rig. */
-  readonly steps?: readonly Step[];
+  readonly steps?: readonly LegPose[];
 }
 
-/** A pose, and the number of clip frames that it shows for. */
+/** A keyframe: a pose, and the number of clip frames that it shows for. */
 export interface Beat {
   readonly pose: Pose;
   readonly hold: number;
-  /** Repaints the posed figure. `origin` is where the sprite at rest has its top left. */
-  readonly effect?: (figure: Bitmap, origin: Point) => Bitmap;
+  /** Drawings to show in place of the pose, back to front. */
+  readonly cels?: readonly Cel[];
 }
 
-/** The circumstances of one performance. */
+/** What an action is told beside the rig. */
 export interface Scene {
   readonly seed: number;
   readonly manner: Manner;

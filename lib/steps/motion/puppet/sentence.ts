@@ -1,11 +1,59 @@
 import { InputError } from "../../../base/errors.ts";
 import { minBy } from "../../../base/numbers.ts";
-import { ACTIONS } from "./actions/all.ts";
-import { describeManner, type Manner, modifierOf, PLAIN } from "./manner.ts";
+import { ACTIONS } from "./actions/mod.ts";
 import type { Action } from "./pose.ts";
 
+/** How an action is done. The plain manner is 1, 1 and 0. */
+export interface Manner {
+  /** Above 1 is fast. It sets the playing speed, and an action may also lean into it. */
+  readonly speed: number;
+  /** Scales strides, heights and swings: from 0.6 to 1.4. */
+  readonly size: number;
+  /** From -1, light, to 1, heavy: deeper squashes, lower lifts and longer landings. */
+  readonly weight: number;
+  /** The way that the sentence asks the sprite to face. */
+  readonly direction?: "left" | "right";
+}
+
+export const PLAIN: Manner = { speed: 1, size: 1, weight: 0 };
+
+const MODIFIERS: readonly (readonly [RegExp, Partial<Manner>])[] = [
+  [/^(fast(er)?|(quick|rapid|swift|brisk)(ly)?|frantic(ally)?|hurriedly|sprint(s|ing)?)$/, {
+    speed: 1.5,
+  }],
+  [/^(slow(ly|er)?|laz(y|ily)|calm(ly)?|leisurely|tired(ly)?|sleep(y|ily))$/, { speed: 0.65 }],
+  [
+    /^(big(ger)?|large|huge|high(er)?|long|(wide|deep|wild|strong|violent|vigorous)(ly)?|energetic(ally)?|powerful(ly)?|hard)$/,
+    { size: 1.35 },
+  ],
+  [/^(small|little|tiny|short|low|(slight|soft)(ly)?|gentl[ey]|subtl[ey])$/, { size: 0.65 }],
+  [/^(heav(y|ily)|(stomp|lumber)(s|ing)?|trudg(es?|ing)|plod(s|ding)?|ponderous(ly)?)$/, {
+    weight: 1,
+  }],
+  [/^(lightly|nimbl[ey]|springy|bouncy)$/, { weight: -1 }],
+  [/^left(wards?)?$/, { direction: "left" }],
+  [/^right(wards?)?$/, { direction: "right" }],
+];
+
+/** What one lower-case word says of the manner, if anything. */
+function modifierOf(word: string): Partial<Manner> | undefined {
+  return MODIFIERS.find(([words]) => words.test(word))?.[1];
+}
+
+/** A manner in the words of a report, such as `["fast", "big"]`. */
+function describeManner({ speed, size, weight, direction }: Manner): string[] {
+  const word = (change: number, more: string, less: string): string[] =>
+    change ? [change > 0 ? more : less] : [];
+  return [
+    ...word(speed - 1, "fast", "slow"),
+    ...word(size - 1, "big", "small"),
+    ...word(weight, "heavy", "light"),
+    ...direction ? [`facing ${direction}`] : [],
+  ];
+}
+
 /** What the puppet makes of a sentence. */
-export interface Act {
+export interface ParsedSentence {
   readonly action: Action;
   readonly manner: Manner;
   /** The phrases that it cannot act. */
@@ -53,7 +101,7 @@ const BACKWARD = /^(backwards?|back|reverse)$/;
  * assert.deepEqual([action.name, manner.speed > 1, ignored], ["run", true, ["juggling"]]);
  * ```
  */
-export function readSentence(sentence: string, otherwise = USE_WAN): Act {
+export function readSentence(sentence: string, otherwise = USE_WAN): ParsedSentence {
   const plain = sentence.toLowerCase().replace(
     /(\b(without|not|never|no)|\w+n['’]t) +(\w+ly +)?\w+/g,
     ",",
@@ -63,7 +111,7 @@ export function readSentence(sentence: string, otherwise = USE_WAN): Act {
       .match(/[\p{L}\d][\p{L}\d'’-]*|[,;.]/gu) ?? [];
   const named = words.flatMap((word) => ACTIONS.filter((one) => one.words.test(word)));
   if (!named.length) throw refusal(sentence, otherwise);
-  // What ends the subject ends the sentence's story, and standing is what any action starts from.
+  // A one-shot wins ("runs and explodes"), and idle loses to any other ("stands, then walks").
   const main = minBy(named, ({ name, mode }) => mode === "once" ? 0 : name === "idle" ? 2 : 1);
   const backward = /^(run|walk)$/.test(main.name) && words.some((word) => BACKWARD.test(word));
   const action = backward && ACTIONS.find(({ name }) => name === "run backward") || main;
@@ -99,8 +147,8 @@ function refusal(sentence: string, otherwise: string): InputError {
   );
 }
 
-/** What a run tells the user of its act. */
-export function describeAct({ action, manner, ignored }: Act): string[] {
+/** The notes that say what was acted and what was ignored. */
+export function describeAct({ action, manner, ignored }: ParsedSentence): string[] {
   const how = describeManner(manner).join(", "),
     left = ignored.map((phrase) => `"${phrase}"`).join(", ");
   return [

@@ -3,10 +3,8 @@ import { colorsOf, packedPixels, sameBitmap } from "../../../../lib/image/bitmap
 import { distance, toHex } from "../../../../lib/image/color.ts";
 import { boundsOf, crop, unionOf } from "../../../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../../../lib/image/mask.ts";
-import { PLAIN } from "../../../../lib/steps/motion/puppet/manner.ts";
-import { perform } from "../../../../lib/steps/motion/puppet/perform.ts";
-import { puppetPoses } from "../../../../lib/steps/motion/puppet/puppet.ts";
-import { readSentence } from "../../../../lib/steps/motion/puppet/sentence.ts";
+import { perform, puppetPoses } from "../../../../lib/steps/motion/puppet/perform.ts";
+import { PLAIN, readSentence } from "../../../../lib/steps/motion/puppet/sentence.ts";
 import { spritePath } from "../../../support/cli.ts";
 import { grid } from "../../../support/grid.ts";
 import { BEAST, BIPED, BLOB } from "./figures.ts";

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { boundsOf, crop } from "../../../../lib/image/geometry.ts";
-import { run } from "../../../../lib/steps/motion/puppet/actions/run.ts";
-import { posedJoints } from "../../../../lib/steps/motion/puppet/joints.ts";
-import { PLAIN } from "../../../../lib/steps/motion/puppet/manner.ts";
-import { renderPose } from "../../../../lib/steps/motion/puppet/render.ts";
-import { findRig } from "../../../../lib/steps/motion/puppet/rig.ts";
+import { run } from "../../../../lib/steps/motion/puppet/actions/gaits.ts";
+import { renderPose } from "../../../../lib/steps/motion/puppet/render/body.ts";
+import { posedJoints } from "../../../../lib/steps/motion/puppet/render/joints.ts";
+import { findRig } from "../../../../lib/steps/motion/puppet/rig/mod.ts";
+import { PLAIN } from "../../../../lib/steps/motion/puppet/sentence.ts";
 import { readSprite } from "../../../../lib/steps/sprite/read_sprite.ts";
 import { spritePath } from "../../../support/cli.ts";
 

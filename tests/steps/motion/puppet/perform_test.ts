@@ -4,7 +4,7 @@ import { type Bitmap, colorsOf, sameBitmap } from "../../../../lib/image/bitmap.
 import { toHex } from "../../../../lib/image/color.ts";
 import { boundsOf, crop, mirror } from "../../../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../../../lib/image/mask.ts";
-import { ACTIONS } from "../../../../lib/steps/motion/puppet/actions/all.ts";
+import { ACTIONS } from "../../../../lib/steps/motion/puppet/actions/mod.ts";
 import { type Facing, marginFor, perform } from "../../../../lib/steps/motion/puppet/perform.ts";
 import { grid, letters } from "../../../support/grid.ts";
 import { BEAST, BIPED, BLOB } from "./figures.ts";

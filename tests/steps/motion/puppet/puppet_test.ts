@@ -3,7 +3,7 @@ import { sameBitmap } from "../../../../lib/image/bitmap.ts";
 import { flatten } from "../../../../lib/image/geometry.ts";
 import { enlarge } from "../../../../lib/image/resize.ts";
 import { parseRecipe } from "../../../../lib/recipe/recipe.ts";
-import { facingOf, puppetClip, puppetPoses } from "../../../../lib/steps/motion/puppet/puppet.ts";
+import { facingOf, puppetClip, puppetPoses } from "../../../../lib/steps/motion/puppet/perform.ts";
 import { toSprite } from "../../../../lib/steps/sprite/sprite.ts";
 import { makeStartImage } from "../../../../lib/steps/start/mod.ts";
 import { BIPED } from "./figures.ts";

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { createBitmap } from "../../../../lib/image/bitmap.ts";
 import { paste } from "../../../../lib/image/geometry.ts";
 import { parseRecipe } from "../../../../lib/recipe/recipe.ts";
-import { findRig } from "../../../../lib/steps/motion/puppet/rig.ts";
+import { findRig } from "../../../../lib/steps/motion/puppet/rig/mod.ts";
 import { toSprite } from "../../../../lib/steps/sprite/sprite.ts";
 import { grid } from "../../../support/grid.ts";
 import { BEAST, BIPED, BLOB } from "./figures.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { packColor } from "../../../../lib/image/bitmap.ts";
 import { bitmapOf, colorAt, layerOf } from "../../../../lib/steps/motion/puppet/layer.ts";
-import { rotate } from "../../../../lib/steps/motion/puppet/warp.ts";
+import { rotate } from "../../../../lib/steps/motion/puppet/render/warp.ts";
 import { grid, INK, letters } from "../../../support/grid.ts";
 
 const celOf = (image) => ({ ...layerOf(image), x: 0, y: 0 });

@@ -1,12 +1,11 @@
 import { range } from "../../../../base/numbers.ts";
 import type { Box } from "../../../../image/bitmap.ts";
-import { regionsOf } from "../../../../image/mask.ts";
-import { type Cel, fitted, moved, showing, slideInto } from "../cel.ts";
-import { figure, restCel, sizeOf } from "../figure.ts";
-import { colorAt } from "../layer.ts";
+import { colorAt, pointOf, regionsWhere } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
-import type { Rig } from "../rig.ts";
-import { remap, rotate, scale } from "../warp.ts";
+import { type Cel, fitted, moved, showing, slideInto } from "../render/cel.ts";
+import { deform, restCel, sizeOf } from "../render/deform.ts";
+import { remap, rotate, scale } from "../render/warp.ts";
+import type { Rig } from "../rig/mod.ts";
 
 /** Whether the body is a squat, legless mass that rests on a broad base. */
 function isBlob({ legs, wings, skin: { width, height, colors } }: Rig): boolean {
@@ -16,18 +15,16 @@ function isBlob({ legs, wings, skin: { width, height, colors } }: Rig): boolean 
     filled(Math.floor(height * 0.8)) > 0.55;
 }
 
-/** The box around the largest mass that is left when limbs, tails and props are worn away. */
+/** The box around the largest mass that is left when limbs, tails and props are eroded. */
 function bulkOf({ skin }: Rig): Box {
-  const { width, height, colors } = skin,
-    wear = Math.max(1, Math.round(Math.min(width, height) / 10));
-  const data = new Uint8Array(colors.length).map((_, i) =>
-    Number(
-      [-wear, 0, wear].every((dy) =>
-        [-wear, 0, wear].every((dx) => colorAt(skin, i % width + dx, (i / width | 0) + dy))
-      ),
-    )
-  );
-  return regionsOf({ width, height, data })[0] ?? { x: 0, y: 0, width, height };
+  const { width, height } = skin;
+  const depth = Math.max(1, Math.round(Math.min(width, height) / 10));
+  const steps = [-depth, 0, depth];
+  const [bulk] = regionsWhere(skin, (i) => {
+    const { x, y } = pointOf(skin, i);
+    return steps.every((dy) => steps.every((dx) => colorAt(skin, x + dx, y + dy)));
+  });
+  return bulk ?? { x: 0, y: 0, width, height };
 }
 
 /** The turn that lays the body down: backward, unless a prop would hold it up. A long body ends belly up. */
@@ -61,15 +58,14 @@ function melt(rig: Rig, { room, manner: { size, weight } }: Scene): Beat[] {
     const lost = Math.min(flattest * share, Math.max(0, 1 - 4 / height)),
       base = { x: width / 2, y: height };
     return showing(
-      room,
       hold,
-      fitted(room, (vigour) => scale(restCel(rig), base, 1 + 0.7 * lost * vigour, 1 - lost)),
+      fitted(room, (strength) => scale(restCel(rig), base, 1 + 0.7 * lost * strength, 1 - lost)),
     );
   };
   return [
-    showing(room, 2, figure(rig, room, { stretch: 0.18 * size, bend: -0.1 })),
-    showing(room, 1, figure(rig, room, { stretch: -0.08, bend: 0.1 })),
-    showing(room, 2, figure(rig, room, { stretch: 0.05, bend: 0.04 })),
+    showing(2, deform(rig, room, { stretch: 0.18 * size, bend: -0.1 })),
+    showing(1, deform(rig, room, { stretch: -0.08, bend: 0.1 })),
+    showing(2, deform(rig, room, { stretch: 0.05, bend: 0.04 })),
     sunk(0.3, 1),
     sunk(0.65, 1),
     sunk(1.05, 2),
@@ -86,10 +82,10 @@ function topple(rig: Rig, { room, manner: { size, weight } }: Scene): Beat[] {
     return moved(cel, middle - cel.x - cel.width / 2, cel.y + cel.height - height + up);
   };
   const turned = (share: number, up: number): Cel =>
-    fitted(room, (vigour) => {
+    fitted(room, (strength) => {
       // Without room for the diagonal, it keeps nearer to a quarter turn.
       const square = 90 * Math.round(turn * share / 90);
-      const cel = rotate(restCel(rig), square + (turn * share - square) * vigour);
+      const cel = rotate(restCel(rig), square + (turn * share - square) * strength);
       return grounded(cel, Math.min(1, share), up);
     });
   const lying = slideInto(grounded(settled(turned(1, 0)), 1, 0), room),
@@ -97,27 +93,15 @@ function topple(rig: Rig, { room, manner: { size, weight } }: Scene): Beat[] {
   const squashed = grounded(scale(lying, floor, 1, 0.86 - 0.07 * weight), 1, 0);
   const leap = turn === -180 ? bounce : 0;
   return [
-    showing(
-      room,
-      2,
-      figure(rig, room, { stretch: 0.08, bend: way * 0.16 * size, forward: way * 0.05 }),
-    ),
-    showing(room, 1, figure(rig, room, { stretch: -0.06, bend: -way * 0.05, forward: way * 0.05 })),
-    showing(
-      room,
-      3,
-      figure(rig, room, { stretch: -0.15 - 0.05 * weight, bend: -way * 0.13 * size }),
-    ),
-    showing(room, leap ? 1 : 2, turned(0.25, leap)),
-    showing(room, 1, turned(leap ? 0.5 : 0.59, leap)),
-    ...leap ? [showing(room, 1, turned(0.8, leap))] : [],
-    showing(room, 1, squashed),
-    showing(
-      room,
-      2,
-      fitted(room, (vigour) => grounded(rotate(lying, -way * 7 * vigour), 1, bounce)),
-    ),
-    showing(room, 4, lying),
+    showing(2, deform(rig, room, { stretch: 0.08, bend: way * 0.16 * size, forward: way * 0.05 })),
+    showing(1, deform(rig, room, { stretch: -0.06, bend: -way * 0.05, forward: way * 0.05 })),
+    showing(3, deform(rig, room, { stretch: -0.15 - 0.05 * weight, bend: -way * 0.13 * size })),
+    showing(leap ? 1 : 2, turned(0.25, leap)),
+    showing(1, turned(leap ? 0.5 : 0.59, leap)),
+    ...leap ? [showing(1, turned(0.8, leap))] : [],
+    showing(1, squashed),
+    showing(2, fitted(room, (strength) => grounded(rotate(lying, -way * 7 * strength), 1, bounce))),
+    showing(4, lying),
   ];
 }
 

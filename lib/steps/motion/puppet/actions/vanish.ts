@@ -1,9 +1,9 @@
 import { seededRandom } from "../../../../base/random.ts";
-import { type Cel, centreOf, fitted, moved, showing } from "../cel.ts";
-import { flashed, glowOf, sparkle } from "../effects.ts";
-import { figure, restCel, sizeOf } from "../figure.ts";
 import type { Action, Beat } from "../pose.ts";
-import { scale } from "../warp.ts";
+import { type Cel, centreOf, fitted, moved, showing } from "../render/cel.ts";
+import { deform, restCel, sizeOf } from "../render/deform.ts";
+import { flashed, glowOf, sparkle } from "../render/effects.ts";
+import { scale } from "../render/warp.ts";
 
 const SPARKLES = 6;
 
@@ -23,8 +23,8 @@ export const vanish: Action = {
     const thinned = (across: number, down: number, up: number): Cel =>
       fitted(
         room,
-        (vigour) =>
-          moved(scale(rest, centre, across, 1 + (down - 1) * vigour * size), 0, lift * up),
+        (strength) =>
+          moved(scale(rest, centre, across, 1 + (down - 1) * strength * size), 0, lift * up),
       );
     const motes = Array.from({ length: SPARKLES }, (_, i) => ({
       angle: (i + 0.2 + random() * 0.6) / SPARKLES * 2 * Math.PI,
@@ -43,14 +43,14 @@ export const vanish: Action = {
       });
     return [
       { pose: {}, hold: 3 },
-      showing(room, 1, figure(rig, room, { stretch: -0.08 })),
-      showing(room, 2, figure(rig, room, { stretch: -0.2 - 0.06 * weight })),
-      showing(room, 1, thinned(0.72, 1.18, 0.7)),
-      showing(room, 1, flashed(thinned(0.36, 1.3, 1), glow)),
-      showing(room, 1, sparkle(top, Math.min(length * 0.45 * size, room.width / 2 - 1), glow)),
-      showing(room, 1, sparkle(top, length * 0.16, glow), ...sparkles(0.2)),
-      ...[0.5, 0.78, 1].map((time) => showing(room, 2, ...sparkles(time))),
-      showing(room, 3),
+      showing(1, deform(rig, room, { stretch: -0.08 })),
+      showing(2, deform(rig, room, { stretch: -0.2 - 0.06 * weight })),
+      showing(1, thinned(0.72, 1.18, 0.7)),
+      showing(1, flashed(thinned(0.36, 1.3, 1), glow)),
+      showing(1, sparkle(top, Math.min(length * 0.45 * size, room.width / 2 - 1), glow)),
+      showing(1, sparkle(top, length * 0.16, glow), ...sparkles(0.2)),
+      ...[0.5, 0.78, 1].map((time) => showing(2, ...sparkles(time))),
+      showing(3),
     ];
   },
 };

@@ -1,8 +1,62 @@
-import { mean, minBy, range } from "../../../base/numbers.ts";
-import type { Box } from "../../../image/bitmap.ts";
-import { unionOf } from "../../../image/geometry.ts";
-import { brightness, colorAt, type Layer, runsOf } from "./layer.ts";
-import type { Mark } from "./marks.ts";
+import { minBy, range } from "../../../../base/numbers.ts";
+import { type Box, unpackColor } from "../../../../image/bitmap.ts";
+import { distance } from "../../../../image/color.ts";
+import { unionOf } from "../../../../image/geometry.ts";
+import {
+  brightness,
+  centroidOf,
+  colorAt,
+  drawnPixels,
+  type Layer,
+  runsOf,
+  SIDES,
+} from "../layer.ts";
+import { detailAt } from "./seams.ts";
+
+/** A small patch of one colour inside the silhouette: an eye, a button, an emblem. */
+export interface Mark extends Box {
+  readonly area: number;
+  /** Its brightness, from 0 to 255. */
+  readonly light: number;
+  /** How much it stands out from the pixels around it, from 0 to 1. */
+  readonly contrast: number;
+}
+
+/** Colours this close in RGB are one, so that soft shading does not break a mark up. */
+const ALIKE = 24;
+
+/** The marks of a sprite. */
+export function findMarks(layer: Layer): Mark[] {
+  const { width, height, colors } = layer, seen = new Uint8Array(colors.length), marks: Mark[] = [];
+  const largest = Math.max(3, Math.max(width, height) * 0.27);
+  colors.forEach((color, first) => {
+    if (!color || seen[first]) return;
+    const pixels = [first], light = brightness(color), rgb = unpackColor(color);
+    let [left, top, right, bottom] = [width, height, 0, 0], gaps = 0, ring = 0, difference = 0;
+    seen[first] = 1;
+    for (const i of pixels) {
+      const x = i % width, y = i / width | 0;
+      [left, right] = [Math.min(left, x), Math.max(right, x)];
+      [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
+      for (const [dx, dy] of SIDES) {
+        const other = colorAt(layer, x + dx, y + dy), next = i + dy * width + dx;
+        if (!other) gaps++;
+        else if (other !== color && distance(unpackColor(other), rgb) > ALIKE) {
+          ring++;
+          // The square root lets a mark that fades out on one side count for less.
+          difference += Math.sqrt(Math.abs(brightness(other) - light) / 255);
+        } else if (!seen[next]) {
+          seen[next] = 1;
+          pixels.push(next);
+        }
+      }
+    }
+    const box = { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+    if (gaps || !ring || Math.max(box.width, box.height) > largest) return;
+    marks.push({ ...box, area: pixels.length, light, contrast: (difference / ring) ** 2 });
+  });
+  return marks;
+}
 
 /** More marks than this are texture, and only the boldest are tried as eyes. */
 const MOST_CANDIDATES = 200;
@@ -26,9 +80,7 @@ export function findEyes(
 ): Box | undefined {
   const size = Math.sqrt(layer.width * layer.height);
   // Places count from the centre of mass, since a weapon or a tail pushes the body to one side.
-  const middle = mean(
-    [...layer.colors.keys()].filter((i) => layer.colors[i]).map((i) => i % layer.width + 0.5),
-  );
+  const middle = centroidOf(layer, drawnPixels(layer)).x + 0.5;
   const likeness = (mark: Mark): number => {
     const across = 0.5 + (mark.x + mark.width / 2 - middle) / layer.width;
     const down = (mark.y + mark.height / 2) / floor;
@@ -106,4 +158,30 @@ export function partAtNeck(layer: Layer, face: Box, hipRow: number): { head: Box
   };
   const head = unionOf([face, ...range(0, neck).map(runAt).map(near)])!;
   return { head, trunk: unionOf(range(neck, hipRow).map(runAt)) ?? head };
+}
+
+/** A face without eyes to go by: the most detailed patch, the nearer head height the better. */
+export function findFace(layer: Layer, floor: number): Box {
+  const height = Math.max(1, Math.round(floor * 0.3));
+  const width = Math.max(1, Math.round(Math.min(layer.width * 0.55, floor * 0.6)));
+  // A summed-area table: the detail above and to the left of each corner.
+  const sums = [new Float64Array(layer.width + 1)];
+  for (let y = 0; y < floor; y++) {
+    const next = new Float64Array(layer.width + 1);
+    for (let x = 0, sum = 0; x < layer.width; x++) {
+      sum += detailAt(layer, x, y);
+      next[x + 1] = sums[y][x + 1] + sum;
+    }
+    sums.push(next);
+  }
+  let best = { x: 0, y: 0, score: -1 };
+  for (let y = 0; y + height <= floor; y++) {
+    const prior = Math.exp(-((((y + height / 2) / floor - 0.4) / 0.22) ** 2));
+    const above = sums[y], below = sums[y + height];
+    for (let x = 0; x + width <= layer.width; x++) {
+      const score = prior * (0.01 + below[x + width] - below[x] - above[x + width] + above[x]);
+      if (score > best.score) best = { x, y, score };
+    }
+  }
+  return { x: best.x, y: best.y, width, height };
 }

@@ -1,7 +1,16 @@
-import { range } from "../../../base/numbers.ts";
-import type { Box, Point } from "../../../image/bitmap.ts";
-import { brightness, colorAt, type Layer, runsOf, type Span } from "./layer.ts";
-import { withoutProps } from "./props.ts";
+import { range, sum } from "../../../../base/numbers.ts";
+import type { Box, Point } from "../../../../image/bitmap.ts";
+import {
+  brightness,
+  colorAt,
+  type Layer,
+  pointOf,
+  regionsWhere,
+  runsOf,
+  type Span,
+  widthOf,
+} from "../layer.ts";
+import type { RigOverrides } from "./mod.ts";
 
 /** One leg, in the sprite's pixels. */
 export interface Leg {
@@ -13,20 +22,19 @@ export interface Leg {
   readonly hidden?: boolean;
 }
 
-const widthOf = (span: Span): number => span.right - span.left + 1;
 const middleOf = (span: Span): Point => ({ x: (span.left + span.right) / 2, y: span.y });
 const touches = (a: Span, b: Span): boolean => a.left <= b.right + 1 && b.left <= a.right + 1;
 
 /** The leg that some rows make up, from the hip down. */
-export function legOf(spans: readonly Span[]): Leg {
+function legOf(spans: readonly Span[]): Leg {
   return { spans, hip: middleOf(spans[0]), foot: middleOf(spans[spans.length - 1]) };
 }
 
 /** A stand-in for the leg that `leg` hides. */
-export const hiddenCopy = (leg: Leg): Leg => ({ ...leg, hidden: true });
+const hiddenCopy = (leg: Leg): Leg => ({ ...leg, hidden: true });
 
 /** The pixels in a box as a leg, if there are any. */
-export function legIn(layer: Layer, { x, y, width, height }: Box): Leg | undefined {
+function legIn(layer: Layer, { x, y, width, height }: Box): Leg | undefined {
   const spans = range(y, y + Math.max(0, height)).flatMap((row) => {
     const columns = range(x, x + width).filter((column) => colorAt(layer, column, row));
     return columns.length ? [{ y: row, left: columns[0], right: columns.at(-1)! }] : [];
@@ -48,8 +56,8 @@ function climb(rows: readonly Span[][], foot: Span): Span[] {
   return spans;
 }
 
-/** The parts that hang down to the floor or nearly so, left to right. */
-function findStalks(layer: Layer): Span[][] {
+/** The candidates for legs: parts that reach the floor or nearly so, left to right. */
+function findLegCandidates(layer: Layer): Span[][] {
   const rows = Array.from({ length: layer.height }, (_, y) => runsOf(layer, y));
   const tips = rows.slice(-1 - Math.max(1, Math.round(layer.height * 0.13))).flat()
     .filter((run) => !rows[run.y + 1]?.some((below) => touches(run, below)));
@@ -147,7 +155,7 @@ function feetInBase(layer: Layer): Leg[] {
   if (!base || others.length || height < width * 0.9 || widthOf(base) < Math.max(4, width * 0.4)) {
     return [];
   }
-  const widths = range(0, height).map((y) => runsOf(layer, y).reduce((n, r) => n + widthOf(r), 0));
+  const widths = range(0, height).map((y) => sum(runsOf(layer, y).map(widthOf)));
   const hasNeck = widths.some((narrow, y) =>
     y > height * 0.25 && narrow + Math.max(2, width / 8) <=
       Math.min(Math.max(...widths.slice(0, y)), Math.max(...widths.slice(y)))
@@ -160,16 +168,13 @@ function feetInBase(layer: Layer): Leg[] {
 
 /** Finds the legs of a sprite from its silhouette: none, or two to six, left to right. */
 export function findLegs(layer: Layer, sideView: boolean): Leg[] {
-  const { width, height } = layer, stalks = withoutProps(layer, findStalks(layer));
+  const { width, height } = layer, stalks = withoutProps(layer, findLegCandidates(layer));
   const thickness = (spans: Span[]): number => Math.max(...spans.map(widthOf));
   if (stalks.length === 1) {
     const [spans] = stalks;
     const pair = thickness(spans) < height * 0.6 ? splitAtLine(layer, spans) : [];
-    const others = sideView ? [withTuckedLeg(layer, spans), legInProfile(layer, spans)] : [
-      withTuckedLeg(layer, spans),
-      feetInBase(layer),
-    ];
-    return [pair, ...others].find((legs) => legs.length) ?? [];
+    const other = sideView ? legInProfile(layer, spans) : feetInBase(layer);
+    return [pair, withTuckedLeg(layer, spans), other].find((legs) => legs.length) ?? [];
   }
   if (stalks.length === 2) reachCrotch(layer, stalks);
   const legs = stalks.filter((spans) => thickness(spans) <= width * 0.55).map(legOf);
@@ -182,4 +187,91 @@ export function findLegs(layer: Layer, sideView: boolean): Leg[] {
   const isBeast = sideView && legs.length === 2 && width > height * 1.1 && apart > width * 0.35 &&
     Math.min(rear.spans.length, front.spans.length) >= 3;
   return isBeast ? [rear, hiddenCopy(rear), hiddenCopy(front), front] : legs;
+}
+
+/** For each pixel deep inside the sprite, the rank by size of the mass it belongs to; else -1. */
+function massesOf(layer: Layer): Int32Array {
+  const { width, height } = layer, depth = Math.max(1, Math.round(Math.min(width, height) / 14));
+  const ranks = new Int32Array(width * height).fill(-1);
+  const steps = range(-depth, depth + 1);
+  const regions = regionsWhere(layer, (i) => {
+    const { x, y } = pointOf(layer, i);
+    return steps.every((d) => colorAt(layer, x + d, y) && colorAt(layer, x, y + d));
+  });
+  regions.forEach(({ pixels }, rank) => {
+    if (pixels.length * 12 > regions[0].pixels.length) pixels.forEach((i) => ranks[i] = rank);
+  });
+  return ranks;
+}
+
+/** Drops what reaches the floor without being a leg: a hammer's head, a staff, a tail. */
+function withoutProps(layer: Layer, stalks: Span[][]): Span[][] {
+  if (stalks.length < 2) return stalks;
+  const ranks = massesOf(layer), { width, height } = layer;
+  // Legs hang from one mass. A heavy prop is a mass of its own, held by something thin.
+  const masses = stalks.map(([{ y, left, right }]) => {
+    let nearest = { rank: -1, distance: Infinity };
+    ranks.forEach((rank, i) => {
+      if (rank < 0) return;
+      const distance = (i % width - (left + right) / 2) ** 2 + ((i / width | 0) - y) ** 2;
+      if (distance < nearest.distance) nearest = { rank, distance };
+    });
+    return nearest.rank;
+  });
+  const held = stalks.filter((_, i) => masses[i] === Math.min(...masses));
+  if (held.length !== 3 || width > height) return held;
+  // An upright figure has two legs: the neighbours that are most alike.
+  const unlike = (a: Span[], b: Span[]): number =>
+    Math.abs(a.length - b.length) + Math.abs(widthOf(a[0]) - widthOf(b[0])) +
+    (b[0].left - a[0].right) / 4;
+  return unlike(held[0], held[1]) <= unlike(held[1], held[2]) ? held.slice(0, 2) : held.slice(1);
+}
+
+/** A leg that starts at the row `hip`: cut short, or lengthened straight up into the trunk. */
+function fromHip(layer: Layer, leg: Leg, hip: number): Leg {
+  const [{ y, left, right }] = leg.spans;
+  const thigh = legIn(layer, { x: left, y: hip, width: right - left + 1, height: y - hip });
+  const below = leg.spans.filter((span) => span.y >= hip);
+  const spans: Span[] = [...thigh?.spans ?? [], ...below];
+  return { ...leg, ...legOf(spans.length ? spans : leg.spans.slice(-1)) };
+}
+
+/** All that lies below the row `hip`, in `count` strips of equal width. */
+function strips(layer: Layer, hip: number, count: number): Box[] {
+  const runs = range(hip, layer.height).flatMap((y) => runsOf(layer, y));
+  const left = Math.min(...runs.map((run) => run.left));
+  const width = Math.max(...runs.map((run) => run.right)) + 1 - left;
+  const edge = (n: number): number => left + Math.round(width * n / count);
+  return range(0, count)
+    .map((n) => ({ x: edge(n), y: hip, width: edge(n + 1) - edge(n), height: layer.height - hip }));
+}
+
+function legsIn(layer: Layer, boxes: readonly Box[], least: number): Leg[] {
+  const legs = boxes.map((box) => legIn(layer, box)).filter((leg) => !!leg)
+    .sort((a, b) => a.hip.x - b.hip.x);
+  if (legs.length === 1) legs.push(hiddenCopy(legs[0]));
+  if (!legs.length || legs.length >= least) return legs;
+  const rear = legs[0], front = legs[legs.length - 1];
+  return [rear, hiddenCopy(rear), hiddenCopy(front), front];
+}
+
+/** The legs that a correction asks for, keeping as much as it can of those that were found. */
+export function correctLegs(
+  layer: Layer,
+  found: Leg[],
+  { legs, hip, legBoxes }: RigOverrides,
+): Leg[] {
+  if (legBoxes) return legsIn(layer, legBoxes, 2);
+  if (legs === undefined && hip === undefined) return found;
+  const count = legs ?? (found.length || 2), seen = found.filter((leg) => !leg.hidden);
+  if (!count) return [];
+  const kept = found.length === count ? found : seen.length !== 2 ? [] : count === 2 ? seen : [
+    seen[0],
+    ...seen.map(hiddenCopy),
+    seen[1],
+  ];
+  if (kept.length) return hip === undefined ? kept : kept.map((leg) => fromHip(layer, leg, hip));
+  const usual = layer.height - Math.max(2, Math.round(layer.height * 0.17));
+  const row = hip ?? (found.length ? Math.min(...found.map((leg) => leg.hip.y)) : usual);
+  return legsIn(layer, strips(layer, Math.max(0, row), count), count);
 }

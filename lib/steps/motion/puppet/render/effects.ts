@@ -1,10 +1,10 @@
-import { minBy } from "../../../base/numbers.ts";
-import { type Box, packColor, type Point } from "../../../image/bitmap.ts";
-import { distance, type Rgb } from "../../../image/color.ts";
+import { minBy } from "../../../../base/numbers.ts";
+import { type Box, packColor, type Point } from "../../../../image/bitmap.ts";
+import { distance, type Rgb } from "../../../../image/color.ts";
 import { type Cel, grown, paintCel } from "./cel.ts";
 
 /** The colours of smears, flashes and sparks. */
-export interface Glow {
+interface Glow {
   readonly core: number;
   readonly edge: number;
 }
@@ -14,7 +14,7 @@ const GLOWS = {
   warm: [[255, 255, 255], [255, 214, 82], [247, 134, 42], [196, 58, 44]],
 } satisfies Record<string, Rgb[]>;
 
-/** The colours as words. One that resembles the key gives way to the nearest that does not. */
+/** Packs colours. One that would be keyed out with the backdrop becomes the nearest other. */
 export function clearOfKey(colors: readonly Rgb[], key?: Rgb): number[] {
   const usable = colors.filter((color) => !key || distance(color, key) > 90);
   return colors.map((color) => packColor(minBy(usable, (other) => distance(other, color))));

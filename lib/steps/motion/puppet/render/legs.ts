@@ -1,10 +1,18 @@
-import { clamp, mean } from "../../../base/numbers.ts";
-import { type Point, unpackColor } from "../../../image/bitmap.ts";
-import { distance, type Rgb } from "../../../image/color.ts";
-import { brightness, closeOutline, colorAt, createLayer, type Layer } from "./layer.ts";
-import type { Leg } from "./legs.ts";
-import type { Step } from "./pose.ts";
-import type { Rig } from "./rig.ts";
+import { clamp, mean, range } from "../../../../base/numbers.ts";
+import { type Point, unpackColor } from "../../../../image/bitmap.ts";
+import { distance, type Rgb } from "../../../../image/color.ts";
+import {
+  brightness,
+  closeOutline,
+  colorAt,
+  createLayer,
+  type Layer,
+  plot,
+  type Span,
+} from "../layer.ts";
+import type { LegPose } from "../pose.ts";
+import type { Leg } from "../rig/legs.ts";
+import type { Rig } from "../rig/mod.ts";
 
 /** The skin without the legs, and without the stretch of outline between their hips. */
 export function bodyWithoutLegs({ skin, legs }: Rig): Layer {
@@ -32,20 +40,18 @@ function shadeOf(color: number, palette: readonly number[]): number {
 }
 
 /** Where and how to draw a leg. */
-export interface LegOptions {
-  readonly step: Step;
+interface LegOptions {
+  readonly step: LegPose;
   readonly rise: number;
   readonly side: number;
   readonly at: Point;
 }
 
 /** The pixels inside a leg's outline, row by row, reaching into the body if it has none. */
-function fleshOf({ width, inks }: Layer, { spans }: Leg): number[][] {
+function fillOf({ width, inks }: Layer, { spans }: Leg): number[][] {
   const rows = [{ ...spans[0], y: spans[0].y - 2 }, { ...spans[0], y: spans[0].y - 1 }, ...spans]
     .map(({ y, left, right }) =>
-      Array.from({ length: right - left + 1 }, (_, u) => y * width + left + u).filter((i) =>
-        inks[i]
-      )
+      range(y * width + left, y * width + right + 1).filter((i) => inks[i])
     );
   const own = rows.slice(2).filter((row) => row.length);
   return own.length ? own : rows.filter((row) => row.length).slice(-1);
@@ -55,19 +61,17 @@ function fleshOf({ width, inks }: Layer, { spans }: Leg): number[][] {
 function drawStub(rig: Rig, leg: Leg, options: LegOptions, palette: number[]): Layer {
   const { skin, unit, legs } = rig, { step, rise, side, at } = options;
   // A pair has to match. The front one is the model, as a cape or a tail may cover the other.
-  const model = legs.length === 2 && fleshOf(skin, legs[1]).length ? legs[1] : leg;
-  const layer = createLayer(side, side), flesh = fleshOf(skin, model);
-  const width = clamp(flesh[0].length, 2, skin.height < 20 ? 2 : Math.max(3, 5 * unit - 3));
+  const model = legs.length === 2 && fillOf(skin, legs[1]).length ? legs[1] : leg;
+  const layer = createLayer(side, side), fill = fillOf(skin, model);
+  const width = clamp(fill[0].length, 2, skin.height < 20 ? 2 : Math.max(3, 5 * unit - 3));
   const sole = skin.height - 2 - step.lift, top = Math.min(sole, leg.hip.y - 2 - rise);
   const from = leg.hip.x + step.hip, to = leg.foot.x + step.foot, length = sole - top + 1;
   for (let v = 0; v < length; v++) {
-    const row = flesh[Math.floor(v / length * flesh.length)], source = row[row.length >> 1];
+    const row = fill[Math.floor(v / length * fill.length)], source = row[row.length >> 1];
     const t = Math.min(1, v / Math.max(1, length - 2));
     const left = at.x + Math.round(from + (to - from) * t - (width - 1) / 2), y = at.y + top + v;
-    for (let x = Math.max(0, left); x < Math.min(side, left + width); x++) {
-      layer.colors[y * side + x] = shadeOf(skin.colors[source], palette);
-      layer.inks[y * side + x] = skin.inks[source];
-    }
+    const color = shadeOf(skin.colors[source], palette);
+    for (let x = left; x < left + width; x++) plot(layer, x, y, color, skin.inks[source]);
   }
   return closeOutline(layer);
 }
@@ -75,7 +79,7 @@ function drawStub(rig: Rig, leg: Leg, options: LegOptions, palette: number[]): L
 /** Whether the artist has already drawn a leg darker than the first one. */
 function isInShadow({ skin, legs }: Rig, leg: Leg): boolean {
   const light = (of: Leg): number =>
-    mean(fleshOf(skin, of).flat().map((i) => brightness(skin.colors[i])));
+    mean(fillOf(skin, of).flat().map((i) => brightness(skin.colors[i])));
   return light(leg) < 0.85 * light(legs[0]);
 }
 
@@ -83,15 +87,17 @@ function isInShadow({ skin, legs }: Rig, leg: Leg): boolean {
 export function drawLeg(rig: Rig, leg: Leg, options: LegOptions): Layer {
   const { skin } = rig, { step, rise, side, at } = options, { spans } = leg;
   const isStub = rig.legs.every((other) =>
-    other.spans.length <= 3 * rig.unit && fleshOf(skin, other).length
+    other.spans.length <= 3 * rig.unit && fillOf(skin, other).length
   );
   const shaded = step.shaded && !isInShadow(rig, leg);
   const palette = shaded ? [...new Set(skin.colors.filter((_, i) => skin.inks[i]))] : [];
   if (isStub) return drawStub(rig, leg, options, palette);
   const layer = createLayer(side, side);
-  const put = (row: number, span: Leg["spans"][0], dx: number, y: number): void => {
+  const put = (span: Span, dx: number, y: number): void => {
     for (let u = span.left; u <= span.right; u++) {
-      const from = row * skin.width + u, x = at.x + u + Math.round(dx), to = (at.y + y) * side + x;
+      const from = span.y * skin.width + u,
+        x = at.x + u + Math.round(dx),
+        to = (at.y + y) * side + x;
       if (x < 0 || x >= side || !skin.colors[from] || layer.inks[to] && !skin.inks[from]) continue;
       const color = skin.colors[from];
       layer.colors[to] = skin.inks[from] ? shadeOf(color, palette) : color;
@@ -111,8 +117,8 @@ export function drawLeg(rig: Rig, leg: Leg, options: LegOptions): Layer {
   for (let i = 0; i < samples; i++) {
     const t = (i + 0.5) / samples, span = rows[Math.floor(t * ankle)];
     const dx = step.hip + (step.foot - step.hip) * t + step.knee * (1 - Math.abs(2 * t - 1));
-    put(span.y, span, dx, top + Math.floor(t * length));
+    put(span, dx, top + Math.floor(t * length));
   }
-  rows.slice(ankle).forEach((span, i) => put(span.y, span, step.foot, ankleY + i));
+  rows.slice(ankle).forEach((span, i) => put(span, step.foot, ankleY + i));
   return closeOutline(layer);
 }

@@ -1,15 +1,14 @@
-import type { Box } from "../../../image/bitmap.ts";
-import { boundsOf, crop } from "../../../image/geometry.ts";
-import { stretch } from "./actions/squash.ts";
+import type { Box } from "../../../../image/bitmap.ts";
+import { boundsOf, crop } from "../../../../image/geometry.ts";
+import { layerOf } from "../layer.ts";
+import type { Pose } from "../pose.ts";
+import type { Rig } from "../rig/mod.ts";
+import { renderPose } from "./body.ts";
 import { type Cel, fitted, grown, moved } from "./cel.ts";
-import { layerOf } from "./layer.ts";
-import type { Pose } from "./pose.ts";
-import { renderPose } from "./render.ts";
-import type { Rig } from "./rig.ts";
 import { remap } from "./warp.ts";
 
-/** An attitude of the whole body, in shares of its size, so that it suits any sprite. */
-export interface Attitude {
+/** A deformation of the whole body, in shares of its size, so that it suits any sprite. */
+export interface Deformation {
   /** Negative squashes. */
   readonly stretch?: number;
   /** How far the top is ahead of the feet. */
@@ -56,11 +55,20 @@ function bent(rig: Rig, cel: Cel, pixels: number): Cel {
   });
 }
 
-/** The body in an attitude, or in as much of it as the room holds. */
-export function figure(rig: Rig, room: Box, attitude: Attitude): Cel {
-  const { stretch: share = 0, bend = 0, forward = 0, up = 0 } = attitude, size = sizeOf(rig);
-  return fitted(room, (vigour) => {
-    const shaped = share * vigour ? posedCel(rig, stretch(rig, share * vigour)) : restCel(rig);
-    return moved(bent(rig, shaped, bend * vigour * rig.skin.height), forward * size, up * size);
+/** The body deformed, as far as the room allows. */
+export function deform(rig: Rig, room: Box, deformation: Deformation): Cel {
+  const { stretch: share = 0, bend = 0, forward = 0, up = 0 } = deformation, size = sizeOf(rig);
+  return fitted(room, (strength) => {
+    const shaped = share * strength ? posedCel(rig, stretch(rig, share * strength)) : restCel(rig);
+    return moved(bent(rig, shaped, bend * strength * rig.skin.height), forward * size, up * size);
   });
+}
+
+/** Stretches by a share of the height, or squashes if negative, and about keeps the area. */
+export function stretch({ skin, legs }: Rig, share: number): Pose {
+  // A legged or upright body gives less than a jelly does.
+  const give = legs.length || skin.height > skin.width ? 0.7 : 1;
+  const taller = Math.sign(share) * Math.max(1, Math.round(skin.height * Math.abs(share) * give));
+  const pairs = Math.round(skin.width * Math.abs(share) * give * (legs.length ? 0.25 : 0.4));
+  return { taller, wider: -2 * Math.sign(share) * pairs };
 }

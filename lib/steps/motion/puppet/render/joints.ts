@@ -1,7 +1,7 @@
-import { mean } from "../../../base/numbers.ts";
-import type { Point } from "../../../image/bitmap.ts";
-import type { Pose } from "./pose.ts";
-import type { Rig } from "./rig.ts";
+import { mean } from "../../../../base/numbers.ts";
+import type { Point } from "../../../../image/bitmap.ts";
+import type { Pose } from "../pose.ts";
+import type { Rig } from "../rig/mod.ts";
 
 /** Root, middle joint and tip: hip, knee and ankle, or shoulder, elbow and wrist. */
 export type Limb = readonly [Point, Point, Point];

@@ -1,8 +1,7 @@
-import { mean } from "../../../base/numbers.ts";
-import { type Point, unpackColor } from "../../../image/bitmap.ts";
-import { type Region, regionsOf } from "../../../image/mask.ts";
-import { colorAt, type Layer } from "./layer.ts";
-import type { Rig } from "./rig.ts";
+import { type Point, unpackColor } from "../../../../image/bitmap.ts";
+import type { Region } from "../../../../image/mask.ts";
+import { centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
+import type { Rig } from "./mod.ts";
 
 /** Something that sticks out of the body and can move by itself. */
 export interface Appendage {
@@ -14,14 +13,9 @@ export interface Appendage {
   readonly root: Point;
 }
 
-const pointOf = ({ width }: Layer, i: number): Point => ({ x: i % width, y: i / width | 0 });
-
-function centerOf(skin: Layer, pixels: readonly number[]): Point {
-  const points = pixels.map((i) => pointOf(skin, i));
-  return {
-    x: Math.round(mean(points.map((p) => p.x))),
-    y: Math.round(mean(points.map((p) => p.y))),
-  };
+function centerOf(skin: Layer, pixels: Iterable<number>): Point {
+  const { x, y } = centroidOf(skin, pixels);
+  return { x: Math.round(x), y: Math.round(y) };
 }
 
 /** The drawn pixels within `radius` of one, itself included. */
@@ -37,17 +31,12 @@ function discAt(skin: Layer, i: number, radius: number): number[] {
   return disc;
 }
 
-function regionsWhere(skin: Layer, test: (i: number) => boolean, diagonal = false): Region[] {
-  const data = Uint8Array.from(skin.colors, (color, i) => color && test(i) ? 1 : 0);
-  return regionsOf({ width: skin.width, height: skin.height, data }, diagonal);
-}
-
 function collarOf(skin: Layer, { pixels }: Region): number[] {
   const own = new Set(pixels);
   return [...pixels].filter((i) => discAt(skin, i, 1).some((near) => !own.has(near)));
 }
 
-/** The head and the trunk: what a ball can reach, rolling inside the sprite from their axis. */
+/** The head and the trunk: a morphological opening by a disc, which removes the thin parts. */
 function coreOf({ skin, face, hipRow }: Rig): Set<number> {
   const depth = Math.min(6, Math.max(2, Math.round(Math.min(skin.width, hipRow) / 9)));
   const discs = Array.from(
@@ -55,7 +44,7 @@ function coreOf({ skin, face, hipRow }: Rig): Set<number> {
     (color, i) => color ? discAt(skin, i, depth + 0.3).length : 0,
   );
   const full = discs.reduce((a, b) => Math.max(a, b), 0), axis = face.x + face.width / 2;
-  const masses = regionsWhere(skin, (i) => discs[i] === full)
+  const masses = regionsWhere(skin, (i) => discs[i] === full, false)
     .filter(({ x, width }, rank) => !rank || x <= axis && axis <= x + width);
   return new Set(
     masses.flatMap(({ pixels }) => [...pixels].flatMap((i) => discAt(skin, i, depth + 1.3))),
@@ -68,10 +57,10 @@ function findLimbs(rig: Rig): Appendage[] {
   for (const { y, left, right } of legs.flatMap((leg) => leg.spans)) {
     for (let x = left; x <= right; x++) taken.add(y * skin.width + x);
   }
-  return regionsWhere(skin, (i) => !taken.has(i), true).flatMap((region): Appendage[] => {
+  return regionsWhere(skin, (i) => !taken.has(i)).flatMap((region): Appendage[] => {
     const collar = collarOf(skin, region), size = region.pixels.length;
     if (!collar.length || size < 5 * unit || size < collar.length * 1.8) return [];
-    const root = centerOf(skin, collar), center = centerOf(skin, [...region.pixels]);
+    const root = centerOf(skin, collar), center = centerOf(skin, region.pixels);
     const spread = Math.max(
       ...collar.map((i) => pointOf(skin, i)).map(({ x, y }) => Math.hypot(x - root.x, y - root.y)),
     );
@@ -105,7 +94,7 @@ function hueGap(a: number, b: number): number {
 function findCrest({ skin, face, sideView }: Rig): Appendage[] {
   const { colors, inks } = skin, top = inks.findIndex(Boolean);
   if (!sideView || top < 0) return [];
-  const patch = regionsWhere(skin, (i) => !!inks[i] && hueGap(colors[i], colors[top]) < 0.2)
+  const patch = regionsWhere(skin, (i) => !!inks[i] && hueGap(colors[i], colors[top]) < 0.2, false)
     .find(({ pixels }) => pixels.includes(top))!;
   const inside = new Set(patch.pixels), area = inks.filter(Boolean).length;
   const behind = patch.x + patch.width / 2 < face.x + face.width / 4;
@@ -118,7 +107,7 @@ function findCrest({ skin, face, sideView }: Rig): Appendage[] {
     return !inks[i] && discAt(skin, i, 1.5).some((other) => inside.has(other)) &&
       near.every((other) => inside.has(other));
   };
-  const [region] = regionsWhere(skin, (i) => inside.has(i) || isRim(i));
+  const [region] = regionsWhere(skin, (i) => inside.has(i) || isRim(i), false);
   const root = { x: region.x + region.width - 1, y: region.y + region.height - 1 };
   return [{ kind: "crest", region, collar: collarOf(skin, region), root }];
 }

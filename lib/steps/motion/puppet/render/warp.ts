@@ -1,54 +1,55 @@
-import type { Box, Point } from "../../../image/bitmap.ts";
-import { regionsOf } from "../../../image/mask.ts";
+import type { Box, Point } from "../../../../image/bitmap.ts";
+import {
+  closeOutline,
+  colorAt,
+  fillPinholes,
+  type Layer,
+  pinholesOf,
+  regionsWhere,
+  SIDES,
+} from "../layer.ts";
 import { type Cel, emptyCel, grown, reframe, trim } from "./cel.ts";
-import { closeOutline, colorAt, type Layer } from "./layer.ts";
-import { fillPinholes, pinholesOf } from "./pinholes.ts";
 
-const SIDES = [[0, 1], [-1, 0], [1, 0], [0, -1]] as const;
 const CORNERS = [[-1, -1], [1, -1], [-1, 1], [1, 1]] as const;
 const AROUND = [...SIDES, ...CORNERS];
 
 /** Whether a pixel belongs to the outline of something, as opposed to being a line of its own. */
-function isLining(layer: Layer, i: number): boolean {
+function isOutline(layer: Layer, i: number): boolean {
   const { width, inks } = layer, x = i % width, y = i / width | 0;
   return !inks[i] && SIDES.some(([dx, dy]) => !colorAt(layer, x + dx, y + dy)) &&
     AROUND.some(([dx, dy]) => colorAt(layer, x + dx, y + dy) && inks[i + dy * width + dx]);
 }
 
-function partsOf({ width, height, colors }: Layer): Int32Array[] {
-  const data = new Uint8Array(colors.length).map((_, i) => colors[i] ? 1 : 0);
-  return regionsOf({ width, height, data }).map(({ pixels }) => pixels);
-}
-
 /**
  * Redraws a cel within `box`. `sourceOf` gives the index of the pixel to show at a position, or -1.
- * The outline is then thinned where it doubled and closed where it tore, and crumbs are swept up.
+ * The outline is then thinned where it doubled and closed where it tore, and stray pixels are removed.
  */
 export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => number): Cel {
   const out = emptyCel(grown(box, 2)), { width, height, colors, inks } = out;
-  const lining = new Uint8Array(colors.length);
+  const outline = new Uint8Array(colors.length);
   for (let v = 1; v < height - 1; v++) {
     for (let u = 1; u < width - 1; u++) {
       const from = sourceOf(out.x + u, out.y + v), to = v * width + u;
       if (!cel.colors[from]) continue;
       colors[to] = cel.colors[from];
       inks[to] = cel.inks[from];
-      lining[to] = Number(isLining(cel, from));
+      outline[to] = Number(isOutline(cel, from));
     }
   }
-  const holds = (i: number): boolean => !!colors[i] && !lining[i];
-  const spare = [...lining.keys()].filter((i) =>
-    lining[i] && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx))
+  const holds = (i: number): boolean => !!colors[i] && !outline[i];
+  const spare = [...outline.keys()].filter((i) =>
+    outline[i] && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx))
   );
   closeOutline(out);
   for (const i of spare) if (!isBridge(out, i)) colors[i] = 0;
   return mend(out, cel);
 }
 
-/** Closes the outline, and clears the crumbs and pinholes that `original` did not have. */
+/** Closes the outline, and clears the stray pixels and pinholes that `original` did not have. */
 export function mend(cel: Cel, original: Layer): Cel {
-  for (const part of partsOf(cel).slice(partsOf(original).length)) {
-    if (part.length <= 4) part.forEach((i) => cel.colors[i] = cel.inks[i] = 0);
+  const [parts, before] = [cel, original].map((layer) => regionsWhere(layer, () => true));
+  for (const { pixels } of parts.slice(before.length)) {
+    if (pixels.length <= 4) pixels.forEach((i) => cel.colors[i] = cel.inks[i] = 0);
   }
   closeOutline(cel);
   if (!pinholesOf(original).length) fillPinholes(cel);

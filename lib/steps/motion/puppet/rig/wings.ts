@@ -1,7 +1,17 @@
-import { mean, minBy, range, sum } from "../../../base/numbers.ts";
-import type { Box, Point } from "../../../image/bitmap.ts";
-import { regionsOf } from "../../../image/mask.ts";
-import { brightness, colorAt, type Layer, runsOf } from "./layer.ts";
+import { mean, minBy, range, sum } from "../../../../base/numbers.ts";
+import type { Box, Point } from "../../../../image/bitmap.ts";
+import {
+  brightness,
+  centroidOf,
+  colorAt,
+  type Layer,
+  pixelsIn,
+  pointOf,
+  regionsWhere,
+  runsOf,
+  SIDES,
+  widthOf,
+} from "../layer.ts";
 
 /** A wing, as the pixels that turn about its root. */
 export interface Wing {
@@ -12,29 +22,19 @@ export interface Wing {
   readonly side: -1 | 1;
 }
 
-const pointOf = ({ width }: Layer, i: number): Point => ({ x: i % width, y: i / width | 0 });
-
-function pixelsIn(layer: Layer, { x, y, width, height }: Box): number[] {
-  return range(y, y + height).flatMap((v) =>
-    range(x, x + width).filter((u) => colorAt(layer, u, v)).map((u) => v * layer.width + u)
-  );
-}
-
 /** Some pixels as a wing, rooted in the middle of where they join the rest of the sprite. */
 function wingOf(layer: Layer, pixels: readonly number[], others: readonly number[] = []): Wing {
-  const taken = new Set([...pixels, ...others]), points = pixels.map((i) => pointOf(layer, i));
+  const taken = new Set([...pixels, ...others]);
   const isBody = (x: number, y: number): boolean =>
     !!colorAt(layer, x, y) && !taken.has(y * layer.width + x);
-  const seam = points.filter(({ x, y }) =>
-    isBody(x - 1, y) || isBody(x + 1, y) || isBody(x, y - 1) || isBody(x, y + 1)
-  );
-  const centre = (all: Point[]): Point => ({
-    x: mean(all.map(({ x }) => x)),
-    y: mean(all.map(({ y }) => y)),
+  const seam = pixels.filter((i) => {
+    const { x, y } = pointOf(layer, i);
+    return SIDES.some(([dx, dy]) => isBody(x + dx, y + dy));
   });
-  const aim = seam.length ? centre(seam) : { x: layer.width / 2, y: layer.height / 2 };
+  const aim = seam.length ? centroidOf(layer, seam) : { x: layer.width / 2, y: layer.height / 2 };
+  const points = pixels.map((i) => pointOf(layer, i));
   const root = minBy(points, ({ x, y }) => Math.hypot(x - aim.x, y - aim.y));
-  return { pixels, root, side: centre(points).x > root.x ? 1 : -1 };
+  return { pixels, root, side: centroidOf(layer, pixels).x > root.x ? 1 : -1 };
 }
 
 /** The wings that fill some boxes. Where boxes overlap, the earlier has the pixels. */
@@ -75,13 +75,12 @@ function spreadWings(layer: Layer, area: number): Wing[] {
   const boxes = [lobeAt(layer, -1), lobeAt(layer, 1)].filter((box) => !!box);
   if (boxes.length < 2) return [];
   const wings = boxes.map((box) => {
-    const data = new Uint8Array(layer.colors.length);
-    for (const i of pixelsIn(layer, box)) data[i] = 1;
-    return [...regionsOf({ ...layer, data })[0]?.pixels ?? []];
+    const inside = new Set(pixelsIn(layer, box));
+    return [...regionsWhere(layer, (i) => inside.has(i))[0]?.pixels ?? []];
   });
   const [small, large] = wings.map(({ length }) => length).sort((a, b) => a - b);
   const [a, b] = wings.map((pixels) => mean(pixels.map((i) => brightness(layer.colors[i]))));
-  const [p, q] = wings.map((pixels) => mean(pixels.map((i) => pointOf(layer, i).y)));
+  const [p, q] = wings.map((pixels) => centroidOf(layer, pixels).y);
   const alike = small > large * 0.4 && Math.abs(a - b) < 30 && Math.abs(p - q) < layer.height / 6;
   return alike && small > area * 0.06 ? wings.map((pixels) => wingOf(layer, pixels)) : [];
 }
@@ -89,7 +88,7 @@ function spreadWings(layer: Layer, area: number): Wing[] {
 /** A forked fan above a body in profile, larger than any ears: a bird on the upstroke. */
 function raisedWings(layer: Layer, area: number, eyes?: Box): Wing[] {
   const { width, height } = layer, rows = range(0, height).map((y) => runsOf(layer, y));
-  const counts = rows.map((runs) => sum(runs.map(({ left, right }) => right - left + 1)));
+  const counts = rows.map((runs) => sum(runs.map(widthOf)));
   const lowest = Math.min(Math.round(height * 0.65), eyes?.y ?? height);
   const waists = range(Math.round(height * 0.4), lowest + 1).filter((y) => y < height);
   if (!waists.length) return [];

@@ -1,6 +1,6 @@
-import type { Box } from "../../../image/bitmap.ts";
-import { brightness, colorAt, type Layer, runsOf } from "./layer.ts";
-import type { Mark } from "./marks.ts";
+import type { Box } from "../../../../image/bitmap.ts";
+import { brightness, colorAt, type Layer, runsOf } from "../layer.ts";
+import type { Mark } from "./head.ts";
 
 /** How much the eye would notice that two pixels differ, from 0 to about 1. */
 function contrast(a: number, b: number): number {
@@ -9,36 +9,10 @@ function contrast(a: number, b: number): number {
 }
 
 /** How much of a small feature, such as an eye, a pixel inside the outline is. */
-function detailAt(layer: Layer, x: number, y: number): number {
+export function detailAt(layer: Layer, x: number, y: number): number {
   const at = (dx: number, dy: number): number => colorAt(layer, x + dx, y + dy);
   if (!at(0, 0) || !at(-2, 0) || !at(2, 0) || !at(0, -2) || !at(0, 2)) return 0;
   return (contrast(at(0, 0), at(-1, 0)) ** 2 + contrast(at(0, 0), at(1, 0)) ** 2) / 2;
-}
-
-/** A face without eyes to go by: the most detailed patch, the nearer head height the better. */
-export function findFace(layer: Layer, floor: number): Box {
-  const height = Math.max(1, Math.round(floor * 0.3));
-  const width = Math.max(1, Math.round(Math.min(layer.width * 0.55, floor * 0.6)));
-  // A summed-area table: the detail above and to the left of each corner.
-  const sums = [new Float64Array(layer.width + 1)];
-  for (let y = 0; y < floor; y++) {
-    const next = new Float64Array(layer.width + 1);
-    for (let x = 0, sum = 0; x < layer.width; x++) {
-      sum += detailAt(layer, x, y);
-      next[x + 1] = sums[y][x + 1] + sum;
-    }
-    sums.push(next);
-  }
-  let best = { x: 0, y: 0, score: -1 };
-  for (let y = 0; y + height <= floor; y++) {
-    const prior = Math.exp(-((((y + height / 2) / floor - 0.4) / 0.22) ** 2));
-    const above = sums[y], below = sums[y + height];
-    for (let x = 0; x + width <= layer.width; x++) {
-      const score = prior * (0.01 + below[x + width] - below[x] - above[x + width] + above[x]);
-      if (score > best.score) best = { x, y, score };
-    }
-  }
-  return { x: best.x, y: best.y, width, height };
 }
 
 /** What it costs the drawing to drop or repeat each row, or each column. */

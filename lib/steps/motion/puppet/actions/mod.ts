@@ -1,0 +1,24 @@
+import type { Action } from "../pose.ts";
+import { collapse } from "./collapse.ts";
+import { attack, hit } from "./combat.ts";
+import { explode } from "./explode.ts";
+import { fly } from "./fly.ts";
+import { run, runBackward, walk } from "./gaits.ts";
+import { hop, idle, wobble } from "./in_place.ts";
+import { vanish } from "./vanish.ts";
+
+/** Everything that the puppet can act. Sentences and messages draw on this table. */
+export const ACTIONS: readonly Action[] = [
+  idle,
+  walk,
+  run,
+  runBackward,
+  hop,
+  fly,
+  wobble,
+  attack,
+  hit,
+  collapse,
+  vanish,
+  explode,
+];
