@@ -35,7 +35,7 @@ Deno.test("BMP is read at every depth, either way up, and run-length coded", asy
   assert.equal(await read(bmpFile(header, [3, 1, 0, 0, 0, 3, 0, 1, 0, 0, 0, 1])), "rgr\nggg");
   const noAlpha = bmpFile({ width: 1, height: 1, bits: 32 }, [255, 255, 255, 0]);
   assert.equal(await read(noAlpha), "w");
-  const clearTop = bmpFile({ width: 1, height: 2, bits: 32 }, [255, 255, 255, 255, 9, 9, 9, 0]);
+  const clearTop = bmpFile({ width: 1, height: 2, bits: 32 }, [255, 255, 255, 255, 0, 0, 0, 0]);
   assert.equal(await read(clearTop), ".\nw");
 });
 

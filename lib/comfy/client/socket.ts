@@ -1,7 +1,6 @@
+// @ts-types="@types/ws"
 import type { WebSocket } from "ws";
 import type { Http } from "./http.ts";
-
-// @ts-types="@types/ws"
 
 const RECONNECT_POLLS = 3;
 
