@@ -2,16 +2,16 @@ import type { Bitmap } from "../../image/bitmap.ts";
 import { type Rgb, toHex } from "../../image/color.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
-import { clearBackdrop, clearColor } from "../../vision/backdrop/flat_backdrop.ts";
+import { clearBackdrop, clearColor } from "../../vision/backdrop/color_key.ts";
 import { wholeScale } from "../../vision/grid/exact_grid.ts";
 
-/** What is known of a picture, and so is not guessed. */
+/** What the user says of a picture, which is then not guessed. */
 export interface Known {
   readonly scale?: number;
   readonly backdrop?: Rgb | "none";
 }
 
-/** A picture on its way to being a sprite. */
+/** A picture without its enlargement and backdrop. */
 export interface Cleaned {
   readonly image: Bitmap;
   /** The whole factor that it was shrunk by. */
@@ -62,3 +62,6 @@ export function noBackdrop(name: string): string {
   return `${name} has no transparency and no flat backdrop, so all of it is used. ` +
     "--sprite-backdrop names a colour to remove.";
 }
+
+/** A sprite up to this size is not searched for a blurred or fractional grid. */
+export const SMALL = 64;

@@ -1,8 +1,8 @@
-import { borderColor, medianColor, touchesBorder } from "../../vision/backdrop/border.ts";
 import { clamp, mean, minBy, range } from "../../base/numbers.ts";
 import {
   type Bitmap,
   createBitmap,
+  hardenAlpha,
   packColor,
   packedPixels,
   unpackColor,
@@ -11,7 +11,12 @@ import { luma, type Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
 import { maskOf, regionsOf } from "../../image/mask.ts";
 import { shrink } from "../../image/resize.ts";
-import { isPaint } from "../../vision/backdrop/flat_backdrop.ts";
+import { borderColor, medianColor, touchesBorder } from "../../vision/backdrop/border.ts";
+import { isPaint } from "../../vision/backdrop/color_key.ts";
+import { detectGrid } from "../../vision/grid/detect_grid.ts";
+import { isBlurred, LARGEST_SPRITE } from "../../vision/grid/native.ts";
+import { type Cleaned, type Known, noBackdrop, SMALL } from "./clean.ts";
+import { toSprite } from "./sprite.ts";
 
 /** The share of all contrast that lies on the grid lines of an enlargement, beyond chance. */
 const ON_LINES = 0.7;
@@ -24,7 +29,7 @@ const LOSSY_BORDER = 0.7;
 const MOST_COLORS = 32;
 
 /** One pixel for each cell of a compressed enlargement by a whole factor, and that factor. */
-export function shrinkLossy(image: Bitmap, given?: number): { image: Bitmap; scale: number } {
+function shrinkLossy(image: Bitmap, given?: number): { image: Bitmap; scale: number } {
   const { width, height, data } = image;
   const across = new Float64Array(width), down = new Float64Array(height);
   const light = (i: number): number =>
@@ -55,7 +60,7 @@ function phase(profile: Float64Array, scale: number): { at: number; share: numbe
 }
 
 /** Clears a backdrop that compression has made uneven. `scale` is what the image was shrunk by. */
-export function clearLossy(image: Bitmap, scale: number, given?: Rgb): Bitmap {
+function clearLossy(image: Bitmap, scale: number, given?: Rgb): Bitmap {
   const { width, height } = image, result = { ...image, data: image.data.slice() };
   const pixels = packedPixels(result), reach = 8 + RINGING / scale;
   if (!given && pixels.includes(0)) return image;
@@ -91,7 +96,7 @@ function unspill(image: Bitmap, backdrop: Rgb, most: number): void {
 }
 
 /** Merges the shades that compression has made of each colour. */
-export function mergeShades(image: Bitmap, scale: number): Bitmap {
+function mergeShades(image: Bitmap, scale: number): Bitmap {
   const pixels = packedPixels(image), colors = [...pixels].filter(Boolean).map(unpackColor);
   let palette: Rgb[] = [];
   for (let reach = 4 + 0.6 * RINGING / scale; !palette.length || palette.length > MOST_COLORS;) {
@@ -115,4 +120,27 @@ function apart(a: Rgb, b: Rgb): number {
   const red = a[0] - b[0], blue = a[2] - b[2];
   const light = 0.3 * red + 0.59 * (a[1] - b[1]) + 0.11 * blue;
   return Math.sqrt(light ** 2 + 0.06 * ((red - light) ** 2 + (blue - light) ** 2));
+}
+
+/** `cleanExport` for a JPEG or a lossy WebP, in which no two pixels of a colour are quite equal. */
+export function cleanLossy(
+  source: Bitmap,
+  known: Known,
+  size: number | undefined,
+  name: string,
+): Cleaned {
+  const { image: small, scale } = shrinkLossy(source, known.scale), { backdrop } = known;
+  const hard = hardenAlpha(small),
+    bare = backdrop === "none" ? hard : clearLossy(hard, scale, backdrop);
+  const { image } = toSprite(bare, name), longer = Math.max(image.width, image.height);
+  // Compression hides whether a picture was sharp, so a given size is taken to mean it was not.
+  const unlikeArt = (): boolean => !!size || isBlurred(hard, true) || !!detectGrid([image]);
+  const picture = scale === 1 && !known.scale &&
+    (longer > LARGEST_SPRITE || longer > SMALL && unlikeArt());
+  if (picture) return { image, scale, notes: [], picture };
+  const note = `${name} has lossy compression, so its colours and edges are estimates` +
+    `${scale > 1 ? `, read at ${scale} px to an art pixel` : ""}. A PNG would be exact.`;
+  const whole = !backdrop && !packedPixels(bare).includes(0);
+  const notes = whole ? [note, noBackdrop(name)] : [note];
+  return { image: mergeShades(image, scale), scale, notes };
 }

@@ -1,26 +1,23 @@
 import { InputError } from "../../base/errors.ts";
 import { readBytes } from "../../base/files/read.ts";
-import { type Bitmap, hardenAlpha, packedPixels } from "../../image/bitmap.ts";
+import { type Bitmap, hardenAlpha } from "../../image/bitmap.ts";
 import { decodeImage, openImage } from "../../image/codec.ts";
-import { crop } from "../../image/geometry.ts";
 import { parseColors } from "../../image/color.ts";
+import { crop } from "../../image/geometry.ts";
 import { isLossy } from "../../image/sniff.ts";
-import { flatBackdrop } from "../../vision/backdrop/cut_out.ts";
+import { flatBackdrop } from "../../vision/backdrop/border.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import {
   countColors,
-  isBlurred,
   isSmooth,
   LARGEST_SPRITE,
   PALETTE_LIMIT,
   SMALL_PALETTE,
 } from "../../vision/grid/native.ts";
-import { type Cleaned, cleanExport, type Known, noBackdrop } from "./clean.ts";
+import { type Cleaned, cleanExport, type Known, SMALL } from "./clean.ts";
 import { checkSheet, cutCell } from "./sheet.ts";
 import { isCleanSprite, type Sprite, toSprite } from "./sprite.ts";
 
-/** A sprite up to this size is not searched for a blurred or fractional grid. */
-const SMALL = 64;
 /** The longest side of a sprite in art pixels: the largest canvas, less a clear pixel each side. */
 const LONGEST_SIDE = 510;
 
@@ -53,7 +50,7 @@ export async function readSprite(path: string, options: SpriteOptions = {}): Pro
   const known: Known = { scale, backdrop };
   const source = harden(await choose(bytes, options, known, path, notes), path, notes);
   const exported = isLossy(bytes)
-    ? await cleanLossy(source, known, size, path)
+    ? (await import("./lossy.ts")).cleanLossy(source, known, size, path)
     : cleanExport(source, known, path);
   const cleaned = await pixelated(source, exported, known, size, path) ?? exported;
   const { image } = toSprite(cleaned.image, path);
@@ -113,31 +110,6 @@ function harden(image: Bitmap, name: string, notes: string[]): Bitmap {
     notes.push(`${name} has see-through pixels, and each was made opaque or clear.`);
   }
   return hardenAlpha({ ...image, data });
-}
-
-/** `cleanExport` for a JPEG or a lossy WebP, in which no two pixels of a colour are quite equal. */
-async function cleanLossy(
-  source: Bitmap,
-  known: Known,
-  size: number | undefined,
-  name: string,
-): Promise<Cleaned> {
-  const { clearLossy, mergeShades, shrinkLossy } = await import("./lossy.ts");
-  const { image: small, scale } = shrinkLossy(source, known.scale), { backdrop } = known;
-  const hard = hardenAlpha(small),
-    bare = backdrop === "none" ? hard : clearLossy(hard, scale, backdrop);
-  const { image } = toSprite(bare, name), longer = Math.max(image.width, image.height);
-  const { detectGrid } = await import("../../vision/grid/detect_grid.ts");
-  // Compression hides whether a picture was sharp, so a size is taken as the word that it was not.
-  const unlikeArt = (): boolean => !!size || isBlurred(hard, true) || !!detectGrid([image]);
-  const picture = scale === 1 && !known.scale &&
-    (longer > LARGEST_SPRITE || longer > SMALL && unlikeArt());
-  if (picture) return { image, scale, notes: [], picture };
-  const note = `${name} has lossy compression, so its colours and edges are estimates` +
-    `${scale > 1 ? `, read at ${scale} px to an art pixel` : ""}. A PNG would be exact.`;
-  const whole = !backdrop && !packedPixels(bare).includes(0);
-  const notes = whole ? [note, noBackdrop(name)] : [note];
-  return { image: mergeShades(image, scale), scale, notes };
 }
 
 /** What the raster makes of a picture that is no plain export, or that is to have another size. */

@@ -2,12 +2,12 @@ import { InputError } from "../../base/errors.ts";
 import { range } from "../../base/numbers.ts";
 import { type Bitmap, type Box, packColor, packedPixels } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
-import { clearBackdrop } from "../../vision/backdrop/flat_backdrop.ts";
+import { clearBackdrop } from "../../vision/backdrop/color_key.ts";
 import type { Known } from "./clean.ts";
 
 /** Smaller parts are sparks, shadows or a held thing, and no figure. */
 const SMALLEST_FIGURE = 6;
-/** Cells smaller than this hold the pieces of one figure sooner than figures. */
+/** Cells smaller than this more likely hold the pieces of one figure than a figure each. */
 const SMALLEST_CELL = 16;
 
 /** Cell `index` of a sheet, counted from 0 along its rows. `cell` is such as `32x48`, or `32`. */

@@ -46,3 +46,26 @@ export function keyedColor(cutout: Bitmap): Rgb | undefined {
   const clear = borderOf(cutout).filter((pixel) => !(pixel >>> 24));
   return clear.length ? medianColor(clear.map(unpackColor)) : undefined;
 }
+
+/** The colour of the pixel at an index. */
+export function colorAt(data: Uint8Array, i: number): Rgb {
+  return [data[4 * i], data[4 * i + 1], data[4 * i + 2]];
+}
+
+/** The same as one of 4,096 bins: four bits a channel. */
+export function binAt(data: Uint8Array, i: number): number {
+  return data[4 * i] >> 4 << 8 | data[4 * i + 1] & 0xf0 | data[4 * i + 2] >> 4;
+}
+
+/** The flat colour that an opaque picture's subject stands on, if there is one. */
+export function flatBackdrop(image: Bitmap): Rgb | undefined {
+  return hasAlpha(image) ? undefined : borderColor(image);
+}
+
+/** Tells whether a frame was cut out already. A few stray transparent pixels do not count. */
+export function hasAlpha({ data }: Bitmap): boolean {
+  const stride = data.length > 40_000 ? 4 * 13 : 4;
+  let clear = 0;
+  for (let at = 3; at < data.length; at += stride) if (data[at] < 128) clear++;
+  return clear > 0.004 * data.length / stride;
+}

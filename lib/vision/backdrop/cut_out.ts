@@ -1,11 +1,17 @@
 import { minBy } from "../../base/numbers.ts";
-import { type Bitmap, type Box, packColor, packedPixels } from "../../image/bitmap.ts";
-import { distance, type Rgb } from "../../image/color.ts";
+import {
+  type Bitmap,
+  type Box,
+  createBitmap,
+  packColor,
+  packedPixels,
+} from "../../image/bitmap.ts";
+import { distance, parseColors, type Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
-import { borderColor } from "./border.ts";
+import { binAt, borderColor, colorAt, hasAlpha } from "./border.ts";
 import { insideLetterbox, type Keyed, keyFrame } from "./key_frame.ts";
-import { clearMarks } from "./marks.ts";
 import { settlePockets } from "./pockets.ts";
+import { clearWatermarks } from "./watermarks.ts";
 
 /** What is known of the subject before keying. */
 interface KeyHints {
@@ -40,18 +46,22 @@ export function cutOut(
   const keyed = frames.map((frame) => {
     if (done.has(frame)) return copyOf(done.get(frame)!);
     const alike = frame.width === frames[0].width && frame.height === frames[0].height;
-    return done.set(frame, keyFrame(frame, alike ? usual : insideLetterbox(frame), colors, blurred))
-      .get(
-        frame,
-      )!;
+    const own = keyFrame(frame, alike ? usual : insideLetterbox(frame), colors, blurred);
+    done.set(frame, own);
+    return own;
   });
   const cutouts = keyed.map(({ cutout }) => cutout);
   settlePockets(cutouts, keyed.map(({ pockets }) => pockets));
-  if (keyed.some(({ subject }) => subject)) clearMarks(cutouts, keyed.map(({ strays }) => strays));
+  if (keyed.some(({ subject }) => subject)) {
+    clearWatermarks(
+      cutouts,
+      keyed.map(({ strays }) => strays),
+    );
+  }
   return cutouts;
 }
 
-/** A copy that can be settled on its own, since its neighbours in time differ. */
+/** A repeated frame needs its own copy: the frames around it decide its pockets. */
 function copyOf({ cutout, pockets, ...rest }: Keyed): Keyed {
   return {
     ...rest,
@@ -72,7 +82,7 @@ const CLEAR_GREY = 0x808080;
 /** `cutOut` for one picture with hard alpha. A scene has no backdrop, and stays whole. */
 export function cutOutStill(image: Bitmap, hints: KeyHints = {}): Bitmap {
   if (hasAlpha(image)) {
-    const cutout = { ...image, data: image.data.slice() };
+    const cutout = createBitmap(image.width, image.height);
     packedPixels(cutout).set(packedPixels(image).map((pixel) => pixel || CLEAR_GREY));
     return cutout;
   }
@@ -83,33 +93,15 @@ export function cutOutStill(image: Bitmap, hints: KeyHints = {}): Bitmap {
   return borderColor(plain) ? cutOut([plain], hints)[0] : image;
 }
 
-/** The flat colour that an opaque picture's subject stands on, if there is one. */
-export function flatBackdrop(image: Bitmap): Rgb | undefined {
-  return hasAlpha(image) ? undefined : borderColor(image);
-}
-
-const KEY_COLORS: readonly Rgb[] = [[255, 0, 255], [0, 255, 0], [0, 0, 255], [0, 255, 255], [
-  255,
-  0,
-  0,
-]];
-
-/** Tells whether a frame was cut out already. A few stray transparent pixels do not count. */
-function hasAlpha({ data }: Bitmap): boolean {
-  const stride = data.length > 40_000 ? 4 * 13 : 4;
-  let clear = 0;
-  for (let at = 3; at < data.length; at += stride) if (data[at] < 128) clear++;
-  return clear > 0.004 * data.length / stride;
-}
+const KEY_COLORS = parseColors("#ff00ff;#00ff00;#0000ff;#00ffff;#ff0000");
 
 /** The vivid colour that is farthest from all that the frames show. */
 function contrastingKey(frames: readonly Bitmap[], colors: readonly Rgb[]): Rgb {
   const shown = new Map<number, Rgb>();
   for (const { data } of frames) {
-    for (let at = 0; at < data.length; at += 4) {
-      if (data[at + 3] < 128) continue;
-      const bin = data[at] >> 4 << 8 | data[at + 1] & 0xf0 | data[at + 2] >> 4;
-      if (!shown.has(bin)) shown.set(bin, [data[at], data[at + 1], data[at + 2]]);
+    for (let i = 0; i < data.length / 4; i++) {
+      const bin = binAt(data, i);
+      if (data[4 * i + 3] >= 128 && !shown.has(bin)) shown.set(bin, colorAt(data, i));
     }
   }
   const all = [...colors, ...shown.values()];
@@ -117,7 +109,7 @@ function contrastingKey(frames: readonly Bitmap[], colors: readonly Rgb[]): Rgb 
 }
 
 /** A copy with hard alpha, and `paint` in place of whatever the transparent pixels hid. */
-export function harden(frame: Bitmap, paint: Rgb): Bitmap {
+function harden(frame: Bitmap, paint: Rgb): Bitmap {
   const copy = { width: frame.width, height: frame.height, data: new Uint8Array(frame.data) };
   const pixels = packedPixels(copy), hidden = packColor(paint) & 0xffffff;
   const { width, data } = frame;

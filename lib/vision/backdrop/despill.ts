@@ -1,7 +1,8 @@
-import { clamp, median } from "../../base/numbers.ts";
+import { clamp } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { distance, luma, type Rgb } from "../../image/color.ts";
 import { boundsOf } from "../../image/geometry.ts";
+import { binAt, colorAt, medianColor } from "./border.ts";
 
 /** How far a backdrop must be from grey for its hue to tell how much of it is in a pixel. */
 const VIVID = 60;
@@ -24,18 +25,13 @@ export function despill(cutout: Bitmap, reach = 3): Bitmap {
   if (!box) return cutout;
   const rim = rimOf(cutout, box, reach), beside = outsideColors(cutout, rim, 1);
   const around = outsideColors(cutout, rim, reach + 2), from = around.length ? around : beside;
-  const channel = (c: number): number => median(from.map((color) => color[c]));
-  const key: Rgb = [channel(0), channel(1), channel(2)];
+  const key = medianColor(from);
   if (beside.filter((color) => !distance(color, key)).length >= 0.9 * beside.length) return cutout;
   const clean = { width: cutout.width, height: cutout.height, data: new Uint8Array(cutout.data) };
   const grey = luma(...key);
   if (distance(key, [grey, grey, grey]) < VIVID) unmixBySlope(cutout, rim, key, clean.data);
   else unmixByHue(cutout, rim, key, clean.data);
   return clean;
-}
-
-function colorAt(data: Uint8Array, i: number): Rgb {
-  return [data[4 * i], data[4 * i + 1], data[4 * i + 2]];
 }
 
 /** A sample of the transparent pixels that lie `steps` out from the edge. */
@@ -104,10 +100,6 @@ function unmixByHue({ width, height, data }: Bitmap, rim: Rim, key: Rgb, out: Ui
     if (spill > 0.6 && depth[i] === 1) out[4 * i + 3] = 0;
     else if (spill > 0) unmix(data, i, key, Math.min(0.6, spill), out);
   }
-}
-
-function binAt(data: Uint8Array, i: number): number {
-  return data[4 * i] >> 4 << 8 | data[4 * i + 1] & 0xf0 | data[4 * i + 2] >> 4;
 }
 
 /** How many pixels deeper than the rim fall in each bin of colour. */

@@ -1,5 +1,5 @@
 import type { Rgb } from "../../image/color.ts";
-import { flood, inFrame, keyAt, LIKE, type Matte, missOf, SUBJECT } from "./matte.ts";
+import { distanceTo, flood, inFrame, keyAt, type Matte, SUBJECT, UNKNOWN } from "./matte.ts";
 
 /** How an edge is looked for. */
 export interface EdgeRule {
@@ -7,8 +7,8 @@ export interface EdgeRule {
   readonly reach: number;
   /** How many pixels the backdrop may advance, as it does along a narrow gap. */
   readonly depth: number;
-  /** Whether it may pass a ridge. A thin outline is one, and may hold white on white. */
-  readonly overRidges: boolean;
+  /** Whether it may cross a thin outline, which on white may be all that guards white paint. */
+  readonly crossesOutlines: boolean;
   /** Colours that are never a mix, for pictures in which one pixel may be a whole cell. */
   readonly solid: readonly Rgb[];
 }
@@ -16,8 +16,8 @@ export interface EdgeRule {
 /** Codecs leave ripples up to this far from the backdrop's colour beside a strong edge. */
 const RINGING = 40;
 
-/** The pixel where the blur that `start` lies in ends: the first level ground away from the key. */
-export function crest(matte: Matte, start: number, reach: number): number {
+/** Climbs from a blurred pixel to the nearest one that has the subject's full colour. */
+export function solidPixelNear(matte: Matte, start: number, reach: number): number {
   const { width, away } = matte;
   let at = start;
   for (let step = 0; step < reach; step++) {
@@ -49,9 +49,9 @@ function highest({ width, height, away }: Matte, at: number, radius: number): nu
 
 /** Tells whether a pixel is a mix of the backdrop and the subject beside it, and mostly backdrop. */
 function isFringe(matte: Matte, i: number, { reach, solid }: EdgeRule): boolean {
-  const top = crest(matte, i, reach), share = matte.away[i] / matte.away[top];
+  const top = solidPixelNear(matte, i, reach), share = matte.away[i] / matte.away[top];
   if (share >= 0.5) return false;
-  if (solid.length && missOf(matte, i, solid) < 24) return false;
+  if (solid.length && distanceTo(matte, i, solid) < 24) return false;
   if (share < 0.15) return true;
   const { data } = matte.frame, key = keyAt(matte, i);
   const at = 4 * inFrame(matte, i), full = 4 * inFrame(matte, top);
@@ -72,14 +72,14 @@ export function advance(matte: Matte, pixels: number[], mark: number, rule: Edge
     for (const end = pixels.length; next < end; next++) {
       for (let k = 0; k < 4; k++) {
         const from = pixels[next], i = from + steps[k];
-        if (i < 0 || i >= state.length || state[i] > LIKE) continue;
-        if (round && !rule.overRidges && away[from] > RINGING + 20 && away[i] < away[from]) {
+        if (i < 0 || i >= state.length || state[i] > UNKNOWN) continue;
+        if (round && !rule.crossesOutlines && away[from] > RINGING + 20 && away[i] < away[from]) {
           continue;
         }
         if (state[i] === SUBJECT && isFringe(matte, i, rule)) {
           state[i] = mark;
           pixels.push(i);
-        } else if (state[i] === LIKE) {
+        } else if (state[i] === UNKNOWN) {
           state[i] = mark;
           for (const pocket of flood(matte, [i], mark)) pixels.push(pocket);
         }

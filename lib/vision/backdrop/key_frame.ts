@@ -8,12 +8,13 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
+import { colorAt } from "./border.ts";
 import { advance } from "./edge.ts";
-import { findStrays, type Stray } from "./marks.ts";
 import { CLEAR, clearOutside, MARGIN, type Matte, matteOf } from "./matte.ts";
 import { type Backdrop, measureBackdrop } from "./measure.ts";
 import { clearPockets, findPockets, type Pocket } from "./pockets.ts";
 import { clearShadows } from "./shadow.ts";
+import { findStrays, type Stray } from "./watermarks.ts";
 
 /** One frame keyed alone. What needs the other frames to decide is still opaque, and listed. */
 export interface Keyed {
@@ -36,14 +37,14 @@ export function keyFrame(
 ): Keyed {
   const backdrop = measureBackdrop(frame, picture, colors);
   const lossless = !blurred && isLossless(frame, picture, backdrop, colors);
-  const { vivid, unique, common, tolerance, grain } = judge(backdrop, colors, lossless);
+  const { vivid, unique, common, tolerance, grain } = tolerancesFor(backdrop, colors, lossless);
   const matte = matteOf(frame, picture, backdrop, tolerance);
   const side = Math.max(frame.width, frame.height);
   const reach = lossless ? 1 : clamp(Math.round(side / 64), 1, 8);
   const rule = {
     reach,
     depth: lossless ? 0 : vivid ? 8 * reach : 2 * reach,
-    overRidges: unique,
+    crossesOutlines: unique,
     solid: side < CELL_SIZED ? colors : [],
   };
   const outside = advance(matte, clearOutside(matte), CLEAR, rule);
@@ -54,11 +55,14 @@ export function keyFrame(
     matte,
     lossless ? 0 : Math.max(1.25 * tolerance, 2 * grain),
   );
-  return { cutout: apply(matte), pockets, strays: lossless ? [] : strays, subject };
+  return { cutout: applyMatte(matte), pockets, strays: lossless ? [] : strays, subject };
 }
 
-/** How boldly a backdrop can be keyed. It is `unique` when the subject cannot have its colour. */
-function judge(
+/**
+ * How far from its colour a backdrop can be keyed. It is `unique` when the subject cannot have
+ * that colour, and `common` when sprites often do.
+ */
+function tolerancesFor(
   { color, noise }: Backdrop,
   colors: readonly Rgb[],
   lossless: boolean,
@@ -76,7 +80,8 @@ function judge(
   return { vivid, common, unique, tolerance: Math.max(grain, bold), grain };
 }
 
-function apply({ frame, state, x, y, width, height }: Matte): Bitmap {
+/** The frame with the matte as its alpha. */
+function applyMatte({ frame, state, x, y, width, height }: Matte): Bitmap {
   const cutout = createBitmap(frame.width, frame.height), { data } = cutout;
   copyClear(packedPixels(frame), packedPixels(cutout));
   for (let row = 1; row < height - 1; row++) {
@@ -127,7 +132,7 @@ function isLossless(
       else if (pixels[i + 1] === key) inspect(pixels[i], pixels[i - 1]);
     }
   }
-  // A picture of one pixel a cell has ramps that were drawn.
+  // In native-size art, a ramp of colours at an edge is the artist's and no blur.
   if (Math.max(picture.width, picture.height) < 96 && seen.size <= 2 * FEW_COLORS) return true;
   // A codec may flatten the far backdrop to one value, and leave a halo a shade off it.
   return faint <= 0.5 * edges && blends + (seen.size > FEW_COLORS ? faint : 0) <= 0.2 * edges;
@@ -140,10 +145,7 @@ const BLACK = 36;
 export function insideLetterbox(frame: Bitmap): Box {
   const { width, height, data } = frame, whole = { x: 0, y: 0, width, height };
   const line = (from: number, step: number, length: number): Rgb[] =>
-    range(0, 32).map((k) => {
-      const at = 4 * (from + step * Math.floor((k + 0.5) * length / 32));
-      return [data[at], data[at + 1], data[at + 2]];
-    });
+    range(0, 32).map((k) => colorAt(data, from + step * Math.floor((k + 0.5) * length / 32)));
   const left = barDepth((k) => line(k, width, height), width);
   const right = barDepth((k) => line(width - 1 - k, width, height), width);
   const top = barDepth((k) => line(k * width, 1, width), height);

@@ -1,9 +1,10 @@
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { type Backdrop, shadeAt } from "./measure.ts";
+import { colorAt } from "./border.ts";
+import { type Backdrop, surfaceAt } from "./measure.ts";
 
 /** What a matte's pixel is taken for. */
-export const SUBJECT = 1, LIKE = 2, CLEAR = 3, GAP = 4, MARGIN = 5;
+export const SUBJECT = 1, UNKNOWN = 2, CLEAR = 3, GAP = 4, MARGIN = 5;
 
 /**
  * The working state of keying one frame, over the box that holds all that differs from the
@@ -15,7 +16,7 @@ export interface Matte extends Box {
   readonly backdrop: Backdrop;
   /** Each pixel's distance from the backdrop's colour. */
   readonly away: Uint16Array;
-  /** `LIKE` has the backdrop's colour but is undecided; `GAP` is enclosed; `CLEAR` is backdrop. */
+  /** `UNKNOWN` has the backdrop's colour; `GAP` is enclosed; `CLEAR` is backdrop. */
   readonly state: Uint8Array;
 }
 
@@ -30,7 +31,7 @@ export interface Extent {
 const KNOTS = 12;
 let scratch = new Uint16Array(0);
 
-/** Compares a frame with its backdrop. Pixels up to `tolerance` from it are `LIKE`. */
+/** Compares a frame with its backdrop. Pixels up to `tolerance` from it are `UNKNOWN`. */
 export function matteOf(frame: Bitmap, picture: Box, backdrop: Backdrop, tolerance: number): Matte {
   const { width: across, height: down } = picture;
   if (scratch.length < across * down) scratch = new Uint16Array(across * down);
@@ -51,7 +52,7 @@ export function matteOf(frame: Bitmap, picture: Box, backdrop: Backdrop, toleran
     let from = (top + y - 1) * across + left;
     for (let i = y * width + 1, end = i + width - 2; i < end; i++) {
       away[i] = all[from++];
-      state[i] = away[i] > tolerance ? SUBJECT : LIKE;
+      state[i] = away[i] > tolerance ? SUBJECT : UNKNOWN;
     }
   }
   const x = picture.x + left - 1, y = picture.y + top - 1;
@@ -70,7 +71,7 @@ function measure(
   for (let y = 0; y < down; y++) {
     for (let k = 0; y % rows === 0 && k <= spans; k++) {
       const u = (2 * k * span + 1) / across - 1, v = (2 * y + rows) / down - 1;
-      const shade = shadeAt(backdrop.surface, u, v);
+      const shade = surfaceAt(backdrop.surface, u, v);
       for (let c = 0; c < 3; c++) knots[3 * k + c] = shade[c];
     }
     const row = out.subarray(y * across, (y + 1) * across);
@@ -105,9 +106,8 @@ export function inFrame({ x, y, width, frame }: Matte, i: number): number {
 }
 
 /** How far a matte's pixel is from the nearest of some colours. */
-export function missOf(matte: Matte, i: number, colors: readonly Rgb[]): number {
-  const { data } = matte.frame, at = 4 * inFrame(matte, i);
-  const own: Rgb = [data[at], data[at + 1], data[at + 2]];
+export function distanceTo(matte: Matte, i: number, colors: readonly Rgb[]): number {
+  const own = colorAt(matte.frame.data, inFrame(matte, i));
   return colors.reduce((least, color) => Math.min(least, distance(color, own)), Infinity);
 }
 
@@ -115,7 +115,11 @@ export function missOf(matte: Matte, i: number, colors: readonly Rgb[]): number 
 export function keyAt({ x, y, width, picture, backdrop }: Matte, i: number): Rgb {
   if (!backdrop.noise) return backdrop.color;
   const u = (x - picture.x + i % width) / picture.width;
-  return shadeAt(backdrop.surface, 2 * u - 1, 2 * (y - picture.y + i / width) / picture.height - 1);
+  return surfaceAt(
+    backdrop.surface,
+    2 * u - 1,
+    2 * (y - picture.y + i / width) / picture.height - 1,
+  );
 }
 
 /** The rows that the subject spans in the middle of the picture, clear of any corner mark. */
@@ -132,43 +136,43 @@ export function extent(matte: Matte): Extent {
   return { top, bottom, area };
 }
 
-/** Spreads `mark` from `pixels` over all the `LIKE` pixels they touch, and appends those. */
+/** Spreads `mark` from `pixels` over all the `UNKNOWN` pixels they touch, and appends those. */
 export function flood({ width, state }: Matte, pixels: number[], mark: number): number[] {
   for (let next = 0; next < pixels.length; next++) {
     const i = pixels[next];
-    if (state[i - 1] === LIKE) state[i - 1] = mark, pixels.push(i - 1);
-    if (state[i + 1] === LIKE) state[i + 1] = mark, pixels.push(i + 1);
-    if (state[i - width] === LIKE) state[i - width] = mark, pixels.push(i - width);
-    if (state[i + width] === LIKE) state[i + width] = mark, pixels.push(i + width);
+    if (state[i - 1] === UNKNOWN) state[i - 1] = mark, pixels.push(i - 1);
+    if (state[i + 1] === UNKNOWN) state[i + 1] = mark, pixels.push(i + 1);
+    if (state[i - width] === UNKNOWN) state[i - width] = mark, pixels.push(i - width);
+    if (state[i + width] === UNKNOWN) state[i + width] = mark, pixels.push(i + width);
   }
   return pixels;
 }
 
-/** Clears all of the backdrop's colour that is open to the outside, and lists its shore. */
+/** Clears the backdrop that is open to the outside, and lists where it meets the subject. */
 export function clearOutside(matte: Matte): number[] {
-  const { width, height, state } = matte, seeds: number[] = [], shore: number[] = [];
+  const { width, height, state } = matte, seeds: number[] = [], boundary: number[] = [];
   const enter = (margin: number, step: number): void => {
-    if (state[margin + step] === LIKE) seeds.push(margin + step);
-    else shore.push(margin);
+    if (state[margin + step] === UNKNOWN) seeds.push(margin + step);
+    else boundary.push(margin);
   };
   for (let x = 1; x < width - 1; x++) enter(x, width), enter((height - 1) * width + x, -width);
   for (let y = 1; y < height - 1; y++) enter(y * width, 1), enter((y + 1) * width - 1, -1);
   // Whole runs at a time: the open backdrop is most of the matte.
   while (seeds.length) {
     let i = seeds.pop()!, lastAbove = 0, lastBelow = 0;
-    if (state[i] !== LIKE) continue;
-    while (state[i - 1] === LIKE) i--;
-    for (; state[i] === LIKE; i++) {
+    if (state[i] !== UNKNOWN) continue;
+    while (state[i - 1] === UNKNOWN) i--;
+    for (; state[i] === UNKNOWN; i++) {
       const above = state[i - width], below = state[i + width];
       state[i] = CLEAR;
-      if (above === LIKE && lastAbove !== LIKE) seeds.push(i - width);
-      if (below === LIKE && lastBelow !== LIKE) seeds.push(i + width);
+      if (above === UNKNOWN && lastAbove !== UNKNOWN) seeds.push(i - width);
+      if (below === UNKNOWN && lastBelow !== UNKNOWN) seeds.push(i + width);
       if (
         above === SUBJECT || below === SUBJECT || state[i - 1] === SUBJECT ||
         state[i + 1] === SUBJECT
-      ) shore.push(i);
+      ) boundary.push(i);
       lastAbove = above, lastBelow = below;
     }
   }
-  return shore;
+  return boundary;
 }

@@ -1,7 +1,7 @@
 import { median, minBy, range } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { medianColor } from "./border.ts";
+import { colorAt, medianColor } from "./border.ts";
 
 /** The backdrop of one frame. */
 export interface Backdrop {
@@ -27,7 +27,7 @@ export function measureBackdrop(frame: Bitmap, picture: Box, colors: readonly Rg
     return { color, surface: fitSurface([], color), noise: 0 };
   }
   const rough = fitSurface(inliers, color);
-  const miss = (one: Sample): number => distance(one.color, shadeAt(rough, one.u, one.v));
+  const miss = (one: Sample): number => distance(one.color, surfaceAt(rough, one.u, one.v));
   const noise = median(inliers.map(miss));
   inliers = samples.filter((one) => miss(one) <= 3 * noise + 2);
   return { color, surface: fitSurface(inliers, color), noise };
@@ -40,12 +40,12 @@ function sample({ width, data }: Bitmap, picture: Box): Sample[] {
     inset + Math.round(k * (size - 1 - 2 * inset) / (SAMPLES - 1));
   for (let row = 0; row < SAMPLES; row++) {
     for (let column = 0; column < SAMPLES; column++) {
-      const at = 4 * ((picture.y + spread(row, picture.height)) * width +
-        picture.x + spread(column, picture.width));
+      const y = picture.y + spread(row, picture.height);
+      const x = picture.x + spread(column, picture.width);
       samples.push({
         u: 2 * column / (SAMPLES - 1) - 1,
         v: 2 * row / (SAMPLES - 1) - 1,
-        color: [data[at], data[at + 1], data[at + 2]],
+        color: colorAt(data, y * width + x),
       });
     }
   }
@@ -110,7 +110,7 @@ function setTerms(u: number, v: number): void {
 }
 
 /** The colour of a surface at a place. */
-export function shadeAt(surface: Surface, u: number, v: number): Rgb {
+export function surfaceAt(surface: Surface, u: number, v: number): Rgb {
   setTerms(u, v);
   let r = 0, g = 0, b = 0;
   for (let k = 0; k < TERMS; k++) {

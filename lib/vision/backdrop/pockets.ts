@@ -1,6 +1,6 @@
 import { clamp, median, quantile, range } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import { advance, crest, type EdgeRule } from "./edge.ts";
+import { advance, type EdgeRule, solidPixelNear } from "./edge.ts";
 import {
   CLEAR,
   type Extent,
@@ -8,10 +8,10 @@ import {
   flood,
   GAP,
   inFrame,
-  LIKE,
   MARGIN,
   type Matte,
   SUBJECT,
+  UNKNOWN,
 } from "./matte.ts";
 
 /** An enclosed patch of the backdrop's colour: a gap between limbs, or the white of an eye. */
@@ -27,7 +27,7 @@ export interface Pocket {
 /** Clears every enclosed patch, for a backdrop whose colour the subject does not have. */
 export function clearPockets(matte: Matte, rule: EdgeRule): void {
   const { state } = matte, pixels: number[] = [];
-  for (let i = state.indexOf(LIKE); i >= 0; i = state.indexOf(LIKE, i)) {
+  for (let i = state.indexOf(UNKNOWN); i >= 0; i = state.indexOf(UNKNOWN, i)) {
     state[i] = CLEAR;
     pixels.push(i);
   }
@@ -36,8 +36,8 @@ export function clearPockets(matte: Matte, rule: EdgeRule): void {
 
 /**
  * Finds and scores the enclosed patches. A gap has the backdrop's very colour, where paint has
- * shading. In a colour that is `common` in sprites it must also be walled all round as the
- * silhouette is, where an eye borders on skin.
+ * shading. In a colour that is `common` in sprites, a gap must also be ringed by the outline,
+ * whereas the white of an eye borders on skin.
  */
 export function findPockets(
   matte: Matte,
@@ -49,13 +49,13 @@ export function findPockets(
   // Walls tint a narrow gap, so it may lie a little further from the backdrop's colour.
   const loose = rule.depth && 21 + 3 * backdrop.noise;
   for (let i = 0; i < state.length; i++) {
-    if (away[i] <= loose && state[i] === SUBJECT) state[i] = LIKE;
+    if (away[i] <= loose && state[i] === SUBJECT) state[i] = UNKNOWN;
   }
-  if (!state.includes(LIKE)) return pockets;
+  if (!state.includes(UNKNOWN)) return pockets;
   const outline = quantile(walls(matte, outside, rule, 5), 0.3);
   const body = extent(matte);
   const speck = rule.depth ? (Math.max(picture.width, picture.height) / 110) ** 2 : 0;
-  for (let i = state.indexOf(LIKE); i >= 0; i = state.indexOf(LIKE, i)) {
+  for (let i = state.indexOf(UNKNOWN); i >= 0; i = state.indexOf(UNKNOWN, i)) {
     state[i] = GAP;
     const pixels = flood(matte, [i], GAP), core = pixels.length;
     if (core < 2 * speck && pixels.some((at) => isExposed(matte, at))) {
@@ -111,14 +111,14 @@ function walls(matte: Matte, pixels: readonly number[], rule: EdgeRule, stride: 
   for (let k = 0; k < pixels.length; k += stride) {
     for (const step of steps) {
       const i = pixels[k] + step;
-      if (state[i] === SUBJECT) found.push(away[crest(matte, i, rule.reach)]);
+      if (state[i] === SUBJECT) found.push(away[solidPixelNear(matte, i, rule.reach)]);
     }
   }
   return found;
 }
 
 /**
- * Clears the pockets that are gaps. The same place in nearby frames has a say, so that doubtful
+ * Clears the pockets that are gaps. The same place in nearby frames counts too, so that doubtful
  * pockets do not flicker, and a gap stays one from the frame in which the limbs close around it.
  */
 export function settlePockets(cutouts: readonly Bitmap[], pockets: readonly Pocket[][]): void {

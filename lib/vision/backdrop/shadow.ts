@@ -1,16 +1,16 @@
 import { median } from "../../base/numbers.ts";
 import type { Rgb } from "../../image/color.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
-import { crest } from "./edge.ts";
+import { solidPixelNear } from "./edge.ts";
 import {
   CLEAR,
+  distanceTo,
   extent,
   flood,
   inFrame,
   keyAt,
   MARGIN,
   type Matte,
-  missOf,
   SUBJECT,
 } from "./matte.ts";
 
@@ -34,7 +34,7 @@ export function clearShadows(
   const darkness = new Float32Array((bottom + 1 - first) * width).fill(Infinity);
   for (let k = 0, i = offset; k < darkness.length; k++, i++) {
     if (state[i] !== SUBJECT || away[i] > 0.8 * brightness || !isShade(matte, i, vivid)) continue;
-    const peak = crest(matte, i, reach);
+    const peak = solidPixelNear(matte, i, reach);
     if (isShade(matte, peak, vivid)) darkness[k] = away[peak] / brightness;
   }
   const cleared: number[] = [];
@@ -51,7 +51,7 @@ export function clearShadows(
         pixels.filter((i) => isOpen(i + step)).length / patch.width;
       if (openTo(width) < 0.5 || airborne && openTo(-width) < 0.7) continue;
       // A shadow in the subject's very colours was drawn with it.
-      if (median(pixels.map((i) => missOf(matte, i, colors))) < 9) continue;
+      if (median(pixels.map((i) => distanceTo(matte, i, colors))) < 9) continue;
       for (const i of pixels) state[i] = CLEAR, cleared.push(i);
     }
   }

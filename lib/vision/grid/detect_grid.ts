@@ -1,8 +1,8 @@
 import { mean, minBy, range } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { boundsOf } from "../../image/geometry.ts";
-import type { Placement } from "./layout.ts";
 import { BINS, edgeProfiles, phaseOf } from "./edges.ts";
+import type { Placement } from "./layout.ts";
 
 /** Smaller cells cannot be told from the picture's own pixels once they are blurred. */
 const LEAST_CELL = 2.6;
@@ -10,9 +10,9 @@ const LEAST_CELL = 2.6;
 const FEWEST_CELLS = 7;
 /** Edges up to this many cells apart are compared, so that uneven cells do not add up. */
 const REACH = 6;
-/** Below this rhythm, what looks like a grid is chance. */
-const REAL_RHYTHM = 0.29;
-/** The share of the best rhythm at which a multiple of that cell is the true one. */
+/** Below this periodicity, what looks like a grid is chance. */
+const REAL_GRID = 0.29;
+/** The largest cell that reaches this share of the best periodicity is the true one. */
 const NEARLY = 0.6;
 /** The agreement above which one even grid describes the whole picture. */
 const EVEN = 0.45;
@@ -27,13 +27,13 @@ export function detectGrid(frames: readonly Bitmap[]): Placement | undefined {
   const cells: number[] = [];
   for (let cell = LEAST_CELL; cell < longest / FEWEST_CELLS; cell *= 1.01) cells.push(cell);
   const pairs = pairsByDistance(profiles, Math.ceil(longest / FEWEST_CELLS * REACH * BINS));
-  const rhythms = cells.map((cell) => rhythmOf(pairs, cell * BINS));
+  const scores = cells.map((cell) => periodicityOf(pairs, cell * BINS));
   const peaks = range(1, cells.length - 1)
-    .filter((i) => rhythms[i] > rhythms[i - 1] && rhythms[i] >= rhythms[i + 1]);
-  const best = Math.max(...peaks.map((i) => rhythms[i]));
-  if (best < REAL_RHYTHM) return undefined;
+    .filter((i) => scores[i] > scores[i - 1] && scores[i] >= scores[i + 1]);
+  const best = Math.max(...peaks.map((i) => scores[i]));
+  if (best < REAL_GRID) return undefined;
   // Lines a cell apart also fit a half and a third of it, but no multiple.
-  const rough = cells[peaks.findLast((i) => rhythms[i] >= NEARLY * best)!];
+  const rough = cells[peaks.findLast((i) => scores[i] >= NEARLY * best)!];
   const agreement = (cell: number): number => mean(profiles.map((p) => phaseOf(p, cell).agreement));
   const even = minBy(range(-60, 61).map((n) => rough * (1 + n / 1500)), (c) => -agreement(c));
   const cell = agreement(even) > EVEN ? even : rough;
@@ -56,7 +56,7 @@ function pairsByDistance(profiles: readonly Float32Array[], reach: number): Floa
 }
 
 /** 1 if all nearby edges are whole cells apart, and about 0 if their distances are random. */
-function rhythmOf(pairs: Float64Array, cell: number): number {
+function periodicityOf(pairs: Float64Array, cell: number): number {
   let agreed = 0, total = 0;
   // Nearer pairs are two points of one edge, which fit any cell.
   for (let apart = Math.ceil(0.3 * cell); apart < REACH * cell; apart++) {

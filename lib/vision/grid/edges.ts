@@ -68,6 +68,8 @@ function listPeaks(rise: Float32Array, from: number, beside: number, edges: Edge
   }
 }
 
+/** One cell of a grid, as an angle. */
+export const TURN = 2 * Math.PI;
 /** A profile has this many bins a pixel. */
 export const BINS = 4;
 /** Weaker edges are texture or a codec's blocks. */
@@ -84,8 +86,18 @@ export function edgeProfiles(frame: Bitmap): Float32Array[] {
 
 /** The phase of a profile's edges on an even grid, and the share of them that agree with it. */
 export function phaseOf(profile: Float32Array, cell: number): { at: number; agreement: number } {
-  const step = 2 * Math.PI / BINS / cell, byCos = Math.cos(step), bySin = Math.sin(step);
-  let re = 0, im = 0, total = 0, cos = 1, sin = 0;
+  const { re, im, total } = fourierSum(profile, 0, TURN / BINS / cell);
+  return { at: Math.atan2(im, re) / TURN * cell, agreement: total && Math.hypot(re, im) / total };
+}
+
+/** One Fourier coefficient of a profile, whose bins lie `step` radians apart from `first` on. */
+export function fourierSum(
+  profile: Float32Array | Float64Array,
+  first: number,
+  step: number,
+): { re: number; im: number; total: number } {
+  const byCos = Math.cos(step), bySin = Math.sin(step);
+  let re = 0, im = 0, total = 0, cos = Math.cos(first), sin = Math.sin(first);
   for (let bin = 0; bin < profile.length; bin++) {
     re += profile[bin] * cos;
     im += profile[bin] * sin;
@@ -94,6 +106,5 @@ export function phaseOf(profile: Float32Array, cell: number): { at: number; agre
     sin = sin * byCos + cos * bySin;
     cos = next;
   }
-  const at = Math.atan2(im, re) / (2 * Math.PI) * cell;
-  return { at, agreement: total && Math.hypot(re, im) / total };
+  return { re, im, total };
 }

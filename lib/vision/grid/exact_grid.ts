@@ -15,7 +15,7 @@ export function exactGrid(frames: readonly Bitmap[]): Placement | undefined {
   const lines = changes(frames);
   if (!lines || lines[0].length + lines[1].length < ENOUGH_LINES) return undefined;
   const gaps = lines.flatMap((at) => at.slice(1).map((line, i) => line - at[i]));
-  const whole = gaps.reduce(commonFactor), [x = 0, y = 0] = lines.map((at) => at[0]);
+  const whole = gaps.reduce(gcd), [x = 0, y = 0] = lines.map((at) => at[0]);
   if (whole > 1) return { x, y, cell: whole };
   // Enlarging by a fraction rounds each line, so all lie within one pixel of an even grid.
   const least = Math.min(...gaps), { width, height } = frames[0];
@@ -34,7 +34,7 @@ export function wholeScale(image: Bitmap): number {
   const lines = changes([image])?.flat() ?? [];
   // The picture's own edges are grid lines too, so one line fewer is enough.
   if (lines.length < ENOUGH_LINES - 1) return 1;
-  const scale = [width, height, ...lines].reduce(commonFactor);
+  const scale = [width, height, ...lines].reduce(gcd);
   return Math.max(width, height) / scale >= FEWEST_PIXELS ? scale : 1;
 }
 
@@ -60,6 +60,7 @@ function changes(frames: readonly Bitmap[]): number[][] | undefined {
   return [columns, rows].map((marks) => range(0, marks.length).filter((at) => marks[at]));
 }
 
+/** The even grid of a cell size through some lines, and how widely they scatter about it. */
 function fit(lines: readonly number[], cell: number): { origin: number; spread: number } {
   let low = 0, high = 0, cells = 0;
   for (let i = 1; i < lines.length; i++) {
@@ -71,7 +72,6 @@ function fit(lines: readonly number[], cell: number): { origin: number; spread: 
   return { origin: (lines[0] ?? 0) + (low + high) / 2, spread: high - low };
 }
 
-/** The greatest common divisor. */
-function commonFactor(a: number, b: number): number {
-  return b ? commonFactor(b, a % b) : a;
+function gcd(a: number, b: number): number {
+  return b ? gcd(b, a % b) : a;
 }

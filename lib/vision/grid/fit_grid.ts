@@ -1,7 +1,7 @@
 import { range, sum } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import { type Edges, findEdges } from "./edges.ts";
-import { bend } from "./follow_grid.ts";
+import { blur } from "../../image/blur.ts";
+import { type Edges, findEdges, fourierSum, TURN } from "./edges.ts";
 import { type Lattice, latticeOf, type Layout } from "./layout.ts";
 
 /** The grid that one frame really has. */
@@ -22,7 +22,6 @@ interface Guess {
   readonly merit: number;
 }
 
-const TURN = 2 * Math.PI;
 const ZOOMS = range(-25, 26).map((step) => 1 + step * 0.004);
 const TILTS = range(-6, 7).map((step) => step * 0.008);
 const BINS_A_CELL = 12;
@@ -45,11 +44,8 @@ export function fitGrid(frame: Bitmap, layout: Layout): GridFit {
     phase + place[axis] - Math.round(phase + place[axis])
   );
   const [x, y] = [across, down].map((offset, axis) => middle[axis] + (offset - place[axis]) * cell);
-  const upright = { ...layout, x, y, cell };
-  const { lattice, strength } = bend(
-    upright,
-    [0, 1].map((axis) => untilt(edges[axis], axis, middle, tilt)),
-  );
+  const upright = edges.map((all, axis) => untilt(all, axis, middle, tilt));
+  const { lattice, strength } = bend({ ...layout, x, y, cell }, upright);
   lattice.x.forEach((at, i) => {
     lattice.x[i] += tilt * (lattice.y[i] - middle[1]);
     lattice.y[i] -= tilt * (at - middle[0]);
@@ -70,17 +66,20 @@ function bestGuess(edges: readonly Edges[], middle: readonly number[], given: nu
   const total = sum(edges.map(({ weight }) => sum(weight)));
   let best: Guess = { cell: given, tilt: 0, phases: [0, 0], merit: -Infinity };
   for (const tilt of TILTS) {
-    const profiles = edges.map((all, axis) => profileOf(all, axis, middle, tilt, given));
+    const profiles = edges.map((all, axis) =>
+      profileOf(untilt(all, axis, middle, tilt), middle[axis], given)
+    );
     for (const zoom of ZOOMS) {
-      const across = vote(profiles[0], zoom), down = vote(profiles[1], zoom);
-      const agreed = Math.hypot(across[0], across[1]) + Math.hypot(down[0], down[1]);
+      const step = TURN / BINS_A_CELL / zoom;
+      const sums = profiles.map((bins) => fourierSum(bins, -(bins.length >> 1) * step, step));
+      const agreed = sum(sums.map(({ re, im }) => Math.hypot(re, im)));
       // A small subject cannot tell grids apart, so the layout's own wins a tie.
       const merit = agreed / total - 3 * (zoom - 1) ** 2 - 10 * tilt ** 2;
       if (merit <= best.merit) continue;
       best = {
         cell: given * zoom,
         tilt,
-        phases: [across, down].map(([re, im]) => Math.atan2(im, re) / TURN),
+        phases: sums.map(({ re, im }) => Math.atan2(im, re) / TURN),
         merit,
       };
     }
@@ -88,20 +87,12 @@ function bestGuess(edges: readonly Edges[], middle: readonly number[], given: nu
   return best;
 }
 
-/** The weight of the untilted edges in narrow bins, of which the central one is at `middle`. */
-function profileOf(
-  { along, beside, weight }: Edges,
-  axis: number,
-  middle: readonly number[],
-  tilt: number,
-  cell: number,
-): Float64Array {
-  const slope = axis ? tilt : -tilt, centre = middle[axis], pivot = middle[1 - axis];
+/** The weight of the edges in narrow bins, of which the middle one is at `centre`. */
+function profileOf({ along, weight }: Edges, centre: number, cell: number): Float64Array {
   const bins = new Int32Array(along.length);
   let half = 0;
   for (let i = 0; i < bins.length; i++) {
-    const at = along[i] + slope * (beside[i] - pivot);
-    bins[i] = Math.floor((at - centre) / cell * BINS_A_CELL + 0.5);
+    bins[i] = Math.floor((along[i] - centre) / cell * BINS_A_CELL + 0.5);
     half = Math.max(half, Math.abs(bins[i]));
   }
   const profile = new Float64Array(2 * half + 1);
@@ -109,17 +100,44 @@ function profileOf(
   return profile;
 }
 
-/** The sum of the bins' weights, each turned by its place within a cell. */
-function vote(profile: Float64Array, zoom: number): [number, number] {
-  const step = TURN / BINS_A_CELL / zoom, first = -(profile.length >> 1) * step;
-  const byCos = Math.cos(step), bySin = Math.sin(step);
-  let re = 0, im = 0, cos = Math.cos(first), sin = Math.sin(first);
-  for (let i = 0; i < profile.length; i++) {
-    re += profile[i] * cos;
-    im += profile[i] * sin;
-    const next = cos * byCos - sin * bySin;
-    sin = sin * byCos + cos * bySin;
-    cos = next;
-  }
-  return [re, im];
+/** The reach, in cells, of the edges that bend the lattice at a point. */
+const REACH = 3;
+/** The share of nearby edges that agree where the grid is firm. */
+const FIRM = 0.3;
+
+/**
+ * Bends a straight grid to the edges that cross x and y. Each centre moves by what the edges around
+ * it vote for, and stays where they disagree. `strength` is how well they agree overall.
+ */
+function bend(grid: Layout, edges: readonly Edges[]): Omit<GridFit, "offset"> {
+  const lattice = latticeOf(grid), agreement = new Float32Array(lattice.x.length);
+  let agreeing = 0, total = 0;
+  [lattice.x, lattice.y].forEach((centres, axis) => {
+    const [re, im, all] = votes(edges[axis], grid, axis);
+    for (let i = 0; i < centres.length; i++) {
+      const size = Math.sqrt(re[i] ** 2 + im[i] ** 2);
+      centres[i] += grid.cell * Math.atan2(im[i], re[i] + 0.1 * all[i] + 1) / TURN;
+      agreement[i] += (size + 1) / (all[i] + 1) / 2;
+      agreeing += size;
+      total += all[i];
+    }
+  });
+  lattice.firm.set(agreement.map((share) => +(share > FIRM)));
+  return { lattice, strength: agreeing / (total || 1) };
+}
+
+/** Around each cell: the edges' weight turned by their place in a cell, and their plain weight. */
+function votes({ along, beside, weight }: Edges, grid: Layout, axis: number): Float32Array[] {
+  const { width, height, cell } = grid,
+    fields = range(0, 3).map(() => new Float32Array(width * height));
+  along.forEach((at, i) => {
+    const u = ((axis ? beside[i] : at) - grid.x) / cell,
+      v = ((axis ? at : beside[i]) - grid.y) / cell;
+    if (u < 0 || v < 0 || u >= width || v >= height) return;
+    const index = Math.floor(v) * width + Math.floor(u), angle = TURN * (axis ? v : u);
+    fields[0][index] += weight[i] * Math.cos(angle);
+    fields[1][index] += weight[i] * Math.sin(angle);
+    fields[2][index] += weight[i];
+  });
+  return fields.map((field) => blur(blur(field, width, REACH), width, REACH));
 }

@@ -1,6 +1,6 @@
-import { keyedColor } from "../backdrop/border.ts";
 import { minBy, range } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { keyedColor } from "../backdrop/border.ts";
 import type { Placement } from "./layout.ts";
 
 /** Where a sprite's top left corner lies in a frame, and at what scale. */
@@ -108,9 +108,10 @@ function misfitOf(frame: Bitmap, sprite: Bitmap): Misfit {
   weights.forEach((weight, n) => totals.push(totals[n] + (wanted[n * 4 + 3] ? weight : 0)));
   return ({ x, y, cell }, probes, limit = Infinity) => {
     const solid = Math.max(1, totals[probes]);
-    // The search forgives what was keyed out. The final fit may not, or blur would shrink it.
+    // The search ignores probes that are backdrop in both. The final fit compares their colours
+    // too, or a blurred edge would shrink the match.
     const final = probes === MANY;
-    // Whole numbers without branches on the colours, since noise makes each a coin toss.
+    // Branch-free integer arithmetic: noise makes branches on colours unpredictable, and so slow.
     const full = final ? 2 * UNLIKE : UNLIKE, most = limit * solid * 2 * UNLIKE;
     let total = 0;
     for (let n = 0; n < probes && total <= most; n++) {
@@ -123,8 +124,8 @@ function misfitOf(frame: Bitmap, sprite: Bitmap): Misfit {
         continue;
       }
       const at = ((down | 0) * width + (across | 0)) * 4, seen = data[at + 3] + 255 >> 8;
-      const apart = size(data[at] - wanted[k]) + size(data[at + 1] - wanted[k + 1]) +
-        size(data[at + 2] - wanted[k + 2]);
+      const apart = abs(data[at] - wanted[k]) + abs(data[at + 1] - wanted[k + 1]) +
+        abs(data[at + 2] - wanted[k + 2]);
       const astray = seen ^ shows;
       total += final
         ? atMost(apart, full) + astray * (UNLIKE / 10)
@@ -134,7 +135,7 @@ function misfitOf(frame: Bitmap, sprite: Bitmap): Misfit {
   };
 }
 
-function size(whole: number): number {
+function abs(whole: number): number {
   return (whole ^ whole >> 31) - (whole >> 31);
 }
 

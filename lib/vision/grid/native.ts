@@ -1,8 +1,7 @@
 import { type Bitmap, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import { distance, luma } from "../../image/color.ts";
 import { boundsOf } from "../../image/geometry.ts";
-import { FLAT } from "../backdrop/border.ts";
-import { flatBackdrop } from "../backdrop/cut_out.ts";
+import { FLAT, flatBackdrop } from "../backdrop/border.ts";
 
 /** The longest side of a sprite that is taken as it is. */
 export const LARGEST_SPRITE = 256;
@@ -34,7 +33,7 @@ export function looksNative(images: readonly Bitmap[], longest: number): boolean
   return countColors(images, limit) <= limit;
 }
 
-/** Whether a picture is pixel art already, though tiles or bricks may give it a larger rhythm. */
+/** Whether a picture is pixel art already, though tiles or bricks may give it a larger period. */
 export function surelyNative(image: Bitmap, longest: number): boolean {
   const colors = countColors([image], PALETTE_LIMIT), pixels = packedPixels(image);
   if (longest <= LARGEST_SPRITE) return colors <= PALETTE_LIMIT;

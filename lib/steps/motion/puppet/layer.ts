@@ -16,7 +16,7 @@ export interface Layer {
   readonly height: number;
   /** Packed colours, as `packedPixels` gives them; 0 is empty. */
   readonly colors: Uint32Array;
-  /** For a pixel inside the outline, the outline colour to draw beside it if it is exposed; otherwise 0. */
+  /** For a pixel inside the outline, the colour that outlines it if a cut exposes it; else 0. */
   readonly inks: Uint32Array;
 }
 

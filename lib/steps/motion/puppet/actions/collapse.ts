@@ -27,7 +27,7 @@ function bulkOf({ skin }: Rig): Box {
   return bulk ?? { x: 0, y: 0, width, height };
 }
 
-/** The turn that lays the body down: backward, unless a prop would hold it up. A long body ends belly up. */
+/** The fall in degrees: backward, unless a prop would hold it up. A long body ends belly up. */
 function finalTurn(rig: Rig): number {
   const bulk = bulkOf(rig), ahead = rig.skin.width - bulk.x - bulk.width;
   const long = bulk.width > 1.3 * bulk.height && rig.skin.width >= rig.skin.height * 0.9;

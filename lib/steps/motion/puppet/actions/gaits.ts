@@ -104,7 +104,7 @@ function stride(rig: Rig, gait: Gait, { size, weight, speed }: Manner): Beat[] {
   });
 }
 
-/** A run forward if `way` is 1, and backward if it is -1. What hangs from the body streams behind. */
+/** A run forward if `way` is 1, and backward if it is -1. Tails and plumes stream behind. */
 function running(gait: Gait, way: 1 | -1): Action["beats"] {
   return (rig, { manner }) =>
     followThrough(rig, rig.legs.length ? stride(rig, gait, manner) : bound(rig, manner, way), -way);

@@ -4,7 +4,7 @@ import { deform, stretch } from "../render/deform.ts";
 import type { Rig } from "../rig/mod.ts";
 import { followThrough } from "./gaits.ts";
 
-/** Breathing: the body sinks and swells, whatever hangs from it follows a beat later, and the feet never move. */
+/** Breathing: the body sinks and swells over planted feet, and what hangs from it lags. */
 export const idle: Action = {
   name: "idle",
   mode: "loop",

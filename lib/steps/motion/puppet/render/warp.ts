@@ -22,7 +22,7 @@ function isOutline(layer: Layer, i: number): boolean {
 
 /**
  * Redraws a cel within `box`. `sourceOf` gives the index of the pixel to show at a position, or -1.
- * The outline is then thinned where it doubled and closed where it tore, and stray pixels are removed.
+ * The outline is then thinned where it doubled and closed where it tore, and stray pixels go.
  */
 export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => number): Cel {
   const out = emptyCel(grown(box, 2)), { width, height, colors, inks } = out;

@@ -25,7 +25,7 @@ export interface Rig {
   readonly wings: readonly Wing[];
   /** The first row below the trunk. */
   readonly hipRow: number;
-  /** The seam costs: what the drawing loses if a line is dropped or repeated, or the body bends at a row. */
+  /** Seam costs: what the drawing loses if a line is dropped or repeated, or a row is sheared. */
   readonly rowCosts: readonly number[];
   readonly bendCosts: readonly number[];
   readonly columnCosts: readonly number[];

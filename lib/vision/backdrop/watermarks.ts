@@ -2,7 +2,7 @@ import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
 import { CLEAR, inFrame, MARGIN, type Matte } from "./matte.ts";
 
-/** A detached piece in a corner: a watermark, or a spark on its way out. */
+/** A detached piece in a corner: a watermark, or a spark that is leaving the picture. */
 export interface Stray {
   /** Indices into the frame. */
   readonly pixels: Int32Array;
@@ -69,7 +69,7 @@ function clearance(a: Box, b: Box): number {
  * Clears the watermarks: corner pieces that stay put through the clip, or are faint and on their
  * own. In a still, being on its own is enough.
  */
-export function clearMarks(cutouts: readonly Bitmap[], strays: readonly Stray[][]): void {
+export function clearWatermarks(cutouts: readonly Bitmap[], strays: readonly Stray[][]): void {
   const stride = Math.ceil(cutouts.length / SAMPLED_FRAMES);
   const sampled = cutouts.filter((_, t) => t % stride === 0);
   const staysPut = ({ pixels }: Stray): boolean => {

@@ -1,9 +1,9 @@
-import { borderOf, touchesBorder } from "./border.ts";
-import { mean, minBy, range } from "../../base/numbers.ts";
+import { mean, minBy, range, sum } from "../../base/numbers.ts";
 import { type Bitmap, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf } from "../../image/geometry.ts";
 import { maskOf, type Region, regionsOf } from "../../image/mask.ts";
+import { borderOf, touchesBorder } from "./border.ts";
 
 /** Art without its backdrop. */
 export interface Cleared {
@@ -42,7 +42,7 @@ export function clearBackdrop(image: Bitmap): Cleared | undefined {
   const patches = regionsOf({ width, height, data }, false);
   const open = (patch: Region): boolean => touchesBorder(patch, image);
   const outside = patches.filter(open), enclosed = patches.filter((patch) => !open(patch));
-  // Two corners may be a sky, whereas a figure parts its backdrop wherever it meets the border.
+  // A colour in only two corners is a scene's sky, unless a figure cuts it into several patches.
   const sky = share(corners, word) <= 0.5 && share(border, word) < 0.6 && outside.length < 3;
   if (sky && !isPaint(color)) return undefined;
   const roomy = share(border, word) === 1 &&
@@ -80,7 +80,7 @@ function isTile(bare: Bitmap, outside: readonly Region[], enclosed: readonly Reg
   return filled || specks || area(enclosed) > area(outside);
 }
 
-/** The enclosed patches that are paint. A gap is edged like the outside, and an eye is not. */
+/** The enclosed patches that are paint. A gap is ringed by the outline's colours; an eye is not. */
 function painted(image: Bitmap, outside: Region[], enclosed: Region[]): Region[] {
   const { width } = image, pixels = packedPixels(image);
   const neighbours = (patch: Region): number[] => {
@@ -105,5 +105,5 @@ function painted(image: Bitmap, outside: Region[], enclosed: Region[]): Region[]
 }
 
 function area(regions: readonly Region[]): number {
-  return regions.reduce((sum, region) => sum + region.pixels.length, 0);
+  return sum(regions.map(({ pixels }) => pixels.length));
 }
