@@ -18,6 +18,9 @@ import { isBlurred, LARGEST_SPRITE } from "../../vision/grid/native.ts";
 import { type Cleaned, type Known, noBackdrop, SMALL } from "./clean.ts";
 import { toSprite } from "./sprite.ts";
 
+// The video keyer and raster do these jobs too, but worse at a pixel or two a cell: they remove
+// white paint, leave more of the backdrop's tint, and keep up to three times the shades.
+
 /** The share of all contrast that lies on the grid lines of an enlargement, beyond chance. */
 const ON_LINES = 0.7;
 /** How far ringing takes a pixel from its colour, at native size. Averaging a cell lessens it. */

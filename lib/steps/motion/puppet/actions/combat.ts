@@ -1,40 +1,13 @@
 import { clamp } from "../../../../base/numbers.ts";
-import type { Box, Point } from "../../../../image/bitmap.ts";
-import { type Layer, only, regionsWhere, runsOf } from "../layer.ts";
+import type { Box } from "../../../../image/bitmap.ts";
+import { type Layer, only, runsOf } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
 import { type Cel, fitted, grown, merged, moved, showing, trim } from "../render/cel.ts";
 import { deform, type Deformation, restCel, sizeOf } from "../render/deform.ts";
 import { crescent, flashed, glowOf, sparkle, type Swing } from "../render/effects.ts";
 import { mend, rotate, rotateAbout } from "../render/warp.ts";
+import { findWeapon } from "../rig/appendages.ts";
 import type { Rig } from "../rig/mod.ts";
-
-/** An arm and what it holds. */
-interface Weapon {
-  readonly pixels: Int32Array;
-  /** The pixels at the cut, which the body keeps too, so that the joint never opens. */
-  readonly collar: readonly number[];
-  readonly root: Point;
-}
-
-/** Something long and upright ahead of the body, such as a sword, that one thin arm holds. */
-function findWeapon({ face, skin, sideView, wings, legs, hipRow }: Rig): Weapon | undefined {
-  if (!sideView || wings.length || legs.length > 2) return undefined;
-  const { width, height, colors } = skin;
-  for (let x = Math.ceil(face.x + face.width / 2); x < width - 2; x++) {
-    for (const { pixels, ...box } of regionsWhere(skin, (i) => i % width >= x)) {
-      const collar = [...pixels].filter((i) => i % width === x && colors[i - 1]);
-      const rows = collar.map((i) => i / width | 0),
-        top = Math.min(...rows),
-        bottom = Math.max(...rows);
-      const root = { x, y: Math.round((top + bottom) / 2) };
-      const isArm = rows.length && bottom - top < Math.max(4, height / 6) &&
-        root.y >= face.y + face.height && root.y <= hipRow;
-      if (isArm && root.y - box.y > height * 0.25 && box.height > box.width * 1.3) {
-        return { pixels, collar, root };
-      }
-    }
-  }
-}
 
 const frontOf = (layer: Layer, y: number): number => runsOf(layer, y).at(-1)?.right ?? 0;
 
@@ -42,7 +15,7 @@ const frontOf = (layer: Layer, y: number): number => runsOf(layer, y).at(-1)?.ri
 function wielding(rig: Rig, room: Box): (deformation: Deformation, degrees: number) => Cel {
   const weapon = findWeapon(rig);
   if (!weapon) return (deformation) => deform(rig, room, deformation);
-  const { root, pixels, collar } = weapon, own = new Set(pixels), rest = restCel(rig);
+  const { root, region, collar } = weapon, own = new Set(region.pixels), rest = restCel(rig);
   const arm = trim(only(rest, (i) => own.has(i)));
   const unarmed = { ...rig, skin: only(rest, (i) => !own.has(i) || collar.includes(i)) };
   const standing = trim(unarmed.skin), pivot = { x: root.x + 0.5, y: root.y + 0.5 };
