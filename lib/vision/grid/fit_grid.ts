@@ -66,9 +66,7 @@ function bestGuess(edges: readonly Edges[], middle: readonly number[], given: nu
   const total = sum(edges.map(({ weight }) => sum(weight)));
   let best: Guess = { cell: given, tilt: 0, phases: [0, 0], merit: -Infinity };
   for (const tilt of TILTS) {
-    const profiles = edges.map((all, axis) =>
-      profileOf(untilt(all, axis, middle, tilt), middle[axis], given)
-    );
+    const profiles = edges.map((all, axis) => profileOf(all, axis, middle, tilt, given));
     for (const zoom of ZOOMS) {
       const step = TURN / BINS_A_CELL / zoom;
       const sums = profiles.map((bins) => fourierSum(bins, -(bins.length >> 1) * step, step));
@@ -87,12 +85,21 @@ function bestGuess(edges: readonly Edges[], middle: readonly number[], given: nu
   return best;
 }
 
-/** The weight of the edges in narrow bins, of which the middle one is at `centre`. */
-function profileOf({ along, weight }: Edges, centre: number, cell: number): Float64Array {
+/** The weight of the untilted edges in narrow bins, of which the central one is at `middle`. */
+function profileOf(
+  { along, beside, weight }: Edges,
+  axis: number,
+  middle: readonly number[],
+  tilt: number,
+  cell: number,
+): Float64Array {
+  // This repeats `untilt`, whose copies of the edges would slow the fit by a fifth.
+  const slope = axis ? tilt : -tilt, centre = middle[axis], pivot = middle[1 - axis];
   const bins = new Int32Array(along.length);
   let half = 0;
   for (let i = 0; i < bins.length; i++) {
-    bins[i] = Math.floor((along[i] - centre) / cell * BINS_A_CELL + 0.5);
+    const at = along[i] + slope * (beside[i] - pivot);
+    bins[i] = Math.floor((at - centre) / cell * BINS_A_CELL + 0.5);
     half = Math.max(half, Math.abs(bins[i]));
   }
   const profile = new Float64Array(2 * half + 1);
