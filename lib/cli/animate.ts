@@ -7,19 +7,19 @@ import { metaOf } from "../output/meta.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";
 import { SOURCES } from "../steps/motion/mod.ts";
-import { withContext } from "./context.ts";
+import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addRecipeFlags, runOptionsFor } from "./recipe_flags.ts";
 
-/** Adds the `animate` command. */
 export function addAnimate(program: Command): void {
   const command = program.command("animate")
     .description("Animate a sprite from one sentence, or turn a video into pixel frames")
     .option("-o, --out <dir>", "Folder for the result (default: out/NAME)")
     .option("--dry-run", "Contact nothing; print the graphs in ComfyUI's API format");
   const recipeFrom = addRecipeFlags(command);
-  command.action((input: string | undefined, flags: { out?: string; dryRun?: boolean }) =>
-    withContext(command, async (context) => {
+  setAction(
+    command,
+    async (context, input: string | undefined, flags: { out?: string; dryRun?: boolean }) => {
       const recipe = await recipeFrom(input, context);
       if (flags.dryRun) return context.json(await dryRun(recipe));
       const out = flags.out || join("out", nameOf(input ?? recipe.video ?? ""));
@@ -36,7 +36,7 @@ export function addAnimate(program: Command): void {
           [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  "),
         { out: userPath(out), ...meta },
       );
-    })
+    },
   );
 }
 

@@ -5,43 +5,34 @@ import { readItems } from "../apps/batch/items.ts";
 import { type Batch, batchRecord, summaryOf } from "../apps/batch/result.ts";
 import { describeSurvey, type Survey, survey } from "../apps/batch/survey.ts";
 import { withMotion } from "../chain/run_steps.ts";
-import { resolvePaths } from "../recipe/recipe.ts";
-import { recipeSchema } from "../recipe/schema.ts";
-import { withContext } from "./context.ts";
-import { userFolder, userPath } from "./environment.ts";
-import { addFlags } from "./flags.ts";
-import { runOptionsFor } from "./recipe_flags.ts";
+import { setAction } from "./context.ts";
+import { userPath } from "./environment.ts";
+import { addOverrides, runOptionsFor } from "./recipe_flags.ts";
 
 /** What tells one item from another has no flag. */
 const MANIFEST_ONLY = ["version", "sprite", "action", "preset", "video", "name", "description"];
 
-/** Adds the `batch` command. */
 export function addBatch(program: Command): void {
   const command = program.command("batch")
     .description("Make every character's animations from a manifest; run it again to resume")
     .argument("<manifest>", "A JSON file of characters and actions")
     .option("-o, --out <dir>", "Folder for the results (default: out/NAME)")
     .option("--dry-run, --plan", "Contact nothing; print what is left to do");
-  const typed = addFlags(command, recipeSchema, MANIFEST_ONLY);
-  command.action((manifest: string, flags: { out?: string; plan?: boolean }) =>
-    withContext(command, async (context) => {
-      const out = flags.out ?? join("out", basename(manifest, extname(manifest)));
-      const given = await readItems(userPath(manifest), resolvePaths(typed(), userFolder()));
-      const run = runOptionsFor(given.map(({ recipe }) => recipe), context);
-      // Some items may go to the usual address, but only a named server makes Wan the default.
-      const items = given.map((item) => ({ ...item, recipe: withMotion(item.recipe, context) }));
-      if (flags.plan) {
-        const found = await survey(items, userPath(out), run);
-        context.result(describeSurvey(found), planRecord(found));
-        if (found.failed.size) Deno.exitCode = 1;
-        return;
-      }
-      const batch = await runBatch(items, userPath(out), run);
-      const end = `${summaryOf(batch)}. Open ${join(out, "gallery.html")}`;
-      context.result([...linesOf(batch), end].join("\n"), batchRecord(batch));
-      if (!batch.ok) Deno.exitCode = 1;
-    })
-  );
+  const typed = addOverrides(command, MANIFEST_ONLY);
+  setAction(command, async (context, manifest: string, flags: { out?: string; plan?: boolean }) => {
+    const out = flags.out ?? join("out", basename(manifest, extname(manifest)));
+    const given = await readItems(userPath(manifest), typed());
+    const run = runOptionsFor(given.map(({ recipe }) => recipe), context);
+    // Some items may go to the usual address, but only a named server makes Wan the default.
+    const items = given.map((item) => ({ ...item, recipe: withMotion(item.recipe, context) }));
+    if (flags.plan) {
+      const found = await survey(items, userPath(out), run);
+      return context.result(describeSurvey(found), planRecord(found), !found.failed.size);
+    }
+    const batch = await runBatch(items, userPath(out), run);
+    const end = `${summaryOf(batch)}. Open ${join(out, "gallery.html")}`;
+    context.result([...linesOf(batch), end].join("\n"), batchRecord(batch), batch.ok);
+  });
 }
 
 function planRecord({ plan, todo, kept, failed }: Survey): object {

@@ -14,7 +14,7 @@ import { exists } from "../base/files/write.ts";
 import { modelsOf } from "../chain/needs.ts";
 import { isRecipeFile, readRecipe } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
-import { type Context, withContext } from "./context.ts";
+import { type Context, setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 
 interface Flags {
@@ -28,7 +28,6 @@ interface Flags {
 
 const collect = (path: string, paths: string[] = []): string[] => [...paths, userPath(path)];
 
-/** Adds the `compare` command. */
 export function addCompare(program: Command): void {
   const command = program.command("compare")
     .description("Compare 42 image-model approaches with the video chain")
@@ -43,15 +42,13 @@ export function addCompare(program: Command): void {
     )
     .option("--no-chain", "Leave out the video chain")
     .option("--dry-run", "Contact nothing; print each approach's first graph");
-  command.action((only: string[], flags: Flags) =>
-    withContext(command, async (context) => {
-      const characters = flags.character &&
-        await Promise.all(flags.character.map(readCharacter));
-      const options = { only, characters, approaches: flags.approaches, chain: flags.chain };
-      if (flags.list || flags.dryRun) await describe(options, flags, context);
-      else await run(options, flags.out, context);
-    })
-  );
+  setAction(command, async (context, only: string[], flags: Flags) => {
+    const characters = flags.character &&
+      await Promise.all(flags.character.map(readCharacter));
+    const options = { only, characters, approaches: flags.approaches, chain: flags.chain };
+    if (flags.list || flags.dryRun) await describe(options, flags, context);
+    else await run(options, flags.out, context);
+  });
 }
 
 async function readCharacter(path: string): Promise<Recipe> {
@@ -67,15 +64,10 @@ async function describe(options: CompareOptions, { list }: Flags, context: Conte
     const byId = Object.fromEntries(approaches.map(({ id }, i) => [id, graphs[i][0]]));
     return context.json(byId);
   }
-  const entries = approaches.map(({ id, family, title, cut, cell, feed, sources }, i) => ({
-    id,
-    family,
-    title,
-    cut,
-    cell,
-    feed,
-    models: modelsOf(graphs[i][0], sources),
-  }));
+  const entries = approaches.map(({ id, family, title, cut, cell, feed, sources }, i) => {
+    const models = modelsOf(graphs[i][0], sources);
+    return { id, family, title, cut, cell, feed, models };
+  });
   context.result(
     `${aligned(entries.map(({ id, family, title }) => [id, family, title]))}\n\n${RECONSTRUCTION}`,
     entries,
@@ -87,17 +79,14 @@ async function run(options: CompareOptions, out: string, context: Context): Prom
   await planComparison(options);
   await checkReport(userPath(out), COMPARISON_FILES);
   const comparison = await compare(options, context), { rows, characters } = comparison;
-  const table = tableOf(comparison);
   await saveComparison(comparison, userPath(out), context.say);
   const lines = rows.map(({ id, outcomes }) => [id, ...outcomes.map(outcomeText)]);
   context.result(
     `${aligned([["", ...characters.map(({ name }) => name)], ...lines])}\n\n` +
       `Open ${join(out, "report.html")} for the pictures, and for what any row still needs.`,
-    table,
+    tableOf(comparison),
+    rows.every(({ outcomes }) => outcomes.every(({ status }) => status !== "failed")),
   );
-  if (rows.some(({ outcomes }) => outcomes.some(({ status }) => status === "failed"))) {
-    Deno.exitCode = 1;
-  }
 }
 
 function aligned(rows: readonly string[][]): string {

@@ -1,15 +1,16 @@
+import { stderr } from "node:process";
 import type { Command } from "commander";
+import type { Progress } from "../base/progress.ts";
 import type { RunOptions, Server } from "../comfy/server.ts";
 import { DEFAULT_URL, serverFromEnv } from "./environment.ts";
 import { hideLogins } from "./logins.ts";
-import { createReporter, type Reporter } from "./reporter.ts";
 
 /** What every command works with, from the global flags and the environment. */
 export interface Context extends Omit<RunOptions, "onProgress">, Reporter {
   /** The server that was named, or else the one at ComfyUI's usual address. */
   needServer(): Server;
-  /** Prints a result to stdout: `data` with `--json`, else `text`. */
-  result(text: string, data: unknown): void;
+  /** Prints a result to stdout: `data` with `--json`, else `text`. Exits with 1 unless `ok`. */
+  result(text: string, data: unknown, ok?: boolean): void;
   /** Prints `data` as JSON, with or without `--json`. */
   json(data: unknown): void;
 }
@@ -22,8 +23,16 @@ function withoutLogins(_key: string, value: unknown): unknown {
   return typeof value === "string" ? hideLogins(value) : value;
 }
 
-/** Runs a command's work. Ctrl-C aborts it, which cancels its job; a second one exits at once. */
-export async function withContext(
+/** Makes `work` a command's action. It gets the context, then the arguments and the flags. */
+export function setAction<Args extends unknown[]>(
+  command: Command,
+  work: (context: Context, ...args: Args) => Promise<void>,
+): void {
+  command.action((...args) => withContext(command, (context) => work(context, ...args as Args)));
+}
+
+/** Ctrl-C aborts the work, which cancels its job; a second one exits at once. */
+async function withContext(
   command: Command,
   work: (context: Context) => Promise<void>,
 ): Promise<void> {
@@ -48,11 +57,51 @@ export async function withContext(
       server,
       signal: stop.signal,
       needServer: () => server ?? serverFromEnv(DEFAULT_URL)!,
-      result: (text, data) => flags.json ? json(data) : print(hideLogins(text)),
+      result(text, data, ok = true) {
+        if (flags.json) json(data);
+        else print(hideLogins(text));
+        if (!ok) Deno.exitCode = 1;
+      },
       json,
     });
   } finally {
     reporter.clear();
     if (!interrupted) Deno.removeSignalListener("SIGINT", interrupt);
   }
+}
+
+const CLEAR_LINE = "\r\x1b[K";
+
+/** Writes progress and remarks to stderr. */
+interface Reporter {
+  readonly onProgress: (progress: Progress) => void;
+  /** Prints a line that stays. */
+  say(line: string): void;
+  /** Takes the progress line off a terminal. */
+  clear(): void;
+}
+
+/** On a terminal progress redraws one line; in a log each change gets its own. */
+function createReporter(quiet: boolean): Reporter {
+  const live = Deno.stderr.isTerminal();
+  let last = "";
+  const clear = (): void => void (live && last && stderr.write(CLEAR_LINE));
+  const said = new Set<string>();
+  const say = (line: string): void => {
+    // A warning that came before a job is among the result's notes too.
+    if (said.has(line)) return;
+    said.add(line);
+    clear();
+    if (!quiet) stderr.write(`${hideLogins(line)}\n`);
+  };
+  const onProgress = ({ step, message, done, total, note }: Progress): void => {
+    if (note) return say(message);
+    const filled = total ? Math.round(Math.min(1, (done ?? 0) / total) * 16) : 0;
+    const bar = total && live ? `${"█".repeat(filled)}${"░".repeat(16 - filled)} ` : "";
+    const line = hideLogins(`${step}: ${bar}${message}`);
+    if (quiet || line === last) return;
+    stderr.write(live ? CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
+    last = line;
+  };
+  return { onProgress, say, clear };
 }

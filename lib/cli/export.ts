@@ -6,10 +6,9 @@ import { writeExport } from "../output/export/export.ts";
 import { distinct } from "../output/export/names.ts";
 import { readRun, readRunName } from "../output/read_run.ts";
 import { parseTargets, TARGETS } from "../recipe/targets.ts";
-import { withContext } from "./context.ts";
+import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 
-/** Adds the `export` command. */
 export function addExport(program: Command): void {
   const command = program.command("export")
     .description("Convert earlier runs for a game engine; several runs share a sheet and a pivot")
@@ -24,8 +23,9 @@ export function addExport(program: Command): void {
       "Where to write (default: the run's folder, or the one that holds it)",
     )
     .option("--name <name>", "Names the files, and a lone animation (default: the folder's name)");
-  command.action((runs: string[], flags: { to: string; out?: string; name?: string }) =>
-    withContext(command, async (context) => {
+  setAction(
+    command,
+    async (context, runs: string[], flags: { to: string; out?: string; name?: string }) => {
       const to = parseTargets(flags.to), folders = runs.map((run) => resolve(userPath(run)));
       if (!to.length) throw new InputError(`--to is empty. Choose from ${TARGETS.join(", ")}.`);
       const reels = await Promise.all(folders.map(readRun)), lone = reels.length === 1;
@@ -49,6 +49,6 @@ export function addExport(program: Command): void {
         folders: written,
         notes,
       });
-    })
+    },
   );
 }

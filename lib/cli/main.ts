@@ -1,8 +1,8 @@
 import { Command, CommanderError } from "commander";
-import config from "../../deno.json" with { type: "json" };
 import { InputError, SpritereelError } from "../base/errors.ts";
 import { hideLogins, refuseStrayLogins } from "./logins.ts";
 import { addServerFlags } from "./server_flags.ts";
+import config from "../../deno.json" with { type: "json" };
 import "../display/register.ts";
 
 /** The commands' modules, in the order of the help. */

@@ -7,7 +7,6 @@ import { cacheFolder, checkoutFolder } from "./environment.ts";
 const NO_JUPYTER = "JupyterLab is not installed, or `jupyter` is not on PATH. Install it with " +
   "`pip install jupyterlab` or `conda install -c conda-forge jupyterlab`, then run this again.";
 
-/** Adds the `notebook` command. */
 export function addNotebook(program: Command): void {
   const command = program.command("notebook")
     .description("Register the Deno kernel and open the notebooks in JupyterLab")

@@ -5,37 +5,34 @@ import { isSameFile, writeFiles } from "../base/files/write.ts";
 import { encodePng } from "../image/codec.ts";
 import { toHex } from "../image/color.ts";
 import { pixelate, pixelateSchema } from "../steps/sprite/pixelate.ts";
-import { withContext } from "./context.ts";
+import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";
 
-/** Adds the `pixelate` command. */
 export function addPixelate(program: Command): void {
   const command = program.command("pixelate")
     .description("Turn a picture of pixel art, such as an image model's, into a true sprite")
     .argument("<image>", "A PNG, JPEG, WebP or GIF file")
     .requiredOption("-o, --out <file>", "The PNG file to write");
   const options = addFlags(command, pixelateSchema);
-  command.action((input: string, flags: { out: string }) =>
-    withContext(command, async (context) => {
-      const out = userPath(flags.out);
-      await checkTarget(userPath(input), out);
-      const { image, palette, cell, grid, notes } = await pixelate(userPath(input), options());
-      const png = await encodePng(image), { width, height } = image;
-      await writeFiles(dirname(out), { [basename(out)]: png });
-      notes.forEach(context.say);
-      context.result(`${flags.out}: ${width}×${height}, ${palette.length} colours`, {
-        out,
-        cell: +cell.toFixed(3),
-        grid,
-        width,
-        height,
-        colors: palette.length,
-        palette: palette.map(toHex),
-        notes,
-      });
-    })
-  );
+  setAction(command, async (context, input: string, flags: { out: string }) => {
+    const out = userPath(flags.out);
+    await checkTarget(userPath(input), out);
+    const { image, palette, cell, grid, notes } = await pixelate(userPath(input), options());
+    const png = await encodePng(image), { width, height } = image;
+    await writeFiles(dirname(out), { [basename(out)]: png });
+    notes.forEach(context.say);
+    context.result(`${flags.out}: ${width}×${height}, ${palette.length} colours`, {
+      out,
+      cell: +cell.toFixed(3),
+      grid,
+      width,
+      height,
+      colors: palette.length,
+      palette: palette.map(toHex),
+      notes,
+    });
+  });
 }
 
 async function checkTarget(input: string, out: string): Promise<void> {

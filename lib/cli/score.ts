@@ -2,10 +2,9 @@ import { type Command, Option } from "commander";
 import { readScorable } from "../apps/read_scorable.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
 import { scoreFrames } from "../steps/verdict/score.ts";
-import { withContext } from "./context.ts";
+import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 
-/** Adds the `score` command. */
 export function addScore(program: Command): void {
   const command = program.command("score")
     .description("Measure an animation, and say what is wrong with it and what to try")
@@ -18,8 +17,9 @@ export function addScore(program: Command): void {
         .choices(["loop", "once"]),
     )
     .option("--sprite <file>", "The sprite that they should show (default: the run's)");
-  command.action((input: string, flags: { mode?: "loop" | "once"; sprite?: string }) =>
-    withContext(command, async (context) => {
+  setAction(
+    command,
+    async (context, input: string, flags: { mode?: "loop" | "once"; sprite?: string }) => {
       const { frames, known } = await readScorable(userPath(input), { signal: context.signal });
       const sprite = flags.sprite && await readSprite(userPath(flags.sprite));
       const { kind: _, ...score } = scoreFrames(frames, {
@@ -31,6 +31,6 @@ export function addScore(program: Command): void {
         .map(([name, value]) => `${name.padEnd(12)}${value?.toFixed(3) ?? "-"}`);
       const verdict = [`Verdict: ${score.verdict} (${score.score.toFixed(2)})`, ...score.reasons];
       context.result([verdict.join("\n  "), "", ...measures].join("\n"), score);
-    })
+    },
   );
 }

@@ -10,7 +10,7 @@ import { planTile, seamText } from "../apps/stills/tile.ts";
 import { InputError } from "../base/errors.ts";
 import { toHex } from "../image/color.ts";
 import { namesFile } from "../image/color_fields.ts";
-import { withContext } from "./context.ts";
+import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { addFlags } from "./flags.ts";
 
@@ -36,8 +36,9 @@ function addStill(
     .option("-o, --out <file>", `The PNG file to write (default: out/${name}-SUBJECT.png)`)
     .option("--dry-run", "Contact nothing; print the graph in ComfyUI's API format");
   const typed = addFlags(command, schema);
-  command.action((subject: string, flags: { out?: string; dryRun?: boolean }) =>
-    withContext(command, async (context) => {
+  setAction(
+    command,
+    async (context, subject: string, flags: { out?: string; dryRun?: boolean }) => {
       const options = typed();
       if (namesFile(options.palette)) options.palette = userPath(options.palette);
       if (options.workflow) options.workflow = userPath(String(options.workflow));
@@ -67,7 +68,7 @@ function addStill(
           notes,
         },
       );
-    })
+    },
   );
 }
 

@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { combinations, MOST_CELLS } from "../apps/sweep/cells.ts";
+import { checkSweepFolder, saveSweep } from "../apps/sweep/report.ts";
 import { planSweep, sweep } from "../apps/sweep/sweep.ts";
 import { InputError } from "../base/errors.ts";
 import { range } from "../base/numbers.ts";
 import { describePlan } from "../chain/plan.ts";
 import { isPath } from "../recipe/recipe.ts";
-import { withContext } from "./context.ts";
+import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { splitSetting } from "./flags.ts";
 import { addRecipeFlags, runOptionsFor } from "./recipe_flags.ts";
 
 type Values = Record<string, string[]>;
 
-/** Adds the `sweep` command. */
 export function addSweep(program: Command): void {
   const command = program.command("sweep")
     .description("Animate every combination of some options, and rank the results in a report")
@@ -25,41 +25,38 @@ export function addSweep(program: Command): void {
     .option("-o, --out <dir>", "Folder for the report", join("out", "sweep"))
     .option("--dry-run, --plan", "Contact nothing; print the jobs that the sweep needs");
   const recipeFrom = addRecipeFlags(command);
-  command.action((
-    input: string | undefined,
-    flags: { vary?: Values; out: string; plan?: boolean },
-  ) =>
-    withContext(command, async (context) => {
+  setAction(
+    command,
+    async (
+      context,
+      input: string | undefined,
+      flags: { vary?: Values; out: string; plan?: boolean },
+    ) => {
       const base = await recipeFrom(input, context), vary = flags.vary ?? {};
       const run = runOptionsFor(combinations(base, vary).map(({ recipe }) => recipe), context);
       const plan = await planSweep(base, vary, run);
       if (flags.plan) return context.result(describePlan(plan), plan);
-      const { checkSweepFolder, saveSweep } = await import("../apps/sweep/report.ts");
-      await checkSweepFolder(userPath(flags.out), plan.animations, base);
+      const folder = userPath(flags.out);
+      await checkSweepFolder(folder, plan.animations, base);
       context.say(describePlan(plan));
-      const record = await saveSweep(
-        await sweep(base, vary, run),
-        userPath(flags.out),
-        context.say,
-      );
+      const record = await saveSweep(await sweep(base, vary, run), folder, context.say);
       const lines = [
         ...record.cells.map((cell) =>
           `#${cell.rank}\t${cell.score.toFixed(2)} ${cell.verdict}\t${cell.label}`
         ),
         ...record.failed.map(({ label, error }) => `failed\t${label}: ${error}`),
       ];
-      context.result([...lines, `Open ${join(flags.out, "report.html")}`].join("\n"), record);
-      if (record.failed.length) Deno.exitCode = 1;
-    })
+      lines.push(`Open ${join(flags.out, "report.html")}`);
+      context.result(lines.join("\n"), record, !record.failed.length);
+    },
   );
 }
 
 /** Values are split at `|` if there is one, so that a sentence can hold commas. */
 function addValues(text: string, earlier: Values = {}): Values {
   const [key, list] = splitSetting(text);
-  const values = list.split(list.includes("|") ? "|" : ",").map((value) => value.trim()).filter(
-    Boolean,
-  )
+  const values = list.split(list.includes("|") ? "|" : ",")
+    .map((value) => value.trim()).filter(Boolean)
     .flatMap((value) => {
       const [from, to] = value.match(/^(\d+)\.\.(\d+)$/)?.slice(1).map(Number) ?? [];
       if (from === undefined) return isPath(key, value) ? userPath(value) : value;
