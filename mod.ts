@@ -8,7 +8,7 @@
  */
 
 import "./lib/display/register.ts";
-import { keepResults } from "./lib/display/keep_results.ts";
+import { keepResults } from "./lib/display/kernel.ts";
 
 keepResults();
 

@@ -16,13 +16,11 @@ import type { Sprite } from "../steps/sprite/mod.ts";
 import type { Score } from "../steps/verdict/score.ts";
 import { toHtml } from "./html.ts";
 import { toPng } from "./png.ts";
-import { animationView } from "./results/animation.ts";
-import { clipView } from "./results/clip.ts";
+import { animationView, clipView } from "./results/animation.ts";
 import { reportView } from "./results/report.ts";
 import { scoreView } from "./results/score.ts";
 import { selectionView } from "./results/selection.ts";
-import { spriteView, startImageView } from "./results/sprite.ts";
-import { sceneView, tileView } from "./results/still.ts";
+import { sceneView, spriteView, startImageView, tileView } from "./results/still.ts";
 import { column, text, type View } from "./view.ts";
 
 type Result =

@@ -1,8 +1,7 @@
 import { toHex } from "../image/color.ts";
 import { element, type Markup } from "./markup.ts";
 import { encodePicture } from "./pixels.ts";
-import { ACCENT, barsOf, HIGHLIGHT, METER, MUTED, PLOT_HEIGHT, VERDICTS } from "./style.ts";
-import type { Meter, Plot, Swatches, Text, View } from "./view.ts";
+import { ACCENT, type Text, VERDICTS, type View } from "./view.ts";
 
 // Inline styles only, and text inherits the page's colour, so a view suits any page and theme.
 
@@ -38,16 +37,20 @@ async function draw(view: View): Promise<Markup> {
       const href = view.link?.split("/").map(encodeURIComponent).join("/");
       return box(TONES[view.tone], href ? element("a", { href }, view.text) : view.text);
     }
-    case "swatches":
-      return drawSwatches(view);
-    case "plot":
-      return drawPlot(view);
-    case "meter":
-      return drawMeter(view);
+    case "rectangle": {
+      const { width, height, fill, outline, label } = view;
+      const border = outline ? `;box-sizing:border-box;border:1px solid ${outline}` : "";
+      return box(
+        `width:${width}px;text-align:center;white-space:pre`,
+        box(`height:${height}px;background-color:${fill}${border}`),
+        label ? await draw(label) : "",
+      );
+    }
     case "row":
       // A picture that is a flex item itself would be stretched to the height of its row.
       return box(
-        `display:flex;flex-wrap:wrap;gap:${view.gap}px`,
+        `display:flex;flex-wrap:wrap;gap:${view.gap}px` +
+          (view.wrapAt ? `;max-width:${view.wrapAt}px` : ""),
         ...(await drawAll(view.items)).map((item) => box("", item)),
       );
     case "column":
@@ -78,45 +81,6 @@ function drawAll(views: readonly View[]): Promise<Markup[]> {
 
 function box(style: string, ...children: (Markup | string)[]): Markup {
   return element("div", { style }, ...children);
-}
-
-function drawSwatches({ colors }: Swatches): Markup {
-  const chip = "width:46px;height:24px;border:1px solid #888888;border-radius:3px";
-  const chips = colors.map(toHex).map((hex) =>
-    box(
-      "",
-      box(`${chip};background-color:${hex}`),
-      box("font-family:monospace;font-size:10px;line-height:15px;opacity:0.75", hex),
-    )
-  );
-  return box("display:flex;flex-wrap:wrap;gap:4px;max-width:520px", ...chips);
-}
-
-function drawMeter({ share, marked }: Meter): Markup {
-  const { width, height, track } = METER, fill = toHex(marked ? ACCENT : MUTED);
-  return box(
-    `width:${width}px;margin-top:4px;background-color:${track}`,
-    box(`width:${Math.round(share * width)}px;height:${height}px;background-color:${fill}`),
-  );
-}
-
-function drawPlot(plot: Plot): Markup {
-  const bars = barsOf(plot).map(({ width, height, color, label }) =>
-    box(
-      `width:${width}px`,
-      box(
-        `height:${PLOT_HEIGHT - height}px${
-          color === ACCENT ? `;background-color:${HIGHLIGHT}` : ""
-        }`,
-      ),
-      box(`height:${height}px;background-color:${toHex(color)}`),
-      box(
-        `${TONES[color === ACCENT ? "marked" : "label"]};text-align:center;white-space:pre`,
-        label,
-      ),
-    )
-  );
-  return box("display:flex;gap:2px", ...bars);
 }
 
 const PAGE_STYLE = "color-scheme:light dark;font-family:system-ui,sans-serif;margin:24px";

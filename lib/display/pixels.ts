@@ -7,7 +7,7 @@ import type { Picture } from "./view.ts";
 // The zoom and the checkerboard are drawn into the pixels, because JupyterLab strips the CSS for
 // both from a notebook that is not yet trusted.
 
-/** Two translucent greys, as `words` holds them, so that the board suits any theme. */
+/** Two translucent greys, packed as `packedPixels` holds them, so that the board suits any theme. */
 const BOARD = [0x30909090, 0x54909090];
 /** Browsers turn a shorter delay into a tenth of a second. */
 const LEAST_MS = 20;

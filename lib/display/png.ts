@@ -4,8 +4,7 @@ import { encodePng } from "../image/codec.ts";
 import { toHex } from "../image/color.ts";
 import { element, type Markup } from "./markup.ts";
 import { onScreen } from "./pixels.ts";
-import { ACCENT, barsOf, HIGHLIGHT, METER, MUTED, PLOT_HEIGHT, VERDICTS } from "./style.ts";
-import { type Meter, type Plot, type Text, text, type View } from "./view.ts";
+import { ACCENT, type Text, VERDICTS, type View } from "./view.ts";
 
 /** A piece of SVG with its size. */
 interface Block {
@@ -14,7 +13,7 @@ interface Block {
   readonly svg: Markup;
 }
 
-const PAGE_WIDTH = 900;
+const PAGE_WIDTH = 920;
 const PADDING = 12;
 /** The font is monospaced so that a line's width is known without measuring it. */
 const FONT = "DejaVu Sans Mono, Menlo, Consolas, monospace";
@@ -48,8 +47,11 @@ export async function toPng(view: View): Promise<Uint8Array> {
     .flatten({ background: "white" }).png({ palette: true, dither: 0, effort: 5 }).toBuffer();
 }
 
-async function draw(view: View): Promise<Block> {
-  const all = (views: readonly View[]): Promise<Block[]> => Promise.all(views.map(draw));
+/** `wrapAt` is the width in pixels that an enclosing view allows. */
+async function draw(view: View, wrapAt?: number): Promise<Block> {
+  if ("wrapAt" in view) wrapAt = view.wrapAt;
+  const all = (views: readonly View[]): Promise<Block[]> =>
+    Promise.all(views.map((one) => draw(one, wrapAt)));
   switch (view.type) {
     case "picture": {
       const image = onScreen(view.frames[0], view.side), { width, height } = image;
@@ -57,20 +59,19 @@ async function draw(view: View): Promise<Block> {
       return { width, height, svg: element("image", { width, height, href }) };
     }
     case "text":
-      return drawText(view);
-    case "swatches": {
-      const chips = view.colors.map(toHex)
-        .map((hex) => flow([rectangle(48, 24, hex, "#888"), drawText(text(hex, "label"))], 1, 0));
-      return flow(chips, 4, 520);
+      return drawText(view, wrapAt);
+    case "rectangle": {
+      const { width, height, fill, outline: stroke = "none", label } = view;
+      const shape = { width, height, svg: element("rect", { width, height, fill, stroke }) };
+      return label ? { ...flow([shape, drawText(label)], 0, 0), width } : shape;
     }
-    case "plot":
-      return drawPlot(view);
-    case "meter":
-      return drawMeter(view);
     case "row":
-      return flow(await all(view.items), view.gap, PAGE_WIDTH);
-    case "column":
-      return flow(await all(view.items), view.gap, 0);
+      return flow(await all(view.items), view.gap, wrapAt ?? PAGE_WIDTH);
+    case "column": {
+      const block = flow(await all(view.items), view.gap, 0);
+      // Cards are equally wide, so that they line up from one line of a row to the next.
+      return { ...block, width: Math.max(block.width, view.wrapAt ?? 0) };
+    }
     case "grid": {
       const rows = await Promise.all(view.rows.map(all));
       const widths = range(0, Math.max(...rows.map((cells) => cells.length)))
@@ -101,12 +102,9 @@ function place({ svg }: Block, x: number, y: number): Markup {
   return element("g", { transform: `translate(${x} ${y})` }, svg);
 }
 
-function rectangle(width: number, height: number, fill: string, stroke = "none"): Block {
-  return { width, height, svg: element("rect", { width, height, fill, stroke }) };
-}
-
-function drawText({ text, tone }: Text): Block {
-  const { size, weight, fill, wrap } = TONES[tone];
+function drawText({ text, tone }: Text, wrapAt = Infinity): Block {
+  const { size, weight, fill, wrap: longest } = TONES[tone];
+  const wrap = Math.min(longest, Math.floor(wrapAt / (size * ADVANCE)));
   const fitting = new RegExp(`.{1,${wrap}}(?: |$)|.{${wrap}}`, "gu");
   const lines = text.split("\n").flatMap((line) => line.match(fitting) ?? [""]).map((line) => ({
     width: Math.ceil(line.length * size * ADVANCE),
@@ -114,22 +112,4 @@ function drawText({ text, tone }: Text): Block {
     svg: element("text", { y: size, "font-size": size, "font-weight": weight, fill }, line),
   }));
   return flow(lines, 0, 0);
-}
-
-function drawMeter({ share, marked }: Meter): Block {
-  const { width, height, track } = METER, filled = Math.round(share * width);
-  const bar = rectangle(filled, height, toHex(marked ? ACCENT : MUTED));
-  return flow([bar, rectangle(width - filled, height, track)], 0, Infinity);
-}
-
-function drawPlot(plot: Plot): Block {
-  const bars = barsOf(plot).map(({ width, height, color, label }) => {
-    const parts = [
-      rectangle(width, PLOT_HEIGHT - height, color === ACCENT ? HIGHLIGHT : "none"),
-      rectangle(width, height, toHex(color)),
-      drawText(text(label, color === ACCENT ? "marked" : "label")),
-    ];
-    return { ...flow(parts, 0, 0), width };
-  });
-  return flow(bars, 2, Infinity);
 }

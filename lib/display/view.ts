@@ -1,9 +1,22 @@
 import { clamp } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
-import type { Rgb } from "../image/color.ts";
+import { type Rgb, toHex } from "../image/color.ts";
+
+// Mid tones, so that they read on a white page and on a black one.
+
+/** The colours of what was chosen, and of what was not. */
+export const ACCENT: Rgb = [217, 98, 24];
+export const MUTED: Rgb = [135, 141, 153];
+export const VERDICTS = { good: "#2b9348", check: "#b07d00", bad: "#e5484d" } as const;
+/** The colour of a meter's empty part. */
+export const TRACK = "rgba(144,144,144,0.2)";
+
+/** In pixels. */
+export const METER_WIDTH = 200;
+const PLOT_HEIGHT = 110;
 
 /** Something to look at, as plain data. `toHtml` and `toPng` draw the same tree. */
-export type View = Picture | Text | Swatches | Plot | Meter | Row | Column | Grid;
+export type View = Picture | Text | Rectangle | Stack | Grid;
 
 /** A still, or an animation if it has several frames. Transparency shows as a checkerboard. */
 export interface Picture {
@@ -26,41 +39,25 @@ export interface Text {
   readonly link?: string;
 }
 
-/** Colours with their hex codes. */
-export interface Swatches {
-  readonly type: "swatches";
-  readonly colors: readonly Rgb[];
+/** A filled rectangle, from which palettes, meters and plots are built. Sizes are in pixels. */
+export interface Rectangle {
+  readonly type: "rectangle";
+  readonly width: number;
+  readonly height: number;
+  /** CSS colours. */
+  readonly fill: string;
+  readonly outline?: string;
+  /** Stands below it, and may overhang it. */
+  readonly label?: Text;
 }
 
-/** One bar for each value, numbered from 0. */
-export interface Plot {
-  readonly type: "plot";
-  readonly values: readonly number[];
-  /** The bar that stands out. */
-  readonly marked?: number;
-}
-
-/** A horizontal bar, filled to a share from 0 to 1. */
-export interface Meter {
-  readonly type: "meter";
-  readonly share: number;
-  readonly marked: boolean;
-}
-
-/** Views side by side, wrapping when the page is full. */
-export interface Row {
-  readonly type: "row";
+/** Views side by side, wrapping when the page is full, or one below the other. */
+export interface Stack {
+  readonly type: "row" | "column";
   readonly items: readonly View[];
   readonly gap: number;
-}
-
-/** Views one below the other. */
-export interface Column {
-  readonly type: "column";
-  /** The width in pixels at which its text wraps, if that is less than the page's. */
+  /** The width in pixels at which a row's items or a column's text wrap, if less than the page's. */
   readonly wrapAt?: number;
-  readonly items: readonly View[];
-  readonly gap: number;
 }
 
 /** Rows of views whose columns line up. */
@@ -90,33 +87,55 @@ export function text(text: string, tone: Text["tone"] = "body"): Text {
   return { type: "text", text, tone };
 }
 
-/** A palette. */
-export function swatches(colors: readonly Rgb[]): Swatches {
-  return { type: "swatches", colors };
+function rectangle(width: number, height: number, fill: string, label?: Text): Rectangle {
+  return { type: "rectangle", width, height, fill, label };
 }
 
-/** A bar chart of values from 0 upwards. */
-export function plot(values: readonly number[], marked?: number): Plot {
-  return { type: "plot", values, marked };
+/** Colours with their hex codes. */
+export function swatches(colors: readonly Rgb[]): Stack {
+  const chips = colors.map(toHex)
+    .map((hex) => ({ ...rectangle(50, 24, hex, text(hex, "label")), outline: "#888888" }));
+  return { ...row(chips, 4), wrapAt: 540 };
 }
 
-/** A horizontal bar. A share outside 0 to 1 is cut to that range. */
-export function meter(share: number, marked = false): Meter {
-  return { type: "meter", share: clamp(share || 0, 0, 1), marked };
+/** A bar chart of values from 0 upwards, numbered from 0. The bar at `marked` stands out. */
+export function plot(values: readonly number[], marked?: number): Stack {
+  const top = Math.max(...values) || 1;
+  const roomy = values.length <= 26;
+  const width = roomy ? 18 : 9;
+  const bars = values.map((value, i) => {
+    const height = Math.max(2, Math.round(value / top * PLOT_HEIGHT));
+    const chosen = i === marked;
+    const besideMarked = marked !== undefined && Math.abs(i - marked) === 1;
+    const numbered = roomy || chosen || i % 5 === 0 && !besideMarked;
+    const label = text(numbered ? `${i}` : "", chosen ? "marked" : "label");
+    return column([
+      // The marked bar is often the shortest, so the space above it is tinted too.
+      rectangle(width, PLOT_HEIGHT - height, chosen ? `rgba(${ACCENT},0.25)` : "transparent"),
+      rectangle(width, height, toHex(chosen ? ACCENT : MUTED), label),
+    ], 0);
+  });
+  return row(bars, 2);
+}
+
+/** A horizontal bar, filled to a share from 0 to 1. */
+export function meter(share: number): Stack {
+  const filled = Math.round(clamp(share || 0, 0, 1) * METER_WIDTH);
+  return row([rectangle(filled, 12, toHex(ACCENT)), rectangle(METER_WIDTH - filled, 12, TRACK)], 0);
 }
 
 /** Views side by side, `gap` pixels apart. */
-export function row(items: readonly View[], gap = 24): Row {
+export function row(items: readonly View[], gap = 24): Stack {
   return { type: "row", items, gap };
 }
 
 /** Views one below the other, `gap` pixels apart. */
-export function column(items: readonly View[], gap = 12): Column {
+export function column(items: readonly View[], gap = 12): Stack {
   return { type: "column", items, gap };
 }
 
 /** A narrow column, of which several fit in a row. */
-export function card(items: readonly View[]): Column {
+export function card(items: readonly View[]): Stack {
   return { ...column(items, 3), wrapAt: 210 };
 }
 
@@ -126,7 +145,7 @@ export function grid(rows: readonly (readonly View[])[], gap = 12): Grid {
 }
 
 /** A view with a small label below it. */
-export function captioned(view: View, caption: string, marked = false): Column {
+export function captioned(view: View, caption: string, marked = false): Stack {
   return column([view, text(caption, marked ? "marked" : "label")], 3);
 }
 
@@ -135,7 +154,7 @@ export function strip(
   frames: readonly Bitmap[],
   side: number,
   { numbers, marked = [] }: { numbers?: readonly number[]; marked?: readonly number[] } = {},
-): Row {
+): Stack {
   const cells = frames.map((frame, i) => {
     const number = numbers?.[i] ?? i;
     return captioned(picture(frame, side, `Frame ${number}`), `${number}`, marked.includes(number));

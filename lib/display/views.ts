@@ -8,9 +8,9 @@ import { resizeNearest } from "../image/resize.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
-import { live } from "./live_progress.ts";
-import { flickerView, footageOf, onionView, type Pictured, player } from "./results/footage.ts";
+import { live } from "./kernel.ts";
 import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./results/parts.ts";
+import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";
 import { rigView } from "./results/rig.ts";
 import { verdictLine } from "./results/score.ts";
 import * as draw from "./view.ts";
@@ -39,8 +39,8 @@ function flicker(animation: Animation): Shown {
 }
 
 /** Frames in a row, each above its number: all of them, or those at `indices`. */
-function strip(result: Pictured, indices?: readonly number[]): Shown {
-  const all = footageOf(result);
+function strip(result: WithFrames, indices?: readonly number[]): Shown {
+  const all = playbackOf(result);
   const { frames, numbers } = result.kind === "clip"
     ? { frames: result.previews, numbers: result.previews.map((_, i) => i) }
     : all;
@@ -55,11 +55,11 @@ function strip(result: Pictured, indices?: readonly number[]): Shown {
 
 /** Two results, one above the other: each playing, then at the same moments of its length. */
 function beforeAfter(
-  before: Pictured,
-  after: Pictured,
+  before: WithFrames,
+  after: WithFrames,
   labels: readonly [string, string] = ["Before", "After"],
 ): Shown {
-  const both = [before, after].map(footageOf);
+  const both = [before, after].map(playbackOf);
   const length = Math.min(MOST_PAIRS, ...both.map(({ frames }) => frames.length));
   // Both at one size, which gives the coarser of them whole art pixels.
   const longer = ({ width, height }: Bitmap): number => Math.max(width, height);
@@ -79,7 +79,7 @@ function beforeAfter(
 }
 
 /** Results and views side by side, each under its label. An animation has its verdict below. */
-function grid(items: Readonly<Record<string, Pictured | Shown>>, title?: string): Shown {
+function grid(items: Readonly<Record<string, WithFrames | Shown>>, title?: string): Shown {
   const tiles = Object.entries(items).map(([label, item]) =>
     draw.column([
       draw.text(label),
@@ -95,7 +95,7 @@ function grid(items: Readonly<Record<string, Pictured | Shown>>, title?: string)
 
 /** The colours of a sprite or an animation, commonest first. */
 function palette(result: Sprite | Animation): Shown {
-  const colors = colorsOf(...footageOf(result).frames);
+  const colors = colorsOf(...playbackOf(result).frames);
   const chips = draw.swatches(colors.slice(0, MOST_SWATCHES));
   return shown(draw.captioned(chips, count(colors.length, "colour")));
 }
@@ -116,7 +116,7 @@ function plot(values: Readonly<Record<string, number>> | readonly number[], titl
   const top = Math.max(...entries.map(([, value]) => value));
   const rows = entries.map(([label, value]) => [
     draw.text(label),
-    draw.meter(value / top, true),
+    draw.meter(value / top),
     draw.text(`${Number.isInteger(value) ? value : +value.toPrecision(3)}`),
   ]);
   return shown(draw.grid(rows, 8), title);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { keepResults } from "../../lib/display/keep_results.ts";
+import { keepResults } from "../../lib/display/kernel.ts";
 
 Deno.test("a cell ends only after its queued result has gone out", async () => {
   const sent = [], hooks = { broadcastResult: (...args) => setTimeout(() => sent.push(args)) };

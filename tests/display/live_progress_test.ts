@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { progressThrough } from "../../lib/display/live_progress.ts";
+import { progressThrough } from "../../lib/display/kernel.ts";
 
 /** A cell's outputs, kept by Jupyter's rules: a waiting clear takes effect at the next output. */
 function cell() {

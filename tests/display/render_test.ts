@@ -42,3 +42,11 @@ Deno.test("empty and flat views still render", async () => {
   const parts = [view.plot([]), view.plot([0, 0], 1), view.swatches([]), view.grid([])];
   assert.doesNotMatch((await toBundle(view.column(parts)))["text/html"], /NaN|Infinity/);
 });
+
+Deno.test("a card's text wraps at the card's width in the PNG too", async () => {
+  const sizeOf = async (words) => await decodeImage(await toPng(view.card([view.text(words)])));
+  const short = await sizeOf("word");
+  const long = await sizeOf("word ".repeat(40));
+  assert.equal(long.width, short.width);
+  assert.ok(long.height > 3 * short.height);
+});

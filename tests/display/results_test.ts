@@ -18,7 +18,8 @@ function partsOf(result, type) {
 Deno.test("an animation's view plays its frames at their pace, and lists its palette", () => {
   const [player] = partsOf(animation, "picture");
   assert.deepEqual([player.frames, player.durations], [animation.frames, animation.durations]);
-  assert.deepEqual(partsOf(animation, "swatches")[0].colors, animation.palette);
+  const chips = partsOf(animation, "rectangle");
+  assert.deepEqual(chips.map(({ fill }) => fill), animation.palette.map(toHex));
 });
 
 Deno.test("a single action rests on its last frame before it plays again", async () => {
@@ -26,12 +27,16 @@ Deno.test("a single action rests on its last frame before it plays again", async
   const [{ durations }] = partsOf(once, "picture");
   assert.deepEqual(durations.slice(0, -1), once.durations.slice(0, -1));
   assert.ok(durations.at(-1) > once.durations.at(-1) + 300);
+  const cards = [{ label: "once", outcome: { ...once, status: "done" } }];
+  const [inReport] = partsOf({ kind: "report", title: "", sections: [{ cards }] }, "picture");
+  assert.deepEqual(inReport.durations, durations);
 });
 
 Deno.test("the picker's view marks exactly the picked frames and the period", () => {
   const marked = partsOf(selection, "text").filter(({ tone }) => tone === "marked");
   assert.deepEqual(marked.map(({ text }) => +text), selection.picked.toSorted((a, b) => a - b));
-  assert.equal(partsOf(selection, "plot")[0].marked, selection.cycle.period);
+  const bars = partsOf(selection, "rectangle").filter(({ label }) => label?.tone === "marked");
+  assert.deepEqual(bars.map(({ label }) => +label.text), [selection.cycle.period]);
 });
 
 Deno.test("a redrawn selection shows each redraw beside its input", () => {

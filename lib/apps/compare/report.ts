@@ -33,7 +33,7 @@ export function outcomeText(outcome: Attempt): string {
 }
 
 /** What is wrong with an outcome, or missing for it. */
-export function remarkOf(outcome: Attempt): string {
+function remarkOf(outcome: Attempt): string {
   if (outcome.status === "failed") return outcome.error;
   if (outcome.status === "not run") {
     return `needs ${outcome.needs.map(({ name }) => name).join(", ")}`;
@@ -43,7 +43,7 @@ export function remarkOf(outcome: Attempt): string {
 }
 
 /** All that is missing, each thing once. */
-export function allNeeds({ rows }: Comparison): Need[] {
+function allNeeds({ rows }: Comparison): Need[] {
   const needs = rows.flatMap(({ outcomes }) => outcomes).flatMap((one) =>
     "needs" in one ? one.needs : []
   );
@@ -109,15 +109,15 @@ export function comparisonReport(comparison: Comparison): Report {
         return { ...card, inputs, outcome: { ...outcome, needs } };
       }
       const score = { ...outcome.score, reasons: [remarkOf(outcome)].filter(Boolean) };
+      const loop = character.mode === "loop";
       const durations = outcome.frames.map(() => FRAME_MS);
-      return { ...card, outcome: { ...outcome, score, durations } };
+      return { ...card, outcome: { ...outcome, score, durations, loop } };
     }),
   }));
   const needs = allNeeds(comparison);
   // Without a server, nobody knows which of the files are there.
-  const asked = !needs.includes(NO_SERVER);
+  const title = needs.includes(NO_SERVER) ? "What these need" : "Missing on the server";
   const remarks = needs.map(({ name, fix }) => `${name}: ${fix}`);
-  const title = asked ? "Missing on the server" : "What these need";
   return {
     kind: "report",
     title: `${approaches.length} ${approaches.length === 1 ? "approach" : "approaches"}`,

@@ -1,11 +1,34 @@
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
-import type { Animation } from "../../chain/results.ts";
+import type { Animation, Clip } from "../../chain/results.ts";
 import { SOURCES } from "../../steps/motion/mod.ts";
 import { captioned, column, row, strip, swatches, text, type View } from "../view.ts";
-import { flickerView, onionView, player } from "./footage.ts";
-import { LARGE, noteLines } from "./parts.ts";
+import { LARGE, MOST_IN_STRIP, noteLines, sample, SMALL } from "./parts.ts";
+import { flickerView, onionView, player } from "./playback.ts";
+import { rigView } from "./rig.ts";
 import { reasonLines, verdictLine } from "./score.ts";
+
+/** The clip playing, and as a strip with the numbers that `pick` takes. */
+export function clipView(clip: Clip): View {
+  const { previews, fps, width, height, source, start, recipe } = clip;
+  const numbers = sample(previews.length, MOST_IN_STRIP);
+  const action = SOURCES[source].kind === "recorded" ? undefined : recipe?.action;
+  return column([
+    row([
+      player(clip, 192),
+      column([
+        text(`Clip from ${SOURCES[source].label}`, "title"),
+        ...action ? [text(`“${action}”`)] : [],
+        text(`${count(previews.length, "frame")} of ${width}×${height} at ${+fps.toFixed(1)} fps.`),
+        ...noteLines(clip.notes),
+      ], 4),
+    ]),
+    strip(numbers.map((i) => previews[i]), SMALL, { numbers }),
+    ...SOURCES[source].kind === "drawn" && start && recipe
+      ? [rigView(start.sprite.image, recipe, 192)]
+      : [],
+  ]);
+}
 
 /** The animation playing beside its onion skin and flicker map; its verdict, palette and frames. */
 export function animationView(animation: Animation): View {

@@ -1,10 +1,10 @@
 import type { Card, Report, Section } from "../../apps/report.ts";
 import { captioned, card, column, playing, row, text, type View } from "../view.ts";
+import { withRest } from "./playback.ts";
 import { verdictLine } from "./score.ts";
 
-/** The side that the largest frames of a section are enlarged towards, and that of an input. */
+/** The side that the largest frames of a section are enlarged towards. */
 const SIDE = 192;
-const INPUT_SIDE = 96;
 const INPUT_FRAME_MS = 100;
 
 /** A report: its sections, each a wrapping row of cards. */
@@ -27,9 +27,11 @@ function sectionView({ title, cards, remarks = [] }: Section): View {
 }
 
 function cardView({ label, outcome, facts = [], inputs = {}, link }: Card, zoom: number): View {
-  const pictures = Object.entries(inputs).map(([name, frames]) =>
-    captioned(playing(frames, frames.map(() => INPUT_FRAME_MS), INPUT_SIDE, name), name)
-  );
+  const pictures = Object.entries(inputs).map(([name, frames]) => {
+    const side = Math.max(frames[0].width, frames[0].height);
+    const durations = frames.map(() => INPUT_FRAME_MS);
+    return captioned(playing(frames, durations, side, name), `input: ${name}`);
+  });
   return card([
     link ? { ...text(label), link } : text(label),
     ...outcomeViews(outcome, label, zoom),
@@ -46,10 +48,10 @@ function outcomeViews(outcome: Card["outcome"], label: string, zoom: number): Vi
       text(`not run: needs ${first}${more.length ? ` and ${more.length} more` : ""}`, "marked"),
     ];
   }
-  const { frames, durations, score } = outcome;
+  const { frames, score } = outcome;
   const { width, height } = frames[0];
   return [
-    playing(frames, durations, zoom * Math.max(width, height), label),
+    playing(frames, withRest(outcome), zoom * Math.max(width, height), label),
     verdictLine(score),
     ...score.reasons.map((reason) => text(reason, "label")),
   ];

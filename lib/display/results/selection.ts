@@ -8,8 +8,19 @@ import { SOURCES, spriteOf } from "../../steps/motion/mod.ts";
 import type { Cycle } from "../../steps/pick/mod.ts";
 import type { Redrawn } from "../../steps/redraw/mod.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
-import { ACCENT, MUTED } from "../style.ts";
-import { captioned, column, picture, playing, plot, row, strip, text, type View } from "../view.ts";
+import {
+  ACCENT,
+  captioned,
+  column,
+  MUTED,
+  picture,
+  playing,
+  plot,
+  row,
+  strip,
+  text,
+  type View,
+} from "../view.ts";
 import { noteLines, sample, SMALL } from "./parts.ts";
 
 const MOST_MASKS = 49;
@@ -37,7 +48,7 @@ function pickView(selection: Selection): View {
   const title = `${count(picked.length, "frame")} picked from ${SOURCES[clip.source].label}`;
   const axes = "How unlike two frames are, by how many frames apart they lie";
   const durations = holds.map((hold) => hold * 1000 / clip.fps);
-  const paler = numbers.some((i) => inPeriod(i) && !picked.includes(i));
+  const hasUnpicked = numbers.some((i) => inPeriod(i) && !picked.includes(i));
   return column([
     row([
       playing(picked.map((i) => subjects[i]), durations, 192, "The picked frames, playing"),
@@ -51,7 +62,7 @@ function pickView(selection: Selection): View {
     captioned(
       strip(masks, SMALL, { numbers, marked: picked }),
       `The subject's mask, by clip frame. Orange: picked.${
-        paler ? " Pale orange: the rest of the period." : ""
+        hasUnpicked ? " Pale orange: the rest of the period." : ""
       }`,
     ),
     ...alternativesView(selection, subjects),

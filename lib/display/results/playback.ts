@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.ts";
-import { sum } from "../../base/numbers.ts";
+import { range, sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Animation, Clip, Selection } from "../../chain/results.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
@@ -10,10 +10,10 @@ import { captioned, picture, playing, type View } from "../view.ts";
 import { sample } from "./parts.ts";
 
 /** Any result that has frames to look at. */
-export type Pictured = Sprite | Clip | Selection | Animation;
+export type WithFrames = Sprite | Clip | Selection | Animation;
 
 /** Frames as they play on screen. */
-export interface Footage {
+export interface Playback {
   readonly frames: readonly Bitmap[];
   readonly durations: readonly number[];
   /** The number to print under each frame. */
@@ -25,7 +25,7 @@ const REST_MS = 600;
 const MOST_PLAYED = 120;
 
 /** What a result looks like in motion. A long clip is thinned, and keeps its length in time. */
-export function footageOf(result: Pictured): Footage {
+export function playbackOf(result: WithFrames): Playback {
   switch (result?.kind) {
     case "sprite":
       return { frames: [result.image], durations: [], numbers: [0] };
@@ -41,9 +41,8 @@ export function footageOf(result: Pictured): Footage {
       return { frames, durations, numbers: result.picked };
     }
     case "animation": {
-      const { frames, loop } = result, last = frames.length - 1;
-      const durations = result.durations.map((ms, i) => !loop && i === last ? ms + REST_MS : ms);
-      return { frames, durations, numbers: frames.map((_, i) => i) };
+      const { frames } = result;
+      return { frames, durations: withRest(result), numbers: range(0, frames.length) };
     }
     default:
       throw new InputError(
@@ -52,9 +51,20 @@ export function footageOf(result: Pictured): Footage {
   }
 }
 
+/** The durations to play with: a single action rests on its last frame, unlike a loop. */
+export function withRest(
+  { durations, loop = true }: { durations: readonly number[]; loop?: boolean },
+): number[] {
+  return durations.map((ms, i) => !loop && i === durations.length - 1 ? ms + REST_MS : ms);
+}
+
 /** A result, playing. */
-export function player(result: Pictured, side: number, alt = `The ${result?.kind}, playing`): View {
-  const { frames, durations } = footageOf(result);
+export function player(
+  result: WithFrames,
+  side: number,
+  alt = `The ${result?.kind}, playing`,
+): View {
+  const { frames, durations } = playbackOf(result);
   return playing(frames, durations, side, alt);
 }
 

@@ -1,0 +1,101 @@
+// Talking to Deno's Jupyter kernel: progress in a cell, the stop button, and a cell's result.
+
+import { SpritereelError } from "../base/errors.ts";
+import { clamp } from "../base/numbers.ts";
+import type { Progress } from "../base/progress.ts";
+import type { MimeBundle } from "../base/showable.ts";
+import type { RunOptions, Server } from "../comfy/server.ts";
+import { toHex } from "../image/color.ts";
+import { element } from "./markup.ts";
+import { ACCENT, METER_WIDTH, TRACK } from "./view.ts";
+import { watchInterruptEvent } from "./windows_interrupt.ts";
+
+/** Sends a message to the notebook that is running this code. */
+export type Broadcast = (type: string, content: Record<string, unknown>) => unknown;
+
+/**
+ * The options for one long call in a notebook: it shows its progress, and the stop button cancels
+ * it and its job on `server`. An aborted signal stays aborted, so every call needs its own.
+ */
+export function live(server?: Server): RunOptions {
+  if (!inKernel()) return { server, onProgress: () => {}, signal: undefined };
+  return { server, onProgress: progressThrough(Deno.jupyter.broadcast), signal: nextInterrupt() };
+}
+
+/** Shows progress as one line in the running cell, which the cell's next output replaces. */
+export function progressThrough(broadcast: Broadcast): (progress: Progress) => void {
+  return (progress) => {
+    // A waiting clear takes effect at the next output, be that a report, the result or an error.
+    // So nothing needs to know when the call ends, and no progress is saved with the notebook.
+    Promise.all([
+      broadcast("clear_output", { wait: true }),
+      broadcast("display_data", { data: progressBundle(progress), metadata: {}, transient: {} }),
+      broadcast("clear_output", { wait: true }),
+    ]).catch(() => {/* A lost report must not stop the work. */});
+  };
+}
+
+function progressBundle({ step, message, done = 0, total }: Progress): MimeBundle {
+  const filled = total ? Math.round(clamp(done / total, 0, 1) * METER_WIDTH) : 0;
+  const bar = element(
+    "div",
+    { style: `width:${METER_WIDTH}px;margin-top:4px;background-color:${TRACK}` },
+    element("div", { style: `width:${filled}px;height:6px;background-color:${toHex(ACCENT)}` }),
+  );
+  const line = element("div", { class: "mathjax_ignore" }, element("b", {}, step), ` ${message}`);
+  return { "text/html": `${line}${bar}`, "text/plain": `${step}: ${message}` };
+}
+
+let current: AbortController | undefined;
+
+/** A signal that Jupyter's stop button aborts. */
+function nextInterrupt(): AbortSignal {
+  if (!current) listen();
+  return (current ??= new AbortController()).signal;
+}
+
+function listen(): void {
+  // With no listener SIGINT ends Deno's kernel, and leaves its job running on the server.
+  Deno.addSignalListener("SIGINT", interrupt);
+  const handle = Deno.build.os === "windows" && Deno.env.get("JPY_INTERRUPT_EVENT");
+  if (handle && /^\d+$/.test(handle)) watchInterruptEvent(BigInt(handle), interrupt);
+}
+
+function interrupt(): void {
+  current?.abort(new SpritereelError("Interrupted. Run the cell again to go on."));
+  current = new AbortController();
+}
+
+function inKernel(): boolean {
+  try {
+    return Boolean(Deno.jupyter);
+  } catch {
+    // Reading `Deno.jupyter` throws outside the kernel.
+    return false;
+  }
+}
+
+/** The part of Deno's kernel that sends a cell's last value. It is no public API. */
+export interface KernelHooks {
+  broadcastResult?: (...args: unknown[]) => Promise<void>;
+}
+
+const GRACE_MS = 100;
+
+/**
+ * Deno 2.9's kernel can report a cell as finished just before it sends the cell's result, and
+ * Jupyter then drops that result. A short pause after each result lets it go out first. Does
+ * nothing outside the kernel, or in one that lacks the hook.
+ */
+export function keepResults(hooks = kernelHooks()): void {
+  const send = hooks?.broadcastResult;
+  if (typeof send !== "function") return;
+  Reflect.set(hooks!, "broadcastResult", async (...args: unknown[]) => {
+    await send.apply(hooks, args);
+    await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
+  });
+}
+
+function kernelHooks(): KernelHooks | undefined {
+  return Reflect.get(Deno, Reflect.get(Deno, "internal"))?.jupyter;
+}
