@@ -8,7 +8,8 @@ import { wornClip } from "../support/worn.ts";
 const RASTERS = {
   "plain shrink": (clip) => clip.frames.map((frame) => plainShrink(frame, clip)),
   "per-cell majority": (clip) => clip.frames.map((frame) => cellMajority(frame, clip)),
-  spritereel: (clip) => clip.raster(),
+  "spritereel, with the sprite": (clip) => clip.raster(),
+  "spritereel, without it": (clip) => clip.rasterWithoutSprite(),
 };
 const percent = (values) => `${(100 * mean(values)).toFixed(1)}%`;
 

@@ -11,7 +11,9 @@ export async function wornClip(name, action, level, { seed = 1, side = 384 } = {
   const { grid, key: { color: key }, sprite } = selection.clip.start, palette = colorsOf(...truth);
   const frames = await wear(truth, { level, key, side, seed });
   const layouts = frames.map(() => ({ x: 0, y: 0, cell: side / grid, width: grid, height: grid }));
-  const raster = (rule = { fixed: palette, free: 0 }) =>
-    collapse(cutOut(frames, { colors: palette }), layouts, rule, sprite.image);
-  return { truth, frames, grid, key, palette, raster };
+  const locked = { fixed: palette, free: 0 };
+  const cut = () => cutOut(frames, { colors: palette });
+  const raster = (rule = locked) => collapse(cut(), layouts, rule, sprite.image);
+  const rasterWithoutSprite = () => collapse(cut(), layouts, locked);
+  return { truth, frames, grid, key, palette, raster, rasterWithoutSprite };
 }
