@@ -3,8 +3,14 @@ import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { checkReport, saveReport } from "../apps/report.ts";
 import { findStudy, listStudies } from "../apps/study/catalogue.ts";
-import { STUDY_FILES, studyData, studyReport, studyText } from "../apps/study/result.ts";
-import { runStudies, type Study } from "../apps/study/study.ts";
+import {
+  type Study,
+  STUDY_FILES,
+  studyData,
+  studyReport,
+  studyText,
+} from "../apps/study/result.ts";
+import { runStudies } from "../apps/study/study.ts";
 import { parseRecipe, readRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import { setAction } from "./context.ts";

@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { combinations, MOST_CELLS } from "../apps/sweep/cells.ts";
 import { checkSweepFolder, saveSweep } from "../apps/sweep/report.ts";
-import { planSweep, sweep } from "../apps/sweep/sweep.ts";
+import { combinations, MOST_CELLS, planSweep, sweep } from "../apps/sweep/sweep.ts";
 import { InputError } from "../base/errors.ts";
 import { range } from "../base/numbers.ts";
 import { describePlan } from "../chain/plan.ts";

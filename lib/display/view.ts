@@ -94,8 +94,8 @@ function rectangle(width: number, height: number, fill: string, label?: Text): R
 /** Colours with their hex codes. */
 export function swatches(colors: readonly Rgb[]): Stack {
   const chips = colors.map(toHex)
-    .map((hex) => ({ ...rectangle(50, 24, hex, text(hex, "label")), outline: "#888888" }));
-  return { ...row(chips, 4), wrapAt: 540 };
+    .map((hex) => ({ ...rectangle(56, 24, hex, text(hex, "label")), outline: "#888888" }));
+  return { ...row(chips, 4), wrapAt: 600 };
 }
 
 /** A bar chart of values from 0 upwards, numbered from 0. The bar at `marked` stands out. */

@@ -20,7 +20,7 @@ export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
   };
   const work = sum(todo.map(({ item }) => workOf(item))), total = todo.length + kept.length;
   const left = new TimeLeft(plan.videoJobs, work, performance.now());
-  const waitsTold = new Set<string>();
+  const reportedWaits = new Set<string>();
   let done = kept.length, videos = 0;
   const report = (): void => {
     const message = [
@@ -34,7 +34,7 @@ export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
     ...server,
     run: (job, options) =>
       server.run(job, options).then((files) => {
-        waitsTold.clear();
+        reportedWaits.clear();
         if (job.heavy) {
           videos++;
           left.videoDone(performance.now());
@@ -50,8 +50,8 @@ export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
       server: run.server && watched(run.server),
       onProgress(progress) {
         // A long wait would otherwise look like a hang.
-        const wait = progress.waiting && !waitsTold.has(progress.waiting);
-        if (wait) waitsTold.add(progress.waiting);
+        const wait = progress.waiting && !reportedWaits.has(progress.waiting);
+        if (wait) reportedWaits.add(progress.waiting);
         if (progress.note || wait) run.onProgress?.({ ...progress, note: true });
         else report();
       },

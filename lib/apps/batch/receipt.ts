@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { digest } from "../../base/digest.ts";
+import { readRecord } from "../../base/files/ledger.ts";
 import { type Say, writeOutput } from "../../base/files/output.ts";
 import { readBytes, unreadable } from "../../base/files/read.ts";
 import { jsonText } from "../../base/files/write.ts";
@@ -14,9 +15,14 @@ import { PATH_OPTIONS, type Recipe } from "../../recipe/schema.ts";
 // A receipt is written with an item's other files. It says what they were made from and what they
 // hold, so a later run can tell a whole, current result from a stale or half-written one.
 
+interface Receipt {
+  readonly fingerprint: string;
+  readonly files: Record<string, string>;
+}
+
 const FRAME = /^frames\/frame_\d+\.png$/;
 
-/** Names a recipe and the content of its input files, wherever they lie. */
+/** A hash of a recipe and the content of its input files, wherever they lie. */
 export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<string> {
   const parts: Record<string, unknown> = { ...recipe, export: undefined };
   // Release 0.1 filled in this default, and its receipts must still match.
@@ -37,14 +43,14 @@ export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<stri
 export async function saveItem(
   animation: Animation,
   folder: string,
-  made: string,
+  fingerprint: string,
   say?: Say,
 ): Promise<void> {
   const run = await runFiles(animation, folder);
   const files = Object.fromEntries(
     Object.keys(run).sort().map((name) => [name, digest(run[name])]),
   );
-  const receipt = jsonText({ version: 1, fingerprint: made, files });
+  const receipt = jsonText({ version: 1, fingerprint, files });
   await writeOutput(folder, { ...run, [RECEIPT]: receipt }, await runOutput(folder), say);
 }
 
@@ -53,22 +59,16 @@ export async function saveItem(
  * was retouched still counts, as long as it is a picture of the same size as the others.
  */
 export async function isCurrent(folder: string, wanted: string): Promise<boolean> {
-  const { fingerprint, files } = await readReceipt(folder) ?? {};
-  if (fingerprint !== wanted || !files?.["meta.json"]) return false;
-  const found = await digestFiles(folder, (name) => Object.hasOwn(files, name)).catch(() =>
-    undefined
-  );
+  const receipt = await readRecord(folder, RECEIPT) as Partial<Receipt> | undefined;
+  const files = receipt?.files;
+  if (receipt?.fingerprint !== wanted || !files?.["meta.json"]) return false;
+  const listed = (name: string): boolean => Object.hasOwn(files, name);
+  const found = await digestFiles(folder, listed).catch(() => undefined);
   const changed = Object.keys(files).filter((name) => found?.[name] !== files[name]);
   if (!changed.length) return true;
   if (!changed.every((name) => FRAME.test(name))) return false;
   const frames = await readRun(folder).then((reel) => reel.frames, () => []);
   return new Set(frames.map(({ width, height }) => `${width}x${height}`)).size === 1;
-}
-
-function readReceipt(
-  folder: string,
-): Promise<{ fingerprint?: string; files?: Record<string, string> } | undefined> {
-  return Deno.readTextFile(join(folder, RECEIPT)).then(JSON.parse).catch(() => undefined);
 }
 
 async function digestInput(path: string, what: string): Promise<unknown> {

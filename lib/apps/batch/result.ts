@@ -1,3 +1,4 @@
+import { count } from "../../base/phrases.ts";
 import type { Failure } from "../../chain/outcome.ts";
 import type { Reel } from "../../image/reel.ts";
 import type { Meta } from "../../output/meta.ts";
@@ -42,12 +43,12 @@ export function batchRecord({ ok, items, exports }: Batch): object {
 
 /** Such as "12 animations: 9 good, 2 check, 1 failed". */
 export function summaryOf({ items }: Batch): string {
-  const words = items.map((item) => item.status === "failed" ? "failed" : item.verdict);
+  const statuses = items.map((item) => item.status === "failed" ? "failed" : item.verdict);
   const counts = ["good", "check", "bad", "failed"].flatMap((word) => {
-    const { length } = words.filter((other) => other === word);
+    const { length } = statuses.filter((other) => other === word);
     return length ? [`${length} ${word}`] : [];
   });
-  return `${items.length} animation${items.length === 1 ? "" : "s"}: ${counts.join(", ")}`;
+  return `${count(items.length, "animation")}: ${counts.join(", ")}`;
 }
 
 /** A batch's gallery, with a section for each character. */

@@ -55,8 +55,8 @@ export async function survey(
 }
 
 /**
- * A manifest names no version for its recipes. An item keeps the one that it was made with, and so
- * its cached video, for as long as it asks for the same motion.
+ * A newer recipe version may send Wan another job, and a manifest names no version. So an item that
+ * asks for the same motion as before keeps its earlier version, and with it its cached video.
  */
 async function inEarlierVersion(recipe: Recipe, home: string): Promise<Recipe> {
   const earlier = await readRecipe(join(home, "recipe.json")).catch(() => undefined);

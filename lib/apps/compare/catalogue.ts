@@ -1,4 +1,9 @@
 import { dirname, join, resolve } from "node:path";
+import { InputError } from "../../base/errors.ts";
+import { readJson } from "../../base/files/read.ts";
+import { loadWorkflow } from "../../comfy/graph/workflow.ts";
+import type { Graph } from "../../comfy/server.ts";
+import { type Approach, parseApproaches } from "./approach.ts";
 import controlnet from "../../../recipes/approaches/controlnet.json" with { type: "json" };
 import frame from "../../../recipes/approaches/frame.json" with { type: "json" };
 import guided from "../../../recipes/approaches/guided.json" with { type: "json" };
@@ -7,16 +12,12 @@ import sheet from "../../../recipes/approaches/sheet.json" with { type: "json" }
 import controlnetGraph from "../../../workflows/approaches/controlnet.json" with { type: "json" };
 import kleinGraph from "../../../workflows/approaches/klein.json" with { type: "json" };
 import kreaGraph from "../../../workflows/approaches/krea.json" with { type: "json" };
-import { InputError } from "../../base/errors.ts";
-import { readJson } from "../../base/files/read.ts";
-import { loadWorkflow } from "../../comfy/graph/workflow.ts";
-import type { Graph } from "../../comfy/server.ts";
-import { type Approach, parseApproaches } from "./approach.ts";
 
-const GRAPHS = new Map<string, Graph>([["krea", kreaGraph], ["controlnet", controlnetGraph], [
-  "klein",
-  kleinGraph,
-]]);
+const GRAPHS: Record<string, Graph> = {
+  krea: kreaGraph,
+  controlnet: controlnetGraph,
+  klein: kleinGraph,
+};
 
 /** The 42 approaches, then those in the user's files and folders. */
 export async function readCatalogue(paths: readonly string[] = []): Promise<Approach[]> {
@@ -56,8 +57,8 @@ function parse(json: unknown, path: string): Promise<Approach[]> {
     path,
     (name) =>
       loadWorkflow(
-        GRAPHS.has(name) ? undefined : resolve(dirname(path), name),
-        GRAPHS.get(name) ?? {},
+        Object.hasOwn(GRAPHS, name) ? undefined : resolve(dirname(path), name),
+        GRAPHS[name],
       ),
   );
 }

@@ -1,15 +1,14 @@
 import { InputError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
-import { needsOf } from "../../chain/jobs.ts";
 import { inspector, modelsOf, type Need } from "../../chain/needs.ts";
 import { failure, type Outcome } from "../../chain/outcome.ts";
 import { withMotion } from "../../chain/run_steps.ts";
-import { animateAll } from "../../chain/scheduler.ts";
 import { modelFiles } from "../../comfy/graph/model_files.ts";
 import type { Graph, RunOptions } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
 import { type Score, scoreFrames } from "../../steps/verdict/score.ts";
+import { animateIfAble, NO_SERVER } from "../animate_if_able.ts";
 import type { Approach } from "./approach.ts";
 import { choose, readCatalogue } from "./catalogue.ts";
 import { type Character, defaultCharacters, poseCharacter } from "./character.ts";
@@ -88,7 +87,8 @@ export async function compare(
     for (const character of characters) {
       outcomes.push(
         server && !needs[i].length
-          ? await judge(character, run, () => attempt(approaches[i], character, server, run))
+          ? await attempt(approaches[i], character, server, run)
+            .then((frames) => scored(frames, character)).catch((error) => reported(error, run))
           : { status: "not run", needs: needs[i] },
       );
     }
@@ -102,24 +102,15 @@ export async function compare(
   });
 }
 
-/** What every approach needs first. */
-export const NO_SERVER: Need = { name: "a ComfyUI server", fix: "give --url or set COMFY_URL" };
-
 async function chainRow(characters: readonly Character[], run: RunOptions): Promise<ComparisonRow> {
-  const { server } = run;
   const recipes = characters.map(({ start, mode }) =>
     withMotion({ ...start.recipe, mode, motion: undefined, video: undefined }, run)
   );
-  const lacks = server && inspector(server, run);
-  const needs = await Promise.all(recipes.map((recipe) => lacks ? needsOf(recipe, lacks) : []));
-  const ready = recipes.filter((_, i) => !needs[i].length);
-  const made = await animateAll(ready, run);
-  const outcomes = await Promise.all(recipes.map((recipe, i): Attempt | Promise<Attempt> => {
-    const outcome = made[ready.indexOf(recipe)];
-    if (!outcome) return { status: "not run", needs: needs[i] };
-    if (outcome.status === "failed") return reported(outcome.cause, run);
-    return judge(characters[i], run, () => Promise.resolve(outcome.value.frames));
-  }));
+  const made = await animateIfAble(recipes, run, ({ frames }) => Promise.resolve(frames));
+  const outcomes = made.map((one, i): Attempt => {
+    if (one.status === "failed") return reported(one.cause, run);
+    return one.status === "done" ? scored(one.value, characters[i]) : one;
+  });
   return run.server
     ? { id: "chain", family: "video", title: "The video chain: Wan 2.2, then Krea 2", outcomes }
     : {
@@ -131,21 +122,9 @@ async function chainRow(characters: readonly Character[], run: RunOptions): Prom
 }
 
 /** Scores frames from their pixels alone, so that every row is measured alike. */
-async function judge(
-  { mode, start }: Character,
-  run: RunOptions,
-  make: () => Promise<readonly Bitmap[]>,
-): Promise<Attempt> {
-  try {
-    const frames = await make();
-    return {
-      status: "done",
-      frames,
-      score: scoreFrames(frames, { mode, sprite: start.sprite.image }),
-    };
-  } catch (error) {
-    return reported(error, run);
-  }
+function scored(frames: readonly Bitmap[], { mode, start }: Character): Attempt {
+  const score = scoreFrames(frames, { mode, sprite: start.sprite.image });
+  return { status: "done", frames, score };
 }
 
 /** A failure costs only its own cell, but is told at once, since a comparison takes hours. */

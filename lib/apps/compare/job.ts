@@ -20,7 +20,7 @@ import type { Character } from "./character.ts";
 import { drawPicture } from "./pictures.ts";
 
 /** The size of one job's picture, and the frames in it. */
-interface Page {
+interface SheetLayout {
   readonly width: number;
   readonly height: number;
   readonly columns: number;
@@ -28,10 +28,10 @@ interface Page {
   readonly boxes: readonly Box[];
 }
 
-type Cutting = Pick<Approach, "cut" | "cell">;
+type SheetOptions = Pick<Approach, "cut" | "cell">;
 
 /** Lays out one job's picture: a frame, a strip, or a grid of two rows. */
-export function pageOf({ cut, cell }: Cutting, { start, poses }: Character): Page {
+export function sheetLayout({ cut, cell }: SheetOptions, { start, poses }: Character): SheetLayout {
   const count = cut === "frame" ? 1 : poses.length, side = start.grid * cell;
   const rows = cut === "grid" ? 2 : 1, columns = Math.ceil(count / rows);
   const boxes = Array.from({ length: count }, (_, i) => ({
@@ -44,14 +44,14 @@ export function pageOf({ cut, cell }: Cutting, { start, poses }: Character): Pag
 }
 
 /** A picture as the job for `frame` gets it. A sheet has one job, for frame 0. */
-export function fedPicture(
+export function inputPicture(
   name: PictureName,
-  cutting: Cutting,
+  sheet: SheetOptions,
   character: Character,
   frame: number,
 ): Bitmap {
-  const { width, height, boxes } = pageOf(cutting, character);
-  const cells = boxes.map((_, i) => drawPicture(name, character, frame + i, cutting.cell));
+  const { width, height, boxes } = sheetLayout(sheet, character);
+  const cells = boxes.map((_, i) => drawPicture(name, character, frame + i, sheet.cell));
   const page = createBitmap(width, height, character.start.key.color);
   cells.forEach((cell, i) => paste(page, cell, boxes[i]));
   return page;
@@ -63,9 +63,9 @@ export function graphOf(approach: Approach, character: Character, frame = 0): Gr
     name: `${approach.workflow.name} of ${approach.id}`,
     graph: structuredClone(approach.workflow.graph),
   };
-  const { width, height, columns, rows } = pageOf(approach, character),
+  const { width, height, columns, rows } = sheetLayout(approach, character),
     { start, poses } = character;
-  const facts = new Map(Object.entries({
+  const placeholders = new Map(Object.entries({
     ...subjectOf(start.recipe),
     key: start.key.name,
     width,
@@ -75,10 +75,10 @@ export function graphOf(approach: Approach, character: Character, frame = 0): Gr
     frame: frame + 1,
     frames: poses.length,
   }));
-  // A fact that stands alone keeps its type, so that "{width}" is a number.
+  // A placeholder that stands alone keeps its type, so that "{width}" is a number.
   const fill = (text: string): unknown =>
-    facts.get(/^\{(\w+)\}$/.exec(text)?.[1] ?? "") ??
-      text.replace(/\{(\w+)\}/g, (whole, name) => String(facts.get(name) ?? whole));
+    placeholders.get(/^\{(\w+)\}$/.exec(text)?.[1] ?? "") ??
+      text.replace(/\{(\w+)\}/g, (whole, name) => String(placeholders.get(name) ?? whole));
   for (const [title, inputs] of Object.entries(approach.set)) {
     for (const [input, given] of Object.entries(inputs)) {
       const value = typeof given === "object"
@@ -100,7 +100,7 @@ export function jobOf(approach: Approach, character: Character, frame = 0, previ
   const graph = graphOf(approach, character, frame), workflow = { ...approach.workflow, graph };
   const images = Object.entries(approach.feed).map(([title, name]) => [
     titled(workflow, title),
-    name === "previous" && previous || fedPicture(name, approach, character, frame),
+    name === "previous" && previous || inputPicture(name, approach, character, frame),
   ]);
   const part = approach.cut === "frame" ? `, frame ${frame + 1} of ${character.poses.length}` : "";
   const label = `${approach.id} (${character.name}${part})`;
@@ -134,7 +134,7 @@ export async function attempt(
   options: CallOptions,
 ): Promise<Bitmap[]> {
   const { start: { grid, sprite, recipe }, poses } = character;
-  const { width, height, boxes } = pageOf(approach, character), plates: Bitmap[] = [];
+  const { width, height, boxes } = sheetLayout(approach, character), plates: Bitmap[] = [];
   let previous: Bitmap | undefined;
   while (plates.length < poses.length) {
     const job = jobOf(approach, character, plates.length, previous);
@@ -146,9 +146,7 @@ export async function attempt(
         `${job.label} returned ${got} instead of one of ${width}×${height}. Set the workflow's size to "{width}" and "{height}".`,
       );
     }
-    plates.push(
-      ...boxes.map((box) => crop(page, box)),
-    );
+    plates.push(...boxes.map((box) => crop(page, box)));
     previous = page;
   }
   const fixed = [...sprite.palette, ...recipe.extra_colors];

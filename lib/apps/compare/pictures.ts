@@ -132,11 +132,7 @@ function stroke(image: Bitmap, a: Point, b: Point, radius: number, color: Rgb): 
  * A stick figure in OpenPose's colours, at `cell` pixels an art pixel, on nothing. Its black rim
  * keeps green bones visible on a green key.
  */
-function drawSkeleton(
-  { head, neck, arms, legs }: Joints,
-  grid: number,
-  cell: number,
-): Bitmap {
+function drawSkeleton({ head, neck, arms, legs }: Joints, grid: number, cell: number): Bitmap {
   const image = createBitmap(grid * cell, grid * cell), radius = Math.max(1, image.width / 100);
   const limbs = [arms[0], arms[1], legs[0], legs[1]].flatMap((
     limb,
@@ -155,11 +151,7 @@ function drawSkeleton(
 }
 
 /** A grey mannequin on the art grid, its near limbs light and its far limbs dark. */
-function drawTemplate(
-  { head, neck, arms, legs }: Joints,
-  grid: number,
-  height: number,
-): Bitmap {
+function drawTemplate({ head, neck, arms, legs }: Joints, grid: number, height: number): Bitmap {
   const image = createBitmap(grid, grid), unit = Math.max(1, height / 22);
   const part = (points: readonly Point[], radius: number, grey: number): void => {
     for (const [extra, tone] of [[1, 30], [0, grey]]) {

@@ -3,11 +3,12 @@ import type { Say } from "../../base/files/output.ts";
 import { range } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Need } from "../../chain/needs.ts";
+import { NO_SERVER } from "../animate_if_able.ts";
 import { type Card, type Report, type ReportFiles, saveReport } from "../report.ts";
 import type { Approach } from "./approach.ts";
 import type { Character } from "./character.ts";
-import { type Attempt, type Comparison, NO_SERVER } from "./compare.ts";
-import { fedPicture, pageOf } from "./job.ts";
+import type { Attempt, Comparison } from "./compare.ts";
+import { inputPicture, sheetLayout } from "./job.ts";
 
 /** The files of a saved comparison. */
 export const COMPARISON_FILES: ReportFiles = {
@@ -127,17 +128,17 @@ export function comparisonReport(comparison: Comparison): Report {
 }
 
 function costOf(approach: Approach, character: Character): string {
-  const { width, height, boxes } = pageOf(approach, character);
+  const { width, height, boxes } = sheetLayout(approach, character);
   return `${count(character.poses.length / boxes.length, "job")} of ${width}×${height}`;
 }
 
 function inputsOf({ feed, cut }: Approach, character: Character): Card["inputs"] {
-  const cutting = { cut, cell: cut === "frame" ? 3 : 1 };
+  const sheet = { cut, cell: cut === "frame" ? 3 : 1 };
   return Object.fromEntries(
     Object.values(feed).map((name) => {
       const moves = cut === "frame" && name !== "sprite" && name !== "previous";
       const frames = range(0, moves ? character.poses.length : 1);
-      return [name, frames.map((i) => fedPicture(name, cutting, character, i))];
+      return [name, frames.map((i) => inputPicture(name, sheet, character, i))];
     }),
   );
 }

@@ -31,15 +31,6 @@ export async function simulateVideo(
     ...clip.notes ?? [],
     `Video faults are simulated (${level}); no model made this clip.`,
   ];
-  const simulated = clipFromFrames(worn, {
-    start,
-    source,
-    fps,
-    extraColors,
-    mode,
-    tempo,
-    mirrored,
-    notes,
-  });
-  return Object.assign(simulated, { start, recipe });
+  const facts = { start, source, fps, extraColors, mode, tempo, mirrored, notes };
+  return Object.assign(clipFromFrames(worn, facts), { start, recipe });
 }

@@ -8,11 +8,11 @@ import {
 } from "../../image/bitmap.ts";
 import { distance, type Rgb, toLab } from "../../image/color.ts";
 import { labelCells, paint } from "../../vision/cells/cells.ts";
-import { latticeOf } from "../../vision/grid/layout.ts";
 import { lockPalette } from "../../vision/cells/palette.ts";
 import { sampleMiddles } from "../../vision/cells/sample.ts";
 import { toYcc } from "../../vision/cells/ycc.ts";
 import { edgeProfiles, phaseOf } from "../../vision/grid/edges.ts";
+import { latticeOf } from "../../vision/grid/layout.ts";
 
 /** The limits on a still's colours. */
 interface ColorLimits {
@@ -22,24 +22,24 @@ interface ColorLimits {
 
 /** The share of a cell that is read. Its rim is blurred with its neighbours. */
 const MIDDLE = 0.5;
-/** With fewer of its edges in step, a picture has no grid to line up with. */
-const IN_STEP = 0.1;
+/** A picture whose edges agree less than this (0 to 1) on a grid is taken to have none. */
+const LEAST_AGREEMENT = 0.1;
 
 /**
  * Collapses a picture without a backdrop to exactly `width` × `height` opaque pixels. The grid
- * shifts by up to half a cell to lie on the one that was drawn. `usual` is the default of `colors`.
+ * shifts by up to half a cell to lie on the one that was drawn.
  */
 export function collapseOpaque(
   picture: Bitmap,
   { width, height, cell }: { width: number; height: number; cell: number },
   { colors, palette }: ColorLimits,
-  usual: number,
+  defaultColors: number,
 ): Bitmap {
   const [x, y] = edgeProfiles(picture).map((profile) => phaseOf(profile, cell))
-    .map(({ at, agreement }) => agreement > IN_STEP ? at : 0);
+    .map(({ at, agreement }) => agreement > LEAST_AGREEMENT ? at : 0);
   const { color } = sampleMiddles(picture, latticeOf({ x, y, cell, width, height }), MIDDLE);
   const all = new Uint8Array(width * height).fill(1), cells = { width, height, color, solid: all };
-  const free = palette ? COLORS_BEFORE_LOCK : colors ?? usual;
+  const free = palette ? COLORS_BEFORE_LOCK : colors ?? defaultColors;
   const own = lockPalette([cells], { fixed: [], free }, []);
   const image = paint(labelCells(cells, toYcc(own), all), width, own);
   return palette ? lockColors(image, palette, colors) : image;

@@ -17,14 +17,15 @@ import { type Graph, type Job, requireServer, type RunOptions } from "../../comf
 import type { Bitmap } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";
+import { readPalette } from "../../image/read_palette.ts";
 import { loraQuery, setLora } from "../../steps/redraw/lora.ts";
-import { lockedColors, type StillSettings } from "./schema.ts";
+import type { StillSettings } from "./schema.ts";
 
-/** Krea's pictures are a whole number of these. */
-const TOKEN = 16;
+/** The sides of Krea's pictures are multiples of this many pixels. */
+const SIDE_STEP = 16;
 
 /** What to ask of Krea. */
-export interface Order {
+interface StillRequest {
   readonly kind: "sprite" | "scene" | "tile";
   readonly subject: string;
   /** The words before and after the subject. The LoRA's trigger goes ahead of them. */
@@ -47,20 +48,21 @@ export interface StillPlan<T> {
 
 /** Builds the job and reads the palette, so that a wrong option costs no GPU time. */
 export async function planStill<T>(
-  order: Order,
+  request: StillRequest,
   finish: (picture: Bitmap, palette?: Rgb[]) => T,
 ): Promise<StillPlan<T>> {
-  if (typeof order.subject !== "string" || !order.subject.trim()) {
-    throw new InputError(`Say what the ${order.kind} shows, in a few words.`);
+  if (typeof request.subject !== "string" || !request.subject.trim()) {
+    throw new InputError(`Say what the ${request.kind} shows, in a few words.`);
   }
-  const [width, height] = [order.width, order.height]
-    .map((side) => Math.ceil(side * order.cell / TOKEN) * TOKEN);
-  const job = await stillJob(order, { width, height });
-  const palette = await lockedColors(order.settings.palette);
+  const [width, height] = [request.width, request.height]
+    .map((side) => Math.ceil(side * request.cell / SIDE_STEP) * SIDE_STEP);
+  const job = await stillJob(request, { width, height });
+  const given = request.settings.palette;
+  const palette = typeof given === "string" ? await readPalette(given) : given;
   const draw = async (run: RunOptions): Promise<T> => {
-    const server = requireServer(run, `Drawing a ${order.kind}`, "start from a picture of yours");
+    const server = requireServer(run, `Drawing a ${request.kind}`, "start from a picture of yours");
     const [png] = await runCached(server, job, run);
-    const picture = png && await decodeImage(png, `Krea's ${order.kind}`);
+    const picture = png && await decodeImage(png, `Krea's ${request.kind}`);
     if (picture?.width !== width || picture.height !== height) {
       throw new ServerError(
         `Krea returned no ${width}×${height} picture. ` +
@@ -72,8 +74,11 @@ export async function planStill<T>(
   return { job, draw };
 }
 
-async function stillJob(order: Order, size: { width: number; height: number }): Promise<Job> {
-  const { krea, seed, workflow: path } = order.settings;
+async function stillJob(
+  request: StillRequest,
+  size: { width: number; height: number },
+): Promise<Job> {
+  const { krea, seed, workflow: path } = request.settings;
   const workflow = await loadWorkflow(path, builtIn), { graph } = workflow;
   const output = findNode(workflow, RESULT), among = upstream(graph, output);
   const sampler = findNode(workflow, { title: "Sampler", types: ["KSampler"], among });
@@ -86,23 +91,23 @@ async function stillJob(order: Order, size: { width: number; height: number }): 
   setModelFile(workflow, { title: "Krea model", types: MODEL_LOADERS, among: model }, krea_model);
   setEncoderFiles(workflow, among, krea);
   const line = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(", ");
-  const trigger = chooseLora(workflow, model, order);
-  const style = line(order.trigger ?? trigger, order.style);
+  const trigger = chooseLora(workflow, model, request);
+  const style = line(request.trigger ?? trigger, request.style);
   setInputs(workflow, { title: "Prompt", types: ["CLIPTextEncode"], among: positive }, {
-    text: krea.prompt ?? `${style}\n\n${line(order.subject.trim(), order.framing)}`,
+    text: krea.prompt ?? `${style}\n\n${line(request.subject.trim(), request.framing)}`,
   });
-  return { label: `Krea ${order.kind}`, graph, images: {}, output };
+  return { label: `Krea ${request.kind}`, graph, images: {}, output };
 }
 
 /** Chooses the LoRA and returns its trigger. A scene has none, unless `krea.lora` names one. */
 function chooseLora(
   workflow: Workflow,
   among: readonly string[],
-  order: Order,
+  request: StillRequest,
 ): string | undefined {
-  const { krea } = order.settings;
-  if (order.kind !== "scene" || krea.lora) {
-    return setLora(workflow, among, order.cell, krea).trigger;
+  const { krea } = request.settings;
+  if (request.kind !== "scene" || krea.lora) {
+    return setLora(workflow, among, request.cell, krea).trigger;
   }
   for (const id of matchNodes(workflow, loraQuery(among))) bypass(workflow.graph, id);
 }

@@ -1,19 +1,13 @@
 import { z } from "zod";
 import { text, truth, whole } from "../../base/options/fields.ts";
-import type { Rgb } from "../../image/color.ts";
 import { colors, namesFile } from "../../image/color_fields.ts";
-import { MOST_COLORS, readPalette } from "../../image/read_palette.ts";
+import { MOST_COLORS } from "../../image/read_palette.ts";
 import { kreaSchema } from "../../steps/redraw/mod.ts";
 
 /** The colours of a sprite or a tile, and of a scene, where neither option says otherwise. */
 export const DEFAULT_COLORS = { sprite: 16, tile: 16, scene: 32 } as const;
 
 const SCENE_SIDES = { least: 16, most: 512 };
-
-/** The colours that a checked `palette` option stands for. */
-export async function lockedColors(palette?: string | Rgb[]): Promise<Rgb[] | undefined> {
-  return typeof palette === "string" ? await readPalette(palette) : palette;
-}
 
 const palette = z.custom<z.input<ReturnType<typeof colors>>>().transform((value, issues) => {
   if (namesFile(value)) return value;

@@ -20,7 +20,7 @@ export interface Tile extends Omit<Scene, "kind"> {
 }
 
 /** A join that differs this much more than the rest of the tile earns a warning. */
-const SHOWS = 1.5;
+const VISIBLE_SEAM = 1.5;
 /** Cells drawn beyond what the tile needs: room to choose a part, and to leave out a frame. */
 const SPARE = 4;
 /** The LoRAs were made for pictures of this side, so none is smaller. */
@@ -51,7 +51,7 @@ export function planTile(subject: string, options: TileOptions): Promise<StillPl
   }, (picture, palette) => {
     const texture = collapseOpaque(picture, grid, { ...settings, palette }, DEFAULT_COLORS.tile);
     const { image, seam } = wrapTile(texture, size, overlap), preview = threeByThree(image);
-    const notes = Math.max(seam.edge, seam.cut) > SHOWS
+    const notes = Math.max(seam.edge, seam.cut) > VISIBLE_SEAM
       ? ["The join may show. Look at the preview, and try another seed or a finer texture."]
       : [];
     return showable<Tile>({ kind: "tile", image, palette: colorsOf(image), notes, preview, seam });

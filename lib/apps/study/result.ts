@@ -56,14 +56,14 @@ export function findingOf({ results }: Study, source: Source): string | undefine
 }
 
 /** What a source is, in the words of every report. */
-export function sourceText({ wear }: Study, source: Source): string {
+function sourceText({ wear }: Study, source: Source): string {
   return source === "wan"
     ? "On Wan's video"
     : `Simulated: the puppet's poses with ${wear} video wear, and no model`;
 }
 
 /** How an arm ended, in a few short phrases. */
-export function outcomeText(outcome: ArmOutcome): string[] {
+function outcomeText(outcome: ArmOutcome): string[] {
   if (outcome.status === "not run") return [`not run, needs ${outcome.needs.join(", ")}`];
   if (outcome.status === "failed") return [`failed: ${outcome.error}`];
   const { score: { score, verdict, measures }, exact, colors, frames } = outcome;
@@ -76,7 +76,7 @@ export function outcomeText(outcome: ArmOutcome): string[] {
 }
 
 /** A study's results by source, the simulated first. */
-export function bySource({ results }: Study): [Source, ArmResult[]][] {
+function bySource({ results }: Study): [Source, ArmResult[]][] {
   return [...Map.groupBy(results, ({ source }) => source)];
 }
 

@@ -1,9 +1,6 @@
 import { InputError, SpritereelError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
-import { needsOf } from "../../chain/jobs.ts";
-import { inspector } from "../../chain/needs.ts";
 import { failure } from "../../chain/outcome.ts";
-import { animateEach } from "../../chain/scheduler.ts";
 import { createShare, keyOf, type Share } from "../../chain/share.ts";
 import { readSprite } from "../../chain/steps.ts";
 import type { RunOptions } from "../../comfy/server.ts";
@@ -11,14 +8,12 @@ import { colorsOf } from "../../image/bitmap.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 import { pickStep } from "../../steps/pick/mod.ts";
+import { animateIfAble } from "../animate_if_able.ts";
 import { recovery } from "../simulation/recovery.ts";
 import { WEAR } from "../simulation/wear.ts";
 import { type Arm, type Design, findStudy } from "./catalogue.ts";
 import type { ArmOutcome, ArmResult, Measured, Source, Study } from "./result.ts";
-import { simulate } from "./simulation.ts";
-import { type ArmOutput, finish, treat } from "./treatments.ts";
-
-export type { Study };
+import { type ArmOutput, finish, simulate, treat } from "./treatments.ts";
 
 /** The recipe that every arm starts from. */
 export type StudyOptions = RecipeInput & {
@@ -107,30 +102,15 @@ function trialsOf(design: Design, options: RecipeInput): Trial[] {
 }
 
 async function onWan(trials: Trial[], run: RunOptions): Promise<Map<Trial, ArmOutcome>> {
-  const outcomes = new Map<Trial, ArmOutcome>();
-  const { server } = run;
   // A server that does not answer is one error, not a failure of every arm.
-  await server?.stats(run);
-  const lacks = server && inspector(server, run);
-  for (const trial of trials) {
-    try {
-      const needs = lacks ? await needsOf(trial.recipe, lacks) : [{ name: "a ComfyUI server" }];
-      if (!needs.length) continue;
-      outcomes.set(trial, { status: "not run", needs: needs.map(({ name }) => name) });
-    } catch (error) {
-      outcomes.set(trial, armFailure(error));
-    }
-  }
-  const ready = trials.filter((trial) => !outcomes.has(trial));
-  const made = await animateEach(
-    ready.map(({ recipe }) => recipe),
-    run,
-    (animation, i) => treat(animation, ready[i].arm, run),
-  );
-  made.forEach((one, i) =>
-    outcomes.set(ready[i], one.status === "done" ? measured(one.value) : armFailure(one.cause))
-  );
-  return outcomes;
+  await run.server?.stats(run);
+  const recipes = trials.map(({ recipe }) => recipe);
+  const made = await animateIfAble(recipes, run, (one, i) => treat(one, trials[i].arm, run));
+  return new Map(made.map((one, i): [Trial, ArmOutcome] => {
+    if (one.status === "done") return [trials[i], measured(one.value)];
+    if (one.status === "failed") return [trials[i], armFailure(one.cause)];
+    return [trials[i], { ...one, needs: one.needs.map(({ name }) => name) }];
+  }));
 }
 
 async function onSimulation(
@@ -143,8 +123,8 @@ async function onSimulation(
     keyOf(recipe, pickStep),
     () => simulate(recipe, wear),
   );
-  // Arms show the same poses, or a luckier pick would pass for the effect of a fix. The order of
-  // frames acts through the picker, so there each arm picks for itself.
+  // All arms get the same frames, or a luckier pick would pass for the effect of a fix. The study of
+  // frame order is the exception: a wrong order does its harm by misleading the picker.
   const picks = design.arms.some(({ treatment }) => treatment === "text-order");
   const fixed = picks ? recipe : { ...recipe, pick: recipe.pick ?? [...picked] };
   const animation = await share(JSON.stringify(fixed), () => finish(clip, fixed, run));

@@ -9,21 +9,18 @@ import { saveRun } from "../../output/save.ts";
 import { recipeText } from "../../recipe/recipe.ts";
 import type { Recipe } from "../../recipe/schema.ts";
 import { SOURCES } from "../../steps/motion/mod.ts";
+import type { Score } from "../../steps/verdict/score.ts";
 import { checkReport, type Report, type ReportFiles, saveReport } from "../report.ts";
-import type { Sweep } from "./sweep.ts";
+import type { Sweep, SweepCell } from "./sweep.ts";
 
 /** What `sweep.json` holds. */
 export interface SweepRecord {
   readonly version: 1;
-  readonly cells: readonly {
-    rank: number;
-    label: string;
-    values: object;
-    score: number;
-    verdict: string;
-    reasons: readonly string[];
-    recipe: string;
-  }[];
+  readonly cells: readonly (
+    & Pick<SweepCell, "rank" | "label" | "values">
+    & Pick<Score, "score" | "verdict" | "reasons">
+    & { readonly recipe: string }
+  )[];
   readonly failed: Sweep["failed"];
 }
 

@@ -1,11 +1,12 @@
+import { InputError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
 import type { Failure } from "../../chain/outcome.ts";
 import { type Plan, planOf } from "../../chain/plan.ts";
 import type { Animation } from "../../chain/results.ts";
 import { animateEach } from "../../chain/scheduler.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import type { RecipeInput } from "../../recipe/schema.ts";
-import { type Combination, combinations, type Variations } from "./cells.ts";
+import { parseRecipe } from "../../recipe/recipe.ts";
+import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 
 /** One finished cell of a sweep. `saveRecipe(cell.recipe, path)` keeps it. */
 export interface SweepCell extends Combination {
@@ -65,4 +66,57 @@ export async function sweep(
     one.status === "failed" ? [{ label: all[i].label, error: one.error }] : []
   );
   return showable<Sweep>({ kind: "sweep", cells, best: cells[0], failed });
+}
+
+/** The values to try for some options. A Wan or Krea setting is named as `"wan.shift"`. */
+export type Variations =
+  & { readonly [Key in keyof RecipeInput]?: readonly RecipeInput[Key][] }
+  & { readonly [Key in `${"wan" | "krea"}.${string}`]?: readonly (string | number)[] };
+
+/** One combination of a sweep. */
+export interface Combination {
+  /** The varied values in words, such as `"seed 2, denoise 0.3"`. */
+  readonly label: string;
+  readonly values: Readonly<Record<string, unknown>>;
+  readonly recipe: Recipe;
+}
+
+/** The most combinations in one sweep. */
+export const MOST_CELLS = 512;
+
+/** Every combination of the values, each checked as a recipe. The last option changes fastest. */
+export function combinations(base: RecipeInput, vary: Variations): Combination[] {
+  const axes = Object.entries(vary).filter(([, values]) => values !== undefined) as [
+    string,
+    unknown[],
+  ][];
+  const empty = axes.find(([, values]) => !Array.isArray(values) || !values.length);
+  if (empty || !axes.length) {
+    throw new InputError(
+      `A sweep needs a list of values${empty ? ` for ${empty[0]}` : ""}, such as seed: [1, 2, 3] ` +
+        "or --vary seed=1,2,3.",
+    );
+  }
+  const count = axes.reduce((product, [, values]) => product * values.length, 1);
+  if (count > MOST_CELLS) {
+    throw new InputError(
+      `The sweep has ${count} cells, and the limit is ${MOST_CELLS}. Vary fewer values.`,
+    );
+  }
+  const tuples = axes.reduce<[string, unknown][][]>(
+    (all, [key, values]) =>
+      all.flatMap((tuple) => values.map((value) => [...tuple, [key, value] as [string, unknown]])),
+    [[]],
+  );
+  return tuples.map((tuple) => ({
+    label: tuple.map(([key, value]) =>
+      `${key} ${typeof value === "object" ? JSON.stringify(value) : value}`
+    ).join(", "),
+    values: Object.fromEntries(tuple),
+    recipe: parseRecipe(base, ...tuple.map(([key, value]) => nested(key, value))),
+  }));
+}
+
+function nested(path: string, value: unknown): RecipeInput {
+  return path.split(".").reduceRight((inner, key) => ({ [key]: inner }), value) as RecipeInput;
 }

@@ -3,8 +3,8 @@ import type { CallOptions } from "../../base/progress.ts";
 import type { Claim, Job, JobCache, Server } from "../server.ts";
 import { faultIn } from "./blank.ts";
 
-/** The caches whose failure the user has heard of. */
-const told = new WeakSet<JobCache>();
+/** The caches whose failure to write was reported, so that it is reported once. */
+const reported = new WeakSet<JobCache>();
 
 /**
  * A job's PNG files: from the cache without contacting the server, from the job that an earlier run
@@ -56,7 +56,9 @@ export async function keep(
     await cache.put(job, files);
     await claim?.record(undefined);
   } catch (error) {
-    if (!told.has(cache)) onProgress?.({ step: job.label, message: messageOf(error), note: true });
-    told.add(cache);
+    if (!reported.has(cache)) {
+      onProgress?.({ step: job.label, message: messageOf(error), note: true });
+    }
+    reported.add(cache);
   }
 }

@@ -1,5 +1,6 @@
 import { ServerError } from "../../base/errors.ts";
 import type { Ticket } from "../cache/claim.ts";
+import type { Choices } from "../graph/model_files.ts";
 import type { Job, ServerStats } from "../server.ts";
 import { isSwarmRefusal } from "./address.ts";
 import { OutageError, type Refusal, refusalError, UnfitError } from "./errors.ts";
@@ -8,14 +9,14 @@ import { type Http, isPage, parseJson, type RequestOptions } from "./http.ts";
 type QueueItem = [priority: number, id: string];
 
 /** Where a job is in the server's queue. */
-type Place = { running: true } | { running: false; ahead: number };
+type QueuePosition = { running: true } | { running: false; ahead: number };
 
 /** A job's place, or `undefined` if it is finished or unknown. */
 export async function findInQueue(
   http: Http,
   id: string,
   options: RequestOptions,
-): Promise<Place | undefined> {
+): Promise<QueuePosition | undefined> {
   const { queue_running: running = [], queue_pending: pending = [] } = await http.json<
     { queue_running?: QueueItem[]; queue_pending?: QueueItem[] }
   >("/queue", options);
@@ -157,7 +158,7 @@ export async function readChoices(
   http: Http,
   nodeType: string,
   signal?: AbortSignal,
-): Promise<Record<string, string[]> | undefined> {
+): Promise<Choices> {
   const path = `/object_info/${encodeURIComponent(nodeType)}`;
   const schemas = await http.json<Record<string, NodeSchema>>(path, { signal });
   if (!Object.hasOwn(schemas, nodeType)) return undefined;

@@ -1,4 +1,5 @@
 import { InputError, ServerError } from "../../base/errors.ts";
+import { count } from "../../base/phrases.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Receipt, RemoteFile, Ticket } from "../cache/claim.ts";
 import { upstream } from "../graph/graph.ts";
@@ -17,7 +18,7 @@ import {
   UnfitError,
 } from "./errors.ts";
 import type { Http } from "./http.ts";
-import { outOfPatience, patiently, silenceReport } from "./retry.ts";
+import { outOfPatience, patiently, pause, silenceReport } from "./retry.ts";
 import { listen, type ServerEvent } from "./socket.ts";
 import { downloadImages, uploadImages } from "./transfer.ts";
 
@@ -50,7 +51,7 @@ export async function attachJob(
   try {
     let { files } = left;
     if (!files) {
-      // The run that held this client id has let go of its claim, so ours is its only socket.
+      // The earlier run has released its claim, so no other socket uses this client id.
       const watcher = new JobWatcher(http, job, options);
       await using _socket = await listen(http, left.clientId, (e) => watcher.onEvent(e), signal);
       files = await follow(http, job, watcher, left.promptId, options);
@@ -209,8 +210,8 @@ interface History {
 }
 
 /**
- * Follows one job to its end. Queue and history decide what happened. Events add detail and prompt
- * an early look, but a socket can fall silent, and `execution_success` can precede the history.
+ * Follows one job to its end. Queue and history decide what happened. Events only add detail and
+ * hasten the next poll: a socket can fall silent, and `execution_success` can precede the history.
  */
 class JobWatcher {
   readonly #http: Http;
@@ -257,7 +258,7 @@ class JobWatcher {
 
   /** Waits for the job, and returns the files of its output node. */
   async finish(id: string): Promise<RemoteFile[]> {
-    const { url } = this.#http;
+    const { url, timing } = this.#http;
     let misses = 0;
     while (misses < MISSES) {
       if (this.#listenerFailure) throw this.#listenerFailure.error;
@@ -275,7 +276,7 @@ class JobWatcher {
       }
       if (typeof state === "object") return this.#filesOf(state);
       misses = state ? 0 : misses + 1;
-      if (misses < MISSES) await this.#pause();
+      if (misses < MISSES) await pause(timing.poll, this.#options.signal, this.#news.promise);
     }
     throw new LostError(
       `ComfyUI at ${url} no longer has the ${this.#job.label} job: ` +
@@ -313,20 +314,8 @@ class JobWatcher {
     if (this.#started) return "waiting";
     if (place.running) this.#report({ message: "running" });
     else if (place.ahead === 0) this.#report({ message: "queued" });
-    else this.#report({ message: `queued behind ${place.ahead} job${place.ahead > 1 ? "s" : ""}` });
+    else this.#report({ message: `queued behind ${count(place.ahead, "job")}` });
     return "waiting";
-  }
-
-  async #pause(): Promise<void> {
-    const { signal } = this.#options;
-    signal?.throwIfAborted();
-    const wake = (): void => this.#news.resolve();
-    const timer = setTimeout(wake, this.#http.timing.poll);
-    signal?.addEventListener("abort", wake);
-    await this.#news.promise;
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", wake);
-    signal?.throwIfAborted();
   }
 
   #filesOf({ outputs, status }: History): RemoteFile[] {

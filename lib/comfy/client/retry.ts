@@ -1,17 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Progress } from "../../base/progress.ts";
+import type { CallOptions, Progress } from "../../base/progress.ts";
 import { SilenceError } from "./errors.ts";
 import type { Http, Timing } from "./http.ts";
 
 /** The server, or the servers, that a call waits for. */
-type Awaited = Pick<Http, "url" | "timing">;
+type Endpoint = Pick<Http, "url" | "timing">;
 
-/** Who waits, and who hears of it. */
-export interface Waiter {
-  readonly step: string;
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
-}
+/** A call's options, and the step under which its waits are reported. */
+export type Waiter = CallOptions & { readonly step: string };
 
 /** Milliseconds as `45 s` or `10 min`. */
 export function duration(milliseconds: number): string {
@@ -20,7 +16,7 @@ export function duration(milliseconds: number): string {
 }
 
 /** What to report while a server takes requests and answers none. */
-export function silenceReport({ url, timing }: Awaited): Omit<Progress, "step"> {
+export function silenceReport({ url, timing }: Endpoint): Omit<Progress, "step"> {
   const limit = duration(timing.patience);
   return {
     message: `waiting up to ${limit} for ${url} to answer; it may be loading a model`,
@@ -29,7 +25,7 @@ export function silenceReport({ url, timing }: Awaited): Omit<Progress, "step"> 
 }
 
 /** The error for a silence that outlasted the patience. */
-export function outOfPatience({ url, timing }: Awaited): SilenceError {
+export function outOfPatience({ url, timing }: Endpoint): SilenceError {
   return new SilenceError(
     `ComfyUI at ${url} accepts connections but gave no answer for ${duration(timing.patience)}. ` +
       "If it is still loading a model, run again, or raise --patience (SPRITEREEL_PATIENCE). " +
@@ -42,7 +38,7 @@ export function outOfPatience({ url, timing }: Awaited): SilenceError {
  * work must do no harm if it is done twice.
  */
 export async function patiently<T>(
-  server: Awaited,
+  server: Endpoint,
   { step, signal, onProgress }: Waiter,
   work: () => Promise<T>,
 ): Promise<T> {
@@ -76,7 +72,14 @@ export async function retry<T>(
   }
 }
 
-/** Waits, or rejects with the signal's reason. */
-export async function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  await sleep(milliseconds, undefined, { signal }).catch(() => signal?.throwIfAborted());
+/** Waits, but no longer than for `until`. Rejects with the signal's reason. */
+export async function pause(
+  milliseconds: number,
+  signal?: AbortSignal,
+  until?: Promise<void>,
+): Promise<void> {
+  const early = new AbortController();
+  until?.then(() => early.abort());
+  const either = AbortSignal.any(signal ? [signal, early.signal] : [early.signal]);
+  await sleep(milliseconds, undefined, { signal: either }).catch(() => signal?.throwIfAborted());
 }

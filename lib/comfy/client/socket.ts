@@ -1,6 +1,7 @@
 // @ts-types="@types/ws"
 import type { WebSocket } from "ws";
 import type { Http } from "./http.ts";
+import { pause } from "./retry.ts";
 
 const RECONNECT_POLLS = 3;
 
@@ -46,12 +47,7 @@ export async function listen(
   }
 
   open();
-  const stopWaiting = (): void => ready.resolve();
-  const timer = setTimeout(stopWaiting, signal?.aborted ? 0 : http.timing.grace);
-  signal?.addEventListener("abort", stopWaiting);
-  await ready.promise;
-  clearTimeout(timer);
-  signal?.removeEventListener("abort", stopWaiting);
+  await pause(http.timing.grace, signal, ready.promise).catch(() => {});
   return {
     async [Symbol.asyncDispose](): Promise<void> {
       disposed = true;

@@ -78,20 +78,20 @@ export class Farm {
     let holder = receipt && await findHolder(this.#members, receipt, signal);
     if (receipt && holder && !receipt.files) state.sent.add(receipt.promptId);
     for (;; holder = undefined) {
-      const giveBack = await this.#slots.take(signal, onWait);
+      const release = await this.#slots.take(signal, onWait);
       const member = holder ?? chooseMember(this.#candidates(state), models, this.#needsRoom(job));
       member.load++;
       member.models = models;
       member.givenAt = performance.now();
-      using place = new DisposableStack();
-      place.defer(() => {
+      using slot = new DisposableStack();
+      slot.defer(() => {
         member.load--;
-        giveBack();
+        release();
       });
       try {
         const files = receipt && holder
-          ? await attachJob(holder.http, job, receipt, this.#followOptions(holder, state, place))
-          : await this.#runOn(member, state, place);
+          ? await attachJob(holder.http, job, receipt, this.#followOptions(holder, state, slot))
+          : await this.#runOn(member, state, slot);
         if (files) return files;
       } catch (error) {
         // A node's exception may repeat anything that the server was sent.
@@ -126,7 +126,7 @@ export class Farm {
   async #runOn(
     member: Member,
     state: JobState,
-    place: DisposableStack,
+    slot: DisposableStack,
   ): Promise<Uint8Array[] | undefined> {
     const { job, options } = state, { signal, onProgress } = options, { http } = member;
     state.started = false;
@@ -138,7 +138,7 @@ export class Farm {
     if (this.#needsRoom(job)) {
       const onWait = (): void =>
         onProgress?.({ step: job.label, message: "waiting for earlier jobs" });
-      place.defer(await member.heavyJobs.take(signal, onWait));
+      slot.defer(await member.heavyJobs.take(signal, onWait));
       const elsewhere = (freeTheirs: boolean): Promise<boolean> =>
         this.#anyHasRoom(this.#others(member, state), freeTheirs, signal);
       const waiter = { step: job.label, signal, onProgress };
@@ -149,7 +149,7 @@ export class Farm {
     }
     for (let resends = 0;;) {
       try {
-        return await runJob(http, job, this.#followOptions(member, state, place));
+        return await runJob(http, job, this.#followOptions(member, state, slot));
       } catch (error) {
         const lost = error instanceof LostError && !this.#others(member, state).length;
         if (lost && resends++ < RESENDS) {
@@ -178,7 +178,7 @@ export class Farm {
     return true;
   }
 
-  #followOptions(member: Member, state: JobState, place: DisposableStack): FollowOptions {
+  #followOptions(member: Member, state: JobState, slot: DisposableStack): FollowOptions {
     const { failover, outage } = member.http.timing;
     return {
       ...state.options,
@@ -195,7 +195,7 @@ export class Farm {
       // The next job need not wait for this one's download.
       onEnd() {
         member.freedAt = member.deadUntil = undefined;
-        place.dispose();
+        slot.dispose();
       },
     };
   }

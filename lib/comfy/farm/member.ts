@@ -22,7 +22,7 @@ export class Member {
   deadUntil?: number;
   /** Until when it counts as short of memory. */
   lowMemoryUntil = 0;
-  /** When it was told to drop its models, unless it is known to have run a job since. */
+  /** When it was last asked to unload its models. Cleared when it runs a job, which loads some. */
   freedAt?: number;
   /** Jobs that wait for memory go one at a time, or a reading would be stale when the job starts. */
   readonly heavyJobs = new Semaphore(1);
