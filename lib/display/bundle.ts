@@ -1,18 +1,12 @@
 import { type Batch, batchReport } from "../apps/batch/result.ts";
 import type { Comparison } from "../apps/compare/compare.ts";
 import { comparisonReport } from "../apps/compare/report.ts";
-import type { Report } from "../apps/report.ts";
-import type { Scene } from "../apps/stills/scene.ts";
-import type { Tile } from "../apps/stills/tile.ts";
 import { type Study, studyReport } from "../apps/study/result.ts";
 import { sweepReport } from "../apps/sweep/report.ts";
 import type { Sweep } from "../apps/sweep/sweep.ts";
 import type { MimeBundle, Showable } from "../base/showable.ts";
 import { formatReport, type ServerReport } from "../chain/check.ts";
 import { describePlan, type Plan } from "../chain/plan.ts";
-import type { Animation, Clip, Selection, StartImage } from "../chain/results.ts";
-import type { Sprite } from "../steps/sprite/mod.ts";
-import type { Score } from "../steps/verdict/score.ts";
 import { toHtml } from "./html.ts";
 import { toPng } from "./png.ts";
 import { animationView, clipView } from "./results/animation.ts";
@@ -22,66 +16,33 @@ import { selectionView } from "./results/selection.ts";
 import { sceneView, spriteView, startImageView, tileView } from "./results/still.ts";
 import { column, text, type View } from "./view.ts";
 
-type Result =
-  | Sprite
-  | StartImage
-  | Clip
-  | Selection
-  | Animation
-  | ServerReport
-  | Score
-  | Sweep
-  | Plan
-  | Batch
-  | Comparison
-  | Study
-  | Report
-  | Scene
-  | Tile
-  | { kind: "view"; view: View };
+/** The view of each kind of result. A new kind adds its row here. */
+const VIEWS: Record<string, (result: never) => View> = {
+  "sprite": spriteView,
+  "start-image": startImageView,
+  "clip": clipView,
+  "selection": selectionView,
+  "animation": animationView,
+  "score": scoreView,
+  "scene": sceneView,
+  "tile": tileView,
+  "report": reportView,
+  "sweep": (sweep: Sweep) => reportView(sweepReport(sweep)),
+  "batch": (batch: Batch) => reportView(batchReport(batch)),
+  "comparison": (comparison: Comparison) => reportView(comparisonReport(comparison)),
+  "study": (study: Study) => reportView(studyReport([study])),
+  "plan": (plan: Plan) => column([text("Plan", "title"), text(describePlan(plan))], 4),
+  "server-report": (report: ServerReport) =>
+    column([
+      text(`The server is ${report.ok ? "ready" : "not ready"}`, "title"),
+      text(formatReport(report), "code"),
+    ]),
+  "view": ({ view }: { view: View }) => view,
+};
 
-/** The view of any result. A new kind of result adds its line here. */
-export function viewOf(value: Showable): View {
-  const result = value as Result;
-  switch (result.kind) {
-    case "sprite":
-      return spriteView(result);
-    case "start-image":
-      return startImageView(result);
-    case "clip":
-      return clipView(result);
-    case "selection":
-      return selectionView(result);
-    case "animation":
-      return animationView(result);
-    case "server-report":
-      return column([
-        text(`The server is ${result.ok ? "ready" : "not ready"}`, "title"),
-        text(formatReport(result), "code"),
-      ]);
-    case "score":
-      return scoreView(result);
-    case "sweep":
-      return reportView(sweepReport(result));
-    case "batch":
-      return reportView(batchReport(result));
-    case "plan":
-      return column([text("Plan", "title"), text(describePlan(result))], 4);
-    case "comparison":
-      return reportView(comparisonReport(result));
-    case "study":
-      return reportView(studyReport([result]));
-    case "report":
-      return reportView(result);
-    case "scene":
-      return sceneView(result);
-    case "tile":
-      return tileView(result);
-    case "view":
-      return result.view;
-    default:
-      return text(value.kind, "title");
-  }
+/** The view of any result. */
+export function viewOf(result: Showable): View {
+  return VIEWS[result.kind](result as never);
 }
 
 /** A view in every form that a notebook stores. Its titles are the plain text. */

@@ -9,10 +9,8 @@ setRenderer({
     return await toBundle(viewOf(value));
   },
   async page(value, title) {
-    const [{ viewOf }, { toPage }] = await Promise.all([
-      import("./bundle.ts"),
-      import("./html.ts"),
-    ]);
+    const { viewOf } = await import("./bundle.ts");
+    const { toPage } = await import("./html.ts");
     return await toPage(viewOf(value), title);
   },
 });
