@@ -62,6 +62,12 @@ export function colorsOf(...images: Bitmap[]): Rgb[] {
   return [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([word]) => unpackColor(word));
 }
 
+/** A copy with each packed pixel changed. */
+export function mapPixels(image: Bitmap, change: (word: number) => number): Bitmap {
+  const { width, height } = image;
+  return { width, height, data: new Uint8Array(packedPixels(image).map(change).buffer) };
+}
+
 /** A copy in which every pixel is opaque or all zero. */
 export function hardenAlpha(image: Bitmap): Bitmap {
   const hard = { ...image, data: new Uint8Array(image.data) };

@@ -2,6 +2,7 @@ import { showable } from "../../base/showable.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { decodeImage, encodePng } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";
+import type { Reel } from "../../image/reel.ts";
 import { shrink } from "../../image/resize.ts";
 import type { Sprite } from "../sprite/mod.ts";
 import type { StartImage } from "../start/mod.ts";
@@ -21,6 +22,10 @@ export interface ClipFacts {
   readonly extraColors?: readonly Rgb[];
   /** Milliseconds that each frame shows, where the file says so. */
   readonly delays?: readonly number[];
+  /** Whether the frames are one whole animation, timed by `delays`, as a run's or an artist's are. */
+  readonly whole?: boolean;
+  /** Set if the frames are finished art, which keeps every pixel: what else their file says. */
+  readonly asDrawn?: Partial<Pick<Reel, "pivots" | "events" | "tags">>;
   /** The sprite that a clip from a file shows in its first frame. */
   readonly sprite?: Sprite;
   /** How the motion is meant to be picked, where its source knows. */

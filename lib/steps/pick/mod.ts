@@ -3,7 +3,7 @@ import { choice, list, truth, whole } from "../../base/options/fields.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import { boundsOf } from "../../image/geometry.ts";
+import { boundsOf, flatten } from "../../image/geometry.ts";
 import { keyedColor } from "../../vision/backdrop/border.ts";
 import { cutOut } from "../../vision/backdrop/cut_out.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
@@ -79,6 +79,7 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
 async function select(clip: Clip, options: PickOptions, call: CallOptions): Promise<Selection> {
   call.onProgress?.({ step: "Pick", message: "looking for the motion" });
   const mode = options.mode ?? clip.mode ?? "loop", sprite = spriteOf(clip);
+  if (clip.asDrawn) return await selectAsDrawn(clip, mode, options);
   const hints = {
     colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
   };
@@ -109,6 +110,29 @@ async function select(clip: Clip, options: PickOptions, call: CallOptions): Prom
         plate(frame, layouts[i], { cell: grid.cell, fill: fillOf(frame), repaint })
       ),
     notes: [...choice.notes, ...notes],
+  };
+}
+
+/** Finished art has no backdrop to remove and no grid to find. */
+async function selectAsDrawn(
+  clip: Clip,
+  mode: "loop" | "once",
+  options: PickOptions,
+): Promise<Selection> {
+  const choice = choose(clip.previews, mode, options, clip);
+  const frames = await clip.frames(choice.picked);
+  const grid = { x: 0, y: 0, width: clip.width, height: clip.height, cell: 1 };
+  const key = keyFor(frames[0]);
+  return {
+    ...choice,
+    kind: "selection",
+    clip,
+    mode: options.pingpong ? "loop" : mode,
+    frames,
+    grid,
+    layouts: frames.map(() => grid),
+    key,
+    plates: () => frames.map((frame) => flatten(frame, key.color)),
   };
 }
 

@@ -1,4 +1,5 @@
 import workflow from "../../../workflows/refiner.json" with { type: "json" };
+import { digest } from "../../base/digest.ts";
 import { InputError } from "../../base/errors.ts";
 import { mean } from "../../base/numbers.ts";
 import { choice, number } from "../../base/options/fields.ts";
@@ -6,8 +7,8 @@ import type { RunOptions } from "../../comfy/server.ts";
 import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { paletteSource } from "../../image/color_fields.ts";
-import { boundsOf, unionOf } from "../../image/geometry.ts";
-import type { Reel } from "../../image/reel.ts";
+import { boundsOf, mirror, unionOf } from "../../image/geometry.ts";
+import { type Reel, tagsAfter } from "../../image/reel.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
 import { motionStep, SOURCES, spriteOf } from "../motion/mod.ts";
@@ -16,18 +17,22 @@ import { type StartImage, startStep } from "../start/mod.ts";
 import { only, type Parsed, type Step } from "../step.ts";
 import { STORED } from "../stored.ts";
 import { collapsePlates } from "./collapse_plates.ts";
-import { recolor } from "./recolor.ts";
+import { recoloring } from "./recolor.ts";
 import { refineFrames, refinerJob } from "./refiner.ts";
 
 const USUAL_FPS = 10;
 const VIDEO_COLORS = 24;
 /** A file with no more colours than this was drawn, not filmed. */
 const ARTIST_COLORS = 64;
+/** Hexadecimal digits in the name of a pose: enough to tell a few hundred frames apart. */
+const POSE_DIGITS = 8;
 
 /** Frames on the exact grid, with their timing. */
 export interface Raster extends Reel {
-  /** The frames before they took on a palette that the user gave. */
-  readonly inOwnColors: readonly Bitmap[];
+  /** Names the clip frame behind each frame, so that an edit can find it in a later result. */
+  readonly poses: readonly string[];
+  /** The sprite as the frames should show it: turned their way, and in their palette. */
+  readonly sprite?: Bitmap;
   /** The colours that they were locked to. None, if they keep the video's. */
   readonly lockedTo: readonly Rgb[];
 }
@@ -90,7 +95,7 @@ async function makeRaster(
   run: RunOptions,
 ): Promise<Raster> {
   run.onProgress?.({ step: "Raster", message: "collapsing to the grid" });
-  const { clip, holds, grid, redrawn } = selection;
+  const { clip, picked, grid, redrawn } = selection;
   const rule = paletteRule(selection, options);
   const plates = options.raster === "refiner"
     ? await refineFrames(redrawn?.frames ?? selection.plates(), {
@@ -99,24 +104,38 @@ async function makeRaster(
       version: options.version,
     }, run)
     : redrawn?.frames;
+  const sprite = spriteOf(clip)?.image;
   const inOwnColors = plates
-    ? collapsePlates(plates, grid.width, rule, spriteOf(clip)?.image)
+    ? collapsePlates(plates, grid.width, rule, sprite)
+    : clip.asDrawn
+    ? selection.frames
     : collapseVideo(selection, rule);
   // Keying and the colour fit need the colours that the video has, so a given palette comes last.
-  const frames = Array.isArray(options.palette)
-    ? recolor(inOwnColors, [...options.palette, ...options.extra_colors])
-    : inOwnColors;
-  const fps = options.fps ?? USUAL_FPS * (clip.tempo ?? 1);
-  const tick = 1000 / fps / mean(holds);
+  const given = Array.isArray(options.palette) && [...options.palette, ...options.extra_colors];
+  const repaint = given ? recoloring(inOwnColors, given) : (image: Bitmap) => image;
+  const frames = inOwnColors.map(repaint);
   const pivot = footPoint(selection, frames);
+  const { pivots, events = [], tags } = clip.asDrawn ?? {};
   return {
     frames,
-    durations: holds.map((hold) => hold * tick),
-    pivots: frames.map(() => pivot),
+    durations: durationsOf(selection, options),
+    pivots: picked.map((t) => pivots?.[t] ?? pivot),
     loop: selection.mode === "loop",
-    inOwnColors,
-    lockedTo: rule.free ? [] : rule.fixed,
+    events: picked.flatMap((t, frame) =>
+      events.filter((event) => event.frame === t).map(({ name }) => ({ frame, name }))
+    ),
+    tags: tags && tagsAfter(tags, picked),
+    poses: picked.map((t) => digest(clip.previews[t].data).slice(0, POSE_DIGITS)),
+    sprite: sprite && repaint(clip.mirrored ? mirror(sprite) : sprite),
+    lockedTo: given || (rule.free ? [] : rule.fixed),
   };
+}
+
+function durationsOf({ clip, holds }: Selection, { fps }: RasterOptions): number[] {
+  // Rounding undoes the error of dividing each delay by the mean, which made it a hold.
+  if (clip.whole && !fps) return holds.map((hold) => +(hold * mean(clip.delays!)).toFixed(6));
+  const tick = 1000 / (fps ?? USUAL_FPS * (clip.tempo ?? 1)) / mean(holds);
+  return holds.map((hold) => hold * tick);
 }
 
 function paletteRule({ clip }: Selection, options: RasterOptions): PaletteRule {

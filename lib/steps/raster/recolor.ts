@@ -1,6 +1,6 @@
 import {
   type Bitmap,
-  createBitmap,
+  mapPixels,
   packColor,
   packedPixels,
   unpackColor,
@@ -23,30 +23,39 @@ const BORDER_WEIGHT = 1.5;
 const HUE_WEIGHT = 1.5;
 const ROUNDS = 4;
 
+/** Repaints frames in another palette, each colour by the same one throughout. */
+export function recolor(frames: readonly Bitmap[], palette: readonly Rgb[]): Bitmap[] {
+  return frames.map(recoloring(frames, palette));
+}
+
 /**
- * Repaints frames in another palette, each colour by the same one throughout. The nearest colour
+ * The way of repainting that suits `frames`, for them or any picture like them. The nearest colour
  * alone would merge shades and lose the drawing, so colours that touch stay apart where they can.
  * A colour that the palette has is kept.
  */
-export function recolor(frames: readonly Bitmap[], palette: readonly Rgb[]): Bitmap[] {
+export function recoloring(
+  frames: readonly Bitmap[],
+  palette: readonly Rgb[],
+): (image: Bitmap) => Bitmap {
   const inks = inksOf(frames), labs = palette.map(labOf);
   const largestFirst = [...inks.values()].sort((a, b) => b.area - a.area);
   for (let round = 0; round < ROUNDS; round++) {
     for (const ink of largestFirst) ink.choice = choose(ink, labs);
   }
   const packed = palette.map(packColor);
-  return frames.map((frame) => {
-    const result = createBitmap(frame.width, frame.height);
-    packedPixels(result).set(
-      packedPixels(frame).map((word) => word && packed[inks.get(word)!.choice]),
-    );
-    return result;
-  });
+  const choiceFor = (word: number): number =>
+    inks.get(word)?.choice ?? choose(inkOf(word, 1), labs);
+  return (image) =>
+    mapPixels(image, (word) => word && word & 0xff000000 | packed[choiceFor(word)] & 0xffffff);
 }
 
 function labOf(color: Rgb): Lab {
   const [lightness, a, b] = toLab(color);
   return [lightness, a * HUE_WEIGHT, b * HUE_WEIGHT];
+}
+
+function inkOf(word: number, area: number): Ink {
+  return { lab: labOf(unpackColor(word)), area, borders: new Map(), choice: -1 };
 }
 
 function inksOf(frames: readonly Bitmap[]): Map<number, Ink> {
@@ -55,8 +64,7 @@ function inksOf(frames: readonly Bitmap[]): Map<number, Ink> {
     const pixels = packedPixels(frame), { width } = frame;
     pixels.forEach((word, i) => {
       if (!word) return;
-      const ink = inks.get(word) ??
-        { lab: labOf(unpackColor(word)), area: 0, borders: new Map(), choice: -1 };
+      const ink = inks.get(word) ?? inkOf(word, 0);
       inks.set(word, ink);
       ink.area++;
       for (const before of [i % width ? pixels[i - 1] : 0, pixels[i - width]]) {

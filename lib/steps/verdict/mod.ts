@@ -1,6 +1,5 @@
 import { colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import { mirror } from "../../image/geometry.ts";
 import { gifSpeedNotes } from "../../image/gif.ts";
 import type { Reel } from "../../image/reel.ts";
 import { spriteOf } from "../motion/mod.ts";
@@ -32,12 +31,12 @@ export const verdictStep: Step<Input, Animation, Record<never, never>, typeof AD
   options: {},
   reads: ADVISED,
   ignores: (options) => Object.keys(options),
-  run({ selection, raster: { inOwnColors, lockedTo, ...reel } }, options) {
+  run({ selection, raster: { poses: _, sprite: shown, lockedTo, ...reel } }, options) {
     const { clip, mode, cycle, redrawn } = selection;
     const sprite = spriteOf(clip);
-    const score = scoreFrames(inOwnColors, {
+    const score = scoreFrames(reel.frames, {
       mode,
-      sprite: sprite && clip.mirrored ? mirror(sprite.image) : sprite?.image,
+      sprite: shown,
       palette: lockedTo,
       source: clip.source,
       recipe: { ...options, margin: clip.start?.margin ?? options.margin },

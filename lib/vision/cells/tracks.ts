@@ -118,7 +118,7 @@ function fractionOf([u, v]: MotionVector, pointsPerCell: number): MotionVector {
 
 /**
  * Joins the cells of `frame` to the tracks of `earlier` wherever a patch has only moved, in place.
- * `features` is the frame's fine features, and `taken` marks the cells that are joined already.
+ * `features` samples the frame at several points a cell, and `taken` marks the cells that are joined already.
  */
 function join(frame: Tracked, features: FeatureMap, earlier: Tracked, taken: Uint8Array): void {
   const { width, height, pointsPerCell } = features,
