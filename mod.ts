@@ -32,6 +32,7 @@ export type { Reel } from "./lib/image/reel.ts";
 export { readRecipe, saveRecipe } from "./lib/recipe/recipe.ts";
 export { save } from "./lib/output/save.ts";
 export { exportAnimations } from "./lib/output/export/export.ts";
+export { importAnimation } from "./lib/apps/import.ts";
 export { sequence } from "./lib/apps/sequence.ts";
 export { batch } from "./lib/apps/batch/batch.ts";
 export type { Recipe, RecipeInput } from "./lib/recipe/schema.ts";

@@ -1,9 +1,8 @@
 import sharp from "sharp";
-import { InputError, messageOf } from "../base/errors.ts";
 import { apngHeader, decodeApng } from "./apng.ts";
 import type { Bitmap } from "./bitmap.ts";
 import { decodeBmp } from "./bmp.ts";
-import { checkPixels, isAseprite, lookalike, sniffImage } from "./sniff.ts";
+import { checkPixels, isAseprite, lookalike, sniffImage, undecodable } from "./sniff.ts";
 
 sharp.cache(false);
 
@@ -113,16 +112,7 @@ async function withAdvice<T>(
   try {
     return await work();
   } catch (cause) {
-    if (cause instanceof InputError) throw cause;
-    const format = sniffImage(bytes)?.toUpperCase() ?? (isAseprite(bytes) && "Aseprite");
-    const detail = cause instanceof RangeError
-      ? ""
-      : ` (${messageOf(cause).trim().split("\n")[0]})`;
-    const why = format
-      ? `the ${format} file is damaged or cut short${detail}. Copy it again, or save it again as PNG`
-      : `it ${lookalike(bytes) ?? "is in no known picture format"}. ` +
-        "Give a PNG, GIF, WebP, BMP, JPEG or Aseprite file";
-    throw new InputError(`Cannot read ${name} as a picture: ${why}.`, { cause });
+    throw undecodable(bytes, name, cause);
   }
 }
 

@@ -1,6 +1,6 @@
 // What a file's first bytes tell before it is decoded: its format, and whether it is too large.
 import { FILE_MAGIC } from "./aseprite/format.ts";
-import { InputError } from "../base/errors.ts";
+import { InputError, messageOf } from "../base/errors.ts";
 
 /** The kinds of picture file that are read. */
 type ImageFormat = "png" | "gif" | "webp" | "jpeg" | "bmp";
@@ -78,4 +78,16 @@ export function checkPixels(name: string, width: number, height: number, frames 
         `${MOST_ANIMATED_PIXELS / 1e6} million pixels in all. Shorten it, or export it as mp4.`,
     );
   }
+}
+
+/** The advice for a file whose decoder failed with `cause`. */
+export function undecodable(bytes: Uint8Array, name: string, cause: unknown): InputError {
+  if (cause instanceof InputError) return cause;
+  const format = sniffImage(bytes)?.toUpperCase() ?? (isAseprite(bytes) && "Aseprite");
+  const detail = cause instanceof RangeError ? "" : ` (${messageOf(cause).trim().split("\n")[0]})`;
+  const why = format
+    ? `the ${format} file is damaged or cut short${detail}. Copy it again, or save it again as PNG`
+    : `it ${lookalike(bytes) ?? "is in no known picture format"}. ` +
+      "Give a PNG, GIF, WebP, BMP, JPEG or Aseprite file";
+  return new InputError(`Cannot read ${name} as a picture: ${why}.`, { cause });
 }

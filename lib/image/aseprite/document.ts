@@ -1,6 +1,7 @@
-import { packColor } from "../bitmap.ts";
+import { packColor, type Point } from "../bitmap.ts";
+import type { Tag } from "../reel.ts";
 import { checkPixels } from "../sniff.ts";
-import { CHUNK, FILE_FLAG, HEADER_BYTES, LAYER_FLAG } from "./format.ts";
+import { CHUNK, DIRECTIONS, FILE_FLAG, HEADER_BYTES, LAYER_FLAG, SLICE_FLAG } from "./format.ts";
 
 /** A layer or a group. Layers are listed from the bottom up, each group before what it holds. */
 export interface Layer {
@@ -34,9 +35,24 @@ export interface Document {
   readonly transparentIndex: number;
   readonly layers: readonly Layer[];
   readonly frames: readonly Frame[];
+  readonly tags: readonly StoredTag[];
+  readonly slices: readonly Slice[];
+}
+
+/** A tag as the file has it. `repeat` counts passes in one direction, and 0 is for ever. */
+export interface StoredTag extends Omit<Tag, "loop"> {
+  readonly repeat: number;
+}
+
+/** A named box. Each of its pivots lies on the canvas, and holds from its frame on. */
+export interface Slice {
+  readonly name: string;
+  readonly pivots: readonly (Point & { readonly frame: number })[];
 }
 
 interface Frame {
+  /** Milliseconds. */
+  readonly duration: number;
   readonly cels: Cel[];
   palette: Uint32Array;
 }
@@ -52,16 +68,25 @@ export function readDocument(bytes: Uint8Array, name: string): Document {
   const layers: Layer[] = [];
   const parents: Layer[] = [];
   const frames: Frame[] = [];
+  const tags: StoredTag[] = [];
+  const slices: Slice[] = [];
   let hasNewPalette = false;
   for (let at = HEADER_BYTES.file; frames.length < count;) {
     const body = block(file, at, HEADER_BYTES.frame);
-    const frame: Frame = { cels: [], palette: frames.at(-1)?.palette ?? new Uint32Array(256) };
+    const frame: Frame = {
+      // Old files state one speed for all frames.
+      duration: u16(file, at + 8) || u16(file, 18),
+      cels: [],
+      palette: frames.at(-1)?.palette ?? new Uint32Array(256),
+    };
     let left = file.getUint32(at + 12, true) || u16(file, at + 6);
     for (let next = 0; left > 0 && next < body.byteLength; left--) {
       const chunk = block(body, next, HEADER_BYTES.chunk);
       const type = u16(body, next + 4);
       if (type === CHUNK.layer) layers.push(readLayer(chunk, parents, flags));
       if (type === CHUNK.cel) frame.cels.push(readCel(chunk));
+      if (type === CHUNK.tags) tags.push(...readTags(chunk));
+      if (type === CHUNK.slice) slices.push(readSlice(chunk));
       if (type === CHUNK.palette) {
         frame.palette = readPalette(chunk, frame.palette);
         hasNewPalette = true;
@@ -74,7 +99,8 @@ export function readDocument(bytes: Uint8Array, name: string): Document {
     frames.push(frame);
     at += HEADER_BYTES.frame + body.byteLength;
   }
-  return { width, height, depth: bits / 8, transparentIndex: file.getUint8(28), layers, frames };
+  const transparentIndex = file.getUint8(28);
+  return { width, height, depth: bits / 8, transparentIndex, layers, frames, tags, slices };
 }
 
 /** The 16-bit number at an offset. */
@@ -89,15 +115,20 @@ function block(view: DataView, at: number, header: number): DataView {
   return new DataView(view.buffer, view.byteOffset + at + header, size - header);
 }
 
+/** The text at an offset, which starts with its length in bytes. */
+function textAt(view: DataView, at: number): string {
+  const bytes = new Uint8Array(view.buffer, view.byteOffset + at + 2, u16(view, at));
+  return new TextDecoder().decode(bytes);
+}
+
 function readLayer(chunk: DataView, parents: Layer[], fileFlags: number): Layer {
   const flags = u16(chunk, 0);
   const group = u16(chunk, 2) === 1;
   const level = u16(chunk, 4);
   const parent = parents[level - 1];
   const hasOpacity = fileFlags & (group ? FILE_FLAG.groupOpacity : FILE_FLAG.layerOpacity);
-  const name = new Uint8Array(chunk.buffer, chunk.byteOffset + 18, u16(chunk, 16));
   return parents[level] = {
-    name: new TextDecoder().decode(name),
+    name: textAt(chunk, 16),
     shown: (flags & (LAYER_FLAG.visible | LAYER_FLAG.reference)) === LAYER_FLAG.visible &&
       (parent?.shown ?? true),
     background: !!(flags & LAYER_FLAG.background),
@@ -111,6 +142,35 @@ function readCel(chunk: DataView): Cel {
   const body = new DataView(chunk.buffer, chunk.byteOffset + 16, chunk.byteLength - 16);
   const opacity = chunk.getUint8(6) / 255;
   return { layer: u16(chunk, 0), x, y, opacity, type: u16(chunk, 7), zIndex, body };
+}
+
+function readTags(chunk: DataView): StoredTag[] {
+  const tags: StoredTag[] = [];
+  for (let at = 10; tags.length < u16(chunk, 0); at += 19 + u16(chunk, at + 17)) {
+    tags.push({
+      name: textAt(chunk, at + 17),
+      from: u16(chunk, at),
+      to: u16(chunk, at + 2),
+      direction: DIRECTIONS[chunk.getUint8(at + 4)] ?? "forward",
+      repeat: u16(chunk, at + 5),
+    });
+  }
+  return tags;
+}
+
+function readSlice(chunk: DataView): Slice {
+  const flags = chunk.getUint32(4, true);
+  const count = flags & SLICE_FLAG.pivot ? chunk.getUint32(0, true) : 0;
+  const pivotAt = flags & SLICE_FLAG.ninePatch ? 36 : 20;
+  const pivots = [];
+  for (let at = 14 + u16(chunk, 12); pivots.length < count; at += pivotAt + 8) {
+    pivots.push({
+      frame: chunk.getUint32(at, true),
+      x: chunk.getInt32(at + 4, true) + chunk.getInt32(at + pivotAt, true),
+      y: chunk.getInt32(at + 8, true) + chunk.getInt32(at + pivotAt + 4, true),
+    });
+  }
+  return { name: textAt(chunk, 12), pivots };
 }
 
 function readPalette(chunk: DataView, before: Uint32Array): Uint32Array {

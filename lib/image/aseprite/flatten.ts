@@ -12,7 +12,8 @@ export function openAseprite(bytes: Uint8Array, name: string): Opened {
   return { count: document.frames.length, frame: (index) => flatten(document, index, name) };
 }
 
-function flatten(document: Document, index: number, name: string): Bitmap {
+/** One frame of a document, as an export would show it. */
+export function flatten(document: Document, index: number, name: string): Bitmap {
   const { layers, frames, depth, transparentIndex } = document;
   const { palette } = frames[index];
   const cels = frames[index].cels.filter((cel) => layers[cel.layer]?.shown)

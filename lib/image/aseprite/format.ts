@@ -19,3 +19,6 @@ export const CHUNK = {
 export const FILE_FLAG = { layerOpacity: 1, groupOpacity: 2 } as const;
 export const LAYER_FLAG = { visible: 1, editable: 2, background: 8, reference: 64 } as const;
 export const CEL_TYPE = { raw: 0, linked: 1, compressed: 2 } as const;
+export const SLICE_FLAG = { ninePatch: 1, pivot: 2 } as const;
+/** The directions of a tag, by their number. */
+export const DIRECTIONS = ["forward", "reverse", "pingpong", "pingpong_reverse"] as const;
