@@ -8,6 +8,7 @@ import "../display/register.ts";
 /** The commands' modules, in the order of the help. */
 const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   animate: async () => (await import("./animate.ts")).addAnimate,
+  import: async () => (await import("./import.ts")).addImport,
   sequence: async () => (await import("./sequence.ts")).addSequence,
   batch: async () => (await import("./batch.ts")).addBatch,
   export: async () => (await import("./export.ts")).addExport,

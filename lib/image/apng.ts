@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { crc32, deflateSync } from "node:zlib";
 import { clamp, minBy, range } from "../base/numbers.ts";
 import type { Reel } from "./reel.ts";
-import { type Bitmap, type Box, createBitmap } from "./bitmap.ts";
+import { type Bitmap, type Box, createBitmap, type Point } from "./bitmap.ts";
 import { sniffImage } from "./sniff.ts";
 
 const SIGNATURE = Uint8Array.of(137, 80, 78, 71, 13, 10, 26, 10);
@@ -34,17 +34,29 @@ export interface ApngHeader {
   readonly count: number;
   /** How often it plays; 0 is for ever. */
   readonly plays: number;
+  /** The foot point, in a file that `encodeApng` wrote. */
+  readonly pivot?: Point;
 }
 
 /** The header of an animated PNG, or `undefined` for any other file. */
 export function apngHeader(bytes: Uint8Array): ApngHeader | undefined {
   if (sniffImage(bytes) !== "png") return;
+  let header: ApngHeader | undefined;
+  let pivot: Point | undefined;
   for (const { type, data } of chunksOf(bytes)) {
-    if (type === "IDAT") return;
+    if (type === "IDAT") break;
     if (type === "acTL" && data.length >= 8) {
-      return { count: data.readUint32BE(0), plays: data.readUint32BE(4) };
+      header = { count: data.readUint32BE(0), plays: data.readUint32BE(4) };
     }
+    if (type === "tEXt") pivot ??= pivotIn(data.toString("latin1"));
   }
+  return header && pivot ? { ...header, pivot } : header;
+}
+
+function pivotIn(text: string): Point | undefined {
+  const [keyword, value = ""] = text.split("\0");
+  const [x, y] = value.split(",").map(Number);
+  return keyword === "pivot" && Number.isFinite(x + y) ? { x, y } : undefined;
 }
 
 /** The frames of an animated PNG as a player shows them. Of a cut file, those before the cut. */

@@ -11,6 +11,8 @@ export interface Decoded {
   readonly frames: Bitmap[];
   /** Milliseconds a frame; empty for a still. */
   readonly delays: number[];
+  /** How often an animated file plays; 0 is for ever. */
+  readonly plays?: number;
 }
 
 /** An image file whose header has been read, and whose frames are within the limit. */
@@ -42,10 +44,11 @@ export async function decodeFrames(
 ): Promise<Decoded> {
   const apng = apngHeader(bytes);
   if (apng?.count) {
-    return await withAdvice(bytes, name, () => {
+    return await withAdvice(bytes, name, async () => {
       const { width, height } = pngHeader(bytes);
       checkPixels(name, width, height, apng.count);
-      return decodeApng(bytes, async (png) => (await pixelsOf(png, {}))[0]);
+      const decoded = await decodeApng(bytes, async (png) => (await pixelsOf(png, {}))[0]);
+      return { ...decoded, plays: apng.plays };
     });
   }
   const format = sniffImage(bytes);
@@ -53,9 +56,10 @@ export async function decodeFrames(
     return { frames: [await decodeImage(bytes, name)], delays: [] };
   }
   return await withAdvice(bytes, name, async () => {
-    const { width, height, pages, delay } = await headerOf(bytes);
+    const { width, height, pages, delay, loop } = await headerOf(bytes);
     checkPixels(name, width, height, pages);
-    return { frames: await pixelsOf(bytes, { pages: first ?? -1 }), delays: delay ?? [] };
+    const frames = await pixelsOf(bytes, { pages: first ?? -1 });
+    return { frames, delays: delay ?? [], plays: loop };
   });
 }
 
@@ -75,7 +79,7 @@ async function open(bytes: Uint8Array, name: string): Promise<Opened> {
   };
 }
 
-type Header = { width: number; height: number; pages?: number; delay?: number[] };
+type Header = { width: number; height: number; pages?: number; delay?: number[]; loop?: number };
 
 function headerOf(bytes: Uint8Array): Promise<Header> {
   return sharp(bytes, { limitInputPixels: false }).metadata();

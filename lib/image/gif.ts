@@ -1,6 +1,6 @@
 import omggif from "omggif";
 import { minBy, range, roundRunning, sum } from "../base/numbers.ts";
-import { colorsOf, packColor, packedPixels } from "./bitmap.ts";
+import { type Bitmap, colorsOf, mapPixels, packColor, packedPixels } from "./bitmap.ts";
 import { distance, toLab } from "./color.ts";
 import type { Reel } from "./reel.ts";
 
@@ -11,9 +11,11 @@ const LEAST_CENTISECONDS = 2;
 
 /**
  * Encodes a GIF with exact colours, transparency and as true a total time as it can have. Beyond
- * 255 colours, the rarest take the nearest of the others.
+ * 255 colours, the rarest take the nearest of the others. Soft alpha is made hard.
  */
-export function encodeGif({ frames, durations, loop }: Omit<Reel, "pivots">): Uint8Array {
+export function encodeGif(reel: Omit<Reel, "pivots">): Uint8Array {
+  const { durations, loop } = reel;
+  const frames = hardened(reel.frames);
   const colors = colorsOf(...frames);
   const kept = colors.slice(0, MOST_COLORS);
   const labs = kept.map(toLab);
@@ -42,6 +44,17 @@ export function encodeGif({ frames, durations, loop }: Omit<Reel, "pivots">): Ui
     });
   });
   return bytes.slice(0, writer.end());
+}
+
+/** Alpha is cut at half of the most opaque pixel, so that a see-through ghost is not lost. */
+function hardened(frames: readonly Bitmap[]): Bitmap[] {
+  let peak = 1;
+  for (const { data } of frames) {
+    for (let at = 3; at < data.length && peak < 255; at += 4) peak = Math.max(peak, data[at]);
+  }
+  return frames.map((frame) =>
+    mapPixels(frame, (word) => 2 * (word >>> 24) >= peak ? word | 0xff000000 : 0)
+  );
 }
 
 /** The note for frames too short for a GIF, given their milliseconds; empty if there are none. */

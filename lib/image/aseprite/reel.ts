@@ -1,4 +1,5 @@
 import type { Point } from "../bitmap.ts";
+import { isOneTag } from "../playing.ts";
 import type { Reel, Tag } from "../reel.ts";
 import { checkPixels, undecodable } from "../sniff.ts";
 import { type Document, readDocument, type StoredTag } from "./document.ts";
@@ -26,12 +27,11 @@ function reelOf(document: Document, name: string): DrawnReel {
   const count = document.frames.length;
   checkPixels(name, document.width, document.height, count);
   const tags = document.tags.map((tag) => tagOf(tag, count)).filter(({ from, to }) => from <= to);
-  const coversAll = tags.length === 1 && tags[0].from === 0 && tags[0].to === count - 1;
   return {
     frames: document.frames.map((_, i) => flatten(document, i, name)),
     durations: document.frames.map(({ duration }) => duration || USUAL_DURATION),
     pivots: pivotsOf(document),
-    loop: coversAll ? tags[0].loop : true,
+    loop: isOneTag(tags, count) ? tags[0].loop : true,
     tags,
   };
 }
@@ -44,7 +44,7 @@ function tagOf({ name, from, to, direction, repeat }: StoredTag, count: number):
     from,
     to: Math.min(to, count - 1),
     direction: repeat === 1 ? outward : direction,
-    loop: repeat === 0,
+    loop: repeat === 0 || repeat > (direction.startsWith("pingpong") ? 2 : 1),
   };
 }
 

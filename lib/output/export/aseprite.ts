@@ -4,27 +4,41 @@ import { roundRunning } from "../../base/numbers.ts";
 import {
   CEL_TYPE,
   CHUNK,
+  DIRECTIONS,
   FILE_FLAG,
   FILE_MAGIC,
   FRAME_MAGIC,
   LAYER_FLAG,
+  SLICE_FLAG,
 } from "../../image/aseprite/format.ts";
-import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
+import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import type { Character } from "./character.ts";
+import { repeatOf } from "../../image/playing.ts";
+import type { Tag } from "../../image/reel.ts";
+import { type Character, tagOf } from "./character.ts";
 
 /** A frame's duration is a 16-bit number. */
 const LONGEST_MS = 0xffff;
 const MOST_COLORS = 256;
 
-/** An RGBA .aseprite file: one layer, a tag an animation, the palette, and the pivot as a slice. */
+/**
+ * An RGBA .aseprite file: one layer, a tag an animation, the palette, and the pivot as a slice. A lone
+ * animation that has tags keeps them, and its frames as they are.
+ */
 export function encodeAseprite(character: Character): Uint8Array {
-  const { frames, actions } = character;
+  const { stem, actions, tagged } = character;
+  const { frames } = tagged ?? character;
   const { width, height } = frames[0];
   const used = colorsOf(...frames).slice(0, MOST_COLORS);
   const colors: Rgb[] = used.length ? used : [[0, 0, 0]];
-  const opening = [palette(colors), layer(character.stem), tags(character), slice(character)];
-  const body = actions.flatMap(({ durations }) => roundRunning(durations)).map((ms, i) => {
+  const opening = [
+    palette(colors),
+    layer(stem),
+    tags(tagged?.tags ?? actions.map(tagOf)),
+    slice(frames[0], tagged?.pivots ?? [character.pivot]),
+  ];
+  const reels = tagged ? [tagged] : actions;
+  const body = reels.flatMap(({ durations }) => roundRunning(durations)).map((ms, i) => {
     const chunks = [...i ? [] : opening, cel(frames[i])];
     const header = u16(FRAME_MAGIC, chunks.length, Math.min(ms, LONGEST_MS), 0);
     return sized(header, u32(chunks.length), ...chunks);
@@ -55,20 +69,22 @@ function layer(name: string): Uint8Array {
   return sized(u16(CHUNK.layer, flags), zeros(10), u8(255), zeros(3), text(name));
 }
 
-function tags({ actions }: Character): Uint8Array {
-  const entries = actions.flatMap(({ name, first, frames, loop }) => {
-    const forward = u8(0);
-    const repeat = u16(loop ? 0 : 1);
-    return [u16(first, first + frames.length - 1), forward, repeat, zeros(10), text(name)];
+function tags(all: readonly Tag[]): Uint8Array {
+  const entries = all.flatMap((tag) => {
+    const direction = u8(DIRECTIONS.indexOf(tag.direction));
+    return [u16(tag.from, tag.to), direction, u16(repeatOf(tag)), zeros(10), text(tag.name)];
   });
-  return sized(u16(CHUNK.tags, actions.length), zeros(8), ...entries);
+  return sized(u16(CHUNK.tags, all.length), zeros(8), ...entries);
 }
 
-function slice({ frames: [{ width, height }], pivot }: Character): Uint8Array {
-  const keys = 1;
-  const hasPivot = 2;
-  const key = u32(0, 0, 0, width, height, Math.round(pivot.x), Math.round(pivot.y));
-  return sized(u16(CHUNK.slice), u32(keys, hasPivot, 0), text("pivot"), key);
+/** A slice over the whole canvas, with a key at each frame where the pivot moves. */
+function slice({ width, height }: Bitmap, pivots: readonly Point[]): Uint8Array {
+  const keys = pivots.flatMap(({ x, y }, frame) =>
+    x === pivots[frame - 1]?.x && y === pivots[frame - 1].y
+      ? []
+      : [u32(frame, 0, 0, width, height, Math.round(x), Math.round(y))]
+  );
+  return sized(u16(CHUNK.slice), u32(keys.length, SLICE_FLAG.pivot, 0), text("pivot"), ...keys);
 }
 
 function cel({ width, height, data }: Bitmap): Uint8Array {

@@ -1,7 +1,8 @@
 import { InputError } from "../../base/errors.ts";
 import { type Bitmap, createBitmap, type Point } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
-import type { Reel } from "../../image/reel.ts";
+import { eventsAfter, isOneTag, playOrder } from "../../image/playing.ts";
+import type { Reel, Tag } from "../../image/reel.ts";
 import { distinct, stemOf } from "./names.ts";
 
 /** One animation of a character. */
@@ -21,12 +22,20 @@ export interface Character {
   /** The frames of every action, in order. */
   readonly frames: readonly Bitmap[];
   readonly pivot: Point;
+  /** A lone animation with tags, as it was before they became actions. */
+  readonly tagged?: Reel;
 }
 
-/** Pads every frame, by whole pixels, so that the foot points of all animations coincide. */
-export function characterOf(name: string, reels: readonly (readonly [string, Reel])[]): Character {
-  if (!reels.length) throw new InputError("There is nothing to export. Give an animation.");
-  for (const [name, reel] of reels) checkReel(name, reel);
+type Named = readonly [string, Reel];
+
+/**
+ * Pads every frame, by whole pixels, so that the foot points of all animations coincide. An animation
+ * with tags gives one action a tag.
+ */
+export function characterOf(name: string, given: readonly Named[]): Character {
+  if (!given.length) throw new InputError("There is nothing to export. Give an animation.");
+  for (const [name, reel] of given) checkReel(name, reel);
+  const reels = splitByTags(given);
   const all = reels.flatMap(([, { frames, pivots }]) =>
     frames.map((frame, i) => ({ frame, foot: pivots[i] }))
   );
@@ -44,14 +53,64 @@ export function characterOf(name: string, reels: readonly (readonly [string, Ree
 
   const stems = distinct(reels.map(([name]) => stemOf(name)));
   let next = 0;
-  const actions = reels.map(([name, { durations, loop }], i): Action => {
+  const actions = reels.map(([name, { durations, loop, events }], i): Action => {
     const first = next;
     next += durations.length;
     const own = frames.slice(first, next);
     const pivots = own.map(() => pivot);
-    return { name, stem: stems[i], first, frames: own, pivots, durations, loop };
+    return { name, stem: stems[i], first, frames: own, pivots, durations, loop, events };
   });
-  return { stem: stemOf(name), actions, frames, pivot };
+  const [[, lone]] = given;
+  const tagged = given.length === 1 && lone.tags?.length
+    ? { ...lone, tags: tagsOf(lone) }
+    : undefined;
+  return { stem: stemOf(name), actions, frames, pivot, tagged };
+}
+
+/** An animation's tags. One that covers it all loops if the animation does, which --mode sets. */
+export function tagsOf({ tags = [], frames, loop }: Reel): readonly Tag[] {
+  return isOneTag(tags, frames.length) ? [{ ...tags[0], loop }] : tags;
+}
+
+function splitByTags(reels: readonly Named[]): Named[] {
+  // Among others, an animation that is all one tag keeps the name that it was given.
+  const keepsName = ({ tags = [], frames }: Reel): boolean =>
+    !tags.length || reels.length > 1 && isOneTag(tags, frames.length);
+  const taken = reels.filter(([, reel]) => keepsName(reel)).map(([name]) => name);
+  return reels.flatMap(([name, reel]): Named[] => {
+    if (!reel.tags?.length) return [[name, reel]];
+    const tags = [...tagsOf(reel), ...untagged(reel)];
+    if (keepsName(reel)) return [[name, played(reel, tags[0])]];
+    const names = distinct([...taken, ...tags.map((tag) => tag.name || "tag")]).slice(taken.length);
+    taken.push(...names);
+    return tags.map((tag, i) => [names[i], played(reel, tag)]);
+  });
+}
+
+/** A tag for each stretch of frames that has none. */
+function untagged({ frames, tags = [], loop }: Reel): Tag[] {
+  const free = frames.map((_, i) => !tags.some(({ from, to }) => i >= from && i <= to));
+  return free.flatMap((isFree, from): Tag[] => {
+    if (!isFree || free[from - 1]) return [];
+    const to = [...free, false].indexOf(false, from) - 1;
+    return [{ name: "untagged", from, to, direction: "forward", loop }];
+  });
+}
+
+function played({ frames, durations, pivots, events = [] }: Reel, tag: Tag): Reel {
+  const order = playOrder(tag);
+  return {
+    frames: order.map((i) => frames[i]),
+    durations: order.map((i) => durations[i]),
+    pivots: order.map((i) => pivots[i]),
+    events: eventsAfter(events, order),
+    loop: tag.loop,
+  };
+}
+
+/** The range of a character's frames that an action plays. */
+export function tagOf({ name, first, frames, loop }: Omit<Action, "stem">): Tag {
+  return { name, from: first, to: first + frames.length - 1, direction: "forward", loop };
 }
 
 /** Refuses an animation that no engine could play. */
@@ -60,10 +119,21 @@ export function checkReel(name: string, reel: Reel): void {
   const whole = count > 0 && reel.durations?.length === count && reel.pivots?.length === count &&
     reel.durations.every((ms) => Number.isFinite(ms) && ms > 0) &&
     reel.pivots.every(({ x, y }) => Number.isFinite(x + y));
-  if (whole) return;
+  if (!whole) {
+    throw new InputError(
+      `Cannot export ${JSON.stringify(name)}. Give it at least one frame, and each frame a pivot ` +
+        "and a duration above 0.",
+    );
+  }
+  const stray = reel.tags?.find(({ from, to }) =>
+    !(reel.frames[from] && reel.frames[to] && from <= to)
+  );
+  if (!stray) return;
   throw new InputError(
-    `Cannot export ${JSON.stringify(name)}. Give it at least one frame, and each frame a pivot ` +
-      "and a duration above 0.",
+    `Cannot export ${JSON.stringify(name)}. Its tag ${
+      JSON.stringify(stray.name)
+    } must lie within ` +
+      `frames 0 to ${count - 1}.`,
   );
 }
 

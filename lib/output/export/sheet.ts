@@ -2,8 +2,9 @@ import { InputError } from "../../base/errors.ts";
 import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
 import { encodePng } from "../../image/codec.ts";
 import { paste } from "../../image/geometry.ts";
-import { range, roundRunning } from "../../base/numbers.ts";
-import type { Action } from "./character.ts";
+import { playOrder, repeatOf } from "../../image/playing.ts";
+import { roundRunning } from "../../base/numbers.ts";
+import { type Action, tagOf, tagsOf } from "./character.ts";
 
 /** Texture sizes, from the one that every GPU takes to the largest that any engine does. */
 const TEXTURE_SIZES = [2048, 4096, 8192, 16384];
@@ -80,27 +81,28 @@ export function sheetJson(
       }];
     })
   );
+  // Only a run's own sheet has an action with tags, and that action starts at frame 0.
+  const tags = actions.flatMap((action) => action.tags?.length ? tagsOf(action) : tagOf(action));
+  const events = actions.flatMap(({ events = [], first }) =>
+    events.map(({ frame, name }) => ({ frame: first + frame, name }))
+  );
   return {
     frames: Object.fromEntries(frames),
-    animations: Object.fromEntries(
-      actions.map(({ name, first, frames }) => [
-        name,
-        range(first, first + frames.length).map(String),
-      ]),
-    ),
+    animations: Object.fromEntries(tags.map((tag) => [tag.name, playOrder(tag).map(String)])),
     meta: {
       app: "spritereel",
       image,
       format: "RGBA8888",
       size: { w: width, h: height },
       scale: "1",
-      frameTags: actions.map(({ name, first, frames, loop }) => ({
-        name,
-        from: first,
-        to: first + frames.length - 1,
-        direction: "forward",
-        ...!loop && { repeat: "1" },
+      frameTags: tags.map((tag) => ({
+        name: tag.name,
+        from: tag.from,
+        to: tag.to,
+        direction: tag.direction,
+        ...!tag.loop && { repeat: String(repeatOf(tag)) },
       })),
+      ...events.length > 0 && { events },
     },
   };
 }

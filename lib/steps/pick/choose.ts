@@ -31,9 +31,14 @@ export function choose(
   previews: readonly Bitmap[],
   mode: "loop" | "once",
   options: ChoiceOptions,
-  { source, delays }: Pick<ClipFacts, "source" | "delays"> = { source: "video" },
+  facts: Pick<ClipFacts, "source" | "delays" | "whole" | "asDrawn"> = { source: "video" },
 ): Choice {
-  if (options.pick) return byHand(options.pick, previews.length, options);
+  const { source, delays, whole, asDrawn } = facts;
+  const meanDelay = mean(delays ?? []);
+  const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
+  if (options.pick) return byHand(options.pick, whole ? lengths : lengths.map(() => 1), options);
+  const most = options.pingpong ? (options.frames >> 1) + 1 : options.frames;
+  if (whole) return allOf(lengths, mode, asDrawn ? Infinity : most, options);
   const { kind } = SOURCES[source];
   const clip = selfSimilarity(previews);
   const drawn = previews.every(hasFewColors) ||
@@ -42,11 +47,9 @@ export function choose(
   // In a drawn action, empty frames at the end are a deliberate pause, so they are kept.
   const timed = kind === "drawn" && found.finding === "once";
   const cycle = timed ? { ...found, end: clip.count } : found;
-  const meanDelay = mean(delays ?? []);
-  const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
   const all = posesIn(clip, cycle, { drawn, lengths });
   const poses = resample(drawn || cycle.finding === "loop" ? all : holdEnds(all), {
-    most: options.pingpong ? (options.frames >> 1) + 1 : options.frames,
+    most,
     cyclic: cycle.finding === "loop" && !options.pingpong,
     sharpness: drawn ? previews.map(() => 1) : clip.sharpness,
   });
@@ -57,14 +60,36 @@ export function choose(
   };
 }
 
-function byHand(pick: readonly number[], count: number, options: ChoiceOptions): Choice {
+/** A clip that is one period or action already. It is only thinned, to `most` frames. */
+function allOf(
+  lengths: readonly number[],
+  mode: "loop" | "once",
+  most: number,
+  options: ChoiceOptions,
+): Choice {
+  const poses = resample(lengths.map((hold, frame) => ({ frame, hold })), {
+    most,
+    cyclic: mode === "loop" && !options.pingpong,
+    sharpness: lengths.map(() => 1),
+  });
+  const note = `The clip's ${lengths.length} frames were thinned to ${poses.length}. ` +
+    "A greater --frames keeps more.";
+  return {
+    ...arrange(poses, options),
+    cycle: cycleOf(mode, { start: 0, end: lengths.length }),
+    notes: poses.length < lengths.length ? [note] : [],
+  };
+}
+
+function byHand(pick: readonly number[], holds: readonly number[], options: ChoiceOptions): Choice {
+  const count = holds.length;
   const missing = pick.find((index) => index >= count);
   if (missing !== undefined) {
     throw new InputError(`pick names frame ${missing}, but the clip has frames 0 to ${count - 1}.`);
   }
   const span = { start: Math.min(...pick), end: Math.max(...pick) + 1 };
   return {
-    ...arrange(pick.map((frame) => ({ frame, hold: 1 })), options),
+    ...arrange(pick.map((frame) => ({ frame, hold: holds[frame] })), options),
     cycle: cycleOf("by-hand", span),
     notes: [],
   };

@@ -4,37 +4,60 @@ import { readBytes, readHead, unreadable } from "../../../base/files/read.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import { showable } from "../../../base/showable.ts";
 import { apngHeader } from "../../../image/apng.ts";
+import { readAsepriteReel } from "../../../image/aseprite/reel.ts";
 import { decodeFrames, openImage } from "../../../image/codec.ts";
-import { sniffImage } from "../../../image/sniff.ts";
+import { isAseprite, sniffImage } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { readFolder } from "./folder.ts";
 import { checkFrameCount, cutShort } from "./limits.ts";
 import { readMovie } from "./movie.ts";
+import { type FileClip, USUAL_DURATION, wholeFacts } from "./playback.ts";
 
-/** Like `readClipFile`, for a file that is meant to hold motion. */
-export async function readVideoFile(path: string, options: CallOptions = {}): Promise<Clip> {
-  const clip = await readClipFile(path, options);
-  if (clip.previews.length > 1) return clip;
+/** Refuses a clip of one picture. */
+export function checkHasMotion(clip: Clip, path: string): void {
+  if (clip.previews.length > 1) return;
   throw new InputError(
     `${path} holds one picture, and a video needs two or more. To animate it, give it as the ` +
       "sprite, with an --action. If it is one frame of many, name their folder.",
   );
 }
 
-/** Reads a folder of frames, a GIF, an animated WebP or PNG, or any movie that ffmpeg decodes. */
-export async function readClipFile(path: string, options: CallOptions = {}): Promise<Clip> {
-  const info = await Deno.stat(path).catch((cause) => {
-    throw unreadable(path, "video", cause);
-  });
+/**
+ * Reads a folder of frames, a run, a GIF, an animated WebP or PNG, an Aseprite file, or any movie
+ * that ffmpeg decodes.
+ */
+export async function readClipFile(path: string, options: CallOptions = {}): Promise<FileClip> {
+  const format = await formatOf(path);
   options.onProgress?.({ step: "Video", message: "reading" });
-  if (info.isDirectory) return readFolder(path, options);
-  const format = sniffImage(await readHead(path, "video"));
-  const clip = format ? await readAnimatedImage(path) : await readMovie(path, options);
+  if (format === "folder") return readFolder(path, options);
+  const readPicture = format === "aseprite" ? readAseprite : readAnimatedImage;
+  const clip = format ? await readPicture(path) : await readMovie(path, options);
   const name = `clip${format ? `.${format}` : extname(path).toLowerCase()}`;
   return showable({ ...clip, files: [{ name, read: () => readBytes(path, "video") }] });
 }
 
-async function readAnimatedImage(path: string): Promise<Clip> {
+/** Whether a path can only be read as a movie. */
+export async function isMovie(path: string): Promise<boolean> {
+  return !await formatOf(path);
+}
+
+async function formatOf(path: string): Promise<string | undefined> {
+  const info = await Deno.stat(path).catch((cause) => {
+    throw unreadable(path, "video", cause);
+  });
+  if (info.isDirectory) return "folder";
+  const head = await readHead(path, "video");
+  return sniffImage(head) ?? (isAseprite(head) ? "aseprite" : undefined);
+}
+
+async function readAseprite(path: string): Promise<FileClip> {
+  const bytes = await readBytes(path, "video");
+  checkFrameCount(path, (await openImage(bytes, path)).count);
+  const { frames, ...playback } = readAsepriteReel(bytes, path);
+  return { ...clipFromFrames(frames, wholeFacts(playback)), playback };
+}
+
+async function readAnimatedImage(path: string): Promise<FileClip> {
   const bytes = await readBytes(path, "video");
   const whole = sniffImage(bytes) === "gif" ? framesBeforeCut(bytes) : undefined;
   const apng = apngHeader(bytes);
@@ -43,9 +66,13 @@ async function readAnimatedImage(path: string): Promise<Clip> {
   const decoded = await decodeFrames(bytes, path, whole);
   if (apng && decoded.frames.length < apng.count) notes.push(cutShort(path, decoded.frames.length));
   // Browsers show a frame with no delay for 100 ms.
-  const delays = decoded.frames.map((_, i) => decoded.delays[i] || 100);
+  const delays = decoded.frames.map((_, i) => decoded.delays[i] || USUAL_DURATION);
   const fps = 1000 * delays.length / delays.reduce((a, b) => a + b);
-  return clipFromFrames(decoded.frames, { source: "video", fps, delays, notes });
+  const clip = clipFromFrames(decoded.frames, { source: "video", fps, delays, notes });
+  if (!apng && delays.length === 1 && !decoded.delays[0]) return clip;
+  const pivot = apng?.pivot;
+  const pivots = pivot && delays.map(() => pivot);
+  return { ...clip, playback: { durations: delays, loop: decoded.plays !== 1, pivots } };
 }
 
 const GIF_EXTENSION = 0x21;

@@ -6,8 +6,17 @@ import { showable } from "../../../base/showable.ts";
 import type { Bitmap } from "../../../image/bitmap.ts";
 import { decodeImage } from "../../../image/codec.ts";
 import { shrink } from "../../../image/resize.ts";
-import { type Clip, frameFileName, previewFactor } from "../clip.ts";
+import { frameFileName, previewFactor } from "../clip.ts";
 import { checkFrameCount } from "./limits.ts";
+import {
+  type FileClip,
+  framesFolder,
+  type Playback,
+  playbackFor,
+  readPlayback,
+  USUAL_DURATION,
+  wholeFacts,
+} from "./playback.ts";
 
 /** A folder does not state its speed, so it is taken to be Wan's. */
 const FOLDER_FPS = 16;
@@ -15,11 +24,14 @@ const FOLDER_FPS = 16;
 const KEPT_BYTES = 64e6;
 const DECODED_AT_ONCE = 8;
 
-/** Reads a folder with one picture a frame. */
-export async function readFolder(folder: string, { signal }: CallOptions): Promise<Clip> {
+/** Reads a folder with one picture a frame, or a run. A run's frames keep their timing. */
+export async function readFolder(given: string, { signal }: CallOptions): Promise<FileClip> {
+  const folder = await framesFolder(given);
   const entries = await Array.fromAsync(Deno.readDir(folder));
   const files = entries.filter((entry) => !entry.isDirectory).map((entry) => entry.name);
-  const { names, notes } = findSeries(files, folder);
+  const saved = await readPlayback(folder);
+  const { names, notes } = saved && savedSeries(files) || findSeries(files, folder);
+  const playback = saved ? playbackFor(names, saved) : playbackInNames(names);
   checkFrameCount(folder, names.length);
   const paths = names.map((name) => join(folder, name));
   const decode = async (i: number): Promise<Bitmap> =>
@@ -42,10 +54,12 @@ export async function readFolder(folder: string, { signal }: CallOptions): Promi
       previews.push(shrink(frame, previewFactor(frame)));
     }
   }
-  return showable<Clip>({
+  return showable<FileClip>({
     kind: "clip",
     source: "video",
     fps: FOLDER_FPS,
+    ...saved && wholeFacts(playback!),
+    playback,
     width,
     height,
     previews,
@@ -89,6 +103,9 @@ const BY_PRODUCT = /preview|sheet|atlas|thumb|palette/i;
 /** A second series with this share of the longest one's files could be the one that is meant. */
 const AMBIGUOUS_SHARE = 1 / 4;
 const MOST_NAMED = 3;
+/** GIF splitters add each frame's delay to its name. */
+const DELAY_IN_NAME = /_delay-([\d.]+)s$/;
+const BY_NAME = new Intl.Collator("en", { numeric: true });
 
 /**
  * Finds the frames among the file names of `folder`: the longest series of numbered pictures.
@@ -117,9 +134,29 @@ export function findSeries(files: readonly string[], folder: string): Series {
   return { names, notes: [...skipped(pictures, names), ...gaps(longest)] };
 }
 
+/** The frames that a run saved, with those put between them, such as `frame_03 copy.png`. */
+function savedSeries(files: readonly string[]): Series | undefined {
+  const pictures = files.filter((name) => PICTURE.test(name)).sort();
+  const names = pictures.filter((name) => /^(frame|v)_\d/i.test(name))
+    .sort((a, b) => BY_NAME.compare(stemOf(a), stemOf(b)));
+  return names.length ? { names, notes: skipped(pictures, names) } : undefined;
+}
+
+function playbackInNames(names: readonly string[]): Playback | undefined {
+  const seconds = names.map((name) => Number(stemOf(name).match(DELAY_IN_NAME)?.[1]));
+  if (seconds.some(isNaN)) return undefined;
+  return {
+    durations: seconds.map((delay) => Math.round(1000 * delay) || USUAL_DURATION),
+    loop: true,
+  };
+}
+
+function stemOf(name: string): string {
+  return name.slice(0, -extname(name).length).toLowerCase();
+}
+
 function numbered(name: string): Numbered {
-  // GIF splitters add each frame's delay to its name.
-  const stem = name.slice(0, -extname(name).length).toLowerCase().replace(/_delay-[\d.]+s$/, "");
+  const stem = stemOf(name).replace(DELAY_IN_NAME, "");
   return {
     name,
     pattern: stem.replace(/\d+/g, "/"),
@@ -160,7 +197,7 @@ function split(files: readonly Numbered[]): Numbered[][] {
 function inNameOrder(pictures: readonly string[]): Series {
   const likely = pictures.filter((name) => !BY_PRODUCT.test(name));
   const names = (likely.length ? likely : [...pictures])
-    .sort(new Intl.Collator("en", { numeric: true }).compare);
+    .sort(BY_NAME.compare);
   const order = `The frames are not one numbered series, so they play by name: ${abridged(names)}.`;
   return { names, notes: [...skipped(pictures, names), ...names.length > 1 ? [order] : []] };
 }

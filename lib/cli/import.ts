@@ -1,0 +1,67 @@
+import { basename, dirname, extname, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { count } from "../base/phrases.ts";
+import { animate } from "../chain/animate.ts";
+import { stemOf } from "../output/export/names.ts";
+import { metaOf } from "../output/meta.ts";
+import { checkRunFolder } from "../output/run_folder.ts";
+import { saveRun } from "../output/save.ts";
+import { parseRecipe } from "../recipe/recipe.ts";
+import { recipeSchema } from "../recipe/schema.ts";
+import { setAction } from "./context.ts";
+import { userPath } from "./environment.ts";
+import { addOverrides } from "./recipe_flags.ts";
+
+/** The options that apply to finished art. Some mean something else here, and have their own help. */
+const OPTIONS: Readonly<Record<string, string | undefined>> = {
+  sheet_cell: "The size of a frame in a strip or grid, in the file's pixels",
+  tag: undefined,
+  mode: "Whether it loops (default: as the file says, or else loop)",
+  fps: "Frames a second, on average (default: the file's durations, or else 10)",
+  pick: "Use these frames, counted from 0",
+  reverse: undefined,
+  pingpong: undefined,
+  palette: "Repaint it in a .gpl, .hex, .pal or .ase file, a picture or a list of colours",
+  export: undefined,
+  name: undefined,
+};
+
+export function addImport(program: Command): void {
+  const command = program.command("import")
+    .description("Make a run of a drawn animation, with its pixels and timing unchanged")
+    .argument(
+      "<file>",
+      "An Aseprite file, GIF, animated PNG or WebP, strip, folder of frames or run",
+    )
+    .option("-o, --out <dir>", "Folder for the result (default: out/NAME)");
+  const others = Object.keys(recipeSchema.shape).filter((key) => !(key in OPTIONS));
+  const typed = addOverrides(command, others);
+  for (const option of command.options) {
+    option.description = OPTIONS[option.name().replaceAll("-", "_")] ?? option.description;
+  }
+  setAction(command, async (context, file: string, flags: { out?: string }) => {
+    const recipe = parseRecipe(typed(), { video: userPath(file), as_drawn: true });
+    const out = flags.out || join("out", nameOf(userPath(file), recipe.tag));
+    const origin = { recipe };
+    await checkRunFolder(userPath(out), origin);
+    const animation = await animate(recipe, context);
+    await saveRun(animation, userPath(out), { origin, say: context.say });
+    animation.notes.forEach(context.say);
+    const { frames, palette, score: { score, verdict, reasons } } = animation;
+    context.result(
+      `${out}: ${count(frames.length, "frame")} of ${frames[0].width}×${frames[0].height}, ` +
+        `${count(palette.length, "colour")}, as drawn. Open ${join(out, "preview.gif")}\n` +
+        [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  "),
+      { out: userPath(out), ...metaOf(animation) },
+    );
+  });
+}
+
+/** Each tag of a file gets a run of its own, and a folder called frames goes by its parent's name. */
+function nameOf(file: string, tag?: string): string {
+  const path = resolve(file);
+  const name = basename(path) === "frames"
+    ? basename(dirname(path))
+    : basename(path, extname(path));
+  return tag ? `${name}-${stemOf(tag)}` : name;
+}
