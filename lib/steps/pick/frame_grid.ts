@@ -1,11 +1,10 @@
 import { InputError } from "../../base/errors.ts";
 import type { Box } from "../../image/bitmap.ts";
-import type { Layout, Placement } from "../../vision/grid/layout.ts";
+import { unionOf } from "../../image/geometry.ts";
+import { cellsUnder, type Layout, type Placement } from "../../vision/grid/layout.ts";
 import type { PickOptions } from "./mod.ts";
 
 const LARGEST_GRID = 512;
-/** A box may reach this far into a cell, as blur does, without needing it. */
-const SLACK = 0.3;
 
 /**
  * A square part of a grid that holds `subject`, a box in the picture's pixels. `whole` is the side
@@ -17,12 +16,7 @@ export function frameGrid(
   { canvas, margin = 0 }: Pick<PickOptions, "canvas" | "margin">,
   whole?: number,
 ): { grid: Layout; notes: string[] } {
-  const span = (from: number, length: number): [number, number] => {
-    const first = Math.floor(from / cell + SLACK);
-    return [first, Math.max(1, Math.ceil((from + length) / cell - SLACK) - first)];
-  };
-  const [left, width] = span(subject.x - x, subject.width);
-  const [top, height] = span(subject.y - y, subject.height);
+  const { x: left, y: top, width, height } = cellsUnder(subject, { x, y, cell });
   const needed = Math.max(width, height), notes: string[] = [];
   const cornered = (left <= 0 || left + width === whole) && (top <= 0 || top + height === whole);
   const filled = whole !== undefined && whole <= LARGEST_GRID && !cornered &&
@@ -48,4 +42,18 @@ export function frameGrid(
     : [left - Math.floor((side - width) / 2), top + height + floor - side];
   const grid = { x: x + across * cell, y: y + down * cell, cell, width: side, height: side };
   return { grid, notes };
+}
+
+/** The smallest square of cells that holds `grid` and some windows on it. It grows up, not down. */
+export function growCanvas(grid: Layout, windows: readonly Box[]): Box {
+  const all = unionOf([{ ...grid, x: 0, y: 0 }, ...windows])!;
+  const side = Math.max(all.width, all.height);
+  if (side > Math.max(LARGEST_GRID, grid.width)) {
+    throw new InputError(
+      `The picked frames span ${side} art pixels, and the limit is ${LARGEST_GRID}. ` +
+        "Pick frames that lie closer together, or give a smaller size or --stabilize pos.",
+    );
+  }
+  const x = all.x - Math.floor((side - all.width) / 2);
+  return { x, y: all.y + all.height - side, width: side, height: side };
 }

@@ -1,24 +1,23 @@
 import { InputError } from "../../base/errors.ts";
 import { choice, list, truth, whole } from "../../base/options/fields.ts";
 import type { CallOptions } from "../../base/progress.ts";
-import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
+import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf, flatten } from "../../image/geometry.ts";
 import { keyedColor } from "../../vision/backdrop/border.ts";
-import { cutOut } from "../../vision/backdrop/cut_out.ts";
-import type { Layout } from "../../vision/grid/layout.ts";
-import { type Clip, motionStep, sourceOf, spriteOf } from "../motion/mod.ts";
+import { type Layout, reframe, windowFor } from "../../vision/grid/layout.ts";
+import { type Clip, motionStep, sourceOf } from "../motion/mod.ts";
 import { spriteStep } from "../sprite/mod.ts";
-import { type KeyColor, rankKeys, startStep } from "../start/mod.ts";
+import { type KeyColor, startStep } from "../start/mod.ts";
 import { only, type Parsed, type Step } from "../step.ts";
 import { STORED } from "../stored.ts";
 import { choose } from "./choose.ts";
 import type { Cycle, Finding } from "./cycle.ts";
-import { findLayout } from "./find_layout.ts";
+import { growCanvas } from "./frame_grid.ts";
 import { plate } from "./plate.ts";
-import { stabilize } from "./stabilize.ts";
+import { keyFor, type Reference, surveyClip } from "./reference.ts";
 
-export type { Cycle, Finding };
+export type { Cycle, Finding, Reference };
 
 /** The frames of a clip that become the animation. */
 export interface Selection {
@@ -37,6 +36,10 @@ export interface Selection {
   readonly grid: Layout;
   /** Where it lies in each frame: the same as `grid` unless the frames are steadied. */
   readonly layouts: readonly Layout[];
+  /** What the frames are read against. It is the same whichever of them are picked by hand. */
+  readonly reference: Reference;
+  /** `grid` in cells of the reference's grid: all of that, and more if a picked frame needs it. */
+  readonly canvas: Box;
   readonly key: KeyColor;
   /** The picked frames as a model gets them: cut to the grid, opaque, on the key colour. */
   plates(): Bitmap[];
@@ -78,20 +81,28 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
 
 async function select(clip: Clip, options: PickOptions, call: CallOptions): Promise<Selection> {
   call.onProgress?.({ step: "Pick", message: "looking for the motion" });
-  const mode = options.mode ?? clip.mode ?? "loop", sprite = spriteOf(clip);
+  const mode = options.mode ?? clip.mode ?? "loop";
   if (clip.asDrawn) return await selectAsDrawn(clip, mode, options);
-  const hints = {
-    colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
-  };
-  const previews = cutOut(clip.previews, hints);
-  if (!previews.some(boundsOf)) {
-    throw new InputError("No subject stands out in the clip. It needs a plain backdrop, or alpha.");
+  const byHand = options.pick && choose(clip.previews, mode, options, clip);
+  const survey = await surveyClip(clip, mode, options);
+  const { reference, key } = survey;
+  const choice = byHand ?? survey.choice;
+  const frames = await survey.cutouts(choice.picked);
+  if (!clip.start && !frames.some(boundsOf)) {
+    throw new InputError("The picked frames show no subject. Pick others.");
   }
-  const choice = choose(previews, mode, options, clip);
-  const [first, ...frames] = cutOut(await clip.frames([0, ...choice.picked]), hints);
-  const { grid, notes } = findLayout(clip, first, frames, options);
-  const layouts = stabilize(frames, grid, options.stabilize, sprite && first);
-  const key = clip.start?.key ?? keyFor(previews[choice.picked[0]]);
+  const windows = frames.filter((frame) => !reference.frames.includes(frame))
+    .map((frame) => windowFor(frame, reference.layoutOf(frame)));
+  const canvas = growCanvas(reference.grid, windows);
+  const grid = reframe(reference.grid, canvas);
+  const layouts = frames.map((frame) => reframe(reference.layoutOf(frame), canvas));
+  const notes = [...choice.notes, ...survey.notes];
+  if (grid.width > reference.grid.width) {
+    notes.push(
+      `A picked frame reaches beyond the canvas of ${reference.grid.width}, ` +
+        `so the frames are ${grid.width}×${grid.height}.`,
+    );
+  }
   const repaint = !clip.start;
   // A video drifts from the key that it was given, and Krea would draw both tones.
   const fillOf = (frame: Bitmap): Rgb =>
@@ -104,12 +115,14 @@ async function select(clip: Clip, options: PickOptions, call: CallOptions): Prom
     frames,
     grid,
     layouts,
+    reference,
+    canvas,
     key,
     plates: () =>
       frames.map((frame, i) =>
         plate(frame, layouts[i], { cell: grid.cell, fill: fillOf(frame), repaint })
       ),
-    notes: [...choice.notes, ...notes],
+    notes,
   };
 }
 
@@ -131,14 +144,9 @@ async function selectAsDrawn(
     frames,
     grid,
     layouts: frames.map(() => grid),
+    reference: { frames, grid, layoutOf: () => grid, previews: clip.previews },
+    canvas: { x: 0, y: 0, width: grid.width, height: grid.height },
     key,
     plates: () => frames.map((frame) => flatten(frame, key.color)),
   };
-}
-
-function keyFor(subject: Bitmap): KeyColor {
-  // The rarest colours are the fringe, which is the old backdrop's.
-  const colors = colorsOf({ ...subject, data: subject.data.map((value) => value & 0xf0) });
-  const [{ name, color }] = rankKeys([[0, 0, 0], ...colors.slice(0, 32)]);
-  return { name, color };
 }

@@ -31,35 +31,40 @@ interface Trunk extends Point {
 
 /**
  * Moves the grid with the subject in each frame, so that the foot line and the trunk stand still on
- * it. No pixel is resampled. `standing` is a frame that shows the subject at its true size.
+ * it. No pixel is resampled. `frames` say where that is, and the result lays the grid on them or on
+ * any other frame of the clip. `standing` is a frame that shows the subject at its true size.
  */
-export function stabilize(
+export function stabilizer(
   frames: readonly Bitmap[],
   grid: Layout,
   how: PickOptions["stabilize"],
   standing?: Bitmap,
-): Layout[] {
+): (frame: Bitmap) => Layout {
   const trunks = how === "none" ? [] : frames.map(trunkOf);
   const seen = trunks.filter((trunk) => trunk !== undefined);
-  if (!seen.length) return frames.map(() => grid);
+  if (!seen.length) return () => grid;
   const usualHeight = median(seen.map(({ height }) => height));
   const trueHeight = (standing && trunkOf(standing))?.height ?? usualHeight;
   const template = minBy(seen, ({ height }) => Math.abs(height - usualHeight));
   const zoomOf = ({ height }: Trunk): number =>
     how === "scale" ? clamp(height / trueHeight, ZOOM.least, ZOOM.most) : 1;
-  const centres = new Map(
-    seen.map((
-      trunk,
-    ) => [trunk, matchTemplate(template, trunk, zoomOf(trunk) / zoomOf(template)).x]),
-  );
-  const centre = median([...centres.values()]) - grid.x;
+  const centreOf = (trunk: Trunk): number =>
+    matchTemplate(template, trunk, zoomOf(trunk) / zoomOf(template)).x;
+  const centres = seen.map(centreOf);
+  const centre = median(centres) - grid.x;
   const floor = median(seen.map((trunk) => trunk.floor)) - grid.y;
-  return trunks.map((trunk) => {
-    if (!trunk) return grid;
+  const layoutAt = (trunk: Trunk, x: number): Layout => {
     const zoom = zoomOf(trunk);
-    const x = centres.get(trunk)! - centre * zoom;
-    return { ...grid, x, y: trunk.floor - floor * zoom, cell: grid.cell * zoom };
-  });
+    return { ...grid, x: x - centre * zoom, y: trunk.floor - floor * zoom, cell: grid.cell * zoom };
+  };
+  const layouts = new WeakMap(seen.map((trunk, i) => [trunk.frame, layoutAt(trunk, centres[i])]));
+  return (frame) => {
+    if (!layouts.has(frame)) {
+      const trunk = trunkOf(frame);
+      layouts.set(frame, trunk ? layoutAt(trunk, centreOf(trunk)) : grid);
+    }
+    return layouts.get(frame)!;
+  };
 }
 
 /** Finds the trunk in a frame whose alpha marks the subject, if there is a subject. */

@@ -4,12 +4,11 @@ import { InputError } from "../../base/errors.ts";
 import { mean } from "../../base/numbers.ts";
 import { choice, number } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
+import type { Bitmap, Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { paletteSource } from "../../image/color_fields.ts";
 import { boundsOf, mirror, unionOf } from "../../image/geometry.ts";
 import { type Reel, tagsAfter } from "../../image/reel.ts";
-import { collapse } from "../../vision/cells/collapse.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
 import { motionStep, SOURCES, spriteOf } from "../motion/mod.ts";
 import type { RedrawnSelection as Selection } from "../redraw/mod.ts";
@@ -17,6 +16,7 @@ import { type StartImage, startStep } from "../start/mod.ts";
 import { only, type Parsed, type Step } from "../step.ts";
 import { STORED } from "../stored.ts";
 import { collapsePlates } from "./collapse_plates.ts";
+import { clipColors, collapseRedrawn, collapseVideo, referenceArt } from "./collapse_selection.ts";
 import { recoloring } from "./recolor.ts";
 import { refineFrames, refinerJob } from "./refiner.ts";
 
@@ -105,16 +105,23 @@ async function makeRaster(
     }, run)
     : redrawn?.frames;
   const sprite = spriteOf(clip)?.image;
-  const inOwnColors = plates
+  // Version 1 of recipes reads a model's pictures together, so each depends on the others.
+  const together = plates && options.version === 1;
+  const inOwnColors = together
     ? collapsePlates(plates, grid.width, rule, sprite)
+    : plates
+    ? collapseRedrawn(plates, selection, rule)
     : clip.asDrawn
     ? selection.frames
     : collapseVideo(selection, rule);
+  // What all frames share must not come from the picked ones, or one would change the others.
+  const basis = (): readonly Bitmap[] =>
+    together || clip.asDrawn ? inOwnColors : referenceArt(selection, rule);
   // Keying and the colour fit need the colours that the video has, so a given palette comes last.
   const given = Array.isArray(options.palette) && [...options.palette, ...options.extra_colors];
-  const repaint = given ? recoloring(inOwnColors, given) : (image: Bitmap) => image;
+  const repaint = given ? recoloring(basis(), given) : (image: Bitmap) => image;
   const frames = inOwnColors.map(repaint);
-  const pivot = footPoint(selection, frames);
+  const pivot = footPoint(selection, basis);
   const { pivots, events = [], tags } = clip.asDrawn ?? {};
   return {
     frames,
@@ -153,20 +160,19 @@ function paletteRule({ clip }: Selection, options: RasterOptions): PaletteRule {
   throw new InputError("Palette base needs colours. Give a sprite or extra colours, or use video.");
 }
 
-function collapseVideo({ frames, layouts, clip }: Selection, rule: PaletteRule): Bitmap[] {
-  return collapse(frames, layouts, rule, spriteOf(clip)?.image);
-}
-
 function refinerPalette(selection: Selection, options: RasterOptions): Rgb[] | number {
   const rule = paletteRule(selection, options);
   // Version 1 of recipes has the node choose the video's colours itself.
   if (rule.free && options.version === 1) return rule.free;
-  const fromVideo = rule.free ? colorsOf(...collapseVideo(selection, rule)) : [];
+  const fromVideo = rule.free ? clipColors(selection, rule) : [];
   return [...rule.fixed, ...fromVideo, selection.key.color];
 }
 
-/** Below the middle of the standing sprite, or else of all that the frames show. */
-function footPoint({ clip: { start }, grid }: Selection, frames: readonly Bitmap[]): Point {
-  const box = start ? { ...start.sprite.image, ...start.at } : unionOf(frames.map(boundsOf));
-  return { x: Math.floor(grid.width / 2), y: box ? box.y + box.height : grid.height };
+/** Below the middle of the standing sprite, or else of all that the `basis` frames show. */
+function footPoint({ clip, reference, canvas }: Selection, basis: () => readonly Bitmap[]): Point {
+  const { start } = clip;
+  const x = Math.floor(reference.grid.width / 2) - canvas.x;
+  if (start) return { x, y: start.at.y + start.sprite.image.height - canvas.y };
+  const box = unionOf(basis().map(boundsOf));
+  return { x, y: box ? box.y + box.height : reference.grid.height - canvas.y };
 }

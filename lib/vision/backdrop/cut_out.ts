@@ -8,10 +8,11 @@ import {
 } from "../../image/bitmap.ts";
 import { distance, parseColors, type Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
+import { byLikeness } from "../measure/likeness.ts";
 import { binAt, borderColor, colorAt, hasAlpha } from "./border.ts";
 import { insideLetterbox, type Keyed, keyFrame } from "./key_frame.ts";
 import { settlePockets } from "./pockets.ts";
-import { clearWatermarks } from "./watermarks.ts";
+import { clearKnownWatermarks, clearWatermarks } from "./watermarks.ts";
 
 /** What is known of the subject before keying. */
 interface KeyHints {
@@ -29,24 +30,40 @@ const SAMPLED_FRAMES = 7;
  * their alpha is 255 on the subject and 0 elsewhere, with the edge where a pixel is half subject.
  * Frames that have alpha keep their shape, and get one flat colour under the transparent pixels.
  */
-export function cutOut(
+export function cutOut(frames: readonly Bitmap[], hints: KeyHints = {}): Bitmap[] {
+  return learnBackdrop(frames, hints).cutouts;
+}
+
+/** Some frames of a clip, cut out, and the means to cut out others like them. */
+export interface LearntBackdrop {
+  readonly cutouts: Bitmap[];
+  /** Learns nothing from the frame, so the result is the same whatever else is cut out. */
+  cutOutAnother(frame: Bitmap): Bitmap;
+}
+
+/** `cutOut`, keeping what it finds for further frames of the clip. */
+export function learnBackdrop(
   frames: readonly Bitmap[],
   { colors = [], blurred }: KeyHints = {},
-): Bitmap[] {
+): LearntBackdrop {
   const stride = Math.ceil(frames.length / SAMPLED_FRAMES);
   const sampled = frames.filter((_, t) => t % stride === 0);
   if (2 * sampled.filter(hasAlpha).length >= sampled.length) {
     const paint = contrastingKey(sampled, colors);
-    return frames.map((frame) => harden(frame, paint));
+    const cutOutAnother = (frame: Bitmap): Bitmap => harden(frame, paint);
+    return { cutouts: frames.map(cutOutAnother), cutOutAnother };
   }
   const pictures = sampled.map(insideLetterbox).sort((a, b) => area(a) - area(b));
   const usual = pictures[pictures.length - 1 >> 1];
+  const key = (frame: Bitmap): Keyed => {
+    const alike = frame.width === frames[0].width && frame.height === frames[0].height;
+    return keyFrame(frame, alike ? usual : insideLetterbox(frame), colors, blurred);
+  };
   // A held or looped pose may be one bitmap many times over.
   const done = new Map<Bitmap, Keyed>();
   const keyed = frames.map((frame) => {
     if (done.has(frame)) return copyOf(done.get(frame)!);
-    const alike = frame.width === frames[0].width && frame.height === frames[0].height;
-    const own = keyFrame(frame, alike ? usual : insideLetterbox(frame), colors, blurred);
+    const own = key(frame);
     done.set(frame, own);
     return own;
   });
@@ -58,7 +75,27 @@ export function cutOut(
       keyed.map(({ strays }) => strays),
     );
   }
-  return cutouts;
+  return { cutouts, cutOutAnother: (frame) => settleAgainst(key(frame), keyed) };
+}
+
+/** `cutOut` for one frame of an animation. Unlike a still, it keeps a spark in its corner. */
+export function cutOutFrame(frame: Bitmap, hints: KeyHints = {}): Bitmap {
+  if (hasAlpha(frame)) return cutOut([frame], hints)[0];
+  const { colors = [], blurred } = hints;
+  return settleAgainst(keyFrame(frame, insideLetterbox(frame), colors, blurred), []);
+}
+
+/** Decides the pockets and corner pieces of a frame by settled frames, which stay as they are. */
+function settleAgainst(own: Keyed, settled: readonly Keyed[]): Bitmap {
+  if (own.pockets.length) {
+    // The frames that look most like it stand in for the two on each side of it.
+    const order = byLikeness(own.cutout, settled.map(({ cutout }) => cutout));
+    const [first, second, third, fourth] = order.slice(0, 4).map((t) => copyOf(settled[t]));
+    const row = [third, first, own, second, fourth].filter((keyed) => keyed !== undefined);
+    settlePockets(row.map(({ cutout }) => cutout), row.map(({ pockets }) => pockets));
+  }
+  if ([own, ...settled].some(({ subject }) => subject)) clearKnownWatermarks(own, settled);
+  return own.cutout;
 }
 
 /** A repeated frame needs its own copy: the frames around it decide its pockets. */

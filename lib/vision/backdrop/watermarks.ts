@@ -16,6 +16,8 @@ export interface Stray {
 const CORNER = { along: 0.45, into: 0.16 };
 /** Frames consulted on whether a piece stays put. */
 const SAMPLED_FRAMES = 12;
+/** The share of its pixels that a piece which stays put has in common with other frames. */
+const SAME_PLACE = 0.6;
 
 /** Clears noise, which stays under `floor`, and lines along the border. Lists the corner pieces. */
 export function findStrays(matte: Matte, floor: number): { strays: Stray[]; subject: boolean } {
@@ -75,7 +77,7 @@ export function clearWatermarks(cutouts: readonly Bitmap[], strays: readonly Str
   const staysPut = ({ pixels }: Stray): boolean => {
     let shown = 0;
     for (const { data } of sampled) for (const i of pixels) if (data[4 * i + 3]) shown++;
-    return shown > 0.6 * sampled.length * pixels.length;
+    return shown > SAME_PLACE * sampled.length * pixels.length;
   };
   const marks = strays.map((own) =>
     own.filter((stray) =>
@@ -85,4 +87,29 @@ export function clearWatermarks(cutouts: readonly Bitmap[], strays: readonly Str
   marks.forEach((own, t) => {
     for (const { pixels } of own) for (const i of pixels) cutouts[t].data[4 * i + 3] = 0;
   });
+}
+
+/** A frame with the pieces in its corners. */
+interface WithStrays {
+  readonly cutout: Bitmap;
+  readonly strays: readonly Stray[];
+}
+
+/** Clears the pieces that lie where the `cleared` frames had a watermark, or are faint and alone. */
+export function clearKnownWatermarks(
+  { cutout, strays }: WithStrays,
+  cleared: readonly WithStrays[],
+): void {
+  if (!strays.length) return;
+  const marked = new Set<number>();
+  for (const other of cleared) {
+    for (const { pixels } of other.strays) {
+      for (const i of pixels) if (!other.cutout.data[4 * i + 3]) marked.add(i);
+    }
+  }
+  for (const { pixels, alone, faint } of strays) {
+    const known = pixels.filter((i) => marked.has(i)).length > SAME_PLACE * pixels.length;
+    if (!known && !(alone && faint)) continue;
+    for (const i of pixels) cutout.data[4 * i + 3] = 0;
+  }
 }

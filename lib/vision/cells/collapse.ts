@@ -1,12 +1,13 @@
-import { type Bitmap, colorsOf, createBitmap } from "../../image/bitmap.ts";
+import { type Bitmap, type Box, colorsOf, createBitmap } from "../../image/bitmap.ts";
+import type { Rgb } from "../../image/color.ts";
 import { boundsOf, paste } from "../../image/geometry.ts";
 import { followGrid } from "../grid/follow_grid.ts";
-import type { Layout } from "../grid/layout.ts";
+import { type Layout, reframe, windowFor } from "../grid/layout.ts";
 import { type Cells, cellsOf, exactPixels, labelCells, paint } from "./cells.ts";
 import { mendOutline } from "./outline.ts";
-import { lockPalette, type PaletteRule } from "./palette.ts";
+import { keepsColors, lockPalette, missingColors, type PaletteRule } from "./palette.ts";
 import { readGridded, type Reading, readLoose } from "./read_cells.ts";
-import { steadyLabels } from "./tracks.ts";
+import { labelOfTrack, steadyLabels } from "./tracks.ts";
 import { toYcc } from "./ycc.ts";
 
 /**
@@ -19,18 +20,79 @@ export function collapse(
   rule: PaletteRule,
   sprite?: Bitmap,
 ): Bitmap[] {
-  const { width, height } = layouts[0], all = new Uint8Array(width * height).fill(1);
+  return collapseReference(frames, layouts, rule, sprite).frames;
+}
+
+/** A collapsed frame, and the cells of its layout that it covers: more than all, if it needs them. */
+interface Framed {
+  readonly art: Bitmap;
+  readonly window: Box;
+}
+
+/** Frames that were collapsed together, and the means to collapse others like them. */
+export interface Collapsed {
+  readonly frames: Bitmap[];
+  /** What a free palette gains for the rest of the clip, where that shows other colours. */
+  spareColors(): readonly Rgb[];
+  /** Learns nothing from the frame, so the result is the same whatever else is collapsed. */
+  collapseAnother(frame: Bitmap, layout: Layout): Framed;
+}
+
+/** `collapse`, keeping what it finds for further frames. `previews` show all of those, cut out. */
+export function collapseReference(
+  frames: readonly Bitmap[],
+  layouts: readonly Layout[],
+  rule: PaletteRule,
+  sprite?: Bitmap,
+  previews: readonly Bitmap[] = [],
+): Collapsed {
   const placed = sprite && place(sprite, frames[0], layouts[0]);
-  const { cells, lattices, tracked } = read(frames, layouts, rule, placed);
+  const { cells, lattices, tracked, readAnother } = read(frames, layouts, rule, placed);
   const limits = lattices ? { ...rule, keepUpTo: rule.free } : rule;
-  const palette = lockPalette(cells, limits, sprite ? colorsOf(sprite) : []),
-    values = toYcc(palette);
-  const labels = cells.map((frame, t) => labelCells(frame, values, lattices?.[t].firm ?? all));
-  const steady = tracked
-    ? steadyLabels(labels, tracked, placed && labelCells(placed, values, all))
-    : labels;
-  steady.forEach((frame, t) => mendOutline(frame, labels[t], cells[t], values));
-  return steady.map((frame) => paint(frame, width, palette));
+  const palette = lockPalette(cells, limits, sprite ? colorsOf(sprite) : []);
+  const values = toYcc(palette);
+  const labels = cells.map((frame, t) => label(frame, values, lattices?.[t].firm));
+  const spriteLabels = placed && tracked && label(placed, values);
+  const steady = tracked ? steadyLabels(labels, tracked, spriteLabels) : labels;
+  const art = steady.map((frame, t) => {
+    const mended = frame.slice();
+    mendOutline(mended, labels[t], cells[t], values);
+    return paint(mended, layouts[0].width, palette);
+  });
+
+  let spare: Rgb[] | undefined;
+  const spareColors = (): Rgb[] => spare ??= rule.free ? missingColors(previews, palette) : [];
+  const collapseIn = (frame: Bitmap, layout: Layout, window: Box): Bitmap => {
+    const colors = [...palette, ...spareColors()];
+    if (!readAnother) {
+      // Lossless frames have taught nothing but their colours.
+      const grid = reframe(layout, window);
+      const exact = exactPixels(frame, grid);
+      if (exact && keepsColors(cells, rule) && keepsColors([cellsOf(exact)], rule)) return exact;
+      return collapse([frame], [grid], { fixed: colors, free: 0 }, sprite)[0];
+    }
+    const reading = readAnother(frame, layout, window);
+    const inks = toYcc(colors);
+    const own = label(reading.cells, inks, reading.lattice.firm);
+    const { tracks } = reading.tracked;
+    const steadied = own.map((mine, i) => labelOfTrack(tracks[i], steady, spriteLabels) ?? mine);
+    mendOutline(steadied, own, reading.cells, inks);
+    return paint(steadied, window.width, colors);
+  };
+  const done = new WeakMap<Bitmap, Framed>();
+  const collapseAnother = (frame: Bitmap, layout: Layout): Framed => {
+    if (!done.has(frame)) {
+      const window = windowFor(frame, layout);
+      done.set(frame, { art: collapseIn(frame, layout, window), window });
+    }
+    return done.get(frame)!;
+  };
+  return { frames: art, spareColors, collapseAnother };
+}
+
+/** Labels cells. Those that were not read from video are all firm. */
+function label(cells: Cells, palette: Float32Array, firm?: Uint8Array): Int16Array {
+  return labelCells(cells, palette, firm ?? new Uint8Array(cells.solid.length).fill(1));
 }
 
 function read(
@@ -41,10 +103,10 @@ function read(
 ): Pick<Reading, "cells"> & Partial<Reading> {
   const exact = frames.map((frame, t) => exactPixels(frame, layouts[t]));
   if (exact.every((frame) => frame !== undefined)) return { cells: exact.map(cellsOf) };
-  const known = rule.free ? undefined : rule.fixed,
-    lattices = followGrid(frames, layouts, sprite !== undefined);
-  return lattices
-    ? readGridded(frames, lattices, known, sprite)
+  const known = rule.free ? undefined : rule.fixed;
+  const grid = followGrid(frames, layouts, sprite !== undefined);
+  return grid
+    ? readGridded(frames, grid, known, sprite)
     : readLoose(frames, layouts, known, sprite);
 }
 

@@ -15,6 +15,16 @@ interface Rim {
   readonly inner: number;
 }
 
+/** How a subject is outlined. */
+export interface Outline {
+  /** Whether it has a dark outline at all. */
+  readonly drawn: boolean;
+  /** The usual luma at its edge. */
+  readonly typical: number;
+  /** The colours that the outline was given, three numbers each. */
+  readonly inks: Float32Array;
+}
+
 /** An outline shows only against a fill at least this light. */
 const LIGHT = 90;
 const MOST_INKS = 3;
@@ -24,13 +34,18 @@ const PALEST = 56;
 /**
  * If the subject is drawn with a dark outline, gives every cell of its rim that ink, in place. An
  * outline thinner than a cell, or off the grid, would otherwise come out as dashes. Firm cells and
- * parts with no outline, such as fire, are left alone.
+ * parts with no outline, such as fire, are left alone. `known` is what other frames showed.
  */
-export function closeOutlines(frames: readonly CrispCells[], lattices: readonly Lattice[]): void {
+export function closeOutlines(
+  frames: readonly CrispCells[],
+  lattices: readonly Lattice[],
+  known?: Outline,
+): Outline {
   const rims = frames.map(rimOf), lit = rims.flat().filter(({ inner }) => inner > LIGHT);
   const inked = ({ ink, inner }: Rim): boolean => ink[0] < 0.72 * inner;
-  if (!lit.length || mean(lit.map((rim) => +inked(rim))) < 0.55) return;
-  const typical = median(rims.flat().map(({ ink }) => ink[0]));
+  const drawn = known?.drawn ?? mean(lit.map((rim) => +inked(rim))) >= 0.55;
+  if (!drawn) return { drawn, typical: 0, inks: new Float32Array() };
+  const typical = known?.typical ?? median(rims.flat().map(({ ink }) => ink[0]));
   const loose = rims.flatMap((rim, t) => rim.filter(({ index }) => !lattices[t].firm[index]))
     .filter((rim) => inked(rim) || rim.ink[0] < typical + (rim.inner ? 30 : 70));
   // Blur lightens a thin line, so none may be lighter than the usual ink.
@@ -39,12 +54,13 @@ export function closeOutlines(frames: readonly CrispCells[], lattices: readonly 
     const dim = Math.min(1, Math.min(PALEST, typical + 8) / (ink[0] + 1));
     colors.set([ink[0] * dim, ink[1] * Math.sqrt(dim), ink[2] * Math.sqrt(dim)], n * 3);
   });
-  const inks = toYcc(quantize(colors, MOST_INKS, 24));
+  const inks = known?.inks.length ? known.inks : toYcc(quantize(colors, MOST_INKS, 24));
   loose.forEach(({ cells, index }, n) => {
     const k = nearest(colors, n * 3, inks) * 3;
     cells.color.set(inks.subarray(k, k + 3), index * 3);
     cells.inked[index] = 1;
   });
+  return { drawn, typical, inks };
 }
 
 /**

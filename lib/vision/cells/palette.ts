@@ -1,6 +1,7 @@
+import type { Bitmap } from "../../image/bitmap.ts";
 import { type Rgb, uniqueColors } from "../../image/color.ts";
 import { type Cells, solidCells } from "./cells.ts";
-import { fromYcc, gap, nearest, toYcc } from "./ycc.ts";
+import { fromYcc, gap, nearest, putYcc, toYcc } from "./ycc.ts";
 
 /** The colours that a result may use. */
 export interface PaletteRule {
@@ -21,11 +22,7 @@ export function lockPalette(
   known: readonly Rgb[],
 ): Rgb[] {
   if (!rule.free) return uniqueColors(rule.fixed);
-  const samples = Float32Array.from(
-    frames.flatMap((cells) =>
-      solidCells(cells).flatMap((i) => [0, 1, 2].map((c) => cells.color[i * 3 + c]))
-    ),
-  );
+  const samples = samplesOf(frames);
   const exact = fewColors(samples, rule.keepUpTo ?? rule.free);
   if (exact) return uniqueColors([...rule.fixed, ...exact]);
   const learnt = quantize(samples, rule.free), values = toYcc(learnt), anchors = toYcc(known);
@@ -36,6 +33,52 @@ export function lockPalette(
       return gap(values, n * 3, anchors, k * 3) < SAME ? known[k] : color;
     }),
   ]);
+}
+
+/** Whether frames have so few colours that `lockPalette` keeps them all. */
+export function keepsColors(frames: readonly Cells[], rule: PaletteRule): boolean {
+  return rule.free > 0 && fewColors(samplesOf(frames), rule.keepUpTo ?? rule.free) !== undefined;
+}
+
+function samplesOf(frames: readonly Cells[]): Float32Array {
+  return Float32Array.from(
+    frames.flatMap((cells) =>
+      solidCells(cells).flatMap((i) => [0, 1, 2].map((c) => cells.color[i * 3 + c]))
+    ),
+  );
+}
+
+/** The squared distance from a palette at which a colour is a new one, and no blend or drift. */
+const NEW_COLOR = 40 ** 2;
+/** A picture shows something new if this share of its subject has such colours. Fringes have less. */
+const NEW_SHARE = 0.02;
+const MOST_NEW_COLORS = 8;
+/** About how many pixels of a whole clip are searched for new colours. */
+const SEARCHED_PIXELS = 300_000;
+
+/** Colours for what some cut-outs show and `palette` lacks, such as a flame late in a clip. */
+export function missingColors(pictures: readonly Bitmap[], palette: readonly Rgb[]): Rgb[] {
+  const values = toYcc(palette);
+  const color = new Float32Array(3);
+  const found = pictures.flatMap(({ width, height, data }) => {
+    const step = Math.ceil(Math.sqrt(pictures.length * width * height / SEARCHED_PIXELS));
+    const unknown: number[] = [];
+    let seen = 0;
+    for (let y = 0; y < height; y += step) {
+      for (let x = 0; x < width; x += step) {
+        const at = 4 * (y * width + x);
+        // The rim is mixed with the backdrop.
+        if ([0, -1, 1, -width, width].some((beside) => !data[at + 4 * beside + 3])) continue;
+        seen++;
+        putYcc(color, 0, data[at], data[at + 1], data[at + 2]);
+        if (gap(color, 0, values, nearest(color, 0, values) * 3) > NEW_COLOR) {
+          unknown.push(...color);
+        }
+      }
+    }
+    return unknown.length / 3 > NEW_SHARE * seen ? unknown : [];
+  });
+  return quantize(Float32Array.from(found), MOST_NEW_COLORS);
 }
 
 /** The samples' own colours, if there are at most `limit`. */

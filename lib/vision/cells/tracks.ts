@@ -1,5 +1,6 @@
 import { minBy, quantile, range } from "../../base/numbers.ts";
 import { blur } from "../../image/blur.ts";
+import type { Box } from "../../image/bitmap.ts";
 import {
   coarsen,
   COVER,
@@ -23,16 +24,60 @@ export function trackFrames(
   for (let t = 0; t < count; t++) {
     const features = featuresAt(t), cells = features.width * features.height;
     const earlier = [...new Set([...known, ...frames.slice(0, 1), ...frames.slice(-1)])];
-    const [u, v] = features.pointsPerCell > 1 ? phaseOf(features, earlier[0]) : [0, 0];
-    const frame = untracked(coarsen(features, u, v), (t + 1) * cells, [
-      u / features.pointsPerCell,
-      v / features.pointsPerCell,
-    ]);
-    const taken = new Uint8Array(cells);
-    for (const other of earlier) join(frame, features, other, taken);
-    frames.push(frame);
+    frames.push(follow(features, earlier, (t + 1) * cells));
   }
   return frames;
+}
+
+/**
+ * Follows the patches of `tracked` frames into a further one, and leaves them as they are. It is
+ * matched with the sprite, the first frame and the two that are most like it. Its features cover
+ * `window`, which may reach beyond their grid. Cells that match nothing have tracks below 0.
+ */
+export function trackAnother(
+  features: FeatureMap,
+  window: Box,
+  tracked: readonly Tracked[],
+  sprite?: FeatureMap,
+): Tracked {
+  const frames = tracked.map((frame) => extend(frame, window));
+  const own = coarsen(features, 0, 0).values;
+  const alike = frames.map((frame) => ({ frame, miss: mismatch(own, frame.features.values) }))
+    .sort((a, b) => a.miss - b.miss).slice(0, 2).map(({ frame }) => frame);
+  const known = sprite ? [extend(untracked(sprite, 0), window)] : [];
+  const earlier = [...new Set([...known, frames[0], ...alike])];
+  return follow(features, earlier, -window.width * window.height);
+}
+
+/** Joins a frame to the tracks of `earlier` ones. Its own tracks are numbered from `first`. */
+function follow(features: FeatureMap, earlier: readonly Tracked[], first: number): Tracked {
+  const { width, height, pointsPerCell } = features;
+  const [u, v] = pointsPerCell > 1 ? phaseOf(features, earlier[0]) : [0, 0];
+  const frame = untracked(coarsen(features, u, v), first, [u / pointsPerCell, v / pointsPerCell]);
+  const taken = new Uint8Array(width * height);
+  for (const other of earlier) join(frame, features, other, taken);
+  return frame;
+}
+
+/** A frame in a window that holds all of it. The cells around it are empty and on no track. */
+function extend(frame: Tracked, { x, y, width, height }: Box): Tracked {
+  const { features } = frame;
+  if (width === features.width && height === features.height) return frame;
+  const values = new Float32Array(width * height * 4);
+  const tracks = new Int32Array(width * height).fill(-1);
+  for (let row = 0; row < features.height; row++) {
+    const from = row * features.width;
+    const to = (row - y) * width - x;
+    values.set(features.values.subarray(from * 4, (from + features.width) * 4), to * 4);
+    tracks.set(frame.tracks.subarray(from, from + features.width), to);
+  }
+  return { ...frame, features: { ...features, width, height, values }, tracks };
+}
+
+function mismatch(a: Float32Array, b: Float32Array): number {
+  let total = 0;
+  for (let at = 0; at < a.length; at += 4) total += difference(a, at, b, at);
+  return total;
 }
 
 /**
@@ -80,6 +125,17 @@ export function steadyLabels(
     [...members].map(([track, all]) => [track, sprite?.[track] ?? commonest(all)]),
   );
   return labels.map((own, t) => own.map((label, i) => winners.get(frames[t].tracks[i]) ?? label));
+}
+
+/** The label that `steadyLabels` gave a track, if it is one of theirs. */
+export function labelOfTrack(
+  track: number,
+  steady: readonly Int16Array[],
+  sprite?: Int16Array,
+): number | undefined {
+  if (track < 0) return undefined;
+  const cells = steady[0].length;
+  return track < cells ? sprite?.[track] : steady[Math.floor(track / cells) - 1][track % cells];
 }
 
 function commonest(labels: readonly number[]): number {

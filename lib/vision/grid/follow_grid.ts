@@ -7,6 +7,15 @@ import { type Lattice, latticeOf, type Layout, shiftLattice } from "./layout.ts"
 const REAL_GRID = 0.26;
 /** A grid within this share of the layout's cell has the same size. */
 const SAME_SIZE = 0.025;
+/** The moves by whole cells that are tried on a fitted grid. */
+const WHOLE_CELLS = [0, -1, 1];
+
+/** The drawn grid in some frames of a clip. */
+export interface FollowedGrid {
+  readonly lattices: readonly Lattice[];
+  /** The lattice of a further frame, whose drift is taken to be near that of frame `like`. */
+  latticeIn(frame: Bitmap, layout: Layout, like: number): Lattice;
+}
 
 /**
  * The lattice of each frame, following the drawn grid through time, or `undefined` if the frames
@@ -17,7 +26,7 @@ export function followGrid(
   frames: readonly Bitmap[],
   layouts: readonly Layout[],
   mayZoom: boolean,
-): Lattice[] | undefined {
+): FollowedGrid | undefined {
   const fits: GridFit[] = [];
   for (const [t, frame] of frames.entries()) {
     fits.push(fitGrid(frame, layouts[t]));
@@ -29,12 +38,32 @@ export function followGrid(
   if (median(seen.map(({ strength }) => strength)) < REAL_GRID) return undefined;
   const zoom = median(seen.map((fit) => fit.lattice.cell / layouts[fits.indexOf(fit)].cell));
   if (!mayZoom && Math.abs(zoom - 1) > SAME_SIZE) return undefined;
-  const gridded = fits.filter(({ strength }) => strength > REAL_GRID / 2);
+  const gridded = fits.filter(showsGrid);
   const [across, down] = [0, 1].map((axis) => wholeCells(gridded.map((fit) => fit.offset[axis])));
-  return fits.map((fit, t) => {
+  const lattices = fits.map((fit, t) => {
     const i = gridded.indexOf(fit);
     return i < 0 ? latticeOf(layouts[t]) : shiftLattice(fit.lattice, across[i], down[i]);
   });
+  const latticeIn = (frame: Bitmap, layout: Layout, like: number): Lattice => {
+    const fit = fitGrid(frame, layout);
+    if (!showsGrid(fit)) return latticeOf(layout);
+    const i = gridded.indexOf(fits[like]);
+    const [x, y] = [across, down].map((wholes, axis) => {
+      const near = i < 0 ? 0 : gridded[i].offset[axis] + wholes[i];
+      return minBy(WHOLE_CELLS, (whole) => offsetCost(fit.offset[axis] + whole, near));
+    });
+    return shiftLattice(fit.lattice, x, y);
+  };
+  return { lattices, latticeIn };
+}
+
+function showsGrid({ strength }: GridFit): boolean {
+  return strength > REAL_GRID / 2;
+}
+
+/** What speaks against an offset, in cells: its size, and its step from a neighbouring frame's. */
+function offsetCost(offset: number, near: number): number {
+  return 0.25 * offset ** 4 + (offset - near) ** 2;
 }
 
 /**
@@ -42,13 +71,12 @@ export function followGrid(
  * smoothly, and drift causes no jump, yet stays small, so that real motion is not undone.
  */
 function wholeCells(offsets: readonly number[]): number[] {
-  const choices = [0, -1, 1];
-  let paths = choices.map(() => ({ cost: 0, cells: [] as number[] }));
+  let paths = WHOLE_CELLS.map(() => ({ cost: 0, cells: [] as number[] }));
   for (const t of range(0, offsets.length)) {
-    paths = choices.map((whole) => {
+    paths = WHOLE_CELLS.map((whole) => {
       const at = offsets[t] + whole;
       const total = ({ cost, cells }: typeof paths[0]): number =>
-        cost + 0.25 * at ** 4 + (t && (at - offsets[t - 1] - cells[t - 1]) ** 2);
+        cost + offsetCost(at, t ? offsets[t - 1] + cells[t - 1] : at);
       const best = minBy(paths, total);
       return { cost: total(best), cells: [...best.cells, whole] };
     });

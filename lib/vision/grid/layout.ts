@@ -1,3 +1,6 @@
+import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { boundsOf, unionOf } from "../../image/geometry.ts";
+
 /** Where an art grid lies in a larger picture. */
 export interface Layout {
   /** The grid's top left corner, in the picture's pixels. */
@@ -39,4 +42,31 @@ export function latticeOf({ x, y, cell, width, height }: Layout): Lattice {
 export function shiftLattice(lattice: Lattice, across: number, down: number): Lattice {
   const { cell, x, y } = lattice;
   return { ...lattice, x: x.map((at) => at + across * cell), y: y.map((at) => at + down * cell) };
+}
+
+/** A subject may reach this far into a cell, as blur does, without needing it. */
+const SLACK = 0.3;
+
+/** The cells that a box in the picture's pixels needs, counted from the grid's corner. */
+export function cellsUnder(box: Box, { x, y, cell }: Placement): Box {
+  const span = (from: number, length: number): [number, number] => {
+    const first = Math.floor(from / cell + SLACK);
+    return [first, Math.max(1, Math.ceil((from + length) / cell - SLACK) - first)];
+  };
+  const [left, width] = span(box.x - x, box.width);
+  const [top, height] = span(box.y - y, box.height);
+  return { x: left, y: top, width, height };
+}
+
+/** The cells of a layout, and any beyond it that the subject of a cut-out needs. */
+export function windowFor(cutout: Bitmap, layout: Layout): Box {
+  const subject = boundsOf(cutout);
+  const whole = { x: 0, y: 0, width: layout.width, height: layout.height };
+  return unionOf([whole, subject && cellsUnder(subject, layout)])!;
+}
+
+/** The same grid over other cells. */
+export function reframe({ x, y, cell }: Placement, window: Box): Layout {
+  const { width, height } = window;
+  return { x: x + window.x * cell, y: y + window.y * cell, cell, width, height };
 }

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { createBitmap } from "../../../lib/image/bitmap.ts";
-import { stabilize } from "../../../lib/steps/pick/stabilize.ts";
+import { stabilizer } from "../../../lib/steps/pick/stabilize.ts";
 import { filmed, walker } from "./clips.ts";
 
 const GRID = { x: 0, y: 0, cell: 3, width: 32, height: 24 };
+const stabilize = (frames, ...rest) => frames.map(stabilizer(frames, ...rest));
 
 Deno.test("the grid follows the trunk, and not an arm that extends", () => {
   const frames = [

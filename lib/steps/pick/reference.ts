@@ -1,0 +1,101 @@
+// All that the frames of a result share is learnt from the frames that the automatic choice takes.
+// They do not depend on `pick`, so picking one frame differently cannot change another.
+
+import { InputError } from "../../base/errors.ts";
+import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
+import { boundsOf } from "../../image/geometry.ts";
+import { cutOut, learnBackdrop } from "../../vision/backdrop/cut_out.ts";
+import type { Layout } from "../../vision/grid/layout.ts";
+import { type Clip, spriteOf } from "../motion/mod.ts";
+import { type KeyColor, rankKeys } from "../start/mod.ts";
+import { type Choice, choose } from "./choose.ts";
+import { findLayout } from "./find_layout.ts";
+import type { PickOptions } from "./mod.ts";
+import { stabilizer } from "./stabilize.ts";
+
+/** The frames that every picked frame is read against. */
+export interface Reference {
+  /** Cut out, at video resolution. A picked frame that is one of them is the same object. */
+  readonly frames: readonly Bitmap[];
+  /** The art grid that holds them. */
+  readonly grid: Layout;
+  /** Where that grid lies in a cut-out frame of the clip, which matters if it is steadied. */
+  layoutOf(frame: Bitmap): Layout;
+  /** The whole clip, small and cut out. */
+  readonly previews: readonly Bitmap[];
+}
+
+/** A reference, with what else was found on the way to it. */
+export interface Survey {
+  readonly reference: Reference;
+  /** The choice that the reference was taken from. */
+  readonly choice: Choice;
+  readonly key: KeyColor;
+  readonly notes: readonly string[];
+  /** Any frames of the clip, each cut out by itself and the reference. */
+  cutouts(indices: readonly number[]): Promise<Bitmap[]>;
+}
+
+/** Each clip's last survey and the options that it holds for, so that another pick is quick. */
+const SURVEYS = new WeakMap<Clip, { settings: string; survey: Survey }>();
+
+/** Finds the reference of a clip, or takes it from the last call if only `pick` differs. */
+export async function surveyClip(
+  clip: Clip,
+  mode: "loop" | "once",
+  options: PickOptions,
+): Promise<Survey> {
+  // Version 1 of recipes learns from the picked frames, and its cached redraws depend on that.
+  const asked = options.version === 1 ? options : { ...options, pick: undefined };
+  const settings = JSON.stringify([mode, asked]);
+  const last = SURVEYS.get(clip);
+  if (last?.settings === settings) return last.survey;
+  const survey = await makeSurvey(clip, mode, asked);
+  SURVEYS.set(clip, { settings, survey });
+  return survey;
+}
+
+async function makeSurvey(
+  clip: Clip,
+  mode: "loop" | "once",
+  options: PickOptions,
+): Promise<Survey> {
+  const sprite = spriteOf(clip);
+  const hints = {
+    colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
+  };
+  const previews = cutOut(clip.previews, hints);
+  if (!previews.some(boundsOf)) {
+    throw new InputError("No subject stands out in the clip. It needs a plain backdrop, or alpha.");
+  }
+  const choice = choose(previews, mode, options, clip);
+  const asPlayed = options.version === 1;
+  const indices = asPlayed ? choice.picked : [...new Set(choice.picked)].sort((a, b) => a - b);
+  const backdrop = learnBackdrop(await clip.frames([0, ...indices]), hints);
+  const [first, ...frames] = backdrop.cutouts;
+  const { grid, notes } = findLayout(clip, first, frames, options);
+  const layoutOf = stabilizer(frames, grid, options.stabilize, sprite && first);
+
+  // Only the last pick's other frames are kept, since a long clip would not fit in memory.
+  let others = new Map<number, Bitmap>();
+  const cutouts = async (wanted: readonly number[]): Promise<Bitmap[]> => {
+    if (asPlayed) return frames;
+    const known = new Map(others);
+    indices.forEach((index, i) => known.set(index, frames[i]));
+    const missing = [...new Set(wanted)].filter((index) => !known.has(index));
+    const loaded = missing.length ? await clip.frames(missing) : [];
+    loaded.forEach((frame, i) => known.set(missing[i], backdrop.cutOutAnother(frame)));
+    others = new Map(wanted.map((index) => [index, known.get(index)!]));
+    return wanted.map((index) => known.get(index)!);
+  };
+  const key = clip.start?.key ?? keyFor(previews[indices[0]]);
+  return { reference: { frames, grid, layoutOf, previews }, choice, key, notes, cutouts };
+}
+
+/** The key colour that is least like a cut-out subject. */
+export function keyFor(subject: Bitmap): KeyColor {
+  // The rarest colours are the fringe, which is the old backdrop's.
+  const colors = colorsOf({ ...subject, data: subject.data.map((value) => value & 0xf0) });
+  const [{ name, color }] = rankKeys([[0, 0, 0], ...colors.slice(0, 32)]);
+  return { name, color };
+}

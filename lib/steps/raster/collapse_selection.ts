@@ -1,0 +1,73 @@
+// Collapses each picked frame so that it does not depend on which other frames were picked.
+
+import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
+import type { Rgb } from "../../image/color.ts";
+import { crop } from "../../image/geometry.ts";
+import { type Collapsed, collapseReference } from "../../vision/cells/collapse.ts";
+import type { PaletteRule } from "../../vision/cells/palette.ts";
+import { spriteOf } from "../motion/mod.ts";
+import type { Reference, Selection } from "../pick/mod.ts";
+import { collapsePlate } from "./collapse_plates.ts";
+
+/** Each reference as it was last collapsed, and by which rule, so that another pick is quick. */
+const COLLAPSED = new WeakMap<Reference, { settings: string; collapsed: Collapsed }>();
+
+function collapsedOf({ reference, clip }: Selection, rule: PaletteRule): Collapsed {
+  const settings = JSON.stringify(rule);
+  const last = COLLAPSED.get(reference);
+  if (last?.settings === settings) return last.collapsed;
+  const { frames, layoutOf, previews } = reference;
+  const sprite = spriteOf(clip)?.image;
+  const collapsed = collapseReference(frames, frames.map(layoutOf), rule, sprite, previews);
+  COLLAPSED.set(reference, { settings, collapsed });
+  return collapsed;
+}
+
+/** The reference's frames on the grid of the result. */
+export function referenceArt(selection: Selection, rule: PaletteRule): Bitmap[] {
+  return collapsedOf(selection, rule).frames.map((art) => crop(art, selection.canvas));
+}
+
+/** The colours of the reference's frames, and those that only the rest of the clip shows. */
+export function clipColors(selection: Selection, rule: PaletteRule): Rgb[] {
+  const { frames, spareColors } = collapsedOf(selection, rule);
+  return [...colorsOf(...frames), ...spareColors()];
+}
+
+/** The picked frames as the clip shows them. */
+export function collapseVideo(selection: Selection, rule: PaletteRule): Bitmap[] {
+  const { frames, reference, canvas } = selection;
+  const collapsed = collapsedOf(selection, rule);
+  return frames.map((frame) => {
+    const position = reference.frames.indexOf(frame);
+    if (position >= 0) return crop(collapsed.frames[position], canvas);
+    const { art, window } = collapsed.collapseAnother(frame, reference.layoutOf(frame));
+    return crop(art, { ...canvas, x: canvas.x - window.x, y: canvas.y - window.y });
+  });
+}
+
+/**
+ * The picked frames as a model drew them again. A redrawn reference would cost jobs for frames
+ * that nobody picked, so each is read by itself, and a free palette comes from the clip.
+ */
+export function collapseRedrawn(
+  plates: readonly Bitmap[],
+  selection: Selection,
+  rule: PaletteRule,
+): Bitmap[] {
+  const { frames, reference, grid, clip } = selection;
+  const paletteFor = (frame: Bitmap): readonly Rgb[] => {
+    if (!rule.free) return rule.fixed;
+    const ofClip = reference.frames.includes(frame)
+      ? colorsOf(...collapsedOf(selection, rule).frames)
+      : clipColors(selection, rule);
+    return [...rule.fixed, ...ofClip];
+  };
+  return plates.map((plate, i) =>
+    collapsePlate(plate, grid.width, {
+      palette: paletteFor(frames[i]),
+      colors: rule.free ? undefined : rule.fixed,
+      sprite: spriteOf(clip)?.image,
+    })
+  );
+}
