@@ -1,5 +1,6 @@
 import { basename, dirname, extname, join, resolve } from "node:path";
 import type { Command } from "commander";
+import { InputError } from "../base/errors.ts";
 import { count } from "../base/phrases.ts";
 import { animate } from "../chain/animate.ts";
 import { stemOf } from "../output/export/names.ts";
@@ -37,10 +38,17 @@ export function addImport(program: Command): void {
   const others = Object.keys(recipeSchema.shape).filter((key) => !(key in OPTIONS));
   const typed = addOverrides(command, others);
   for (const option of command.options) {
+    option.flags = option.flags.replace("base|video|", "");
     option.description = OPTIONS[option.name().replaceAll("-", "_")] ?? option.description;
   }
   setAction(command, async (context, file: string, flags: { out?: string }) => {
     const recipe = parseRecipe(typed(), { video: userPath(file), as_drawn: true });
+    if (typeof recipe.palette === "string") {
+      throw new InputError(
+        `An import keeps its own colours, and has no palette "${recipe.palette}". ` +
+          "Give --palette a file or a list of colours.",
+      );
+    }
     const out = flags.out || join("out", nameOf(userPath(file), recipe.tag));
     const origin = { recipe };
     await checkRunFolder(userPath(out), origin);

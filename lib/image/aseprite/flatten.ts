@@ -110,15 +110,16 @@ function blendPixel(
   opacity: number,
   blend: Blend,
 ): void {
-  const top = Math.round((word >>> 24) * opacity) / 255;
+  // The alphas stay whole numbers, as in Aseprite, so a pixel over nothing keeps its exact colour.
+  const top = Math.round((word >>> 24) * opacity);
   const under = data[at + 3] / 255;
   if (!top) return;
-  const alpha = top + under - top * under;
+  const alpha = top + data[at + 3] - Math.round(top * under);
   for (let c = 0; c < 3; c++) {
     const below = data[at + c];
     const above = word >>> 8 * c & 255;
     const mixed = Math.round(above + under * (blend(below / 255, above / 255) * 255 - above));
     data[at + c] = below + Math.trunc((mixed - below) * top / alpha);
   }
-  data[at + 3] = Math.round(alpha * 255);
+  data[at + 3] = alpha;
 }

@@ -6,7 +6,7 @@ import { showable } from "../../../base/showable.ts";
 import { apngHeader } from "../../../image/apng.ts";
 import { readAsepriteReel } from "../../../image/aseprite/reel.ts";
 import { decodeFrames, openImage } from "../../../image/codec.ts";
-import { isAseprite, sniffImage } from "../../../image/sniff.ts";
+import { isAseprite, sniffImage, undecodable } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { readFolder } from "./folder.ts";
 import { checkFrameCount, cutShort } from "./limits.ts";
@@ -36,9 +36,9 @@ export async function readClipFile(path: string, options: CallOptions = {}): Pro
   return showable({ ...clip, files: [{ name, read: () => readBytes(path, "video") }] });
 }
 
-/** Whether a path can only be read as a movie. */
-export async function isMovie(path: string): Promise<boolean> {
-  return !await formatOf(path);
+/** Refuses what could only be read as a movie, and says what it is instead of a picture. */
+export async function checkNoMovie(path: string): Promise<void> {
+  if (!await formatOf(path)) throw undecodable(await readHead(path, "video"), path, undefined);
 }
 
 async function formatOf(path: string): Promise<string | undefined> {

@@ -8,7 +8,7 @@ import { isOneTag, playOrder } from "../../../image/playing.ts";
 import type { Tag } from "../../../image/reel.ts";
 import { checkPixels } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
-import { checkHasMotion, isMovie, readClipFile } from "./clip_file.ts";
+import { checkHasMotion, checkNoMovie, readClipFile } from "./clip_file.ts";
 import {
   type FileClip,
   type Playback,
@@ -24,8 +24,6 @@ export interface FileOptions {
   readonly as_drawn?: boolean;
   readonly tag?: string;
   readonly sheet_cell?: string;
-  /** Whether the recipe has a sprite, whose sheet `sheet_cell` may describe instead. */
-  readonly hasSprite?: boolean;
 }
 
 /** The clip that a recipe's `video` names. */
@@ -35,12 +33,7 @@ export async function readMotion(
   call: CallOptions,
 ): Promise<Clip> {
   const { as_drawn, tag } = options;
-  if (as_drawn && await isMovie(path)) {
-    throw new InputError(
-      `${path} is no Aseprite file, GIF, PNG, WebP or folder of frames, so it cannot be imported ` +
-        "as drawn. If it is a movie, give it to animate as --video.",
-    );
-  }
+  if (as_drawn) await checkNoMovie(path);
   const file = await readClipFile(path, call);
   if (as_drawn || file.whole) return await wholeClip(file, path, options);
   if (tag) throw noSuchTag(path, tag, []);
@@ -85,10 +78,8 @@ async function drawnFrames(file: FileClip, path: string, options: FileOptions): 
     return cutStrip(frames[0], options.sheet_cell, path);
   }
   if (frames.length === 1 && !file.playback) return loneFrame(frames[0], path);
-  if (!options.sheet_cell || options.hasSprite) return cut;
-  throw new InputError(
-    `${path} has ${frames.length} frames, and --sheet-cell cuts up a single picture. Leave it out.`,
-  );
+  const note = `${path} has ${frames.length} frames already, so --sheet-cell did not cut it up.`;
+  return { frames, notes: options.sheet_cell ? [note] : [] };
 }
 
 /** The frames that are asked for, by their index in the file, and how they play. */

@@ -29,9 +29,6 @@ export const file: Source<typeof own, typeof reads> = {
   reads,
   async make({ sprite }, options, call) {
     const { readMotion } = await import("./drawn.ts");
-    return {
-      ...await readMotion(options.video!, { ...options, hasSprite: !!sprite }, call),
-      sprite,
-    };
+    return { ...await readMotion(options.video!, options, call), sprite };
   },
 };

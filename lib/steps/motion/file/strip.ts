@@ -53,7 +53,7 @@ export function loneFrame(picture: Bitmap, path: string): Cut {
   const cell = evidentCell(picture);
   if (cell) {
     throw new InputError(
-      `${path} looks like a sheet of ${cell.join("×")} frames. Give --sheet-cell ` +
+      `${path} looks like a sheet of frames. Give their size, such as --sheet-cell ` +
         `${cell.join("x")}, or --sheet-cell ${width}x${height} to keep it as one frame.`,
     );
   }
