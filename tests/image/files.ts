@@ -46,11 +46,36 @@ export const cel = (index, { width, height, data }, x = 0) =>
 /** A cel that repeats that of another frame. */
 export const link = (index, frame) => celChunk(index, 0, 1, le(2, frame));
 
+const text = (value) => [...le(2, value.length), ...new TextEncoder().encode(value)];
+
+/** A tags chunk. Each tag is `[name, from, to, direction, repeat]`, with Aseprite's numbers. */
+export const tags = (...all) =>
+  chunk(0x2018, [
+    ...le(2, all.length),
+    ...zeros(8),
+    ...all.flatMap(([name, from, to, direction = 0, repeat = 0]) => [
+      ...le(2, from, to),
+      direction,
+      ...le(2, repeat),
+      ...zeros(10),
+      ...text(name),
+    ]),
+  ]);
+
+/** A slice chunk. Each key is the numbers that the file has for it. */
+export const slice = (name, flags, ...keys) =>
+  chunk(0x2022, [...le(4, keys.length, flags, 0), ...text(name), ...le(4, ...keys.flat())]);
+
 /** An Aseprite file of frames, each a list of chunks. */
-export function aseprite({ width, height, bits = 32 }, ...frames) {
-  const body = frames.flatMap((chunks) => {
+export function aseprite({ width, height, bits = 32, durations = [] }, ...frames) {
+  const body = frames.flatMap((chunks, i) => {
     const all = chunks.flat();
-    return [...le(4, all.length + 16), ...le(2, 0xf1fa, chunks.length, 100), ...zeros(6), ...all];
+    return [
+      ...le(4, all.length + 16),
+      ...le(2, 0xf1fa, chunks.length, durations[i] ?? 100),
+      ...zeros(6),
+      ...all,
+    ];
   });
   const header = [
     ...le(4, body.length + 128),
