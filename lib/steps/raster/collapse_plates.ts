@@ -1,7 +1,8 @@
-import type { Bitmap } from "../../image/bitmap.ts";
+import type { Bitmap, Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { shrink } from "../../image/resize.ts";
 import { cutOut, cutOutFrame } from "../../vision/backdrop/cut_out.ts";
+import { exactPixels } from "../../vision/cells/cells.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
@@ -21,18 +22,32 @@ export function collapsePlates(
   return collapse(cutouts, small.map((plate) => filling(plate, side)), rule, sprite);
 }
 
-/** The same for one picture by itself. `colors` help the keying, if the subject's are known. */
+/** What the clip tells of one picture from a model. */
+interface PlateHints {
+  readonly palette: readonly Rgb[];
+  /** The subject's colours, for keying, if they are known. */
+  readonly colors?: readonly Rgb[];
+  readonly sprite?: Bitmap;
+  /** How many cells the art had drifted from the grid in the frame that the model was given. */
+  readonly drift?: Point;
+}
+
+/** A picture's own grid settles a drift of fewer cells than this. Near half a cell it cannot. */
+const PLAIN_DRIFT = 0.3;
+
+/** `collapsePlates` for one picture by itself. */
 export function collapsePlate(
   plate: Bitmap,
   side: number,
-  { palette, colors, sprite }: {
-    palette: readonly Rgb[];
-    colors?: readonly Rgb[];
-    sprite?: Bitmap;
-  },
+  { palette, colors, sprite, drift }: PlateHints,
 ): Bitmap {
   const cutout = cutOutFrame(reduce(plate, side), { colors });
-  return collapse([cutout], [filling(cutout, side)], { fixed: palette, free: 0 }, sprite)[0];
+  const square = filling(cutout, side);
+  const offset = (cells = 0): number => Math.abs(cells) < PLAIN_DRIFT ? 0 : cells * square.cell;
+  const layout = exactPixels(cutout, square)
+    ? square
+    : { ...square, x: offset(drift?.x), y: offset(drift?.y) };
+  return collapse([cutout], [layout], { fixed: palette, free: 0 }, sprite)[0];
 }
 
 function reduce(plate: Bitmap, side: number): Bitmap {

@@ -5,12 +5,23 @@ import type { Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
 import { type Collapsed, collapseReference } from "../../vision/cells/collapse.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
+import { type FollowedGrid, followGrid } from "../../vision/grid/follow_grid.ts";
 import { spriteOf } from "../motion/mod.ts";
 import type { Reference, Selection } from "../pick/mod.ts";
 import { collapsePlate } from "./collapse_plates.ts";
 
 /** Each reference as it was last collapsed, and by which rule, so that another pick is quick. */
 const COLLAPSED = new WeakMap<Reference, { settings: string; collapsed: Collapsed }>();
+
+const GRIDS = new WeakMap<Reference, FollowedGrid | undefined>();
+
+function gridOf({ reference, clip }: Selection): FollowedGrid | undefined {
+  if (!GRIDS.has(reference)) {
+    const { frames, layoutOf } = reference;
+    GRIDS.set(reference, followGrid(frames, frames.map(layoutOf), spriteOf(clip) !== undefined));
+  }
+  return GRIDS.get(reference);
+}
 
 function collapsedOf({ reference, clip }: Selection, rule: PaletteRule): Collapsed {
   const settings = JSON.stringify(rule);
@@ -48,7 +59,7 @@ export function collapseVideo(selection: Selection, rule: PaletteRule): Bitmap[]
 
 /**
  * The picked frames as a model drew them again. A redrawn reference would cost jobs for frames
- * that nobody picked, so each is read by itself, and a free palette comes from the clip.
+ * that nobody picked, so each is read by itself, and its drift and a free palette come from the clip.
  */
 export function collapseRedrawn(
   plates: readonly Bitmap[],
@@ -68,6 +79,7 @@ export function collapseRedrawn(
       palette: paletteFor(frames[i]),
       colors: rule.free ? undefined : rule.fixed,
       sprite: spriteOf(clip)?.image,
+      drift: gridOf(selection)?.driftIn(frames[i], reference.layoutOf(frames[i])),
     })
   );
 }

@@ -40,7 +40,7 @@ export function readGridded(
   const tracked = trackFrames(cells.length, (t) => featuresOfCells(cells[t]), known);
   const readAnother = (frame: Bitmap, layout: Layout, window: Box): FrameReading => {
     const [like] = byLikeness(frame, frames);
-    const lattice = latticeIn(frame, reframe(layout, window), like);
+    const lattice = latticeIn(frame, reframe(layout, window));
     const [own] =
       cellsOnGrid([frame], [lattice], palette, { outline, damage: damages[like] }).cells;
     return {

@@ -1,4 +1,4 @@
-import { minBy, quantile, range } from "../../base/numbers.ts";
+import { median, minBy, quantile, range } from "../../base/numbers.ts";
 import { blur } from "../../image/blur.ts";
 import type { Box } from "../../image/bitmap.ts";
 import {
@@ -46,17 +46,24 @@ export function trackAnother(
     .sort((a, b) => a.miss - b.miss).slice(0, 2).map(({ frame }) => frame);
   const known = sprite ? [extend(untracked(sprite, 0), window)] : [];
   const earlier = [...new Set([...known, frames[0], ...alike])];
-  return follow(features, earlier, -window.width * window.height);
+  // A very close match looks free of noise, and would be held to a stricter limit than they were.
+  const leastSlack = median(tracked.map(({ slack }) => slack));
+  return follow(features, earlier, -window.width * window.height, leastSlack);
 }
 
 /** Joins a frame to the tracks of `earlier` ones. Its own tracks are numbered from `first`. */
-function follow(features: FeatureMap, earlier: readonly Tracked[], first: number): Tracked {
+function follow(
+  features: FeatureMap,
+  earlier: readonly Tracked[],
+  first: number,
+  leastSlack = LEAST_SLACK,
+): Tracked {
   const { width, height, pointsPerCell } = features;
   const [u, v] = pointsPerCell > 1 ? phaseOf(features, earlier[0]) : [0, 0];
   const frame = untracked(coarsen(features, u, v), first, [u / pointsPerCell, v / pointsPerCell]);
   const taken = new Uint8Array(width * height);
-  for (const other of earlier) join(frame, features, other, taken);
-  return frame;
+  const slacks = earlier.map((other) => join(frame, features, other, taken, leastSlack));
+  return { ...frame, slack: slacks.at(-1) ?? leastSlack };
 }
 
 /** A frame in a window that holds all of it. The cells around it are empty and on no track. */
@@ -151,6 +158,8 @@ export interface Tracked {
   readonly tracks: Int32Array;
   /** The fraction of a cell by which to move the lattice, so that the main part stays on it. */
   readonly phase: MotionVector;
+  /** The mean difference up to which a patch counted as one that had moved from the frame before. */
+  readonly slack: number;
 }
 
 /** The reach, in cells, of the patch that must match around a cell. */
@@ -161,7 +170,7 @@ const LEAST_SLACK = 3, MOST_SLACK = 22;
 /** A frame in which every cell starts a track of its own, numbered from `first`. */
 function untracked(features: FeatureMap, first: number, phase: MotionVector = [0, 0]): Tracked {
   const tracks = Int32Array.from({ length: features.width * features.height }, (_, i) => first + i);
-  return { features, tracks, phase };
+  return { features, tracks, phase, slack: LEAST_SLACK };
 }
 
 /** The fraction of a cell in a move, in points. */
@@ -175,8 +184,15 @@ function fractionOf([u, v]: MotionVector, pointsPerCell: number): MotionVector {
 /**
  * Joins the cells of `frame` to the tracks of `earlier` wherever a patch has only moved, in place.
  * `features` samples the frame at several points a cell, and `taken` marks the cells that are joined already.
+ * Returns the slack that it allowed.
  */
-function join(frame: Tracked, features: FeatureMap, earlier: Tracked, taken: Uint8Array): void {
+function join(
+  frame: Tracked,
+  features: FeatureMap,
+  earlier: Tracked,
+  taken: Uint8Array,
+  leastSlack: number,
+): number {
   const { width, height, pointsPerCell } = features,
     count = width * height,
     before = earlier.features.values;
@@ -205,7 +221,7 @@ function join(frame: Tracked, features: FeatureMap, earlier: Tracked, taken: Uin
     }
   });
   const noise = quantile(best.filter((cost) => cost < Infinity), 0.25);
-  const slack = Math.min(MOST_SLACK, Math.max(LEAST_SLACK, 2 * noise));
+  const slack = Math.min(MOST_SLACK, Math.max(leastSlack, 2 * noise));
   for (let i = 0; i < count; i++) {
     // A cell that differs from its match, such as a blinking eye, keeps its own colour.
     if (taken[i] || best[i] > slack || own[i] > 2 * slack) continue;
@@ -213,4 +229,5 @@ function join(frame: Tracked, features: FeatureMap, earlier: Tracked, taken: Uin
     frame.tracks[i] = earlier.tracks[source[i]];
     frame.features.values.set(before.subarray(source[i] * 4, source[i] * 4 + 4), i * 4);
   }
+  return slack;
 }

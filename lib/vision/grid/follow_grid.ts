@@ -1,5 +1,6 @@
 import { median, minBy, range } from "../../base/numbers.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+import type { Bitmap, Point } from "../../image/bitmap.ts";
+import { byLikeness } from "../measure/likeness.ts";
 import { fitGrid, type GridFit } from "./fit_grid.ts";
 import { type Lattice, latticeOf, type Layout, shiftLattice } from "./layout.ts";
 
@@ -13,8 +14,10 @@ const WHOLE_CELLS = [0, -1, 1];
 /** The drawn grid in some frames of a clip. */
 export interface FollowedGrid {
   readonly lattices: readonly Lattice[];
-  /** The lattice of a further frame, whose drift is taken to be near that of frame `like`. */
-  latticeIn(frame: Bitmap, layout: Layout, like: number): Lattice;
+  /** The lattice of a further frame, whose drift is taken to be near that of the one most like it. */
+  latticeIn(frame: Bitmap, layout: Layout): Lattice;
+  /** How far the grid lies from the layout, in cells, in one of these frames or a further one. */
+  driftIn(frame: Bitmap, layout: Layout): Point;
 }
 
 /**
@@ -40,21 +43,40 @@ export function followGrid(
   if (!mayZoom && Math.abs(zoom - 1) > SAME_SIZE) return undefined;
   const gridded = fits.filter(showsGrid);
   const [across, down] = [0, 1].map((axis) => wholeCells(gridded.map((fit) => fit.offset[axis])));
-  const lattices = fits.map((fit, t) => {
+  const placed = fits.map((fit, t) => {
     const i = gridded.indexOf(fit);
-    return i < 0 ? latticeOf(layouts[t]) : shiftLattice(fit.lattice, across[i], down[i]);
+    return i < 0 ? unmoved(layouts[t]) : moved(fit, across[i], down[i]);
   });
-  const latticeIn = (frame: Bitmap, layout: Layout, like: number): Lattice => {
+  const place = (frame: Bitmap, layout: Layout): Placed => {
+    if (frames.includes(frame)) return placed[frames.indexOf(frame)];
     const fit = fitGrid(frame, layout);
-    if (!showsGrid(fit)) return latticeOf(layout);
-    const i = gridded.indexOf(fits[like]);
-    const [x, y] = [across, down].map((wholes, axis) => {
-      const near = i < 0 ? 0 : gridded[i].offset[axis] + wholes[i];
-      return minBy(WHOLE_CELLS, (whole) => offsetCost(fit.offset[axis] + whole, near));
-    });
-    return shiftLattice(fit.lattice, x, y);
+    if (!showsGrid(fit)) return unmoved(layout);
+    const { drift } = placed[byLikeness(frame, frames)[0]];
+    const [x, y] = [drift.x, drift.y].map((near, axis) =>
+      minBy(WHOLE_CELLS, (whole) => offsetCost(fit.offset[axis] + whole, near))
+    );
+    return moved(fit, x, y);
   };
-  return { lattices, latticeIn };
+  return {
+    lattices: placed.map(({ lattice }) => lattice),
+    latticeIn: (frame, layout) => place(frame, layout).lattice,
+    driftIn: (frame, layout) => place(frame, layout).drift,
+  };
+}
+
+/** A frame's lattice, and how many cells it lies from the layout. */
+interface Placed {
+  readonly lattice: Lattice;
+  readonly drift: Point;
+}
+
+function unmoved(layout: Layout): Placed {
+  return { lattice: latticeOf(layout), drift: { x: 0, y: 0 } };
+}
+
+function moved({ lattice, offset }: GridFit, across: number, down: number): Placed {
+  const drift = { x: offset[0] + across, y: offset[1] + down };
+  return { lattice: shiftLattice(lattice, across, down), drift };
 }
 
 function showsGrid({ strength }: GridFit): boolean {

@@ -7,6 +7,7 @@ import { distance } from "../../../lib/image/color.ts";
 import { boundsOf, crop, flatten, paste } from "../../../lib/image/geometry.ts";
 import { resizeNearest } from "../../../lib/image/resize.ts";
 import { clipFromFrames } from "../../../lib/steps/motion/clip.ts";
+import { collapsePlate } from "../../../lib/steps/raster/collapse_plates.ts";
 import * as reel from "../../../mod.ts";
 import { startDouble } from "../../double/server.ts";
 import { spritePath } from "../../support/cli.ts";
@@ -86,6 +87,13 @@ for (const options of [{}, { palette: "video", stabilize: "pos" }, { palette: PA
     await assertLocal(clip, { ...options, frames: 3, redraw: "krea", cell: 16 }, run);
   });
 }
+
+Deno.test("a redrawn frame that drifted by over half a cell does not jump", () => {
+  const large = resizeNearest(poses[0], grid * CELL, grid * CELL);
+  const plate = flatten(crop(large, { ...large, x: -4, y: 0 }), key.color);
+  const hints = { palette: puppet.palette, drift: { x: 4 / CELL, y: 0 } };
+  assert.ok(sameBitmap(collapsePlate(plate, grid, hints), poses[0]));
+});
 
 Deno.test("playing backwards changes no frame", async () => {
   const { frames } = await make(recorded(filmed), {});
