@@ -159,6 +159,12 @@ Deno.test("tags become actions, and the Aseprite export keeps them as they are",
   ]]);
   const again = await importAnimation(exported);
   assert.deepEqual([again.frames, again.tags, again.pivots], [SOFT, run.tags, run.pivots]);
+
+  await put(dir.join("fox.ase"), asepriteOf(feet));
+  const untagged = await importAnimation(dir.join("fox.ase"));
+  await exportAnimations(untagged, dir.path, { to: ["aseprite"], name: "fox" });
+  const back = await importAnimation(exported);
+  assert.deepEqual([back.frames, back.pivots], [SOFT, run.pivots]);
 });
 
 Deno.test("--mode reaches the exports of a file that is all one tag", async () => {

@@ -23,21 +23,21 @@ const MOST_COLORS = 256;
 
 /**
  * An RGBA .aseprite file: one layer, a tag an animation, the palette, and the pivot as a slice. A lone
- * animation that has tags keeps them, and its frames as they are.
+ * animation that came from such a file keeps its frames, tags and pivots as they are.
  */
 export function encodeAseprite(character: Character): Uint8Array {
-  const { stem, actions, tagged } = character;
-  const { frames } = tagged ?? character;
+  const { stem, actions, drawn } = character;
+  const { frames } = drawn ?? character;
   const { width, height } = frames[0];
   const used = colorsOf(...frames).slice(0, MOST_COLORS);
   const colors: Rgb[] = used.length ? used : [[0, 0, 0]];
   const opening = [
     palette(colors),
     layer(stem),
-    tags(tagged?.tags ?? actions.map(tagOf)),
-    slice(frames[0], tagged?.pivots ?? [character.pivot]),
+    tags(drawn?.tags ?? actions.map(tagOf)),
+    slice(frames[0], drawn?.pivots ?? [character.pivot]),
   ];
-  const reels = tagged ? [tagged] : actions;
+  const reels = drawn ? [drawn] : actions;
   const body = reels.flatMap(({ durations }) => roundRunning(durations)).map((ms, i) => {
     const chunks = [...i ? [] : opening, cel(frames[i])];
     const header = u16(FRAME_MAGIC, chunks.length, Math.min(ms, LONGEST_MS), 0);

@@ -22,8 +22,8 @@ export interface Character {
   /** The frames of every action, in order. */
   readonly frames: readonly Bitmap[];
   readonly pivot: Point;
-  /** A lone animation with tags, as it was before they became actions. */
-  readonly tagged?: Reel;
+  /** A lone animation from a file that can have tags, before it was padded and split by them. */
+  readonly drawn?: Reel;
 }
 
 type Named = readonly [string, Reel];
@@ -61,10 +61,9 @@ export function characterOf(name: string, given: readonly Named[]): Character {
     return { name, stem: stems[i], first, frames: own, pivots, durations, loop, events };
   });
   const [[, lone]] = given;
-  const tagged = given.length === 1 && lone.tags?.length
-    ? { ...lone, tags: tagsOf(lone) }
-    : undefined;
-  return { stem: stemOf(name), actions, frames, pivot, tagged };
+  const tags = lone.tags?.length ? tagsOf(lone) : actions.map(tagOf);
+  const drawn = given.length === 1 && lone.tags ? { ...lone, tags } : undefined;
+  return { stem: stemOf(name), actions, frames, pivot, drawn };
 }
 
 /** An animation's tags. One that covers it all loops if the animation does, which --mode sets. */

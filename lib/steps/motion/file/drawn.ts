@@ -107,7 +107,7 @@ function partOf(all: Playback, name: string | undefined, path: string): Part {
   const note = `${path} has ${others.length + 1} tags called "${name}", and the first was read.`;
   return {
     order,
-    playback: { ...rearranged(all, order), loop: tag.loop, tags: undefined },
+    playback: { ...rearranged(all, order), loop: tag.loop, tags: [] },
     notes: others.length ? [note] : [],
   };
 }

@@ -137,7 +137,7 @@ export function findSeries(files: readonly string[], folder: string): Series {
 /** The frames that a run saved, with those put between them, such as `frame_03 copy.png`. */
 function savedSeries(files: readonly string[]): Series | undefined {
   const pictures = files.filter((name) => PICTURE.test(name)).sort();
-  const names = pictures.filter((name) => /^(frame|v)_\d/i.test(name))
+  const names = pictures.filter((name) => /^(frame[_ -]?|v_)\d/i.test(name))
     .sort((a, b) => BY_NAME.compare(stemOf(a), stemOf(b)));
   return names.length ? { names, notes: skipped(pictures, names) } : undefined;
 }
