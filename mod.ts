@@ -25,8 +25,14 @@ export {
 } from "./lib/chain/steps.ts";
 export type { Bitmap } from "./lib/image/bitmap.ts";
 export type { Sprite } from "./lib/steps/sprite/sprite.ts";
-export type { Animation, Clip, Selection, StartImage } from "./lib/chain/results.ts";
+export type { Animation, Clip, Run, Selection, StartImage } from "./lib/chain/results.ts";
 export type { Reel } from "./lib/image/reel.ts";
+
+// Corrections and takes
+export { edit, undo } from "./lib/chain/edit.ts";
+export { openRun } from "./lib/output/open_run.ts";
+export { history, restore } from "./lib/output/history.ts";
+export type { EditInput as Edit } from "./lib/steps/edit/mod.ts";
 
 // Recipes and results on disk
 export { readRecipe, saveRecipe } from "./lib/recipe/recipe.ts";

@@ -7,7 +7,8 @@ import type { Animation } from "./results.ts";
 import { initialState, runSteps, withMotion } from "./run_steps.ts";
 
 /**
- * Runs the whole chain: sprite, start image, motion, pick, redraw, raster and verdict. `save()` writes the result.
+ * Runs the whole chain: sprite, start image, motion, pick, redraw, raster, edits and verdict.
+ * `save()` writes the result.
  *
  * ```ts
  * import assert from "node:assert/strict";

@@ -23,11 +23,23 @@ export interface Selection extends RedrawnSelection {
   readonly recipe: Recipe;
 }
 
-/** The finished animation, and how it was made. */
-export interface Animation extends verdict.Animation {
-  readonly selection: Selection;
+/** A finished animation, fresh or opened from its folder. */
+export interface Run extends verdict.Judged {
   /** The options that repeat it. */
   readonly recipe: Recipe;
   /** Seconds that each step took. */
   readonly timing: Readonly<Record<string, number>>;
+  readonly stored?: Stored;
+}
+
+/** The folder that a run was opened from. */
+export interface Stored {
+  readonly folder: string;
+  /** The SHA-256 of each file that the run was made from, such as its sprite and its video. */
+  readonly sources: Readonly<Record<string, string>>;
+}
+
+/** A fresh animation, which still has the clip that it was picked from. */
+export interface Animation extends Run {
+  readonly selection: Selection;
 }

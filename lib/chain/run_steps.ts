@@ -107,7 +107,7 @@ async function bestClip(state: State, run: RunOptions): Promise<State> {
   for (const seed of seedsOf(recipeOf(state))) {
     const settled = { ...state.settled, seed, best_of: 1 };
     const made = await runStep(motionStep, { ...state, settled }, run);
-    const local = { ...made.settled, redraw: "none", raster: "local" } as const;
+    const local = { ...made.settled, redraw: "none", raster: "local", edits: undefined } as const;
     const judged = await runSteps(laterSteps, { ...made, settled: local }, run);
     const { score } = judged.values.animation!.score;
     scores.push(`${seed}: ${score.toFixed(2)}`);

@@ -6,6 +6,7 @@ import type { CallOptions } from "../base/progress.ts";
 import type { RunOptions } from "../comfy/server.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import { type Recipe, type RecipeInput, recipeSchema } from "../recipe/schema.ts";
+import { editStep } from "../steps/edit/mod.ts";
 import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
 import { motionStep } from "../steps/motion/mod.ts";
 import { pickStep } from "../steps/pick/mod.ts";
@@ -131,7 +132,8 @@ export async function rasterize(
   if (!selection.redrawn && wantsRedraw(recipeOf(state))) {
     state = { ...state, settled: { ...state.settled, redraw: "none" } };
   }
-  return (await goOn(state, [rasterStep, verdictStep], changesTo(state, options), run)).animation!;
+  const steps = [rasterStep, editStep, verdictStep];
+  return (await goOn(state, steps, changesTo(state, options), run)).animation!;
 }
 
 /** The state that `step` made a value in, or a new one if the caller made or changed the value. */

@@ -16,6 +16,8 @@ export function unusedOptionNotes(recipe: Recipe): string[] {
     ...stepsFor(recipe).flatMap((step) => usedBy(step, recipe)),
     ...setByPreset(new Map(Object.entries(recipe))),
     ...DESCRIPTIVE,
+    // A manifest gives a character's sprite to its drawn actions too.
+    "sprite",
   ];
   const unused = (Object.keys(STEP_OPTIONS) as (keyof Recipe)[])
     .filter((key) => !expected.includes(key) && !isDeepStrictEqual(recipe[key], defaults[key]));

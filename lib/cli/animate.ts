@@ -1,43 +1,54 @@
 import { basename, dirname, extname, join } from "node:path";
 import type { Command } from "commander";
-import { count } from "../base/phrases.ts";
 import { animate } from "../chain/animate.ts";
 import { dryRun } from "../chain/jobs.ts";
-import { metaOf } from "../output/meta.ts";
+import { findRun } from "../output/open_run.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";
-import { SOURCES } from "../steps/motion/mod.ts";
+import type { Recipe } from "../recipe/schema.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
+import { printRun } from "./print_run.ts";
 import { addRecipeFlags, runOptionsFor } from "./recipe_flags.ts";
+
+interface Flags {
+  out?: string;
+  dryRun?: boolean;
+  discardEdits?: boolean;
+}
 
 export function addAnimate(program: Command): void {
   const command = program.command("animate")
     .description("Animate a sprite from one sentence, or turn a video into pixel frames")
     .option("-o, --out <dir>", "Folder for the result (default: out/NAME)")
+    .option("--discard-edits", "Start clean; the edits so far stay in the earlier take")
     .option("--dry-run", "Contact nothing; print the graphs in ComfyUI's API format");
   const recipeFrom = addRecipeFlags(command);
-  setAction(
-    command,
-    async (context, input: string | undefined, flags: { out?: string; dryRun?: boolean }) => {
-      const recipe = await recipeFrom(input, context);
-      if (flags.dryRun) return context.json(await dryRun(recipe));
-      const out = flags.out || join("out", nameOf(input ?? recipe.video ?? ""));
-      const origin = { recipe, path: input && userPath(input) };
-      await checkRunFolder(userPath(out), origin);
-      const animation = await animate(recipe, runOptionsFor([recipe], context));
-      await saveRun(animation, userPath(out), { origin, say: context.say });
-      animation.notes.forEach(context.say);
-      const meta = metaOf(animation), { score, verdict, reasons } = animation.score;
-      context.result(
-        `${out}: ${count(meta.picked.length, "frame")} of ${meta.grid}×${meta.grid}, ` +
-          `${count(meta.palette.length, "colour")}, motion from ${SOURCES[meta.motion].label}. ` +
-          `Open ${join(out, "preview.gif")}\n` +
-          [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  "),
-        { out: userPath(out), ...meta },
-      );
-    },
-  );
+  setAction(command, async (context, input: string | undefined, flags: Flags) => {
+    const path = input && userPath(input);
+    const given = await recipeFrom(input, context);
+    if (flags.dryRun) return context.json(await dryRun(given));
+    const { discardEdits } = flags;
+    const recipe = { ...given, edits: discardEdits ? undefined : await editsOf(given, path) };
+    const out = flags.out || join("out", nameOf(input ?? recipe.video ?? ""));
+    const origin = { recipe, path };
+    await checkRunFolder(userPath(out), origin);
+    const animation = await animate(recipe, runOptionsFor([recipe], context));
+    const saved = await saveRun(animation, userPath(out), {
+      origin,
+      discardEdits,
+      say: context.say,
+    });
+    saved.notes.forEach(context.say);
+    printRun(context, out, saved);
+  });
+}
+
+/** A run's recipe repeats what is in its frames/, even if that was retouched a moment ago. */
+async function editsOf(recipe: Recipe, path?: string): Promise<Recipe["edits"]> {
+  if (!path || basename(path) !== "recipe.json") return recipe.edits;
+  const saved = await findRun(dirname(path));
+  return saved?.hasHandWork ? saved.run.recipe.edits : recipe.edits;
 }
 
 /** Every run's recipe is called recipe.json, so one of that name goes by its folder's. */

@@ -1,18 +1,27 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
+import { nameOf, openAnimation } from "../apps/open_animation.ts";
 import { InputError } from "../base/errors.ts";
 import { gifSpeedNotes } from "../image/gif.ts";
 import { writeExport } from "../output/export/export.ts";
 import { distinct } from "../output/export/names.ts";
-import { readRun, readRunName } from "../output/read_run.ts";
+import { takeInHandWork } from "../output/save.ts";
 import { parseTargets, TARGETS } from "../recipe/targets.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 
+interface Flags {
+  to: string;
+  out?: string;
+  name?: string;
+  tag?: string;
+  sheetCell?: string;
+}
+
 export function addExport(program: Command): void {
   const command = program.command("export")
     .description("Convert earlier runs for a game engine; several runs share a sheet and a pivot")
-    .argument("<runs...>", "The folders of the runs")
+    .argument("<runs...>", "The folders of runs, or drawn animations as `import` takes them")
     .requiredOption(
       "--to <list>",
       `Formats, with commas: ${TARGETS.join(", ")}`,
@@ -22,21 +31,29 @@ export function addExport(program: Command): void {
       "-o, --out <dir>",
       "Where to write (default: the run's folder, or the one that holds it)",
     )
-    .option("--name <name>", "Names the files, and a lone animation (default: the folder's name)");
+    .option("--name <name>", "Names the files, and a lone animation (default: the folder's name)")
+    .option("--tag <name>", "Take only this tag of an Aseprite file")
+    .option("--sheet-cell <WxH>", "The size of a frame in a strip or grid");
   setAction(
     command,
-    async (context, runs: string[], flags: { to: string; out?: string; name?: string }) => {
-      const to = parseTargets(flags.to), folders = runs.map((run) => resolve(userPath(run)));
+    async (context, runs: string[], flags: Flags) => {
+      const to = parseTargets(flags.to);
       if (!to.length) throw new InputError(`--to is empty. Choose from ${TARGETS.join(", ")}.`);
-      const reels = await Promise.all(folders.map(readRun)), lone = reels.length === 1;
-      const names = distinct(
-        await Promise.all(folders.map(async (run) => await readRunName(run) ?? basename(run))),
-      );
-      const home = lone ? folders[0] : dirname(folders[0]);
+      const paths = runs.map((run) => resolve(userPath(run)));
+      const drawn = { tag: flags.tag, sheet_cell: flags.sheetCell };
+      const reels = await Promise.all(paths.map((path) => openAnimation(path, drawn, context)));
+      const lone = reels.length === 1;
+      const names = distinct(reels.map((reel, i) => nameOf(reel, paths[i])));
+      const home = lone && reels[0].stored ? paths[0] : dirname(paths[0]);
       const out = flags.out ? userPath(flags.out) : home;
       const name = flags.name || (lone ? names[0] : basename(home));
+      const notes = reels.flatMap(({ notes, provenance, durations, stored }) => {
+        const known = [...stored ? provenance.notes : [], ...gifSpeedNotes(durations)];
+        return notes.filter((note) => !known.includes(note));
+      });
+      // The run's sheet and other exports must not show something else than this one.
+      if (lone && reels[0].stored?.folder === resolve(out)) await takeInHandWork(out, context.say);
       const animations = lone ? reels[0] : Object.fromEntries(names.map((n, i) => [n, reels[i]]));
-      const notes: string[] = [];
       await writeExport(animations, out, { to, name }, (note) => notes.push(note));
       for (const [i, { durations }] of to.includes("gif") ? reels.entries() : []) {
         notes.push(...gifSpeedNotes(durations).map((note) => lone ? note : `${names[i]}: ${note}`));

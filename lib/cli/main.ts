@@ -11,6 +11,8 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   import: async () => (await import("./import.ts")).addImport,
   sequence: async () => (await import("./sequence.ts")).addSequence,
   batch: async () => (await import("./batch.ts")).addBatch,
+  edit: async () => (await import("./edit.ts")).addEdit,
+  history: async () => (await import("./history.ts")).addHistory,
   export: async () => (await import("./export.ts")).addExport,
   stills: async () => (await import("./stills.ts")).addStills,
   sweep: async () => (await import("./sweep.ts")).addSweep,

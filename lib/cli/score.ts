@@ -1,14 +1,22 @@
 import { type Command, Option } from "commander";
-import { readScorable } from "../apps/read_scorable.ts";
+import { openAnimation } from "../apps/open_animation.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
+import { scoreOptionsOf } from "../steps/verdict/mod.ts";
 import { scoreFrames } from "../steps/verdict/score.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 
+interface Flags {
+  mode?: "loop" | "once";
+  sprite?: string;
+  tag?: string;
+  sheetCell?: string;
+}
+
 export function addScore(program: Command): void {
   const command = program.command("score")
     .description("Measure an animation, and say what is wrong with it and what to try")
-    .argument("<frames>", "A folder of numbered frames, the folder of a run, or a GIF")
+    .argument("<frames>", "The folder of a run, or a drawn animation as `import` takes it")
     .addOption(
       new Option(
         "--mode <mode>",
@@ -16,16 +24,23 @@ export function addScore(program: Command): void {
       )
         .choices(["loop", "once"]),
     )
-    .option("--sprite <file>", "The sprite that they should show (default: the run's)");
+    .option("--sprite <file>", "The sprite that they should show (default: the run's)")
+    .option("--tag <name>", "Take only this tag of an Aseprite file")
+    .option("--sheet-cell <WxH>", "The size of a frame in a strip or grid");
   setAction(
     command,
-    async (context, input: string, flags: { mode?: "loop" | "once"; sprite?: string }) => {
-      const { frames, known } = await readScorable(userPath(input), { signal: context.signal });
+    async (context, input: string, flags: Flags) => {
+      const drawn = { tag: flags.tag, sheet_cell: flags.sheetCell };
+      const { frames, loop, stored, provenance, recipe } = await openAnimation(
+        userPath(input),
+        drawn,
+        context,
+      );
       const sprite = flags.sprite && await readSprite(userPath(flags.sprite));
       const { kind: _, ...score } = scoreFrames(frames, {
-        ...known,
+        ...stored && scoreOptionsOf(provenance, recipe),
         ...sprite && { sprite: sprite.image, palette: sprite.palette },
-        mode: flags.mode ?? known.mode ?? "loop",
+        mode: flags.mode ?? (loop ? "loop" : "once"),
       });
       const measures = Object.entries(score.measures)
         .map(([name, value]) => `${name.padEnd(12)}${value?.toFixed(3) ?? "-"}`);

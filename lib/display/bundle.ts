@@ -7,10 +7,11 @@ import type { Sweep } from "../apps/sweep/sweep.ts";
 import type { MimeBundle, Showable } from "../base/showable.ts";
 import { formatReport, type ServerReport } from "../chain/check.ts";
 import { describePlan, type Plan } from "../chain/plan.ts";
+import type { History } from "../output/history.ts";
 import { toHtml } from "./html.ts";
 import { toPng } from "./png.ts";
 import { animationView, clipView } from "./results/animation.ts";
-import { reportView } from "./results/report.ts";
+import { historyReport, reportView } from "./results/report.ts";
 import { scoreView } from "./results/score.ts";
 import { selectionView } from "./results/selection.ts";
 import { sceneView, spriteView, startImageView, tileView } from "./results/still.ts";
@@ -31,6 +32,7 @@ const VIEWS: Record<string, (result: never) => View> = {
   "batch": (batch: Batch) => reportView(batchReport(batch)),
   "comparison": (comparison: Comparison) => reportView(comparisonReport(comparison)),
   "study": (study: Study) => reportView(studyReport([study])),
+  "history": (takes: History) => reportView(historyReport(takes)),
   "plan": (plan: Plan) => column([text("Plan", "title"), text(describePlan(plan))], 4),
   "server-report": (report: ServerReport) =>
     column([

@@ -2,7 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { range } from "../base/numbers.ts";
 import { count } from "../base/phrases.ts";
 import { showable } from "../base/showable.ts";
-import type { Animation } from "../chain/results.ts";
+import type { Run } from "../chain/results.ts";
 import { type Bitmap, colorsOf } from "../image/bitmap.ts";
 import { resizeNearest } from "../image/resize.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
@@ -29,12 +29,12 @@ const IN_STRIP = 108;
 const MOST_PAIRS = 4;
 
 /** The first frame in front of all the others, which shows how far each part travels. */
-function onion(animation: Animation): Shown {
+function onion(animation: Run): Shown {
   return shown(onionView(finished(animation), TILE));
 }
 
 /** Where pixels flicker, and how often. */
-function flicker(animation: Animation): Shown {
+function flicker(animation: Run): Shown {
   return shown(flickerView(finished(animation), TILE));
 }
 
@@ -94,7 +94,7 @@ function grid(items: Readonly<Record<string, WithFrames | Shown>>, title?: strin
 }
 
 /** The colours of a sprite or an animation, commonest first. */
-function palette(result: Sprite | Animation): Shown {
+function palette(result: Sprite | Run): Shown {
   const colors = colorsOf(...playbackOf(result).frames);
   const chips = draw.swatches(colors.slice(0, MOST_SWATCHES));
   return shown(draw.captioned(chips, count(colors.length, "colour")));
@@ -122,7 +122,7 @@ function plot(values: Readonly<Record<string, number>> | readonly number[], titl
   return shown(draw.grid(rows, 8), title);
 }
 
-function finished(animation: Animation): Animation {
+function finished(animation: Run): Run {
   if (animation?.kind === "animation") return animation;
   throw new InputError("This view needs an animation, from `await animate()` or `rasterize()`.");
 }

@@ -68,6 +68,11 @@ export function mapPixels(image: Bitmap, change: (word: number) => number): Bitm
   return { width, height, data: new Uint8Array(packedPixels(image).map(change).buffer) };
 }
 
+/** A copy without the colours that paint programs leave in transparent pixels. */
+export function zeroTransparent(image: Bitmap): Bitmap {
+  return mapPixels(image, (word) => word >>> 24 ? word : 0);
+}
+
 /** A copy in which every pixel is opaque or all zero. */
 export function hardenAlpha(image: Bitmap): Bitmap {
   const hard = { ...image, data: new Uint8Array(image.data) };

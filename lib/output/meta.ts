@@ -1,50 +1,93 @@
-import type { Animation } from "../chain/results.ts";
-import type { Point } from "../image/bitmap.ts";
-import { type Rgb, toHex } from "../image/color.ts";
-import type { Cycle } from "../steps/pick/mod.ts";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../base/errors.ts";
+import { readJson } from "../base/files/read.ts";
+import type { Run } from "../chain/results.ts";
+import { toHex } from "../image/color.ts";
+import type { Reel } from "../image/reel.ts";
+import type { Provenance } from "../steps/verdict/mod.ts";
 import type { Score } from "../steps/verdict/score.ts";
 
+/** The file that says what a run is. A folder that has it is whole. */
+export const META = "meta.json";
 /** The version of `meta.json` that this release writes. */
-export const META_VERSION = 1;
+const META_VERSION = 1;
 
-/** The record of a run, as `meta.json` holds it. */
-export interface Meta extends Omit<Score, "kind"> {
+/** What `meta.json` holds. */
+export interface Meta
+  extends
+    Omit<Score, "kind">,
+    Pick<Reel, "pivots" | "durations" | "events" | "tags">,
+    Pick<Provenance, "motion" | "redraw" | "picked" | "cycle" | "key" | "notes"> {
   readonly version: number;
-  readonly motion: "wan" | "puppet" | "video";
-  readonly redraw: "krea" | "none";
   readonly mode: "loop" | "once";
-  readonly picked: readonly number[];
-  readonly cycle: Pick<Cycle, "finding" | "period" | "start" | "end">;
-  readonly key: Rgb;
   readonly grid: number;
   readonly palette: readonly string[];
-  readonly pivots: readonly Point[];
-  readonly durations: readonly number[];
   readonly timing: Readonly<Record<string, number>>;
-  readonly notes: readonly string[];
 }
 
 /** What `meta.json` says of an animation. */
-export function metaOf(animation: Animation): Meta {
-  const { clip, redrawn, mode, picked, cycle, key, grid } = animation.selection;
-  const { score, verdict, reasons, measures } = animation.score;
+export function metaOf(run: Run): Meta {
+  const { motion, redraw, picked, cycle, key, edited } = run.provenance;
+  const { score, verdict, reasons, measures } = run.score;
   return {
     version: META_VERSION,
-    motion: clip.source,
-    redraw: redrawn ? "krea" : "none",
-    mode,
-    picked,
-    cycle: { finding: cycle.finding, period: cycle.period, start: cycle.start, end: cycle.end },
-    key: key.color,
-    grid: grid.width,
-    palette: animation.palette.map(toHex),
-    pivots: animation.pivots,
-    durations: animation.durations.map((ms) => Number(ms.toFixed(3))),
+    motion,
+    redraw,
+    mode: run.loop ? "loop" : "once",
+    picked: edited.origins.map((origin) => picked[origin] ?? -1),
+    cycle,
+    key,
+    grid: run.frames[0].width,
+    palette: run.palette.map(toHex),
+    pivots: run.pivots,
+    durations: run.durations.map((ms) => Number(ms.toFixed(3))),
+    events: run.events,
+    tags: run.tags,
     score,
     verdict,
     reasons,
     measures,
-    timing: animation.timing,
-    notes: animation.notes,
+    timing: run.timing,
+    notes: run.notes,
   };
+}
+
+/** A `meta.json` as it was found. A person or a script may have written only how the frames play. */
+export type SavedMeta = Pick<Meta, "mode" | "durations" | "pivots"> & Partial<Meta> & {
+  readonly files?: readonly string[];
+};
+
+const Versioned = z.object({ version: z.int().positive() });
+const Playback = Versioned.extend({
+  mode: z.enum(["loop", "once"]),
+  durations: z.array(z.number().positive()).min(1),
+  pivots: z.array(z.object({ x: z.number(), y: z.number() })),
+  events: z.array(z.object({ frame: z.int(), name: z.string() })).optional(),
+}).refine(({ durations, pivots }) => durations.length === pivots.length, {
+  path: ["pivots"],
+  error: "expected as many as there are durations",
+});
+
+/** A `meta.json` that a later release wrote. Nothing may take it for a damaged one. */
+export class NewerRunError extends InputError {}
+
+/** Reads a run's `meta.json`. */
+export async function readMeta(folder: string): Promise<SavedMeta> {
+  const path = join(folder, META);
+  const record = await readJson(path, "run's record");
+  const version = Versioned.safeParse(record).data?.version ?? 0;
+  if (version > META_VERSION) {
+    throw new NewerRunError(
+      `${path} has version ${version}, and this release reads up to ${META_VERSION}. ` +
+        "Update spritereel.",
+    );
+  }
+  const { error } = Playback.safeParse(record);
+  if (!error) return record as SavedMeta;
+  const [{ path: key, message }] = error.issues;
+  throw new InputError(
+    `${path} is not the record of a run (${key.join(".") || "file"}: ${message}). ` +
+      "Name a folder that animate wrote.",
+  );
 }

@@ -1,19 +1,20 @@
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { z } from "zod";
-import { readRecord } from "../base/files/ledger.ts";
+import { readLedger, readRecord } from "../base/files/ledger.ts";
 import { checkOutput, type Output } from "../base/files/output.ts";
 import { exists, isSameFile } from "../base/files/write.ts";
 import { range } from "../base/numbers.ts";
 import type { Recipe } from "../recipe/schema.ts";
-import { frameName } from "./export/names.ts";
+import { type Target, TARGETS } from "../recipe/targets.ts";
 import { mayBeExport } from "./export/exporters.ts";
+import { frameName, stemOf } from "./export/names.ts";
+import { META } from "./meta.ts";
 
 /** What a batch writes beside each of its runs. */
 export const RECEIPT = "receipt.json";
-const SEAL = "meta.json";
 /** What every run writes, besides its frames. */
 const ALWAYS = [
-  SEAL,
+  META,
   "recipe.json",
   "start.png",
   "preview.gif",
@@ -48,7 +49,7 @@ export async function checkRunFolder(
 /** The other names that a recipe is known to need before it runs. */
 async function namesFor(recipe: Recipe, folder: string): Promise<string[]> {
   // A run may make fewer frames than `frames` allows, and the user may have added the next one.
-  const count = await exists(join(folder, SEAL)) ? 1 : recipe.frames;
+  const count = await exists(join(folder, META)) ? 1 : recipe.frames;
   const names = range(0, count).map((i) => `frames/${frameName(i, count)}`);
   for (const [option, name] of COPIES) {
     const path = recipe[option];
@@ -59,11 +60,58 @@ async function namesFor(recipe: Recipe, folder: string): Promise<string[]> {
   return [...names, ...await exportNames(folder, { to: recipe.export, name: recipe.name })];
 }
 
+/** An export in a run's own folder. It is written again whenever the run is. */
+export interface RunExport {
+  readonly to: readonly Target[];
+  readonly name: string;
+  /** Whose files they are, in the ledger. */
+  readonly owner: string;
+}
+
+/** The start of the owner of what the `export` command wrote into a run's folder. The name follows. */
+export const RUN_EXPORT = "run export ";
+
+/** The exports that a recipe asks for, and then those that the `export` command added. */
+export async function exportsOf(folder: string, recipe: Recipe): Promise<RunExport[]> {
+  const ledger = await readLedger(folder);
+  const owners = new Map([...(await listedFiles(folder)).keys()].map((file) => [file, "run"]));
+  for (const [file, { owner }] of ledger) owners.set(file, owner);
+  const targetOf = (file: string): Target | undefined =>
+    TARGETS.find((target) => file.startsWith(`${target}/`));
+
+  // A folder that was copied or renamed goes on using the names that a game already refers to.
+  const earlier = [...owners].find(([file, owner]) => owner === "run" && targetOf(file))?.[0];
+  const earlierStem = earlier?.split("/")[1].split(/[@.]/)[0];
+  const own = basename(resolve(folder));
+  const name = recipe.name ?? (earlierStem && earlierStem !== stemOf(own) ? earlierStem : own);
+
+  for (const target of TARGETS) {
+    for (const entry of await Array.fromAsync(Deno.readDir(join(folder, target))).catch(() => [])) {
+      const file = `${target}/${entry.name}`;
+      // Release 0.1.0 kept no record of what `export` wrote.
+      const isUnrecorded = !owners.has(file) && entry.name.startsWith(`${stemOf(name)}.`);
+      if (isUnrecorded && await mayBeExport(folder, file)) owners.set(file, RUN_EXPORT + name);
+    }
+  }
+  const added = Map.groupBy(
+    [...owners].filter(([, owner]) => owner.startsWith(RUN_EXPORT)),
+    ([, owner]) => owner,
+  );
+  return [
+    { to: recipe.export, name, owner: "run" },
+    ...[...added].map(([owner, files]) => ({
+      to: [...new Set(files.flatMap(([file]) => targetOf(file) ?? []))],
+      name: owner.slice(RUN_EXPORT.length),
+      owner,
+    })),
+  ].filter(({ to }) => to.length);
+}
+
 /** How a run takes the place of the one in a folder. */
 export async function runOutput(folder: string, origin?: Origin): Promise<Output> {
   return {
     ownerOf: () => "run",
-    seal: SEAL,
+    seal: META,
     listed: await listedFiles(folder),
     // To be run in place, the user's own recipe.json has to make way for the one that repeats it.
     mayReplace: async (name) =>
@@ -78,11 +126,11 @@ const Receipt = z.object({ fingerprint: z.string(), files: z.record(z.string(), 
 
 /** What a run's own records say of its files: meta.json has their names, and a receipt hashes. */
 async function listedFiles(folder: string): Promise<Map<string, string[]>> {
-  const meta = Listing.safeParse(await readRecord(folder, SEAL)).data;
+  const meta = Listing.safeParse(await readRecord(folder, META)).data;
   const receipt = Receipt.safeParse(await readRecord(folder, RECEIPT)).data;
   // A receipt of release 0.1.0 also lists what the user had put in video/, so alone it proves nothing.
   const hashes = new Map(Object.entries(meta && receipt?.files || {}));
-  const names = meta ? [SEAL, ...meta.files] : Object.keys(receipt?.files ?? {});
+  const names = meta ? [META, ...meta.files] : Object.keys(receipt?.files ?? {});
   if (receipt) names.push(RECEIPT);
   return new Map(names.map((name) => [name, hashes.has(name) ? [hashes.get(name)!] : []]));
 }

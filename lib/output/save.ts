@@ -2,65 +2,183 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { digest } from "../base/digest.ts";
 import { type Say, writeOutput } from "../base/files/output.ts";
-import { readBytes } from "../base/files/read.ts";
-import { type Files, isSameFile, jsonText } from "../base/files/write.ts";
-import type { Animation } from "../chain/results.ts";
-import { encodePng } from "../image/codec.ts";
-import { row } from "../image/geometry.ts";
-import { encodeGif } from "../image/gif.ts";
-import {
-  inSchemaOrder,
-  parseRecipe,
-  readRecipe,
-  recipeText,
-  resolvePaths,
-} from "../recipe/recipe.ts";
+import { exists, type Files, inTurn, isSameFile } from "../base/files/write.ts";
+import { inheritEdits, withOwnChanges } from "../chain/edit.ts";
+import type { Animation, Run, Stored } from "../chain/results.ts";
+import { parseRecipe, readRecipe, recipeText, resolvePaths } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
-import { spriteOf } from "../steps/motion/mod.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
 import { encodeSprite } from "../steps/sprite/sprite.ts";
 import { isSettledMeta } from "./export/exporters.ts";
-import { frameName } from "./export/names.ts";
-import { layOut, sheetJson } from "./export/sheet.ts";
-import { metaOf } from "./meta.ts";
-import { type Origin, runOutput } from "./run_folder.ts";
+import { showsTheSame } from "./hand_work.ts";
+import { findRun, readRunFolder, type RunFolder } from "./open_run.ts";
+import { freshSources, runFiles, type Sources, storedSources } from "./run_files.ts";
+import { exportsOf, type Origin, runOutput } from "./run_folder.ts";
+import { identityOf, keepTake, keepVideo, tidyVideos, videoStore } from "./takes.ts";
 
-type Pending = Record<string, Files[string] | Promise<Files[string]>>;
-
-/**
- * Writes the frames, sheet, preview, exports, intermediates and a recipe that repeats the run. They
- * replace an earlier run's as a whole. A file that was changed since is moved to `.spritereel-kept/`
- * with a warning, and no other file is touched.
- */
-export async function save(animation: Animation, folder: string): Promise<void> {
-  await saveRun(animation, folder);
+/** How a command saves a run. */
+export interface SaveOptions {
+  /** What the run was started from. */
+  readonly origin?: Origin;
+  readonly say?: Say;
+  /** Leave the edits of the run that it replaces to that one's take. */
+  readonly discardEdits?: boolean;
+  /** Keep no take of a run that only gains edits, since undo leads back to it. */
+  readonly amend?: boolean;
+  /** Further files that go with a fresh animation's sources. */
+  readonly more?: Files;
 }
 
-/** `save()` for a command, which knows what the run was started from and where notes go. */
-export async function saveRun(
-  animation: Animation,
+/**
+ * Writes the frames, sheet, preview, exports, intermediates and a recipe that repeats the run. A run
+ * that is in the folder already is kept as a take, and its edits carry over as far as they fit.
+ * Returns what was saved, with those edits.
+ */
+export function save<T extends Run>(animation: T, folder: string): Promise<T> {
+  return saveRun(animation, folder);
+}
+
+/** `save()` with the options that commands have. */
+export async function saveRun<T extends Run>(
+  animation: T,
   folder: string,
-  { origin, say }: { origin?: Origin; say?: Say } = {},
-): Promise<void> {
-  const files = await runFiles(animation, folder);
+  options: SaveOptions = {},
+): Promise<T> {
+  const run = await withOwnChanges(animation);
+  return await inRunTurn(folder, async () => {
+    const earlier = await findRun(folder, options.say);
+    const inherits = earlier && !options.discardEdits;
+    return await replace(
+      earlier,
+      inherits ? await inheritEdits(run, earlier.run) : run,
+      folder,
+      options,
+    );
+  });
+}
+
+/** Opens a run, changes it and saves it, with no other writer in between. */
+export async function updateRun(
+  folder: string,
+  change: (run: Run) => Run | Promise<Run>,
+  options: SaveOptions = {},
+): Promise<Run> {
+  // Outside the turn, which would make a folder whose name is mistyped.
+  if (!await exists(folder)) await readRunFolder(folder);
+  return await inRunTurn(folder, async () => {
+    const earlier = await readRunFolder(folder, options.say);
+    return await replace(earlier, await change(earlier.run), folder, options);
+  });
+}
+
+/** Opens a run. If a person has changed its files, the others are first brought up to date. */
+export async function takeInHandWork(folder: string, say?: Say): Promise<Run> {
+  const { run, hasHandWork } = await readRunFolder(folder, say);
+  return hasHandWork ? await updateRun(folder, (same) => same, { say }) : run;
+}
+
+/** Does some work while no other process reads a run in order to replace it. */
+export async function inRunTurn<T>(folder: string, work: () => Promise<T>): Promise<T> {
+  const isNew = !await exists(folder);
+  try {
+    return await inTurn(folder, work, { lock: "run" });
+  } catch (error) {
+    if (isNew) await Deno.remove(folder).catch(() => {});
+    throw error;
+  }
+}
+
+async function replace<T extends Run>(
+  earlier: RunFolder | undefined,
+  run: T,
+  folder: string,
+  { origin, say = console.warn, amend, more }: SaveOptions,
+): Promise<T> {
+  const { sources, reused } = await sourcesOf(run, folder, earlier, more);
+  const { exported, owners } = await exportFiles(run, folder);
+  const files = await runFiles(run, sources, { exported, earlier: earlier?.frameFiles });
+  let take: number | undefined;
+  if (earlier) {
+    const isSafe = identityOf(earlier.run) === identityOf(run) ||
+      amend && onlyAdds(earlier.run, run);
+    if (!isSafe) take = await keepTake(folder, earlier);
+    await keepVideo(folder, earlier.run, sources.hashes);
+  }
+  const readable = earlier?.frameFiles.filter(({ image }) => image) ?? [];
   await writeOutput(folder, files, {
     ...await runOutput(folder, origin),
+    ownerOf: (name) => owners.get(name) ?? "run",
+    reused,
+    secured: new Map(readable.map(({ name, bytes }) => [name, digest(bytes)])),
     stays: async (name, asBefore) =>
       isSettledMeta(name, asBefore) ||
-      await isSameInput(join(folder, name), name, { animation, files, origin }),
+      name.endsWith(".aseprite") && name in exported &&
+        await showsTheSame(join(folder, name), run) ||
+      await isSameInput(join(folder, name), name, { run, files, origin }),
   }, say);
+  await tidyVideos(folder, sources.hashes);
+  if (take && earlier!.run.recipe.edits && !onlyAdds(earlier!.run, run)) {
+    say(`The run as it was is take ${take}. To go back: history --restore ${take}`);
+  }
+  return run;
+}
+
+/** Whether `run` is `earlier` with more edits. */
+function onlyAdds(earlier: Run, run: Run): boolean {
+  const { edits = [] } = earlier.recipe;
+  return isDeepStrictEqual(earlier.provenance.unedited.frames, run.provenance.unedited.frames) &&
+    JSON.stringify(edits) === JSON.stringify(run.recipe.edits?.slice(0, edits.length) ?? []);
+}
+
+/** An opened run's sources that the folder has already are `reused`, and not written again. */
+async function sourcesOf(
+  run: Run,
+  folder: string,
+  earlier?: RunFolder,
+  more?: Files,
+): Promise<{ sources: Sources; reused: string[] }> {
+  if (!run.stored) return { sources: await freshSources(run as Animation, more), reused: [] };
+  const names = Object.keys(run.stored.sources);
+  const present = await Promise.all(
+    names.map(async (name) =>
+      earlier?.run.stored.sources[name] === run.stored!.sources[name] &&
+      await exists(join(folder, name))
+    ),
+  );
+  const wanted = names.filter((_, i) => !present[i]);
+  const stores = [run.stored.folder, folder].map(videoStore);
+  return {
+    sources: await storedSources(run as Run & { stored: Stored }, wanted, stores),
+    reused: names.filter((_, i) => present[i]),
+  };
+}
+
+async function exportFiles(
+  run: Run,
+  folder: string,
+): Promise<{ exported: Files; owners: Map<string, string> }> {
+  const exported: Files = {};
+  const owners = new Map<string, string>();
+  for (const { owner, ...options } of await exportsOf(folder, run.recipe)) {
+    const { exportFilesFor } = await import("./export/export.ts");
+    for (const [name, content] of Object.entries(await exportFilesFor(run, folder, options))) {
+      exported[name] = content;
+      owners.set(name, owner);
+    }
+  }
+  return { exported, owners };
 }
 
 /** What tells whether a file in the folder would do as well as the one that the run would write. */
 interface Saving {
-  readonly animation: Animation;
+  readonly run: Run;
   readonly files: Files;
   readonly origin?: Origin;
 }
 
 /** Whether the user's recipe.json or input.png, however they saved it, gives this very run. */
 async function isSameInput(path: string, name: string, saving: Saving): Promise<boolean> {
-  const { animation: { recipe }, files, origin } = saving;
+  const { run: { recipe }, files, origin } = saving;
   if (name === "input.png") {
     if (!recipe.sprite || !await isSameFile(recipe.sprite, path)) return false;
     const sprite = await readSprite(path, recipe).catch(() => undefined);
@@ -72,62 +190,11 @@ async function isSameInput(path: string, name: string, saving: Saving): Promise<
   const folder = dirname(path);
   const ours = parseRecipe(resolvePaths(JSON.parse(String(files[name])), folder));
   const meaning = (one: Recipe): unknown =>
-    JSON.parse(recipeText({ ...one, sent: undefined }, folder));
-  return [ours, recipe, origin?.recipe].some((one) =>
-    one && isDeepStrictEqual(meaning(one), meaning(theirs))
-  );
-}
-
-/** The files that `save` writes, by their path in its folder. */
-export async function runFiles(animation: Animation, folder: string): Promise<Files> {
-  const pending = {
-    ...results(animation),
-    ...sources(animation),
-    ...await exports(animation, folder),
-  };
-  const files: Files = Object.fromEntries(
-    await Promise.all(
-      Object.entries(pending).map(async ([name, content]) => [name, await content]),
-    ),
-  );
-  const meta = jsonText({ ...metaOf(animation), files: Object.keys(files) });
-  return { ...files, "meta.json": meta };
-}
-
-async function exports(animation: Animation, folder: string): Promise<Files> {
-  const { export: to, name } = animation.recipe;
-  if (!to.length) return {};
-  const { exportFilesFor } = await import("./export/export.ts");
-  return await exportFilesFor(animation, folder, { to, name });
-}
-
-function results(animation: Animation): Pending {
-  const { frames, selection, recipe } = animation;
-  const action = { ...animation, name: recipe.name ?? "animation", first: 0 };
-  const files: Pending = {
-    "spritesheet.png": encodePng(row(frames)),
-    "spritesheet.json": jsonText(sheetJson([action], layOut(frames), "spritesheet.png")),
-    "preview.gif": encodeGif(animation),
-  };
-  frames.forEach((frame, i) => files[`frames/${frameName(i, frames.length)}`] = encodePng(frame));
-  selection.redrawn?.pngs.forEach((png, i) => files[`krea/${frameName(i, frames.length)}`] = png);
-  return files;
-}
-
-/** What the run started from, with a recipe that names these copies, so the folder can move. */
-function sources({ recipe, selection: { clip } }: Animation): Pending {
-  const files: Pending = {}, repeat = { ...recipe }, sprite = spriteOf(clip);
-  if (sprite) files[repeat.sprite = "input.png"] = encodeSprite(sprite.image);
-  files["start.png"] = clip.start
-    ? encodePng(clip.start.image)
-    : clip.frames([0]).then(([first]) => encodePng(first));
-  for (const file of clip.files) files[`video/${file.name}`] = file.read();
-  if (clip.source === "video") {
-    repeat.video = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
-  }
-  for (const key of ["wan_workflow", "krea_workflow"] as const) {
-    const path = recipe[key];
-    if (path) files[repeat[key] = `${key}.json`] = readBytes(path, "workflow");
-  }
-  return { ...files, "recipe.json": jsonText(inSchemaOrder(repeat)) };
+    JSON.parse(recipeText({ ...one, sent: undefined, edits: undefined }, folder));
+  const editsOf = ({ edits = [] }: Recipe): unknown =>
+    edits.map((one) => ({ ...one, on: undefined }));
+  return isDeepStrictEqual(editsOf(ours), editsOf(theirs)) &&
+    [ours, recipe, origin?.recipe].some((one) =>
+      one && isDeepStrictEqual(meaning(one), meaning(theirs))
+    );
 }

@@ -7,6 +7,7 @@ import { isRecord, parseOptions, tidyKeys } from "../base/options/parse.ts";
 import { toHex } from "../image/color.ts";
 import { namesFile } from "../image/color_fields.ts";
 import { sniffImage } from "../image/sniff.ts";
+import { mapPictures } from "../steps/edit/mod.ts";
 import { expandPreset, setByPreset } from "./presets.ts";
 import { fromPvs } from "./pvs.ts";
 import { PATH_OPTIONS, type Recipe, type RecipeInput, recipeSchema } from "./schema.ts";
@@ -86,8 +87,12 @@ export function recipeText(recipe: Recipe, folder: string): string {
     palette: Array.isArray(palette) ? palette.map(toHex) : palette,
     extra_colors: extra_colors.map(toHex),
   };
-  const moved = mapPaths(written, (path) => relative(folder, path).replaceAll(sep, "/") || ".");
-  return jsonText(inSchemaOrder(moved));
+  return jsonText(inSchemaOrder(relativePaths(written, folder)));
+}
+
+/** Makes the paths in a recipe relative to `folder`, as a file there has them. */
+export function relativePaths<T extends RecipeInput>(recipe: T, folder: string): T {
+  return mapPaths(recipe, (path) => relative(folder, path).replaceAll(sep, "/") || ".");
 }
 
 /** A recipe with its keys in one fixed order, so that equal recipes give equal files. */
@@ -115,8 +120,13 @@ function withSlashes(path: string): string {
   }).join("");
 }
 
-function mapPaths<T extends RecipeInput>(recipe: T, change: (path: string) => string): T {
+/** A recipe with each of its paths changed. */
+export function mapPaths<T extends RecipeInput>(recipe: T, change: (path: string) => string): T {
   const paths = Object.entries(recipe)
     .flatMap(([key, value]) => isPath(key, value) ? [[key, change(value)]] : []);
-  return { ...recipe, ...Object.fromEntries(paths) };
+  // Edits that are not valid stay as they are, for the schema to refuse with its message.
+  const edits = recipeSchema.shape.edits.safeParse(recipe.edits).data?.map((edit) =>
+    mapPictures(edit, (source) => source.startsWith("data:") ? source : change(source))
+  );
+  return { ...recipe, ...Object.fromEntries(paths), ...edits && { edits } };
 }

@@ -1,3 +1,4 @@
+import { editStep } from "./edit/mod.ts";
 import { motionStep, type SourceChoice, sourceOf } from "./motion/mod.ts";
 import { pickStep } from "./pick/mod.ts";
 import { rasterStep } from "./raster/mod.ts";
@@ -14,6 +15,7 @@ const CHAIN = [
   pickStep,
   redrawStep,
   rasterStep,
+  editStep,
   verdictStep,
 ] as const;
 
@@ -29,10 +31,14 @@ export const STEP_OPTIONS: Merged<typeof CHAIN[number]["options"]> = Object.assi
   ...STEPS.map(({ options }) => options),
 );
 
-/** The steps that a recipe takes. A recorded clip starts from no image of ours. */
-export function stepsFor(recipe: SourceChoice): AnyStep[] {
-  const recorded = sourceOf(recipe).kind === "recorded";
-  return STEPS.filter((step) => !recorded || step !== startStep);
+/**
+ * The steps that a recipe takes. A recorded clip starts from no image of ours, and finished art
+ * needs no sprite either.
+ */
+export function stepsFor(recipe: SourceChoice & { as_drawn?: boolean }): AnyStep[] {
+  if (sourceOf(recipe).kind !== "recorded") return [...STEPS];
+  const skipped: AnyStep[] = recipe.as_drawn ? [spriteStep, startStep] : [startStep];
+  return STEPS.filter((step) => !skipped.includes(step));
 }
 
 /** A step's own few options out of a whole recipe. */

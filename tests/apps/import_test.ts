@@ -184,6 +184,16 @@ Deno.test("picked frames keep their own durations", async () => {
   assert.deepEqual([indices(run), run.durations], [[9, 4, 3], [70, 40, 130]]);
 });
 
+Deno.test("an import leaves a character's sprite alone, and names the options that do nothing", async () => {
+  await using dir = await scratch();
+  await put(dir.join("strip.png"), await encodePng(row(HARD)));
+  const idle = { size: 16, frames: 4, stabilize: "pos", palette: "base" };
+  const options = { ...idle, sprite: spritePath("fox"), sheet_cell: "40x30" };
+  const run = await importAnimation(dir.join("strip.png"), options);
+  assert.deepEqual(run.frames, HARD);
+  assert.match(run.notes.join(), /^size, frames, stabilize, palette had no effect/);
+});
+
 Deno.test("a GIF shows soft pixels from half of the greatest alpha", async () => {
   const shown = async (...alphas) => {
     const frames = alphas.map((alpha) => faded(HARD[0], alpha));

@@ -58,6 +58,7 @@ async function makeItems(
 ): Promise<Survey> {
   const found = await survey(items, folder, run), { todo } = found;
   say?.(describeSurvey(found));
+  const sayOf = ({ folder }: Item): Say | undefined => say && ((note) => say(`${folder}: ${note}`));
   const tracker = track(found, run);
   const outcomes = await animateEach(
     // Exports are made for a whole character at the end.
@@ -65,7 +66,7 @@ async function makeItems(
     tracker.run,
     async (animation, i) => {
       const { item, fingerprint } = todo[i];
-      await saveItem(animation, join(folder, item.folder), fingerprint, say);
+      await saveItem(animation, join(folder, item.folder), fingerprint, sayOf(item));
       tracker.finished(item);
     },
   );

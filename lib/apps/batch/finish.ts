@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../base/errors.ts";
 import type { Say } from "../../base/files/output.ts";
-import { readJson } from "../../base/files/read.ts";
 import { showable } from "../../base/showable.ts";
 import type { Reel } from "../../image/reel.ts";
 import { checkExportFolder, writeExport } from "../../output/export/export.ts";
-import type { Meta } from "../../output/meta.ts";
-import { readRun } from "../../output/read_run.ts";
+import { metaOf } from "../../output/meta.ts";
+import { openRun } from "../../output/open_run.ts";
+import { takeInHandWork } from "../../output/save.ts";
 import type { Target } from "../../recipe/targets.ts";
 import { checkReport, type ReportFiles, saveReport } from "../report.ts";
 import { EXPORT_FOLDER, folderName, type Item } from "./items.ts";
@@ -57,14 +57,14 @@ export async function finishBatch(
   say?: Say,
 ): Promise<Batch> {
   const items: Batch["items"][number][] = [];
-  for (const item of wanted) items.push(await resultOf(item, root, found));
+  for (const item of wanted) items.push(await resultOf(item, root, found, say));
   const exports: CharacterExport[] = [];
   for (const { character, folder, name, to } of exportsOf(wanted)) {
     const reels: [string, Reel][] = [];
     for (const item of items.filter((one) => one.character === character)) {
       // A failed remake leaves the earlier result in the game.
       const reel = item.status === "failed"
-        ? await readRun(join(root, item.folder)).catch(() => undefined)
+        ? await openRun(join(root, item.folder)).catch(() => undefined)
         : item.reel;
       if (reel) reels.push([folderName(item.action), reel]);
     }
@@ -84,13 +84,18 @@ export async function finishBatch(
   return batch;
 }
 
-async function resultOf(item: Item, root: string, found: Survey): Promise<Batch["items"][number]> {
+async function resultOf(
+  item: Item,
+  root: string,
+  found: Survey,
+  say?: Say,
+): Promise<Batch["items"][number]> {
   const { recipe: _, ...named } = item, error = found.failed.get(item);
   if (error !== undefined) return { ...named, status: "failed", error };
   try {
     const folder = join(root, item.folder), status = found.kept.includes(item) ? "kept" : "made";
-    const meta = await readJson(join(folder, "meta.json"), "record of the run") as Meta;
-    const { motion, score, verdict, reasons, notes } = meta, reel = await readRun(folder);
+    const reel = await takeInHandWork(folder, say);
+    const { motion, score, verdict, reasons, notes } = metaOf(reel);
     return { ...named, status, motion, score, verdict, reasons, notes, reel };
   } catch (cause) {
     return { ...named, status: "failed", error: messageOf(cause) };

@@ -1,26 +1,30 @@
 import { join } from "node:path";
+import { z } from "zod";
 import { digest } from "../../base/digest.ts";
-import { readRecord } from "../../base/files/ledger.ts";
-import { type Say, writeOutput } from "../../base/files/output.ts";
+import { hashOf, readLedger, readRecord } from "../../base/files/ledger.ts";
+import type { Say } from "../../base/files/output.ts";
 import { readBytes, unreadable } from "../../base/files/read.ts";
 import { jsonText } from "../../base/files/write.ts";
 import type { Animation } from "../../chain/results.ts";
 import { withMotion } from "../../chain/run_steps.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import { readRun } from "../../output/read_run.ts";
-import { RECEIPT, runOutput } from "../../output/run_folder.ts";
-import { runFiles } from "../../output/save.ts";
+import { readMeta } from "../../output/meta.ts";
+import { findRun } from "../../output/open_run.ts";
+import { RECEIPT } from "../../output/run_folder.ts";
+import { saveRun } from "../../output/save.ts";
+import { readRecipe } from "../../recipe/recipe.ts";
 import { PATH_OPTIONS, type Recipe } from "../../recipe/schema.ts";
 
-// A receipt is written with an item's other files. It says what they were made from and what they
-// hold, so a later run can tell a whole, current result from a stale or half-written one.
+// A receipt is written with an item's other files. It says what they were made from, so a later run
+// can tell a current result from a stale one.
 
-interface Receipt {
-  readonly fingerprint: string;
-  readonly files: Record<string, string>;
-}
-
-const FRAME = /^frames\/frame_\d+\.png$/;
+const RECEIPT_VERSION = 2;
+/** Version 1 lists its files' hashes, which the ledger has now. */
+const Receipt = z.object({
+  fingerprint: z.string(),
+  files: z.record(z.string(), z.string()).optional(),
+});
+const OPEN_TO_HAND_WORK = /^(frames\/.*|recipe\.json)$/;
 
 /** A hash of a recipe and the content of its input files, wherever they lie. */
 export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<string> {
@@ -43,32 +47,32 @@ export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<stri
 export async function saveItem(
   animation: Animation,
   folder: string,
-  fingerprint: string,
+  made: string,
   say?: Say,
 ): Promise<void> {
-  const run = await runFiles(animation, folder);
-  const files = Object.fromEntries(
-    Object.keys(run).sort().map((name) => [name, digest(run[name])]),
-  );
-  const receipt = jsonText({ version: 1, fingerprint, files });
-  await writeOutput(folder, { ...run, [RECEIPT]: receipt }, await runOutput(folder), say);
+  const more = { [RECEIPT]: jsonText({ version: RECEIPT_VERSION, fingerprint: made }) };
+  const { notes } = await saveRun(animation, folder, { more, say });
+  for (const note of notes) if (!animation.notes.includes(note)) say?.(note);
 }
 
 /**
- * Whether a folder holds the whole result of the recipe with the fingerprint `wanted`. A frame that
- * was retouched still counts, as long as it is a picture of the same size as the others.
+ * Whether a folder holds the whole result of the recipe with the fingerprint `wanted`. Hand work is
+ * no damage, but a file that is missing or cannot be read is.
  */
 export async function isCurrent(folder: string, wanted: string): Promise<boolean> {
-  const receipt = await readRecord(folder, RECEIPT) as Partial<Receipt> | undefined;
-  const files = receipt?.files;
-  if (receipt?.fingerprint !== wanted || !files?.["meta.json"]) return false;
-  const listed = (name: string): boolean => Object.hasOwn(files, name);
-  const found = await digestFiles(folder, listed).catch(() => undefined);
-  const changed = Object.keys(files).filter((name) => found?.[name] !== files[name]);
-  if (!changed.length) return true;
-  if (!changed.every((name) => FRAME.test(name))) return false;
-  const frames = await readRun(folder).then((reel) => reel.frames, () => []);
-  return new Set(frames.map(({ width, height }) => `${width}x${height}`)).size === 1;
+  const saved = await findRun(folder);
+  const receipt = Receipt.safeParse(await readRecord(folder, RECEIPT)).data;
+  const meta = await readMeta(folder).catch(() => undefined);
+  if (!saved || !meta?.files || receipt?.fingerprint !== wanted) return false;
+  if (!saved.frameFiles.length || saved.frameFiles.some(({ image }) => !image)) return false;
+  if (!await readRecipe(join(folder, "recipe.json")).catch(() => undefined)) return false;
+  const ledger = await readLedger(folder);
+  for (const name of meta.files.filter((name) => !OPEN_TO_HAND_WORK.test(name))) {
+    const hash = await hashOf(join(folder, name));
+    const known = [...ledger.get(name)?.sha256 ?? [], receipt.files?.[name]];
+    if (!hash || !known.includes(hash)) return false;
+  }
+  return true;
 }
 
 async function digestInput(path: string, what: string): Promise<unknown> {
@@ -76,23 +80,12 @@ async function digestInput(path: string, what: string): Promise<unknown> {
     throw unreadable(path, what, cause);
   });
   if (!isDirectory) return digest(await readBytes(path, what));
-  return await digestFiles(path, (name) => !name.startsWith(".") && !name.includes("/"));
-}
-
-async function digestFiles(
-  folder: string,
-  wanted: (name: string) => boolean,
-): Promise<Record<string, string>> {
+  const entries = await Array.fromAsync(Deno.readDir(path));
+  const names = entries.filter(({ name, isDirectory }) => !isDirectory && !name.startsWith("."))
+    .map(({ name }) => name);
   const digests: [string, string][] = [];
-  for (const name of (await Array.fromAsync(filesIn(folder))).filter(wanted).sort()) {
-    digests.push([name, digest(await Deno.readFile(join(folder, name)))]);
+  for (const name of names.sort()) {
+    digests.push([name, digest(await readBytes(join(path, name), what))]);
   }
   return Object.fromEntries(digests);
-}
-
-async function* filesIn(folder: string, prefix = ""): AsyncGenerator<string> {
-  for await (const { name, isDirectory } of Deno.readDir(join(folder, prefix))) {
-    if (!isDirectory) yield prefix + name;
-    else if (!prefix) yield* filesIn(folder, `${name}/`);
-  }
 }

@@ -1,14 +1,19 @@
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { z } from "zod";
+import { digest } from "../../base/digest.ts";
+import { readLedger, readRecord, staysInside } from "../../base/files/ledger.ts";
 import type { Say } from "../../base/files/output.ts";
-import { inTurn } from "../../base/files/write.ts";
+import { readBytes } from "../../base/files/read.ts";
+import { type Files, inTurn, jsonText, writeFiles } from "../../base/files/write.ts";
 import { range } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import { checkRunFolder } from "../../output/run_folder.ts";
 import { saveRun } from "../../output/save.ts";
-import { recipeText } from "../../recipe/recipe.ts";
+import { nextTake, TAKES } from "../../output/takes.ts";
+import { mapPaths, readRecipe, recipeText, resolvePaths } from "../../recipe/recipe.ts";
 import type { Recipe } from "../../recipe/schema.ts";
-import { SOURCES } from "../../steps/motion/mod.ts";
+import { SOURCES, spriteOf } from "../../steps/motion/mod.ts";
+import { encodeSprite } from "../../steps/sprite/sprite.ts";
 import type { Score } from "../../steps/verdict/score.ts";
 import { checkReport, type Report, type ReportFiles, saveReport } from "../report.ts";
 import type { Sweep, SweepCell } from "./sweep.ts";
@@ -24,6 +29,8 @@ export interface SweepRecord {
   readonly failed: Sweep["failed"];
 }
 
+const PAGE = "report.html";
+const RECORD = "sweep.json";
 const recipeName = (rank: number): string => `recipes/${String(rank).padStart(2, "0")}.json`;
 
 const Cells = z.object({ cells: z.array(z.object({ recipe: z.string() })) });
@@ -31,8 +38,8 @@ const Cells = z.object({ cells: z.array(z.object({ recipe: z.string() })) });
 function filesOf(cells: number): ReportFiles {
   return {
     command: "sweep",
-    page: "report.html",
-    record: "sweep.json",
+    page: PAGE,
+    record: RECORD,
     others: range(1, cells + 1).map(recipeName),
     shape: Cells,
     listed: (record) => Cells.parse(record).cells.map(({ recipe }) => recipe),
@@ -77,16 +84,68 @@ export async function saveSweep(sweep: Sweep, folder: string, say?: Say): Promis
   });
   const record = { version: 1, cells, failed: sweep.failed } as const;
   const report = sweepReport(sweep, true);
-  const others = Object.fromEntries(
-    sweep.cells.map((
-      cell,
-    ) => [recipeName(cell.rank), recipeText(cell.recipe, join(folder, "recipes"))]),
-  );
-  // One turn covers both writes, so that the best run is always the report's own.
+  const others: Files = {};
+  for (const cell of sweep.cells) {
+    const recipe = await withOwnInputs(cell, others);
+    others[recipeName(cell.rank)] = recipeText(
+      resolvePaths(recipe, folder),
+      join(folder, "recipes"),
+    );
+  }
+  // One turn covers every write, so that the best run is always the report's own.
   await inTurn(folder, async () => {
     await checkSweepFolder(folder, cells.length);
-    await saveRun(sweep.best.animation, join(folder, "best"), { say });
+    await keepEarlierSweep(folder, { ...others, [RECORD]: jsonText(record) }, say);
+    const best = await saveRun(sweep.best.animation, join(folder, "best"), { say });
+    for (const note of best.notes) if (!sweep.best.animation.notes.includes(note)) say?.(note);
     await saveReport(folder, filesOf(cells.length), { report, record, others }, say);
   }, { lock: "sweep" });
   return record;
+}
+
+/** A cell's recipe that names copies of its sprite and workflows, which are added to `files`. */
+async function withOwnInputs({ recipe, animation }: SweepCell, files: Files): Promise<Recipe> {
+  const copy = (content: Uint8Array, ending: string): string => {
+    const name = `inputs/${digest(content).slice(0, 8)}.${ending}`;
+    files[name] = content;
+    return name;
+  };
+  const own = resolvePaths(recipe, ".");
+  const sprite = spriteOf(animation.selection.clip);
+  if (sprite) own.sprite = copy(await encodeSprite(sprite.image), "png");
+  for (const key of ["wan_workflow", "krea_workflow"] as const) {
+    const path = recipe[key];
+    if (path) own[key] = copy(await readBytes(path, "workflow"), "json");
+  }
+  return own;
+}
+
+/** Copies the report, recipes and inputs in a folder to its next take, unless `next` is the same. */
+async function keepEarlierSweep(folder: string, next: Files, say?: Say): Promise<void> {
+  const listed = Cells.safeParse(await readRecord(folder, RECORD)).data?.cells;
+  if (!listed) return;
+  const inputs = [...(await readLedger(folder)).keys()].filter((name) =>
+    name.startsWith("inputs/")
+  );
+  const files: Files = {};
+  for (const name of [RECORD, PAGE, ...listed.map(({ recipe }) => recipe), ...inputs]) {
+    const bytes = staysInside(name) &&
+      await Deno.readFile(join(folder, name)).catch(() => undefined);
+    if (bytes) files[name] = bytes;
+  }
+  const isSame = (name: string): boolean => digest(files[name] ?? "") === digest(next[name]);
+  if (Object.keys(next).every(isSame)) return;
+  const take = join(folder, TAKES, String(await nextTake(folder)));
+  // The recipes name a video, and those of release 0.1.0 a sprite too, outside the sweep's folder.
+  for (const { recipe: name } of listed.filter(({ recipe }) => recipe in files)) {
+    const recipe = await readRecipe(join(folder, name)).catch(() => undefined);
+    if (!recipe) continue;
+    const moved = mapPaths(recipe, (path) => {
+      const inside = relative(folder, path).replaceAll(sep, "/");
+      return inside in files ? join(take, inside) : path;
+    });
+    files[name] = recipeText(moved, join(take, "recipes"));
+  }
+  await writeFiles(take, files);
+  say?.(`The earlier sweep is kept: ${join(take, PAGE)}`);
 }

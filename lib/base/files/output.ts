@@ -1,9 +1,18 @@
 import { dirname, join } from "node:path";
 import { digest } from "../digest.ts";
 import { InputError } from "../errors.ts";
-import { hashOf, LEDGER, type Ledger, ledgerText, readLedger, staysInside } from "./ledger.ts";
+import {
+  hashOf,
+  LEDGER,
+  type Ledger,
+  ledgerText,
+  readLedger,
+  readRecord,
+  staysInside,
+} from "./ledger.ts";
 import {
   checkWritable,
+  DRAFT,
   exists,
   type Files,
   ifMissing,
@@ -19,6 +28,8 @@ import {
 
 /** Where files go that we could not replace without loss. Engines ignore it for its dot. */
 export const KEPT = ".spritereel-kept";
+/** The file in a draft that lists its moves. */
+const JOURNAL = ".journal.json";
 /** A note names this many kept files, and counts the rest. */
 const MOST_NAMED = 4;
 
@@ -35,6 +46,10 @@ export interface Output {
   readonly exclusive?: boolean;
   /** Files and hashes from an earlier result's own record, for a folder from before ledgers. */
   readonly listed?: ReadonlyMap<string, readonly string[]>;
+  /** Files of the earlier result that are part of this one too, and are not written again. */
+  readonly reused?: readonly string[];
+  /** The hashes of files that a person changed or added, whose content is safe elsewhere now. */
+  readonly secured?: ReadonlyMap<string, string>;
   /** Whether a file that no record lists may be moved aside, where it would be refused otherwise. */
   mayReplace?(name: string): boolean | Promise<boolean>;
   /**
@@ -74,6 +89,7 @@ export async function writeOutput(
     ]),
   );
   await writeFiles(folder, { ...files, [LEDGER]: ledgerText(written) }, async (draft) => {
+    await finishKilledWrites(folder, say);
     const change = await planChange(folder, written, output);
     await applyChange(folder, draft, change, output.seal, say);
   });
@@ -94,7 +110,7 @@ async function planChange(folder: string, written: Ledger, output: Output): Prom
   const before = await ledgerFor(folder, names, output);
   const owners = new Set(names.map(output.ownerOf));
   const stale = [...before.keys()].filter((name) =>
-    owners.has(before.get(name)!.owner) && !written.has(name)
+    owners.has(before.get(name)!.owner) && !written.has(name) && !output.reused?.includes(name)
   );
   const found = new Map(
     await Promise.all(
@@ -133,19 +149,31 @@ async function planChange(folder: string, written: Ledger, output: Output): Prom
   return change;
 }
 
+/** The moves that a draft is to make. Once they are written down, a kill only delays them. */
+interface Journal extends Pick<Change, "keep" | "remove" | "write"> {
+  readonly seal?: string;
+}
+
 async function applyChange(
   folder: string,
   draft: string,
-  { keep, remove, write, during, after }: Change,
+  { during, after, ...moves }: Change,
   seal: string | undefined,
   say: Say,
 ): Promise<void> {
-  // Both ledgers are written before anything moves, so that a full disk changes nothing.
+  // All three are written before anything moves, so that a full disk changes nothing.
   const interim = join(draft, `${LEDGER}.interim`);
+  const journal = join(draft, `${JOURNAL}.new`);
   await Deno.writeTextFile(interim, ledgerText(during));
   await Deno.writeTextFile(join(draft, LEDGER), ledgerText(after));
+  await Deno.writeTextFile(journal, JSON.stringify({ version: 1, ...moves, seal }));
   await renameWithRetry(interim, join(folder, LEDGER));
+  await renameWithRetry(journal, join(draft, JOURNAL));
+  await makeMoves(folder, draft, { ...moves, seal }, say);
+}
 
+async function makeMoves(folder: string, draft: string, journal: Journal, say: Say): Promise<void> {
+  const { keep, remove, write, seal } = journal;
   const last = write.filter((name) => name === seal);
   const rest = (names: string[]): string[] => names.filter((name) => name !== seal);
   const keptSeal = keep.filter((name) => name === seal);
@@ -168,6 +196,49 @@ async function applyChange(
   }
 }
 
+/** Waits for a write that is under way, or completes one that was killed among its moves. */
+export async function finishWrites(folder: string, say: Say = console.warn): Promise<void> {
+  if (!(await journalledDrafts(folder)).length) return;
+  await inTurn(folder, () => finishKilledWrites(folder, say));
+}
+
+async function journalledDrafts(folder: string): Promise<string[]> {
+  const drafts: string[] = [];
+  for (const { name } of await Array.fromAsync(Deno.readDir(folder)).catch(() => [])) {
+    if (name.startsWith(DRAFT) && await exists(join(folder, name, JOURNAL))) {
+      drafts.push(join(folder, name));
+    }
+  }
+  return drafts;
+}
+
+async function finishKilledWrites(folder: string, say: Say): Promise<void> {
+  for (const draft of await journalledDrafts(folder)) {
+    // The ledger moves last, so a draft without one has made all its moves.
+    if (await exists(join(draft, LEDGER))) {
+      const journal = await readRecord(draft, JOURNAL) as Journal;
+      await makeMoves(folder, draft, await movesLeft(folder, draft, journal), say);
+    }
+    await removeWithRetry(draft, { recursive: true });
+  }
+}
+
+/** A person may have changed any file since the kill, so what to keep is decided afresh. */
+async function movesLeft(folder: string, draft: string, journal: Journal): Promise<Journal> {
+  const ledger = await readLedger(folder);
+  const left: Journal = { keep: [], remove: [], write: [], seal: journal.seal };
+  const names = new Set([...journal.keep, ...journal.remove, ...journal.write].filter(staysInside));
+  for (const name of names) {
+    const isWritten = journal.write.includes(name);
+    if (isWritten && !await exists(join(draft, name))) continue;
+    if (isWritten) left.write.push(name);
+    const hash = await hashOf(join(folder, name));
+    if (hash && !ledger.get(name)?.sha256.includes(hash)) left.keep.push(name);
+    else if (hash && !isWritten) left.remove.push(name);
+  }
+  return left;
+}
+
 /** The ledger, with what the earlier result's own record lists if it is from before ledgers. */
 async function ledgerFor(
   folder: string,
@@ -181,6 +252,10 @@ async function ledgerFor(
     if (staysInside(name) && !ledger.has(name)) {
       ledger.set(name, { owner: output.ownerOf(name), sha256 });
     }
+  }
+  for (const [name, hash] of output.secured ?? []) {
+    if (ledger.get(name)?.sha256.includes(hash)) continue;
+    ledger.set(name, { owner: output.ownerOf(name), sha256: [hash] });
   }
   return ledger;
 }

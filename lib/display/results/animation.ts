@@ -1,6 +1,7 @@
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
-import type { Animation, Clip } from "../../chain/results.ts";
+import type { Clip, Run } from "../../chain/results.ts";
+import { describeEdit } from "../../steps/edit/mod.ts";
 import { SOURCES } from "../../steps/motion/mod.ts";
 import { captioned, column, row, strip, swatches, text, type View } from "../view.ts";
 import { LARGE, MOST_IN_STRIP, noteLines, sample, SMALL } from "./parts.ts";
@@ -31,8 +32,9 @@ export function clipView(clip: Clip): View {
 }
 
 /** The animation playing beside its onion skin and flicker map; its verdict, palette and frames. */
-export function animationView(animation: Animation): View {
-  const { frames, durations, loop, palette, score, selection: { clip, redrawn } } = animation;
+export function animationView(animation: Run): View {
+  const { frames, durations, loop, palette, score, provenance: { motion, redraw }, recipe } =
+    animation;
   const { width, height } = frames[0], seconds = +(sum(durations) / 1000).toFixed(2);
   const title = `${count(frames.length, "frame")} of ${width}×${height}, ` +
     `${loop ? "looping in" : "playing once in"} ${seconds} s`;
@@ -47,10 +49,11 @@ export function animationView(animation: Animation): View {
       verdictLine(score),
       ...reasonLines(score),
       text(
-        `Motion from ${SOURCES[clip.source].label}, ${
-          redrawn ? "redrawn by Krea" : "not redrawn"
+        `Motion from ${SOURCES[motion].label}, ${
+          redraw === "krea" ? "redrawn by Krea" : "not redrawn"
         }.`,
       ),
+      ...noteLines(recipe.edits?.map((edit) => `Edit: ${describeEdit(edit)}`)),
       ...noteLines(animation.notes),
     ], 2),
     strip(frames, Math.max(width, height) > 48 ? 144 : 108),

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.ts";
 import { range, sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
-import type { Animation, Clip, Selection } from "../../chain/results.ts";
+import type { Clip, Run, Selection } from "../../chain/results.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/measure/difference.ts";
@@ -10,7 +10,7 @@ import { captioned, picture, playing, type View } from "../view.ts";
 import { sample } from "./parts.ts";
 
 /** Any result that has frames to look at. */
-export type WithFrames = Sprite | Clip | Selection | Animation;
+export type WithFrames = Sprite | Clip | Selection | Run;
 
 /** Frames as they play on screen. */
 export interface Playback {
@@ -69,13 +69,13 @@ export function player(
 }
 
 /** The onion skin, with its legend. */
-export function onionView({ frames }: Animation, side: number): View {
+export function onionView({ frames }: Run, side: number): View {
   const skin = picture(onionSkin(frames), side, "Onion skin");
   return captioned(skin, "Onion skin: blue to pink");
 }
 
 /** The map of flickering pixels, with their number. */
-export function flickerView({ frames, loop }: Animation, side: number): View {
+export function flickerView({ frames, loop }: Run, side: number): View {
   const heat = flickerMap(frames, loop), lit = heat.filter((share) => share > 0).length;
   return captioned(
     picture(heatMap(frames, heat), side, "Flicker map"),

@@ -1,4 +1,6 @@
 import type { Card, Report, Section } from "../../apps/report.ts";
+import { count } from "../../base/phrases.ts";
+import type { History } from "../../output/history.ts";
 import { captioned, card, column, playing, row, text, type View } from "../view.ts";
 import { withRest } from "./playback.ts";
 import { verdictLine } from "./score.ts";
@@ -55,4 +57,14 @@ function outcomeViews(outcome: Card["outcome"], label: string, zoom: number): Vi
     verdictLine(score),
     ...score.reasons.map((reason) => text(reason, "label")),
   ];
+}
+
+/** A run's takes side by side. */
+export function historyReport(takes: History): Report {
+  const cards = takes.map(({ take, starred, current, changes, animation }): Card => ({
+    label: `Take ${take}${starred ? " ★" : ""}${current ? " (current)" : ""}`,
+    facts: changes,
+    outcome: { ...animation, status: "done" },
+  }));
+  return { kind: "report", title: count(takes.length, "take"), sections: [{ cards }] };
 }

@@ -1,9 +1,13 @@
 import { basename, join, resolve } from "node:path";
+import { readLedger } from "../../base/files/ledger.ts";
 import { checkOutput, type Output, type Say, writeOutput } from "../../base/files/output.ts";
 import type { Files } from "../../base/files/write.ts";
+import type { Run } from "../../chain/results.ts";
 import { createBitmap } from "../../image/bitmap.ts";
 import type { Reel } from "../../image/reel.ts";
 import { parseTargets, type Target } from "../../recipe/targets.ts";
+import { showsTheSame } from "../hand_work.ts";
+import { RUN_EXPORT } from "../run_folder.ts";
 import { characterOf } from "./character.ts";
 import { EXPORTERS, isSettledMeta, mayBeExport } from "./exporters.ts";
 import { stemOf } from "./names.ts";
@@ -47,7 +51,21 @@ export async function writeExport(
   say?: Say,
 ): Promise<void> {
   const files = await exportFilesFor(animations, folder, options);
-  await writeOutput(folder, files, exportOutput(folder, options), say);
+  const output = exportOutput(folder, options);
+  const { stored } = animations as Partial<Run>;
+  if (!isReel(animations) || stored?.folder !== resolve(folder)) {
+    return await writeOutput(folder, files, output, say);
+  }
+  // A run's export in its own folder follows its edits, and its .aseprite file may be worked on.
+  const owner = RUN_EXPORT + (options.name ?? basename(resolve(folder)));
+  await writeOutput(folder, files, {
+    ...output,
+    ownerOf: () => owner,
+    reused: [...(await readLedger(folder)).keys()],
+    stays: async (name, asBefore) =>
+      isSettledMeta(name, asBefore) ||
+      name.endsWith(".aseprite") && await showsTheSame(join(folder, name), animations),
+  }, say);
 }
 
 /** Refuses a folder that these actions could not be exported to, before they are made. */

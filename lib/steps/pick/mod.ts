@@ -61,7 +61,7 @@ const reads = {
   ...only(STORED, "version"),
   ...only(spriteStep.options, "size"),
   ...only(startStep.options, "canvas", "margin", "extra_colors"),
-  ...only(motionStep.options, "motion", "video", "mode"),
+  ...only(motionStep.options, "motion", "video", "as_drawn", "mode"),
 };
 
 /** The options that picking reads. */
@@ -74,8 +74,12 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
   makes: "selection",
   options: own,
   reads,
-  // Only a recorded clip comes without a grid.
-  ignores: (options) => sourceOf(options).kind === "recorded" ? [] : ["size", "canvas", "margin"],
+  ignores(options) {
+    // Only a recorded clip comes without a grid, and finished art is its own grid.
+    const ofGrid = ["size", "canvas", "margin"];
+    if (sourceOf(options).kind !== "recorded") return [...ofGrid, "as_drawn"];
+    return options.as_drawn ? [...ofGrid, "frames", "stabilize", "extra_colors"] : [];
+  },
   run: ({ clip }, options, call) => select(clip, options, call),
 };
 

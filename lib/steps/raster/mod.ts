@@ -54,7 +54,7 @@ const own = {
 const reads = {
   ...only(STORED, "version"),
   ...only(startStep.options, "extra_colors"),
-  ...only(motionStep.options, "hold"),
+  ...only(motionStep.options, "hold", "video", "as_drawn"),
 };
 
 type RasterOptions = Parsed<typeof own & typeof reads>;
@@ -67,6 +67,10 @@ export const rasterStep: Step<Input, Raster, typeof own, typeof reads> = {
   makes: "raster",
   options: own,
   reads,
+  ignores({ video, as_drawn, palette }) {
+    if (!video || !as_drawn) return ["as_drawn"];
+    return Array.isArray(palette) ? ["hold"] : ["hold", "palette", "extra_colors"];
+  },
   run: ({ selection }, options, run) => makeRaster(selection, options, run),
   server: {
     needs: {
@@ -149,7 +153,7 @@ function paletteRule({ clip }: Selection, options: RasterOptions): PaletteRule {
   const sprite = spriteOf(clip);
   const { kind } = SOURCES[clip.source];
   const named = typeof options.palette === "string" ? options.palette : undefined;
-  const source = named ??
+  const source = clip.asDrawn ? "video" : named ??
     (sprite && (options.hold || kind === "drawn") ? "base" : "video");
   if (source === "video") {
     const keepUpTo = named || kind !== "recorded" ? VIDEO_COLORS : ARTIST_COLORS;

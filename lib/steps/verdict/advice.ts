@@ -8,7 +8,7 @@ import { only, type Parsed } from "../step.ts";
 /** The options that advice may suggest changing. */
 export const ADVISED = {
   ...only(startStep.options, "margin"),
-  ...only(motionStep.options, "hold", "length"),
+  ...only(motionStep.options, "hold", "length", "as_drawn"),
   ...only(pickStep.options, "frames", "pick", "pingpong", "stabilize"),
   ...only(redrawStep.options, "denoise"),
   ...only(rasterStep.options, "palette"),
@@ -44,6 +44,8 @@ const MOST_TIPS = 2;
 /** What to try against a fault, such as `try --no-hold, or another --seed`. */
 export function adviceFor(fault: Fault, origin: Origin): string {
   const { source = "wan", recipe = {}, redrawn = !origin.source } = origin;
+  // No option redraws finished art.
+  if (recipe.as_drawn && source === "video") return "it is as drawn, so only an edit changes that";
   const { kind } = SOURCES[source];
   const generated = kind === "generated";
   const drawn = kind === "drawn";

@@ -1,56 +1,103 @@
 import { colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { gifSpeedNotes } from "../../image/gif.ts";
-import type { Reel } from "../../image/reel.ts";
-import { spriteOf } from "../motion/mod.ts";
+import type { FrameEvent, Reel } from "../../image/reel.ts";
+import type { Edited, Editing } from "../edit/mod.ts";
+import { type SourceName, spriteOf } from "../motion/mod.ts";
+import type { Cycle } from "../pick/mod.ts";
 import type { Raster } from "../raster/mod.ts";
 import type { RedrawnSelection } from "../redraw/mod.ts";
-import type { Step } from "../step.ts";
+import type { Parsed, Step } from "../step.ts";
 import { ADVISED } from "./advice.ts";
-import { type Score, scoreFrames } from "./score.ts";
+import { type Score, scoreFrames, type ScoreOptions } from "./score.ts";
 
-/** The finished animation, and how it was made. */
-export interface Animation extends Reel {
+/** How an animation was made: all that editing and scoring it need, without its clip. */
+export interface Provenance {
+  readonly motion: SourceName;
+  readonly redraw: "krea" | "none";
+  /** Each unedited frame's index in the clip. */
+  readonly picked: readonly number[];
+  readonly cycle: Pick<Cycle, "finding" | "period" | "start" | "end">;
+  readonly key: Rgb;
+  /** The margin that the start image had. */
+  readonly margin?: number;
+  /** What the steps before the edits had to say. */
+  readonly notes: readonly string[];
+  readonly unedited: Raster;
+  readonly edited: Edited;
+}
+
+/** Finished frames with their verdict. */
+export interface Judged extends Reel {
   readonly kind: "animation";
+  readonly events: readonly FrameEvent[];
   /** The colours in the frames, commonest first. */
   readonly palette: readonly Rgb[];
   /** How good it is, and what to try if it is not. */
   readonly score: Score;
-  readonly selection: RedrawnSelection;
   /** What the user should know, from every step. */
   readonly notes: readonly string[];
+  readonly provenance: Provenance;
 }
 
-type Input = { selection: RedrawnSelection; raster: Raster };
+type Input = { selection: RedrawnSelection; raster: Raster; editing: Editing };
+type Output = Judged & Pick<Input, "selection">;
+type Advised = Parsed<typeof ADVISED>;
 
 /** Scores the frames. It reads options only so as not to advise one that is in force. */
-export const verdictStep: Step<Input, Animation, Record<never, never>, typeof ADVISED> = {
+export const verdictStep: Step<Input, Output, Record<never, never>, typeof ADVISED> = {
   name: "verdict",
   call: "rasterize",
   makes: "animation",
   options: {},
   reads: ADVISED,
   ignores: (options) => Object.keys(options),
-  run({ selection, raster: { poses: _, sprite: shown, lockedTo, ...reel } }, options) {
-    const { clip, mode, cycle, redrawn } = selection;
-    const sprite = spriteOf(clip);
-    const score = scoreFrames(reel.frames, {
-      mode,
-      sprite: shown,
-      palette: lockedTo,
-      source: clip.source,
-      recipe: { ...options, margin: clip.start?.margin ?? options.margin },
-      redrawn: redrawn !== undefined,
-      finding: cycle.finding,
-    });
-    const notes = [sprite, clip.start, clip, selection, redrawn].flatMap((one) => one?.notes ?? []);
-    return {
-      ...reel,
-      kind: "animation",
-      palette: colorsOf(...reel.frames),
-      score,
-      selection,
-      notes: [...notes, ...gifSpeedNotes(reel.durations)],
+  run({ selection, raster, editing }, options) {
+    const { clip, picked, redrawn, key, cycle: { finding, period, start, end } } = selection;
+    const steps = [spriteOf(clip), clip.start, clip, selection, redrawn];
+    const provenance: Provenance = {
+      motion: clip.source,
+      redraw: redrawn ? "krea" : "none",
+      picked,
+      cycle: { finding, period, start, end },
+      key: key.color,
+      margin: clip.start?.margin,
+      notes: steps.flatMap((one) => one?.notes ?? []),
+      unedited: raster,
+      edited: editing.edited,
     };
+    return { ...judge(provenance, options, editing.notes), selection };
   },
 };
+
+/** The edited frames with their verdict. `notes` are what editing had to say. */
+export function judge(provenance: Provenance, options: Advised, notes: readonly string[]): Judged {
+  const { frames, durations, pivots, loop, events = [], tags } = provenance.edited;
+  return {
+    kind: "animation",
+    frames,
+    durations,
+    pivots,
+    loop,
+    events,
+    tags,
+    palette: colorsOf(...frames),
+    score: scoreFrames(frames, scoreOptionsOf(provenance, options)),
+    notes: [...new Set([...provenance.notes, ...notes, ...gifSpeedNotes(durations)])],
+    provenance,
+  };
+}
+
+/** What an animation's frames are scored against. */
+export function scoreOptionsOf(provenance: Provenance, options: Advised): ScoreOptions {
+  const { motion, redraw, cycle, margin = options.margin, edited } = provenance;
+  return {
+    mode: edited.loop ? "loop" : "once",
+    sprite: edited.sprite,
+    palette: edited.lockedTo,
+    source: motion,
+    recipe: { ...options, margin },
+    redrawn: redraw === "krea",
+    finding: cycle.finding,
+  };
+}

@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { digest } from "../base/digest.ts";
+import { readBytes } from "../base/files/read.ts";
+import { type Files, jsonText } from "../base/files/write.ts";
+import type { Animation, Run, Stored } from "../chain/results.ts";
+import { type Bitmap, sameBitmap } from "../image/bitmap.ts";
+import { encodePng } from "../image/codec.ts";
+import { row } from "../image/geometry.ts";
+import { encodeGif } from "../image/gif.ts";
+import { sniffImage } from "../image/sniff.ts";
+import { inSchemaOrder, relativePaths } from "../recipe/recipe.ts";
+import type { Recipe } from "../recipe/schema.ts";
+import { spriteOf } from "../steps/motion/mod.ts";
+import { encodeSprite } from "../steps/sprite/sprite.ts";
+import { frameName } from "./export/names.ts";
+import { layOut, sheetJson } from "./export/sheet.ts";
+import type { FrameFile } from "./hand_work.ts";
+import { META, metaOf } from "./meta.ts";
+import { RECORD, recordText } from "./record.ts";
+
+type Pending = Record<string, Files[string] | Promise<Files[string]>>;
+
+/** What a run was made from, as its folder keeps it. */
+export interface Sources {
+  /** The files to write. Others are in the folder already, or are not to be had. */
+  readonly files: Files;
+  readonly hashes: Stored["sources"];
+  /** The run's recipe, naming these copies so that the folder can move. */
+  readonly recipe: Recipe;
+}
+
+/** The sources of a fresh animation. `more` are further files that go with them. */
+export async function freshSources(
+  { recipe, selection }: Animation,
+  more?: Files,
+): Promise<Sources> {
+  const { clip, redrawn } = selection;
+  const pending: Pending = { ...more };
+  const repeat = { ...recipe };
+  const sprite = spriteOf(clip);
+  if (sprite) pending[repeat.sprite = "input.png"] = encodeSprite(sprite.image);
+  pending["start.png"] = clip.start
+    ? encodePng(clip.start.image)
+    : clip.frames([0]).then(([first]) => encodePng(first));
+  for (const file of clip.files) pending[`video/${file.name}`] = file.read();
+  if (clip.source === "video") {
+    repeat.video = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
+  }
+  redrawn?.pngs.forEach((png, i, all) => pending[`krea/${frameName(i, all.length)}`] = png);
+  for (const key of ["wan_workflow", "krea_workflow"] as const) {
+    const path = recipe[key];
+    if (path) pending[repeat[key] = `${key}.json`] = readBytes(path, "workflow");
+  }
+  const files = await settled(pending);
+  const hashes = Object.entries(files).map(([name, content]) => [name, digest(content)]);
+  return { files, hashes: Object.fromEntries(hashes), recipe: repeat };
+}
+
+/**
+ * The sources of an opened run. Those in `wanted` are read from its folder, or else from one of
+ * `stores`, where files are named by their hash.
+ */
+export async function storedSources(
+  { recipe, stored: { folder, sources } }: Run & { stored: Stored },
+  wanted: readonly string[],
+  stores: readonly string[] = [],
+): Promise<Sources> {
+  const files: Files = {};
+  for (const name of wanted) {
+    for (const path of [join(folder, name), ...stores.map((store) => join(store, sources[name]))]) {
+      const bytes = await Deno.readFile(path).catch(() => undefined);
+      // A sprite that stayed as its user saved it has other bytes than ours, and the same pixels.
+      if (bytes && (digest(bytes) === sources[name] || name === "input.png")) files[name] ??= bytes;
+    }
+  }
+  return { files, hashes: sources, recipe: relativePaths(recipe, folder) };
+}
+
+/** A run's files, by their path in its folder. A frame that `earlier` has keeps that file's bytes. */
+export async function runFiles(
+  run: Run,
+  sources: Sources,
+  { exported = {}, earlier = [] }: { exported?: Files; earlier?: readonly FrameFile[] } = {},
+): Promise<Files> {
+  const { frames } = run;
+  const action = { ...run, name: run.recipe.name ?? "animation", first: 0 };
+  const edits = run.recipe.edits?.length ? run.recipe.edits : undefined;
+  const recipe = inSchemaOrder({ ...sources.recipe, edits });
+  const pngOf = (frame: Bitmap): Pending[string] =>
+    earlier.find(({ image, bytes }) =>
+      image && sniffImage(bytes) === "png" && sameBitmap(image, frame)
+    )
+      ?.bytes ?? encodePng(frame);
+  const files = await settled({
+    "spritesheet.png": encodePng(row(frames)),
+    "spritesheet.json": jsonText(sheetJson([action], layOut(frames), "spritesheet.png")),
+    "preview.gif": encodeGif(run),
+    ...Object.fromEntries(
+      frames.map((frame, i) => [`frames/${frameName(i, frames.length)}`, pngOf(frame)]),
+    ),
+    ...sources.files,
+    "recipe.json": jsonText(recipe),
+    [RECORD]: recordText(run, recipe, sources.hashes),
+    ...exported,
+  });
+  const names = new Set([...Object.keys(files), ...Object.keys(sources.hashes)]);
+  return { ...files, [META]: jsonText({ ...metaOf(run), files: [...names] }) };
+}
+
+async function settled(pending: Pending): Promise<Files> {
+  const entries = Object.entries(pending).map(async ([name, content]) => [name, await content]);
+  return Object.fromEntries(await Promise.all(entries));
+}

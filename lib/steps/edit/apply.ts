@@ -1,0 +1,187 @@
+import { InputError } from "../../base/errors.ts";
+import { range } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
+import {
+  type Bitmap,
+  colorsOf,
+  mapPixels,
+  packColor,
+  packedPixels,
+  type Point,
+} from "../../image/bitmap.ts";
+import { parseColors, type Rgb, toHex } from "../../image/color.ts";
+import { crop, mirror } from "../../image/geometry.ts";
+import { type FrameEvent, tagsAfter } from "../../image/reel.ts";
+import type { Raster } from "../raster/mod.ts";
+import { type Edit, framesOf } from "./schema.ts";
+
+/** Frames after some edits. */
+export interface Edited extends Raster {
+  /** Each frame's index before any edit, or -1 for one that a person added. */
+  readonly origins: readonly number[];
+}
+
+/** What an edit needs besides the frames. */
+export interface Materials {
+  /** The picture that a path or a `data:` URL of the edit stands for. */
+  picture(source: string): Bitmap;
+  say(note: string): void;
+}
+
+/** Applies one edit. One that does not fit the frames is an `InputError`. */
+export function applyEdit(before: Edited, edit: Edit, materials: Materials): Edited {
+  const last = before.frames.length - 1;
+  const absent = framesOf(edit).find((frame) => frame > last);
+  if (absent !== undefined) {
+    throw new InputError(`There is no frame ${absent}. Choose from 0 to ${last}.`);
+  }
+  const frames = before.frames.map((frame, i) => drawOn(frame, i, edit, materials));
+  let edited = recolor({ ...before, frames }, edit.recolor);
+  edited = shift(edited, edit.shift, materials);
+  if (edit.flip) edited = flip(edited);
+  edited = {
+    ...edited,
+    pivots: edited.pivots.map((old, i) =>
+      pivotOf(edit.pivots?.[i] ?? edit.pivot, frames[i]) ?? old
+    ),
+    durations: edited.durations.map((ms, i) => edit.duration?.[i] ?? ms),
+    events: frames.flatMap((_, i) => eventsAt(i, before.events, edit.event?.[i])),
+    loop: edit.loop ?? edited.loop,
+  };
+  return edit.order || edit.drop ? rearrange(edited, edit, materials) : edited;
+}
+
+function drawOn(frame: Bitmap, index: number, edit: Edit, materials: Materials): Bitmap {
+  const source = edit.replace?.[index];
+  if (edit.canvas) {
+    const [width, height] = edit.canvas;
+    const resized = crop(frame, { x: 0, y: 0, width, height });
+    if (!source) noteLoss(frame, resized, index, materials);
+    frame = resized;
+  }
+  if (source) frame = pictureLike(frame, source, materials);
+  if (!edit.pixels?.[index]) return frame;
+  const { width, height } = frame;
+  const drawn = { width, height, data: frame.data.slice() };
+  for (const [at, ink] of Object.entries(edit.pixels[index])) {
+    const [x, y] = at.split(",").map(Number);
+    if (x >= width || y >= height) {
+      throw new InputError(
+        `There is no pixel ${at}: they run from 0,0 to ${width - 1},${height - 1}.`,
+      );
+    }
+    const rgba = ink === "clear" ? [0] : Uint8Array.fromHex(`${ink}ff`.slice(1, 9));
+    drawn.data.set(rgba[3] ? rgba : [0, 0, 0, 0], (y * width + x) * 4);
+  }
+  return drawn;
+}
+
+function pictureLike({ width, height }: Bitmap, source: string, materials: Materials): Bitmap {
+  const image = materials.picture(source);
+  if (image.width === width && image.height === height) return image;
+  throw new InputError(
+    `${source.startsWith("data:") ? "The picture" : source} is ${image.width}×${image.height}, ` +
+      `but the frames are ${width}×${height}. Give a picture of that size.`,
+  );
+}
+
+/** The sprite and the locked palette change too, or the verdict would call the new colours wrong. */
+function recolor(edited: Edited, swaps: Edit["recolor"]): Edited {
+  if (!swaps) return edited;
+  const present = colorsOf(...edited.frames).map(toHex);
+  const absent = Object.keys(swaps).find((hex) => !present.includes(hex));
+  if (absent) {
+    throw new InputError(
+      `No pixel has the colour ${absent}. The commonest are ${present.slice(0, 24).join(", ")}.`,
+    );
+  }
+  const rgbOf = (hex: string): number => packColor(parseColors(hex)[0]) & 0xffffff;
+  const table = new Map(Object.entries(swaps).map(([from, to]) => [rgbOf(from), rgbOf(to)]));
+  const repaint = (image: Bitmap): Bitmap =>
+    mapPixels(image, (word) => word && word & 0xff000000 | (table.get(word & 0xffffff) ?? word));
+  const swap = (color: Rgb): Rgb => parseColors(swaps[toHex(color)] ?? toHex(color))[0];
+  return {
+    ...edited,
+    frames: edited.frames.map(repaint),
+    sprite: edited.sprite && repaint(edited.sprite),
+    lockedTo: edited.lockedTo.map(swap),
+  };
+}
+
+function shift(edited: Edited, moves: Edit["shift"], materials: Materials): Edited {
+  const frames = edited.frames.map((frame, i) => {
+    if (!moves?.[i]) return frame;
+    const [x, y] = moves[i];
+    const moved = crop(frame, { x: -x, y: -y, width: frame.width, height: frame.height });
+    noteLoss(frame, moved, i, materials);
+    return moved;
+  });
+  return { ...edited, frames };
+}
+
+function noteLoss(before: Bitmap, after: Bitmap, index: number, { say }: Materials): void {
+  const area = (image: Bitmap): number => packedPixels(image).filter(Boolean).length;
+  const lost = area(before) - area(after);
+  if (lost) {
+    say(`${count(lost, "pixel")} of frame ${index} left the canvas. Undo brings them back.`);
+  }
+}
+
+function flip(edited: Edited): Edited {
+  const { frames, pivots, sprite } = edited;
+  return {
+    ...edited,
+    frames: frames.map(mirror),
+    pivots: pivots.map(({ x, y }) => ({ x: frames[0].width - x, y })),
+    sprite: sprite && mirror(sprite),
+  };
+}
+
+function pivotOf(given: number[] | undefined, { width, height }: Bitmap): Point | undefined {
+  if (!given) return undefined;
+  const [x, y] = given;
+  // A flier's pivot may lie on the ground below its frame, but not a whole frame away.
+  if (Math.abs(x - width / 2) <= width * 1.5 && Math.abs(y - height / 2) <= height * 1.5) {
+    return { x, y };
+  }
+  throw new InputError(
+    `The pivot ${given} is far outside the frames of ${width}×${height}. ` +
+      "Give it in pixels from their top left corner.",
+  );
+}
+
+/** A name is added to the frame's events. An empty one removes those before it. */
+function eventsAt(
+  frame: number,
+  events: readonly FrameEvent[] = [],
+  given: string | string[] = [],
+): FrameEvent[] {
+  const earlier = events.filter((event) => event.frame === frame).map(({ name }) => name);
+  const names = [...earlier, ...[given].flat().map((name) => name.trim())];
+  return [...new Set(names.slice(names.lastIndexOf("") + 1))].map((name) => ({ frame, name }));
+}
+
+function rearrange(edited: Edited, { order, drop = [] }: Edit, materials: Materials): Edited {
+  const { frames, durations, pivots, poses, origins, events = [], tags } = edited;
+  const entries = (order ?? range(0, frames.length))
+    .filter((entry) => typeof entry !== "number" || !drop.includes(entry));
+  if (!entries.length) throw new InputError("That would drop every frame. Keep at least one.");
+  // A new frame takes its pivot, its tag and by default its duration from the frame before it.
+  let previous = entries.find((entry) => typeof entry === "number") ?? 0;
+  const from = entries.map((entry) => previous = typeof entry === "number" ? entry : previous);
+  const added = entries.map((entry) => typeof entry === "number" ? undefined : entry);
+  return {
+    ...edited,
+    frames: from.map((at, i) =>
+      added[i] ? pictureLike(frames[at], added[i].picture, materials) : frames[at]
+    ),
+    durations: from.map((at, i) => added[i]?.duration ?? durations[at]),
+    pivots: from.map((at) => pivots[at]),
+    poses: from.map((at, i) => added[i] ? "" : poses[at]),
+    origins: from.map((at, i) => added[i] ? -1 : origins[at]),
+    events: entries.flatMap((entry, frame) =>
+      events.filter((event) => event.frame === entry).map(({ name }) => ({ frame, name }))
+    ),
+    tags: tags && tagsAfter(tags, from),
+  };
+}

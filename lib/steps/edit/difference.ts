@@ -1,0 +1,124 @@
+// Work that was done elsewhere, such as in a paint program, becomes an edit like any other.
+
+import { isDeepStrictEqual } from "node:util";
+import { range } from "../../base/numbers.ts";
+import { type Bitmap, packedPixels, sameBitmap } from "../../image/bitmap.ts";
+import { encodeDataUrl } from "../../image/data_url.ts";
+import { crop } from "../../image/geometry.ts";
+import type { Reel } from "../../image/reel.ts";
+import { type Edit, FRAME_PARTS, trimmed } from "./schema.ts";
+
+/** Beyond this many changed pixels, the whole picture is shorter in a recipe than their list. */
+const MOST_LISTED_PIXELS = 48;
+
+/** Frames as someone left them. What they do not state has not changed. */
+export interface Reworked extends Partial<Reel> {
+  readonly frames: readonly Bitmap[];
+  /** The earlier frame whose file name each one has, if it has one. */
+  readonly named?: readonly (number | undefined)[];
+}
+
+/** The edit that turns `before` into `after`, or `undefined` if they are the same. */
+export async function difference(before: Reel, after: Reworked): Promise<Edit | undefined> {
+  const width = Math.max(...after.frames.map((frame) => frame.width));
+  const height = Math.max(...after.frames.map((frame) => frame.height));
+  const fits = (frame: Bitmap): boolean => frame.width === width && frame.height === height;
+  const fit = (frame: Bitmap): Bitmap =>
+    fits(frame) ? frame : crop(frame, { x: 0, y: 0, width, height });
+  const old = before.frames.map(fit);
+  const frames = after.frames.map(fit);
+  const origins = originsOf(frames, old, after.named ?? frames.keys().toArray());
+
+  const edit: Required<Pick<Edit, typeof FRAME_PARTS[number] | "order">> = {
+    replace: {},
+    pixels: {},
+    shift: {},
+    pivots: {},
+    duration: {},
+    event: {},
+    order: [],
+  };
+  for (const [i, frame] of frames.entries()) {
+    const at = origins[i];
+    const duration = after.durations?.[i];
+    if (at === undefined) {
+      edit.order.push({ picture: await encodeDataUrl(frame), ...duration && { duration } });
+      continue;
+    }
+    edit.order.push(at);
+    const changed = Object.entries(changedPixels(old[at], frame));
+    if (changed.length > MOST_LISTED_PIXELS) edit.replace[at] = await encodeDataUrl(frame);
+    else if (changed.length) edit.pixels[at] = Object.fromEntries(changed);
+    if (duration && duration !== before.durations[at]) edit.duration[at] = duration;
+    const pivot = after.pivots?.[i];
+    if (pivot && !isDeepStrictEqual(pivot, before.pivots[at])) edit.pivots[at] = [pivot.x, pivot.y];
+    const names = eventNames(after, i);
+    if (after.events && !isDeepStrictEqual(names, eventNames(before, at))) {
+      edit.event[at] = ["", ...names];
+    }
+  }
+  const inOrder = origins.every((at, i) => at !== undefined && (i === 0 || at > origins[i - 1]!));
+  const pivots = Object.values(edit.pivots);
+  const onePivot = pivots.length === frames.length && new Set(pivots.map(String)).size === 1;
+  return trimmed({
+    canvas: fits(before.frames[0]) ? undefined : [width, height],
+    ...edit,
+    ...onePivot && { pivot: pivots[0], pivots: undefined },
+    loop: after.loop === before.loop ? undefined : after.loop,
+    ...inOrder && {
+      order: undefined,
+      drop: range(0, old.length).filter((at) => !origins.includes(at)),
+    },
+  });
+}
+
+/** Two edits of the same frames as one. Where they disagree, the later wins. */
+export function mergeEdits(earlier: Edit, later: Edit): Edit {
+  const byFrame = FRAME_PARTS.map((part) => [part, { ...earlier[part], ...later[part] }]);
+  const pixels = Object.keys({ ...earlier.pixels, ...later.pixels })
+    .map((at) => [at, { ...earlier.pixels?.[at], ...later.pixels?.[at] }]);
+  return trimmed({
+    ...earlier,
+    ...later,
+    ...Object.fromEntries(byFrame),
+    pixels: Object.fromEntries(pixels),
+    drop: later.drop ?? earlier.drop,
+  })!;
+}
+
+/** The earlier frame that each frame is, or is a retouched copy of. A new frame has none. */
+function originsOf(
+  frames: readonly Bitmap[],
+  old: readonly Bitmap[],
+  named: readonly (number | undefined)[],
+): (number | undefined)[] {
+  const origins = frames.map((): number | undefined => undefined);
+  const free = new Set(old.keys());
+  const assign = (candidates: (i: number) => (number | undefined)[], equal: boolean): void => {
+    frames.forEach((frame, i) => {
+      origins[i] ??= candidates(i).find((at) =>
+        at !== undefined && free.has(at) && (!equal || sameBitmap(frame, old[at]))
+      );
+      free.delete(origins[i]!);
+    });
+  };
+  assign((i) => [named[i]], true);
+  assign(() => [...free], true);
+  assign((i) => [named[i], i ? (origins[i - 1] ?? NaN) + 1 : 0], false);
+  return origins;
+}
+
+function changedPixels(before: Bitmap, after: Bitmap): Record<string, string> {
+  const changed: Record<string, string> = {};
+  const old = packedPixels(before);
+  packedPixels(after).forEach((word, i) => {
+    if (word === old[i]) return;
+    const hex = after.data.subarray(i * 4, i * 4 + 4).toHex().replace(/ff$/, "");
+    changed[`${i % after.width},${Math.floor(i / after.width)}`] = word ? `#${hex}` : "clear";
+  });
+  return changed;
+}
+
+function eventNames({ events = [] }: Partial<Reel>, frame: number): string[] {
+  return events.filter((event) => event.frame === frame).map(({ name }) => name);
+}

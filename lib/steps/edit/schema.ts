@@ -1,0 +1,149 @@
+import { z } from "zod";
+import { list, number, text, truth, whole } from "../../base/options/fields.ts";
+import { count } from "../../base/phrases.ts";
+import { toHex } from "../../image/color.ts";
+import { colors } from "../../image/color_fields.ts";
+
+/** The longest that Aseprite and APNG can show a frame, in milliseconds. */
+const LONGEST_MS = 65535;
+const LARGEST_SIDE = 8192;
+
+const frame = whole(0, 1_000_000);
+const milliseconds = number(0.001, LONGEST_MS);
+const offset = whole(-LARGEST_SIDE, LARGEST_SIDE);
+/** A file's path. A saved recipe holds the picture itself, as a `data:` URL. */
+const picture = text();
+const color = colors().refine((found) => found.length === 1, "must be one colour")
+  .transform(([first]) => toHex(first));
+/** The alpha is optional. `clear` erases. */
+const ink = z.string().trim().toLowerCase()
+  .regex(/^(#[\da-f]{6}([\da-f]{2})?|clear)$/, 'must be a colour as #rrggbb, or "clear"');
+
+function pair<I>(item: z.ZodType<number, I>): z.ZodType<number[], readonly I[] | string> {
+  return list(item).refine((both) => both.length === 2, "must be two numbers, as in 1,0");
+}
+
+function keyed<T, I>(
+  key: z.ZodType<string, string>,
+  value: z.ZodType<T, I>,
+  example: string,
+): z.ZodType<Record<string, T>, Readonly<Record<string, I>>> {
+  return z.record(key, value, `must be as in ${example}`);
+}
+
+function byFrame<T, I>(
+  value: z.ZodType<T, I>,
+  example: string,
+): z.ZodType<Record<string, T>, Readonly<Record<string, I>>> {
+  return keyed(z.string().regex(/^(0|[1-9]\d*)$/), value, `{ "3": ${example} }, for frame 3`);
+}
+
+const position = pair(number(-LARGEST_SIDE, LARGEST_SIDE));
+const newFrame = z.strictObject({ picture, duration: milliseconds.optional() });
+
+/**
+ * One correction, which `undo` takes back as a whole. Its parts apply in this order, and all of
+ * them count the frames as they were before it.
+ */
+export const editSchema = z.strictObject({
+  canvas: pair(whole(1, LARGEST_SIDE)).optional(),
+  replace: byFrame(picture, '"fixed.png"').optional(),
+  pixels: byFrame(
+    keyed(z.string().regex(/^\d+,\d+$/), ink, '{ "4,5": "#ff0000" }'),
+    '{ "4,5": "#ff0000" }',
+  ).optional(),
+  recolor: keyed(color as z.ZodType<string, string>, color, '{ "#3050a0": "#a03030" }').optional(),
+  shift: byFrame(pair(offset), "[1, 0]").optional(),
+  flip: truth().optional(),
+  pivot: position.optional(),
+  pivots: byFrame(position, "[16, 30]").optional(),
+  duration: byFrame(milliseconds, "200").optional(),
+  event: byFrame(z.union([z.string(), z.array(z.string())], "must be a name"), '"hit"').optional(),
+  loop: truth().optional(),
+  order: list(z.union([frame, newFrame], "must be frame numbers")).optional(),
+  drop: list(frame).optional(),
+  /** Marks an edit that was made on a saved run, and so stays with its folder. */
+  id: text().optional(),
+  /** What it was made on: the size of the frames, and a fingerprint of each frame that it names. */
+  on: z.strictObject({ size: text(), frames: byFrame(text(), '"fingerprint"') }).optional(),
+}, "must be an edit, such as { drop: [2] }");
+
+/** A checked edit. */
+export type Edit = z.output<typeof editSchema>;
+
+/** A correction to an animation, as it is written. */
+export type EditInput = z.input<typeof editSchema>;
+
+/** The parts of an edit that are keyed by frame. */
+export const FRAME_PARTS = ["replace", "pixels", "shift", "pivots", "duration", "event"] as const;
+
+/** The frames that an edit names. */
+export function framesOf(edit: Edit): number[] {
+  const keys = FRAME_PARTS.flatMap((part) => Object.keys(edit[part] ?? {}).map(Number));
+  const ordered = edit.order?.filter((entry) => typeof entry === "number") ?? [];
+  return [...new Set([...keys, ...ordered, ...edit.drop ?? []])];
+}
+
+/** An edit without the parts that say nothing, or `undefined` if none is left. */
+export function trimmed({ id, on, ...parts }: Edit): Edit | undefined {
+  const said = Object.entries(parts).filter(([key, value]) =>
+    typeof value === "object"
+      ? key === "order" || Object.keys(value).length > 0
+      : key === "loop"
+      ? value !== undefined
+      : value
+  );
+  if (said.length) return { ...Object.fromEntries(said), ...id && { id }, ...on && { on } };
+}
+
+/** An edit with the source of each of its pictures changed. */
+export function mapPictures(edit: Edit, change: (source: string) => string): Edit {
+  const { replace, order } = edit;
+  return {
+    ...edit,
+    ...replace && {
+      replace: Object.fromEntries(Object.entries(replace).map(([at, from]) => [at, change(from)])),
+    },
+    ...order && {
+      order: order.map((entry) =>
+        typeof entry === "number" ? entry : { ...entry, picture: change(entry.picture) }
+      ),
+    },
+  };
+}
+
+/** The sources of an edit's pictures. */
+export function picturesOf({ replace = {}, order = [] }: Edit): string[] {
+  const added = order.flatMap((entry) => typeof entry === "number" ? [] : entry.picture);
+  return [...Object.values(replace), ...added];
+}
+
+/** Whether an edit holds pixels that a person drew. */
+export function isDrawing(edit: Edit): boolean {
+  return edit.pixels !== undefined || picturesOf(edit).length > 0;
+}
+
+/** An edit in a few words, such as "drop frames 2, 3; flip". */
+export function describeEdit(edit: Edit): string {
+  const each = <T>(part: Record<string, T> = {}, say: (at: string, value: T) => string): string[] =>
+    Object.entries(part).map(([at, value]) => say(at, value));
+  const order = edit.order?.map((entry) => typeof entry === "number" ? entry : "new");
+  return [
+    edit.canvas && `canvas ${edit.canvas.join("×")}`,
+    each(edit.replace, (at) => `replace frame ${at}`),
+    each(edit.pixels, (at, set) => `${count(Object.keys(set).length, "pixel")} of frame ${at}`),
+    each(edit.recolor, (from, to) => `recolour ${from} to ${to}`),
+    each(edit.shift, (at, by) => `shift frame ${at} by ${by}`),
+    edit.flip && "flip",
+    edit.pivot && `pivot ${edit.pivot}`,
+    each(edit.pivots, (at, pivot) => `pivot ${pivot} on frame ${at}`),
+    each(edit.duration, (at, ms) => `frame ${at} lasts ${ms} ms`),
+    each(edit.event, (at, names) => {
+      const named = [names].flat().filter(Boolean);
+      return `${named.length ? `event ${named.join(", ")}` : "no event"} on frame ${at}`;
+    }),
+    edit.loop !== undefined && (edit.loop ? "loop" : "play once"),
+    order && `order ${order}`,
+    edit.drop && `drop ${edit.drop.length > 1 ? "frames" : "frame"} ${edit.drop.join(", ")}`,
+  ].flat().filter(Boolean).join("; ");
+}
