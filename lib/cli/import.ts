@@ -1,16 +1,15 @@
 import { basename, dirname, extname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../base/errors.ts";
-import { count } from "../base/phrases.ts";
 import { animate } from "../chain/animate.ts";
 import { stemOf } from "../output/export/names.ts";
-import { metaOf } from "../output/meta.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import { recipeSchema } from "../recipe/schema.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
+import { printRun } from "./print_run.ts";
 import { addOverrides } from "./recipe_flags.ts";
 
 /** The options that apply to finished art. Some mean something else here, and have their own help. */
@@ -34,35 +33,38 @@ export function addImport(program: Command): void {
       "<file>",
       "An Aseprite file, GIF, animated PNG or WebP, strip, folder of frames or run",
     )
-    .option("-o, --out <dir>", "Folder for the result (default: out/NAME)");
+    .option("-o, --out <dir>", "Folder for the result (default: out/NAME)")
+    .option("--discard-edits", "Start clean; the edits so far stay in the earlier take");
   const others = Object.keys(recipeSchema.shape).filter((key) => !(key in OPTIONS));
   const typed = addOverrides(command, others);
   for (const option of command.options) {
     option.flags = option.flags.replace("base|video|", "");
     option.description = OPTIONS[option.name().replaceAll("-", "_")] ?? option.description;
   }
-  setAction(command, async (context, file: string, flags: { out?: string }) => {
-    const recipe = parseRecipe(typed(), { video: userPath(file), as_drawn: true });
-    if (typeof recipe.palette === "string") {
-      throw new InputError(
-        `An import keeps its own colours, and has no palette "${recipe.palette}". ` +
-          "Give --palette a file or a list of colours.",
-      );
-    }
-    const out = flags.out || join("out", nameOf(userPath(file), recipe.tag));
-    const origin = { recipe };
-    await checkRunFolder(userPath(out), origin);
-    const animation = await animate(recipe, context);
-    await saveRun(animation, userPath(out), { origin, say: context.say });
-    animation.notes.forEach(context.say);
-    const { frames, palette, score: { score, verdict, reasons } } = animation;
-    context.result(
-      `${out}: ${count(frames.length, "frame")} of ${frames[0].width}×${frames[0].height}, ` +
-        `${count(palette.length, "colour")}, as drawn. Open ${join(out, "preview.gif")}\n` +
-        [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  "),
-      { out: userPath(out), ...metaOf(animation) },
-    );
-  });
+  setAction(
+    command,
+    async (context, file: string, flags: { out?: string; discardEdits?: boolean }) => {
+      const { discardEdits } = flags;
+      const recipe = parseRecipe(typed(), { video: userPath(file), as_drawn: true });
+      if (typeof recipe.palette === "string") {
+        throw new InputError(
+          `An import keeps its own colours, and has no palette "${recipe.palette}". ` +
+            "Give --palette a file or a list of colours.",
+        );
+      }
+      const out = flags.out || join("out", nameOf(userPath(file), recipe.tag));
+      const origin = { recipe };
+      await checkRunFolder(userPath(out), origin);
+      const animation = await animate(recipe, context);
+      const saved = await saveRun(animation, userPath(out), {
+        origin,
+        discardEdits,
+        say: context.say,
+      });
+      saved.notes.forEach(context.say);
+      printRun(context, out, saved);
+    },
+  );
 }
 
 /** Each tag of a file gets a run of its own, and a folder called frames goes by its parent's name. */

@@ -5,6 +5,7 @@ import { readJson } from "../base/files/read.ts";
 import type { Run } from "../chain/results.ts";
 import { toHex } from "../image/color.ts";
 import type { Reel } from "../image/reel.ts";
+import { storedPlayback } from "../steps/motion/file/playback.ts";
 import type { Provenance } from "../steps/verdict/mod.ts";
 import type { Score } from "../steps/verdict/score.ts";
 
@@ -59,14 +60,9 @@ export type SavedMeta = Pick<Meta, "mode" | "durations" | "pivots"> & Partial<Me
 };
 
 const Versioned = z.object({ version: z.int().positive() });
-const Playback = Versioned.extend({
-  mode: z.enum(["loop", "once"]),
-  durations: z.array(z.number().positive()).min(1),
-  pivots: z.array(z.object({ x: z.number(), y: z.number() })),
-  events: z.array(z.object({ frame: z.int(), name: z.string() })).optional(),
-}).refine(({ durations, pivots }) => durations.length === pivots.length, {
+const Playback = storedPlayback.refine(({ pivots }) => pivots !== undefined, {
   path: ["pivots"],
-  error: "expected as many as there are durations",
+  error: "expected one for each frame",
 });
 
 /** A `meta.json` that a later release wrote. Nothing may take it for a damaged one. */

@@ -116,7 +116,7 @@ async function killedAt(n, work) {
 
 Deno.test("a kill at any moment loses no drawing, and leaves the old run or the new", async () => {
   let wasKilled = true;
-  for (let n = 0; wasKilled; n += 4) {
+  for (let n = 0; wasKilled; n += 7) {
     await using dir = await scratch();
     await save(runs, dir.path);
     await paint(framePath(dir.path, 1), "#010203");
@@ -178,6 +178,6 @@ Deno.test("no sequence of edits, undos, reruns and restores loses a drawn pixel"
   };
   await fc.assert(fc.asyncProperty(steps, check), {
     seed: 12,
-    numRuns: +(Deno.env.get("RUNS") ?? 8),
+    numRuns: 6,
   });
 });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { digest } from "../../lib/base/digest.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { animate } from "../../mod.ts";
 import { readPng, spritePath } from "./cli.ts";
@@ -31,4 +32,5 @@ export async function paint(path, hex, x = 1, y = 1) {
 }
 
 /** Frames as values that compare by their pixels. */
-export const pixelsOf = (frames) => frames.map(({ width, data }) => `${width} ${data.toBase64()}`);
+export const pixelsOf = (frames) =>
+  frames.map(({ width, data }) => `${width} ${digest(data).slice(0, 12)}`);

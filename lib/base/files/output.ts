@@ -247,8 +247,8 @@ async function ledgerFor(
 ): Promise<Ledger> {
   const ledger = await readLedger(folder);
   const known = new Set([...ledger.values()].map(({ owner }) => owner));
-  if (names.some((name) => known.has(output.ownerOf(name)))) return ledger;
-  for (const [name, sha256] of output.listed ?? []) {
+  const isKnown = names.some((name) => known.has(output.ownerOf(name)));
+  for (const [name, sha256] of isKnown ? [] : output.listed ?? []) {
     if (staysInside(name) && !ledger.has(name)) {
       ledger.set(name, { owner: output.ownerOf(name), sha256 });
     }

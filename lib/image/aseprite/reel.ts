@@ -1,6 +1,5 @@
 import type { Point } from "../bitmap.ts";
-import { isOneTag } from "../playing.ts";
-import type { Reel, Tag } from "../reel.ts";
+import { isOneTag, type Reel, type Tag } from "../reel.ts";
 import { checkPixels, undecodable } from "../sniff.ts";
 import { type Document, readDocument, type StoredTag } from "./document.ts";
 import { flatten } from "./flatten.ts";

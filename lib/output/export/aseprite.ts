@@ -13,8 +13,7 @@ import {
 } from "../../image/aseprite/format.ts";
 import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import { repeatOf } from "../../image/playing.ts";
-import type { Tag } from "../../image/reel.ts";
+import { repeatOf, type Tag } from "../../image/reel.ts";
 import { type Character, tagOf } from "./character.ts";
 
 /** A frame's duration is a 16-bit number. */

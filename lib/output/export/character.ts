@@ -1,8 +1,7 @@
 import { InputError } from "../../base/errors.ts";
 import { type Bitmap, createBitmap, type Point } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
-import { eventsAfter, isOneTag, playOrder } from "../../image/playing.ts";
-import type { Reel, Tag } from "../../image/reel.ts";
+import { eventsAfter, isOneTag, playOrder, type Reel, type Tag } from "../../image/reel.ts";
 import { distinct, stemOf } from "./names.ts";
 
 /** One animation of a character. */

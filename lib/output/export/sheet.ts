@@ -1,9 +1,9 @@
 import { InputError } from "../../base/errors.ts";
+import { roundRunning } from "../../base/numbers.ts";
 import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
 import { encodePng } from "../../image/codec.ts";
 import { paste } from "../../image/geometry.ts";
-import { playOrder, repeatOf } from "../../image/playing.ts";
-import { roundRunning } from "../../base/numbers.ts";
+import { playOrder, repeatOf } from "../../image/reel.ts";
 import { type Action, tagOf, tagsOf } from "./character.ts";
 
 /** Texture sizes, from the one that every GPU takes to the largest that any engine does. */

@@ -11,7 +11,7 @@ import {
 } from "../../image/bitmap.ts";
 import { parseColors, type Rgb, toHex } from "../../image/color.ts";
 import { crop, mirror } from "../../image/geometry.ts";
-import { type FrameEvent, tagsAfter } from "../../image/reel.ts";
+import { eventsAfter, type FrameEvent, tagsAfter } from "../../image/reel.ts";
 import type { Raster } from "../raster/mod.ts";
 import { type Edit, framesOf } from "./schema.ts";
 
@@ -179,9 +179,7 @@ function rearrange(edited: Edited, { order, drop = [] }: Edit, materials: Materi
     pivots: from.map((at) => pivots[at]),
     poses: from.map((at, i) => added[i] ? "" : poses[at]),
     origins: from.map((at, i) => added[i] ? -1 : origins[at]),
-    events: entries.flatMap((entry, frame) =>
-      events.filter((event) => event.frame === entry).map(({ name }) => ({ frame, name }))
-    ),
+    events: eventsAfter(events, from.map((at, i) => added[i] ? -1 : at)),
     tags: tags && tagsAfter(tags, from),
   };
 }

@@ -82,7 +82,7 @@ Deno.test("a bad edit names its cause", async () => {
     [{ recolor: { "#010203": BLUE } }, /No pixel has the colour #010203/],
     [{ duration: { 0: 0 } }, /must be a number from/],
     [{ pivot: [900, 0] }, /far outside/],
-    [{ dorp: [1] }, /did you mean "drop"/],
+    [{ drops: [1] }, /did you mean "drop"/],
     [{}, /empty/],
   ];
   for (const [bad, message] of cases) {

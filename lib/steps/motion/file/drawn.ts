@@ -3,9 +3,8 @@ import { InputError } from "../../../base/errors.ts";
 import { range } from "../../../base/numbers.ts";
 import { count, suggest } from "../../../base/phrases.ts";
 import type { CallOptions } from "../../../base/progress.ts";
-import { type Bitmap, mapPixels } from "../../../image/bitmap.ts";
-import { isOneTag, playOrder } from "../../../image/playing.ts";
-import type { Tag } from "../../../image/reel.ts";
+import { zeroTransparent } from "../../../image/bitmap.ts";
+import { isOneTag, playOrder, type Tag } from "../../../image/reel.ts";
 import { checkPixels } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { checkHasMotion, checkNoMovie, readClipFile } from "./clip_file.ts";
@@ -63,12 +62,7 @@ async function wholeClip(file: FileClip, path: string, options: FileOptions): Pr
 async function allFrames(file: Clip, path: string): Promise<Cut> {
   checkPixels(path, file.width, file.height, file.previews.length);
   const frames = await file.frames(range(0, file.previews.length));
-  return { frames: frames.map(clearHidden), notes: [] };
-}
-
-/** Files keep all sorts of colours under their transparent pixels. */
-function clearHidden(frame: Bitmap): Bitmap {
-  return mapPixels(frame, (word) => word >>> 24 ? word : 0);
+  return { frames: frames.map(zeroTransparent), notes: [] };
 }
 
 async function drawnFrames(file: FileClip, path: string, options: FileOptions): Promise<Cut> {

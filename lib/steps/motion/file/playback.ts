@@ -7,8 +7,7 @@ import { exists, jsonText } from "../../../base/files/write.ts";
 import { mean } from "../../../base/numbers.ts";
 import { DIRECTIONS } from "../../../image/aseprite/format.ts";
 import type { DrawnReel } from "../../../image/aseprite/reel.ts";
-import { eventsAfter } from "../../../image/playing.ts";
-import { tagsAfter } from "../../../image/reel.ts";
+import { eventsAfter, tagsAfter } from "../../../image/reel.ts";
 import type { Clip, ClipFacts, ClipFile } from "../clip.ts";
 
 /** What a file says of its frames, besides their pixels. */
@@ -27,7 +26,7 @@ const PLAYBACK_FILE = "playback.json";
 const PLAYBACK_VERSION = 1;
 
 /** The part of a run's `meta.json` that says how it plays. `playback.json` has the same form. */
-const Stored = z.object({
+export const storedPlayback = z.object({
   version: z.int().positive(),
   mode: z.enum(["loop", "once"]),
   durations: z.array(z.number().positive()).min(1),
@@ -76,7 +75,9 @@ export async function readPlayback(folder: string): Promise<Playback | undefined
 }
 
 async function readRecord(path: string): Promise<Playback> {
-  const { data, error } = Stored.safeParse(await readJson(path, "record of the frames' timing"));
+  const { data, error } = storedPlayback.safeParse(
+    await readJson(path, "record of the frames' timing"),
+  );
   if (!data) {
     const [{ path: key, message }] = error.issues;
     throw new InputError(
