@@ -117,7 +117,7 @@ async function replace<T extends Run>(
       await isSameInput(join(folder, name), name, { run, files, origin }),
   }, say);
   await tidyVideos(folder, sources.hashes);
-  if (take && earlier!.run.recipe.edits && !onlyAdds(earlier!.run, run)) {
+  if (take && !run.stored && earlier!.run.recipe.edits && !onlyAdds(earlier!.run, run)) {
     say(`The run as it was is take ${take}. To go back: history --restore ${take}`);
   }
   return run;

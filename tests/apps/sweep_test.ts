@@ -75,5 +75,5 @@ Deno.test("the command writes one self-contained report, with the user's text es
   assert.equal(report.match(/<img [^>]*src="data:/g).length, 4);
   assert.doesNotMatch(report, /<b>|src="(?!data:)/);
   const { cells } = await readJsonFile(dir.join("s/sweep.json"));
-  assert.equal((await readRecipe(dir.join("s", cells[0].recipe))).sprite, SLIME.sprite);
+  assert.ok((await readRecipe(dir.join("s", cells[0].recipe))).sprite.startsWith(dir.join("s")));
 });

@@ -5,6 +5,7 @@ import { KEPT } from "../../lib/base/files/output.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { writeExport } from "../../lib/output/export/export.ts";
 import { checkRunFolder } from "../../lib/output/run_folder.ts";
+import { TAKES } from "../../lib/output/takes.ts";
 import { saveRun } from "../../lib/output/save.ts";
 import { parseRecipe } from "../../lib/recipe/recipe.ts";
 import { TARGETS } from "../../lib/recipe/targets.ts";
@@ -86,7 +87,11 @@ Deno.test("three processes with one --out take turns", async () => {
   }
   const { files } = await readJsonFile(dir.join("out/meta.json"));
   const found = Object.keys(await contentsOf(dir.join("out")));
-  assert.deepEqual(found.sort(), [...files, "meta.json", LEDGER].sort());
+  assert.deepEqual(await listFolder(dir.join("out", TAKES)), ["1", "2"]);
+  assert.deepEqual(
+    found.filter((name) => !name.startsWith(TAKES)).sort(),
+    [...files, "meta.json", LEDGER].sort(),
+  );
   for (const [name, { sha256 }] of await readLedger(dir.join("out"))) {
     assert.deepEqual([await hashOf(dir.join("out", name))], sha256, name);
   }
@@ -141,7 +146,7 @@ Deno.test("a run and exports without a ledger are written over, and nothing is l
   const after = await contentsOf(dir.path);
   const kept = Object.fromEntries(await keptIn(dir.path));
   for (const [name, text] of Object.entries(before)) {
-    assert.ok(after[name] === text || kept[name] === text, name);
+    assert.ok([after[name], kept[name], after[`${TAKES}/1/${name}`]].includes(text), name);
   }
   assert.deepEqual(await listFolder(dir.join("frames")), [
     "frame_00.png",
@@ -159,7 +164,6 @@ const gameOf = (frames) => ({
 Deno.test("a batch resumes around a retouched frame, and keeps it on a remake", async () => {
   for (const ledger of [true, false]) {
     await using dir = await scratch();
-    const item = dir.join("a/hop");
     const frame = dir.join("a/hop/frames/frame_00.png");
     const [{ reel }] = (await batch(gameOf(2), dir.path)).items;
     if (!ledger) await Deno.remove(dir.join("a/hop", LEDGER));
@@ -174,8 +178,7 @@ Deno.test("a batch resumes around a retouched frame, and keeps it on a remake", 
       3,
     ]);
     await batch(gameOf(4), dir.path, { onProgress: say });
-    const kept = (await keptIn(item)).filter(([name]) => name !== "receipt.json");
-    assert.deepEqual(kept, [["frames/frame_00.png", retouched]]);
+    assert.equal(await Deno.readTextFile(frame), retouched);
   }
 });
 

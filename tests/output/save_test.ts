@@ -22,10 +22,13 @@ Deno.test("a second run leaves nothing of the first, and all of the user's", asy
     "mine.png",
   ]);
   assert.ok((await listFolder(dir.join("video"))).includes("v_900.png"));
-  assert.deepEqual((await listFolder(dir.path)).filter((name) => /apng|notes|^\./.test(name)), [
-    LEDGER,
-    "notes.txt",
-  ]);
+  assert.deepEqual(
+    (await listFolder(dir.path)).filter((name) => /apng|notes|draft|reel\.json/.test(name)),
+    [
+      LEDGER,
+      "notes.txt",
+    ],
+  );
 });
 
 Deno.test("a file of the user's is never written over", async () => {
@@ -65,7 +68,10 @@ Deno.test("a run that was killed while moving in is tidied by the next", async (
   await Deno.mkdir(draft);
   await Deno.rename(dir.join("meta.json"), `${draft}/meta.json.old`);
   await save(short, dir.path);
-  assert.deepEqual((await listFolder(dir.path)).filter((name) => /apng|^\./.test(name)), [LEDGER]);
+  assert.deepEqual(
+    (await listFolder(dir.path)).filter((name) => /apng|draft|reel\.json/.test(name)),
+    [LEDGER],
+  );
   assert.equal((await listFolder(dir.join("frames"))).length, 2);
 });
 

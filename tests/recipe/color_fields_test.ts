@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { charactersOf } from "../../lib/apps/batch/manifest.ts";
-import { readScorable } from "../../lib/apps/read_scorable.ts";
 import { InputError } from "../../lib/base/errors.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { parseColors, toHex, uniqueColors } from "../../lib/image/color.ts";
 import { encodeGif } from "../../lib/image/gif.ts";
 import { readPaletteSync } from "../../lib/image/read_palette.ts";
 import { parseRecipe, readRecipe } from "../../lib/recipe/recipe.ts";
-import { scoreFrames } from "../../lib/steps/verdict/score.ts";
+import { openRun } from "../../lib/output/open_run.ts";
 import { animate, save } from "../../mod.ts";
 import { scratch, spritePath } from "../support/cli.ts";
 import { grid, INK } from "../support/grid.ts";
@@ -83,8 +82,7 @@ Deno.test("a run keeps to a palette file, and repeats without the file", async (
   const run = await animate({ sprite: spritePath("slime"), action: "hops", frames: 2, palette });
   assert.ok(run.palette.length > 2 && run.palette.every((c) => allowed.includes(toHex(c))));
   await save(run, dir.join("out"));
-  const { frames, known } = await readScorable(dir.join("out"));
-  assert.ok(scoreFrames(frames, known).measures.likeness > 0.8);
+  assert.ok((await openRun(dir.join("out"))).score.measures.likeness > 0.8);
   await Deno.remove(palette);
   assert.deepEqual(
     (await animate(await readRecipe(dir.join("out/recipe.json")))).frames,

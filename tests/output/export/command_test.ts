@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readRun } from "../../../lib/output/read_run.ts";
+import { openRun } from "../../../lib/output/open_run.ts";
 import { animate, save } from "../../../mod.ts";
 import { cli, listFolder, readJsonFile, scratch, spritePath } from "../../support/cli.ts";
 
@@ -17,17 +17,17 @@ Deno.test("runs export as they are saved, and later into one character", async (
   assert.equal(code, 0, err);
   const { animations } = await readJsonFile(dir.join("hero/sheet/hero.json"));
   assert.deepEqual(Object.keys(animations), ["idle", "jump"]);
-  assert.equal(animations.jump.length, (await readRun(dir.join("hero/b"))).frames.length);
+  assert.equal(animations.jump.length, (await openRun(dir.join("hero/b"))).frames.length);
   assert.ok((await listFolder(dir.join("hero/unity"))).includes("hero.prefab"));
 });
 
 Deno.test("a folder that is no run, or is from a later release, is refused", async () => {
   await using dir = await scratch();
-  await assert.rejects(readRun(dir.path), /meta\.json: there is no such file/);
+  await assert.rejects(openRun(dir.path), /meta\.json: there is no such file/);
   await Deno.writeTextFile(dir.join("meta.json"), '{"version": 2}');
-  await assert.rejects(readRun(dir.path), /version 2.*Update spritereel/);
+  await assert.rejects(openRun(dir.path), /version 2.*Update spritereel/);
   await Deno.writeTextFile(dir.join("meta.json"), '{"version": 1}');
-  await assert.rejects(readRun(dir.path), /not the record of a run \(mode/);
+  await assert.rejects(openRun(dir.path), /not the record of a run \(mode/);
 });
 
 Deno.test("export says when a GIF cannot play as fast as the run", async () => {
