@@ -52,12 +52,15 @@ export async function undo<T extends Run>(animation: T): Promise<T> {
   const run = await withOwnChanges(animation);
   const { edits = [] } = run.recipe;
   if (!edits.length) throw new InputError("There is no edit to undo.");
-  return await withEdits(run, edits.slice(0, -1));
-}
-
-/** An animation with these edits in place of its own. */
-export function withEdits<T extends Run>(run: T, edits: readonly Edit[]): Promise<T> {
-  return continueFrom(unedited(run.provenance.unedited), [], run, edits);
+  const { baked = 0 } = run.provenance;
+  if (edits.length <= baked) {
+    throw new InputError(
+      "The frames before that edit are no longer in the run's folder. Take the edit out of " +
+        "recipe.json, and run that.",
+    );
+  }
+  const start = unedited(run.provenance.unedited);
+  return await continueFrom(start, edits.slice(0, baked), run, edits.slice(baked, -1));
 }
 
 /** An animation with more edits, which are checked already. */

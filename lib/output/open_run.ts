@@ -54,18 +54,20 @@ export async function readRunFolder(folder: string, say?: Say): Promise<RunFolde
   });
   const record = own ?? await inferRecord(folder, meta!, files.flatMap(({ image }) => image ?? []));
   const start = unedited(record.provenance.unedited);
-  const written = await applyEdits(start, record.recipe.edits ?? []);
+  const { baked = 0 } = record.provenance;
+  const { edits: recorded = [] } = record.recipe;
+  const written = await applyEdits(start, recorded.slice(baked));
   const exports = await exportsOf(folder, record.recipe);
   const handWork = await findHandWork({ folder, written: written.edited, files, meta, exports });
 
-  const listed = own ? await editsInRecipe(folder) ?? written.edits : [];
-  const asWritten = isDeepStrictEqual(listed, record.recipe.edits ?? []);
-  const base = asWritten ? written : await applyEdits(start, listed);
+  const listed = await editsInRecipe(folder) ?? recorded;
+  const asWritten = isDeepStrictEqual(listed, recorded);
+  const base = asWritten ? written : await applyEdits(start, listed.slice(baked));
   const byHand = handWork.edit
     ? [identify(anchor(handWork.edit, written.edited), listed.length)]
     : [];
   const latest = await applyEdits(base.edited, byHand);
-  const edits = [...base.edits, ...latest.edits];
+  const edits = [...recorded.slice(0, baked), ...base.edits, ...latest.edits];
   const recipe = { ...record.recipe, edits: edits.length ? edits : undefined };
   const notes = [
     ...byHand.map((edit) => `Changed by hand, and kept as an edit: ${describeEdit(edit)}.`),

@@ -133,6 +133,7 @@ export async function inferRecord(
       cycle: meta.cycle ?? { finding: "by-hand", period: null, start: 0, end: frames.length },
       key: meta.key ?? [0, 0, 0],
       notes: meta.notes ?? [],
+      baked: recipe.edits?.length,
       unedited: {
         frames,
         durations: forEach(meta.durations),
@@ -144,8 +145,7 @@ export async function inferRecord(
         lockedTo: parseColors(meta.palette ?? []),
       },
     },
-    // If a lost record had edits, they are in these frames already.
-    recipe: { ...recipe, edits: undefined },
+    recipe,
     sources,
   };
 }

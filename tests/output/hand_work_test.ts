@@ -151,6 +151,20 @@ Deno.test("an animation that its caller changed is saved as it is, and repeats",
   assert.deepEqual([loop, durations[7]], [false, 17]);
 });
 
+Deno.test("a run that lost its hidden files keeps its edits, and its recipe repeats it", async () => {
+  await using dir = await scratch();
+  await save(await edit(run, { drop: [0] }), dir.path);
+  for (const name of [".spritereel.json", ".spritereel-run.json"]) {
+    await Deno.remove(dir.join(name));
+  }
+  await assert.rejects(undo(await openRun(dir.path)), /no longer in the run's folder/);
+  await saveRun(await edit(await openRun(dir.path), { drop: [0] }), dir.path, { say() {} });
+  const repeated = await animate(await readRecipe(dir.join("recipe.json")));
+  assert.deepEqual(pixelsOf(repeated.frames), pixelsOf(run.frames.slice(2)));
+  assert.deepEqual(pixelsOf(await readFrames(dir.path)), pixelsOf(repeated.frames));
+  assert.equal((await undo(await openRun(dir.path))).frames.length, 7);
+});
+
 Deno.test("every run of the release opens, and its retouched frame can be undone", async () => {
   await using dir = await scratch();
   await cp(join(ROOT, "tests/release/fixtures/runs"), dir.path, { recursive: true });

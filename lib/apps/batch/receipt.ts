@@ -69,8 +69,8 @@ export async function isCurrent(folder: string, wanted: string): Promise<boolean
   const ledger = await readLedger(folder);
   for (const name of meta.files.filter((name) => !OPEN_TO_HAND_WORK.test(name))) {
     const hash = await hashOf(join(folder, name));
-    const known = [...ledger.get(name)?.sha256 ?? [], receipt.files?.[name]];
-    if (!hash || !known.includes(hash)) return false;
+    const known = [ledger.get(name)?.sha256 ?? [], receipt.files?.[name] ?? []].flat();
+    if (!hash || known.length && !known.includes(hash)) return false;
   }
   return true;
 }

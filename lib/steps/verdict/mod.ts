@@ -24,6 +24,8 @@ export interface Provenance {
   /** What the steps before the edits had to say. */
   readonly notes: readonly string[];
   readonly unedited: Raster;
+  /** How many of the recipe's first edits are in `unedited` already, as its record was lost. */
+  readonly baked?: number;
   readonly edited: Edited;
 }
 
