@@ -1,0 +1,124 @@
+// What the workbench's page and its server say to each other. Every address is relative to the page's,
+// which holds the token. `run` is a run's path inside the opened folder, or "" for that folder itself.
+//
+//   GET  runs              Gallery
+//   GET  state?run=…       RunState
+//   POST state?run=…       takes an Action as JSON, and gives the RunState after it
+//   GET  events?run=…      server-sent events, each a RunState: after a save, progress, or hand work
+//   GET  filmstrip?run=…   Filmstrip, or null if the clip is not to be had
+//   GET  layers?run=…      Layers, or null likewise
+//   GET  takes?run=…       TakeCard[], oldest first
+//
+// A refusal has a status of 400 or more, and `{ error }` with words for the user.
+
+import type { Progress } from "../../base/progress.ts";
+import type { EditInput } from "../../steps/edit/mod.ts";
+import type { ViewerData } from "../viewer/data.ts";
+
+/** The runs in the opened folder. A folder that is itself a run lists just that, as "". */
+export interface Gallery {
+  readonly title: string;
+  readonly runs: readonly GalleryCard[];
+}
+
+export interface GalleryCard {
+  readonly run: string;
+  readonly label: string;
+  /** Its section, such as a batch's character. */
+  readonly group?: string;
+  readonly animation?: ViewerData;
+  /** Why it cannot be opened, if it has no `animation`. */
+  readonly error?: string;
+}
+
+/** All that the page shows of one run. */
+export interface RunState {
+  /** Grows with every change. A state with a lower one is out of date. */
+  readonly revision: number;
+  readonly name: string;
+  readonly animation: ViewerData;
+  /** The colours that the pencil offers: the locked palette, and any others in the frames. */
+  readonly inks: readonly string[];
+  /** The clip frames that were picked, before any edit. */
+  readonly picked: readonly number[];
+  /** Changes when the filmstrip is to be fetched again. */
+  readonly clipId: string;
+  readonly controls: readonly Control[];
+  /** Options that wait for `generate`, because they need the server. `cost` is a sentence. */
+  readonly pending?: { readonly options: readonly string[]; readonly cost: string };
+  /** Set while `generate` is at work. */
+  readonly job?: Progress;
+  /** Each edit in a few words. */
+  readonly edits: readonly string[];
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+  readonly notes: readonly string[];
+  /** What went wrong in the background, in a job or in saving. */
+  readonly error?: string;
+  /** Whether the folder holds this state. Every change is saved within a moment. */
+  readonly saved: boolean;
+  /** Changes when the takes are to be fetched again. */
+  readonly takesId: string;
+  /** Every export target, and those that the run's folder has. */
+  readonly targets: readonly string[];
+  readonly exported: readonly string[];
+  /** TypeScript that gives this result, and the command that repeats it. */
+  readonly code: string;
+  readonly command: string;
+}
+
+/** An option that applies to this run, as the schema describes it. */
+export interface Control {
+  readonly key: string;
+  /** The step that owns it: sprite, start, video, pick, redraw or raster. */
+  readonly step: string;
+  readonly help: string;
+  readonly kind: "switch" | "whole" | "number" | "choice" | "text";
+  readonly choices?: readonly string[];
+  readonly min?: number;
+  readonly max?: number;
+  /** Its value, with that of `pending` if it has one there. None if it is unset. */
+  readonly value?: string | number | boolean;
+  /** What it is when it is unset, in words. */
+  readonly fallback?: string;
+  /** Whether changing it is likely to cost a server job. */
+  readonly costly: boolean;
+}
+
+/** What the page asks for. */
+export type Action =
+  | { readonly type: "edit"; readonly edit: EditInput }
+  /** `null` unsets one. They apply at once, or join `pending` if that needs a server job. */
+  | { readonly type: "options"; readonly options: Readonly<Record<string, unknown>> }
+  /** Start the jobs of `pending`; stop them; forget `pending`. */
+  | { readonly type: "generate" | "cancel" | "discard" }
+  /** These cover options and edits alike. */
+  | { readonly type: "undo" | "redo" }
+  /** Save now, and keep this state as a take. */
+  | { readonly type: "save" }
+  /** Export into the run's folder. Those exports then follow every change. */
+  | { readonly type: "export"; readonly to: readonly string[] }
+  | { readonly type: "star"; readonly take: number; readonly starred: boolean }
+  | { readonly type: "restore"; readonly take: number };
+
+/** The clip, to pick frames from with the option `pick`. */
+export interface Filmstrip {
+  /** Every frame, small, as a `data:` URL. */
+  readonly frames: readonly string[];
+  readonly fps: number;
+  /** How unlike frames are at each lag, from 0: the period is a dip. It may be empty. */
+  readonly distances: readonly number[];
+  /** What the picker chooses by itself. `end` is exclusive. */
+  readonly period: number | null;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface TakeCard {
+  readonly take: number;
+  readonly date: string;
+  readonly starred: boolean;
+  readonly current: boolean;
+  readonly changes: readonly string[];
+  readonly animation: ViewerData;
+}
