@@ -1,0 +1,66 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ViewerData } from "../../lib/display/viewer/data.ts";
+import { paintBackdrop } from "./backdrop.ts";
+import { type Frame, useFrames } from "./frames.ts";
+import { Clock, everyFrame, frameAt } from "./playback.ts";
+import { scaleOf, useOnScreen, usePixelRatio } from "./screen.ts";
+import { useTheme } from "./theme.tsx";
+
+const PAGE_CLOCK = new Clock();
+
+export interface PlayerProps {
+  readonly data: Pick<ViewerData, "width" | "height" | "frames" | "durations" | "loop">;
+  readonly zoom: number;
+  /** By default, all players on a page share one. */
+  readonly clock?: Clock;
+  readonly label?: string;
+}
+
+/** An animation that plays small, with no controls. It rests when off screen. */
+export function Player({ data, zoom, clock = PAGE_CLOCK, label = "Animation" }: PlayerProps) {
+  const box = useRef<HTMLDivElement>(null);
+  const frames = useFrames(data);
+  const visible = useOnScreen(box);
+  const [index, setIndex] = useState(0);
+  useEffect(() => {
+    if (visible) return everyFrame(() => setIndex(frameAt(data, clock.time)));
+  }, [visible, data, clock]);
+  return (
+    <div ref={box} role="img" aria-label={label}>
+      <Still frame={frames[index]} width={data.width} height={data.height} zoom={zoom} />
+    </div>
+  );
+}
+
+export interface StillProps {
+  readonly frame: Frame | undefined;
+  /** In art pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** Whole, or below 1 for a frame too large to show in full. */
+  readonly zoom: number;
+}
+
+/** One frame on a checkerboard. */
+export function Still({ frame, width, height, zoom }: StillProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const ratio = usePixelRatio();
+  const theme = useTheme();
+  const scale = zoom < 1 ? zoom * ratio : scaleOf(zoom, ratio);
+  const across = Math.ceil(width * scale);
+  const down = Math.ceil(height * scale);
+  useLayoutEffect(() => {
+    const context = canvas.current!.getContext("2d")!;
+    paintBackdrop(context, "checker", theme, Math.ceil(scale));
+    context.imageSmoothingEnabled = zoom < 1;
+    if (frame) context.drawImage(frame.canvas, 0, 0, across, down);
+  }, [frame, across, down, theme]);
+  const style = { width: `${across / ratio}px`, height: `${down / ratio}px` };
+  return <canvas ref={canvas} width={across} height={down} style={style} />;
+}
+
+/** The largest zoom at which a picture's longer side fits in `side` CSS pixels. */
+export function zoomToFit({ width, height }: { width: number; height: number }, side: number) {
+  const room = side / Math.max(width, height);
+  return room < 1 ? room : Math.floor(room);
+}
