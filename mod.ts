@@ -32,6 +32,8 @@ export type { Reel } from "./lib/image/reel.ts";
 export { edit, undo } from "./lib/chain/edit.ts";
 export { openRun } from "./lib/output/open_run.ts";
 export { history, restore } from "./lib/output/history.ts";
+export { workbench } from "./lib/display/workbench/workbench.ts";
+export type { Workbench } from "./lib/display/workbench/workbench.ts";
 export type { EditInput as Edit } from "./lib/steps/edit/mod.ts";
 
 // Recipes and results on disk

@@ -89,6 +89,12 @@ export async function inheritEdits<T extends Run>(run: T, earlier: Run): Promise
   return showable({ ...merged, notes: [...new Set([...run.notes, ...note, ...merged.notes])] });
 }
 
+/** Says that an animation has had these edits, so that saving it does not bring them back. */
+export function markSeen(run: Run, ids: Iterable<string>): void {
+  const seen = seenBy(run);
+  for (const id of ids) seen.add(id);
+}
+
 /** Turns what a caller changed itself, as in `{ ...animation, durations }`, into an edit. */
 export async function withOwnChanges<T extends Run>(run: T): Promise<T> {
   if (run?.kind !== "animation") {

@@ -86,12 +86,39 @@ export async function catchUp(
   return { state, notes };
 }
 
-/** A server that answers from its cache, and refuses every job. */
-function cacheOnly(server: Server): Server {
-  const { cache } = server;
+/** What `cacheOnly` throws for a job that is not in the cache. */
+export class NeedsJobError extends SpritereelError {}
+
+/** A server that answers from its cache, and refuses every job. Without one, the cache is empty. */
+export function cacheOnly(server?: Server): Server {
+  const refuse = (what: string): Promise<never> =>
+    Promise.reject(new NeedsJobError(`It needs ${what}.`));
   return {
-    ...server,
-    cache: { get: (job) => cache.get(job), put: (job, files) => cache.put(job, files) },
-    run: ({ label }) => Promise.reject(new SpritereelError(`It needs a new ${label} job.`)),
+    url: server?.url ?? "",
+    cache: {
+      get: async (job) => await server?.cache.get(job),
+      put: async (job, files) => await server?.cache.put(job, files),
+    },
+    run: ({ label }) => refuse(`a new ${label} job`),
+    stats: () => refuse("the server"),
+    choices: () => refuse("the server"),
   };
+}
+
+/** Runs a recipe. What `earlier` was made from is used again, as far as the options are the same. */
+export async function remake(
+  recipe: Recipe,
+  earlier: Selection | undefined,
+  run: RunOptions,
+): Promise<Animation> {
+  const steps = stepsFor(recipe);
+  const state = earlier && STATES.get(earlier);
+  const before = state && recipeOf(state);
+  const isStale = (step: AnyStep): boolean =>
+    !before || step === rasterStep || step === redrawStep && wantsRedraw(recipe) !== !!earlier!.redrawn ||
+    [...usedBy(step, recipe), ...usedBy(step, before)]
+      // Redrawing adds its prompt to `sent`, which is no reason to make the clip again.
+      .some((key) => key !== "sent" && !isDeepStrictEqual(recipe[key as Key], before[key as Key]));
+  const start = { ...state ?? initialState(recipe), asked: recipe, settled: {} };
+  return (await runSteps(steps.slice(steps.findIndex(isStale)), start, run)).values.animation!;
 }

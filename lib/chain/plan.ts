@@ -55,12 +55,15 @@ export async function planOf(given: readonly Recipe[], run: RunOptions): Promise
 export function describePlan(plan: Plan): string {
   const head = count(plan.animations, "animation");
   if (!plan.videoJobs && !plan.redrawJobs) return `${head}, with no Wan or Krea job.`;
+  return `${head}: ${describeJobs(plan)}`;
+}
+
+/** The jobs of a plan, and the time that they take. */
+export function describeJobs(plan: Plan): string {
   const minutes = (plan.videoJobs * VIDEO_SECONDS + plan.redrawFrames * FRAME_SECONDS) / 60;
-  return `${head}: ${count(plan.videoJobs, "Wan job")}` +
-    `${plan.cachedVideos ? ` (${plan.cachedVideos} more in the cache)` : ""}, then at most ` +
+  const cached = plan.cachedVideos ? ` (${plan.cachedVideos} more in the cache)` : "";
+  return `${count(plan.videoJobs, "Wan job")}${cached}, then at most ` +
     `${count(plan.redrawJobs, "Krea job")} for ${count(plan.redrawFrames, "frame")}, with ` +
-    `${
-      count(plan.modelChanges, "change")
-    } of model. At Daybun's RTX 4090 timings for the default ` +
-    `settings, that is up to ${count(Math.ceil(minutes), "minute")}.`;
+    `${count(plan.modelChanges, "change")} of model. At Daybun's RTX 4090 timings for the ` +
+    `default settings, that is up to ${count(Math.ceil(minutes), "minute")}.`;
 }

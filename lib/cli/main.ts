@@ -12,6 +12,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   sequence: async () => (await import("./sequence.ts")).addSequence,
   batch: async () => (await import("./batch.ts")).addBatch,
   edit: async () => (await import("./edit.ts")).addEdit,
+  open: async () => (await import("./open.ts")).addOpen,
   history: async () => (await import("./history.ts")).addHistory,
   export: async () => (await import("./export.ts")).addExport,
   stills: async () => (await import("./stills.ts")).addStills,

@@ -61,7 +61,7 @@ export async function freshSources(
  * `stores`, where files are named by their hash.
  */
 export async function storedSources(
-  { recipe, stored: { folder, sources } }: Run & { stored: Stored },
+  { recipe, stored: { folder, sources } }: { recipe: Recipe; stored: Stored },
   wanted: readonly string[],
   stores: readonly string[] = [],
 ): Promise<Sources> {

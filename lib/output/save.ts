@@ -23,7 +23,7 @@ export interface SaveOptions {
   readonly say?: Say;
   /** Leave the edits of the run that it replaces to that one's take. */
   readonly discardEdits?: boolean;
-  /** Keep no take of a run that only gains edits, since undo leads back to it. */
+  /** Keep no take of the run that it replaces, unless that has hand work. Undo leads back to it. */
   readonly amend?: boolean;
   /** Further files that go with a fresh animation's sources. */
   readonly more?: Files;
@@ -100,7 +100,7 @@ async function replace<T extends Run>(
   let take: number | undefined;
   if (earlier) {
     const isSafe = identityOf(earlier.run) === identityOf(run) ||
-      amend && onlyAdds(earlier.run, run);
+      amend && !earlier.hasHandWork;
     if (!isSafe) take = await keepTake(folder, earlier);
     await keepVideo(folder, earlier.run, sources.hashes);
   }

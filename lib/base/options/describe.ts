@@ -8,6 +8,11 @@ export interface OptionInfo {
   /** What its flag takes, such as `n` or `loop|once`; nothing for a switch. */
   readonly value?: string;
   readonly range?: string;
+  /** What kind of value it is, for a form. */
+  readonly kind: "switch" | "whole" | "number" | "choice" | "text";
+  readonly choices?: readonly string[];
+  readonly min?: number;
+  readonly max?: number;
   /** Its default, in words. */
   readonly fallback?: string;
   /** For a list, what joins the values of a repeated flag. */
@@ -30,6 +35,7 @@ export function describeOptions(schema: z.ZodType): OptionInfo[] {
     return {
       key,
       help: meta.description ?? "",
+      ...kindOf(core),
       value: core instanceof z.ZodBoolean ? undefined : meta.value ?? kind,
       range: bounded && !meta.value ? `${core.minValue} to ${core.maxValue}` : undefined,
       fallback: meta.auto ?? (/undefined|object/.test(typeof preset) ? undefined : String(preset)),
@@ -43,6 +49,14 @@ export function describeOptions(schema: z.ZodType): OptionInfo[] {
 export function flagOf({ key, value, fallback }: OptionInfo): string {
   const name = key.replaceAll("_", "-");
   return value ? `--${name} <${value}>` : fallback === "true" ? `--no-${name}` : `--${name}`;
+}
+
+function kindOf(core: z.core.$ZodType): Pick<OptionInfo, "kind" | "choices" | "min" | "max"> {
+  if (core instanceof z.ZodBoolean) return { kind: "switch" };
+  if (core instanceof z.ZodEnum) return { kind: "choice", choices: core.options.map(String) };
+  if (!(core instanceof z.ZodNumber)) return { kind: "text" };
+  const kind = core.format?.includes("int") ? "whole" : "number";
+  return { kind, min: core.minValue ?? undefined, max: core.maxValue ?? undefined };
 }
 
 function innermost(schema: z.core.$ZodType): z.core.$ZodType {

@@ -82,10 +82,10 @@ export function clipFromFrames(
     height: frames[0].height,
     previews: frames.map((frame) => shrink(frame, previewFactor(frame))),
     frames: (indices) => Promise.resolve(indices.map((i) => frames[i])),
-    files: frames.map((frame, i) => ({
-      name: frameFileName(i),
-      read: async () => pngs?.[i] ?? await encodePng(frame),
-    })),
+    files: frames.map((frame, i) => {
+      let png: Promise<Uint8Array> | undefined;
+      return { name: frameFileName(i), read: async () => pngs?.[i] ?? await (png ??= encodePng(frame)) };
+    }),
   });
 }
 

@@ -1,0 +1,76 @@
+// A recipe as the page shows it: as a form, and as code.
+
+import { isDeepStrictEqual } from "node:util";
+import { describeOptions } from "../../base/options/describe.ts";
+import { knownSpelling } from "../../base/options/parse.ts";
+import { serverSteps } from "../../chain/jobs.ts";
+import { isPath } from "../../recipe/recipe.ts";
+import { PATH_OPTIONS } from "../../recipe/schema.ts";
+import { usedBy } from "../../steps/mod.ts";
+
+const OPTIONS = describeOptions(recipeSchema).filter(({ inner }) => !inner);
+/** Options that name a file, or say how the original sprite's file was read. The run has its copy. */
+const FIXED = [...PATH_OPTIONS, "version", "as_drawn", "sheet_cell", "sheet_index"];
+
+/** Changes to options. `null` unsets one. */
+export type Changes = Readonly<Record<string, unknown>>;
+
+/** A control for each option that has an effect on a recipe. */
+export function controlsFor(recipe: Recipe): Control[] {
+  const steps = stepsFor(recipe);
+  const lastJob = Math.max(...serverSteps(recipe).map((step) => steps.indexOf(step)));
+  const values: Changes = JSON.parse(recipeText({ ...recipe, edits: undefined }, "."));
+  return OPTIONS.flatMap(({ key, help, kind, choices, min, max, fallback }) => {
+    const firstReader = steps.findIndex((step) => usedBy(step, recipe).includes(key));
+    const owner = STEPS.find(({ options }) => key in options);
+    if (!owner || firstReader < 0 || FIXED.includes(key)) return [];
+    if (key === "motion" && recipe.video) return [];
+    const value = Array.isArray(values[key]) ? values[key].join(", ") || undefined : values[key];
+    const costly = firstReader <= lastJob;
+    return [{ key, step: owner.name, help, kind, choices, min, max, fallback, costly, value } as Control];
+  });
+}
+
+/** A recipe with changes from the page, which may name no file. */
+export function withChanges(recipe: Recipe, changes: Changes): Recipe {
+  const known = OPTIONS.map(({ key }) => key);
+  const next: Record<string, unknown> = { ...recipe };
+  for (const [written, value] of Object.entries(changes)) {
+    const key = knownSpelling(written, known);
+    const isControl = known.includes(key) && key in STEP_OPTIONS && !FIXED.includes(key);
+    if (!isControl) throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
+    if (isPath(key, value)) {
+      throw new InputError("The workbench opens no file outside the run. Paste the colours instead.");
+    }
+    next[key] = value;
+  }
+  return parseRecipe({ ...next, motion: next.motion ?? recipe.motion } as RecipeInput);
+}
+
+/** TypeScript that gives a run again, from the inputs in its folder. */
+export function codeFor({ edits = [], ...recipe }: Recipe, folder: string): string {
+  const inFolder = { ...recipe, sprite: recipe.sprite && join(folder, "input.png"), sent: undefined };
+  const defaults: Changes = JSON.parse(recipeText(parseRecipe(), "."));
+  const options = Object.entries(JSON.parse(recipeText(inFolder, ".")))
+    .filter(([key, value]) => !isDeepStrictEqual(value, defaults[key]))
+    .map(([key, value]) => `  ${key}: ${JSON.stringify(value)},`);
+  const server = serverSteps(recipe).length ? ", { server: reel.serverFromEnv() }" : "";
+  const corrections = edits.map(({ id: _, on: __, ...edit }) => `  ${JSON.stringify(edit)},`);
+  return [
+    `const ${edits.length ? "made" : "animation"} = await reel.animate({`,
+    ...options,
+    `}${server});`,
+    ...edits.length ? ["const animation = await reel.edit(", "  made,", ...corrections, ");"] : [],
+  ].join("\n");
+}
+
+/** The command that repeats a saved run. */
+export function commandFor(folder: string): string {
+  const isPlain = (path: string): boolean => /^[\w./\\:-]+$/.test(path);
+  const quote = Deno.build.os === "windows"
+    ? (path: string) => `"${path}"`
+    : (path: string) => `'${path.replaceAll("'", `'\\''`)}'`;
+  const [recipe, out] = [join(folder, "recipe.json"), folder]
+    .map((path) => isPlain(path) ? path : quote(path));
+  return `deno task animate ${recipe} --out ${out}`;
+}

@@ -1,0 +1,70 @@
+// What the page is sent of a session.
+
+import { history } from "../../output/history.ts";
+import type { Run, Selection } from "../../chain/results.ts";
+import type { Layers } from "../viewer/data.ts";
+
+/** The longest side of a frame in the filmstrip, in pixels. */
+const FILM_SIDE = 128;
+
+/** A state is sent several times for each change, and its frames are encoded once. */
+const encoded = new WeakMap<Run, Promise<ViewerData>>();
+
+/** All that the page shows of a run. */
+export async function stateOf(session: Session): Promise<RunState> {
+  const { run, folder, pending, revision, canUndo, canRedo, error, job, isSaved } = session;
+  const { recipe, provenance } = run;
+  if (!encoded.has(run)) encoded.set(run, viewerData(run));
+  const asked = pending ? withChanges(recipe, pending.changes) : recipe;
+  return {
+    revision,
+    name: recipe.name ?? basename(folder),
+    takesId: String(session.takesRevision),
+    clipId: digest(keyOf({ ...recipe, pick: undefined }, pickStep)),
+    inks: uniqueColors([...run.palette, ...provenance.edited.lockedTo]).map(toHex),
+    picked: provenance.picked,
+    controls: controlsFor(asked),
+    pending: pending && { options: Object.keys(pending.changes), cost: pending.cost },
+    job: job?.progress,
+    edits: recipe.edits?.map(describeEdit) ?? [],
+    canUndo,
+    canRedo,
+    notes: run.notes,
+    error,
+    saved: isSaved,
+    targets: TARGETS,
+    code: codeFor(recipe, folder),
+    command: commandFor(folder),
+    exported: [...new Set((await exportsOf(folder, recipe)).flatMap(({ to }) => to))],
+    animation: await encoded.get(run)!,
+  };
+}
+
+/** The clip that a run's frames are picked from. */
+export async function filmstripOf(session: Session): Promise<Filmstrip | null> {
+  const clip = (await session.selection())?.clip;
+  if (!clip) return null;
+  const options = optionsFor(pickStep, { ...session.run.recipe, pick: undefined }) as PickOptions;
+  const { cycle: { distances, period, start, end } } = await pickStep.run({ clip }, options, {});
+  const factor = Math.ceil(Math.max(clip.previews[0].width, clip.previews[0].height) / FILM_SIDE);
+  const frames = await Promise.all(clip.previews.map((frame) => encodeDataUrl(shrink(frame, factor))));
+  return { frames, fps: clip.fps, distances, period, start, end };
+}
+
+/** The video, mask and redraw behind a run's frames. */
+export async function sessionLayers(session: Session): Promise<Layers | null> {
+  const selection = await session.selection();
+  const { run } = session;
+  // A later release may pick other frames than the one that made the run.
+  const fits = selection && isDeepStrictEqual(selection.picked, run.provenance.picked);
+  return fits ? await layersOf(selection, run) : null;
+}
+
+/** A run's takes, oldest first. */
+export async function takeCards({ folder }: Session): Promise<TakeCard[]> {
+  return await Promise.all([...await history(folder)].map(
+    async ({ take, date, starred, current, changes, animation }) => (
+      { take, date, starred, current, changes, animation: await viewerData(animation) }
+    ),
+  ));
+}

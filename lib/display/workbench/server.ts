@@ -1,0 +1,169 @@
+// Serves the workbench on loopback. Any page in the user's browser can send requests there, so each
+// needs the token, and must name a loopback host and come from our own origin.
+
+import { Buffer } from "node:buffer";
+import { timingSafeEqual } from "node:crypto";
+import { z } from "zod";
+import type { Run, Selection } from "../../chain/results.ts";
+import { SCRIPT } from "../built/workbench.ts";
+import { stateOf } from "./page_data.ts";
+import type { Action } from "./protocol.ts";
+
+const PAGE = '<!doctype html><html lang="en"><meta charset="utf-8">' +
+  '<meta name="viewport" content="width=device-width"><title>spritereel</title>' +
+  '<link rel="icon" href="data:,"><body><script src="app.js"></script></html>';
+const HEADERS = {
+  "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; " +
+    "img-src data: blob:; connect-src 'self' data:; base-uri 'none'; form-action 'none'",
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+};
+/** Any port, since a tunnel may forward another one to ours. */
+const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
+
+const actionSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("edit"), edit: z.looseObject({}) }),
+  z.object({ type: z.literal("options"), options: z.looseObject({}) }),
+  z.object({ type: z.enum(["generate", "cancel", "discard", "undo", "redo", "save"]) }),
+  z.object({ type: z.literal("export"), to: z.array(z.string()) }),
+  z.object({ type: z.literal("star"), take: z.int(), starred: z.boolean() }),
+  z.object({ type: z.literal("restore"), take: z.int() }),
+]);
+
+/** What each `GET` of one run answers with. */
+const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = {
+  state: stateOf,
+  filmstrip: filmstripOf,
+  layers: sessionLayers,
+  takes: takeCards,
+};
+
+/** The workbench of a run, or of a folder of runs. */
+export class WorkbenchServer {
+  readonly root: string;
+  readonly port: number;
+  readonly url: string;
+  /** The run that the page last worked on. */
+  latest?: Session;
+
+  readonly #token = crypto.getRandomValues(new Uint8Array(24)).toHex();
+  readonly #http: Deno.HttpServer<Deno.NetAddr>;
+  readonly #server?: Server;
+  readonly #sessions = new Map<string, Promise<Session>>();
+  readonly #closing = new AbortController();
+
+  /** Without a `port`, it takes a free one. */
+  constructor(root: string, server?: Server, port = 0) {
+    this.root = root;
+    this.#server = server;
+    try {
+      const options = { hostname: "127.0.0.1", port, onListen() {} };
+      this.#http = Deno.serve(options, (request) => this.#answer(request));
+    } catch (cause) {
+      throw new InputError(`Cannot listen on port ${port}: ${messageOf(cause)}. Choose another.`, { cause });
+    }
+    this.port = this.#http.addr.port;
+    this.url = `http://127.0.0.1:${this.port}/${this.#token}/`;
+  }
+
+  /** The session of a run in the gallery. `selection` is that of its frames, if the caller has it. */
+  session(run: string, selection?: Selection): Promise<Session> {
+    if (!this.#sessions.has(run)) {
+      const opening = this.#open(run, selection);
+      this.#sessions.set(run, opening);
+      opening.catch(() => this.#sessions.delete(run));
+    }
+    return this.#sessions.get(run)!;
+  }
+
+  /** Saves every run, stops its jobs and stops listening. */
+  async close(): Promise<void> {
+    if (this.#closing.signal.aborted) return;
+    this.#closing.abort();
+    await this.#http.shutdown();
+    await Promise.all([...this.#sessions.values()].map(async (session) => (await session).close()));
+  }
+
+  async #open(run: string, selection?: Selection): Promise<Session> {
+    const entry = (await findRuns(this.root)).find((one) => one.run === run);
+    if (!entry) throw new InputError(`There is no run "${run}" in this folder.`);
+    const opened = await openEntry(this.root, entry, this.#server);
+    return new Session(join(this.root, run), opened, this.#server, selection);
+  }
+
+  async #answer(request: Request): Promise<Response> {
+    const url = new URL(request.url);
+    const [, token, route] = url.pathname.split("/");
+    if (!this.#allows(request, token)) return refusal(403, "Use the address that spritereel printed.");
+    if (route === undefined) return Response.redirect(`${url.origin}/${token}/${url.search}`, 307);
+    try {
+      return await this.#route(request, route, url.searchParams.get("run") ?? "");
+    } catch (error) {
+      return refusal(error instanceof InputError ? 400 : 500, messageOf(error));
+    }
+  }
+
+  #allows({ headers }: Request, token: string): boolean {
+    const host = headers.get("host") ?? "";
+    const origin = headers.get("origin") ?? `http://${host}`;
+    const [given, ours] = [token, this.#token].map((text) => Buffer.from(digest(text)));
+    return LOOPBACK.test(host) && origin === `http://${host}` && timingSafeEqual(given, ours);
+  }
+
+  async #route(request: Request, route: string, run: string): Promise<Response> {
+    if (request.method === "POST" && route === "state") {
+      const body = await request.json().catch(() => undefined);
+      const action = parseOptions(actionSchema, body) as Action;
+      const session = this.latest = await this.session(run);
+      await session.act(action);
+      return json(await stateOf(session));
+    }
+    if (request.method !== "GET") return refusal(405, "That method is not taken here.");
+    if (route === "") return respond(PAGE, "text/html; charset=utf-8");
+    if (route === "app.js") return respond(SCRIPT, "text/javascript; charset=utf-8");
+    if (route === "runs") return json(await galleryOf(this.root, this.#server));
+    if (route === "events") return this.#events(await this.session(run));
+    if (!Object.hasOwn(READS, route)) return refusal(404, "There is nothing at this address.");
+    this.latest = await this.session(run);
+    return json(await READS[route](this.latest));
+  }
+
+  #events(session: Session): Response {
+    const { signal } = this.#closing;
+    let stop = (): void => {};
+    const stream = new ReadableStream<string>({
+      start(controller) {
+        const send = async (): Promise<void> => {
+          const state = await stateOf(session).catch(() => undefined);
+          if (state && session.listeners.has(send)) controller.enqueue(`data: ${JSON.stringify(state)}\n\n`);
+        };
+        const end = (): void => {
+          stop();
+          controller.close();
+        };
+        stop = () => {
+          session.listeners.delete(send);
+          signal.removeEventListener("abort", end);
+        };
+        session.listeners.add(send);
+        signal.addEventListener("abort", end);
+        send();
+      },
+      cancel: () => stop(),
+    });
+    return respond(stream.pipeThrough(new TextEncoderStream()), "text/event-stream");
+  }
+}
+
+function respond(body: BodyInit, type: string, status = 200): Response {
+  return new Response(body, { status, headers: { ...HEADERS, "content-type": type } });
+}
+
+function json(value: unknown, status?: number): Response {
+  return respond(JSON.stringify(value), "application/json", status);
+}
+
+function refusal(status: number, error: string): Response {
+  return json({ error }, status);
+}

@@ -1,0 +1,95 @@
+import type { Sweep } from "../../apps/sweep/sweep.ts";
+import type { Animation, Run, Selection } from "../../chain/results.ts";
+import { history } from "../../output/history.ts";
+import { identityOf } from "../../output/takes.ts";
+import type { WorkbenchServer } from "./server.ts";
+
+/** A workbench that is being served. As the last value of a cell, it shows its page. */
+export interface Workbench {
+  readonly kind: "workbench";
+  /** The address of the page, with its token. */
+  readonly url: string;
+  readonly folder: string;
+  /** The run as the page shows it now. In a gallery, the one that was opened last. */
+  readonly animation: Run;
+  /** Saves, and stops serving. */
+  close(): Promise<void>;
+}
+
+/** How a workbench is served. */
+export interface WorkbenchOptions {
+  /** For changes that need a job. The default is the server that made the result. */
+  readonly server?: Server;
+  /** The default is any free one. */
+  readonly port?: number;
+}
+
+/** Running a cell again replaces its workbench. */
+const serving = new Map<string, WorkbenchServer>();
+
+/**
+ * Opens a page on which to look closely at an animation and correct it. `result` is an animation, a
+ * sweep, or the path of a run or of a folder of runs. Every change is saved at once to `folder`, by
+ * default one under `out/workbench/`. Given the same result again, it goes on from the work there.
+ */
+export async function workbench(
+  result: Run | Sweep | string,
+  folder?: string,
+  { server, port }: WorkbenchOptions = {},
+): Promise<Workbench> {
+  const root = resolve(folderFor(result, folder));
+  await serving.get(root)?.close();
+  const selection = typeof result === "string" ? undefined : await store(result, root);
+  const [{ WorkbenchServer }, { findRuns }] = await Promise.all([import("./server.ts"), import("./gallery.ts")]);
+  const [first] = await findRuns(root);
+  if (!first) {
+    throw new InputError(`There is no run in ${root}. Make one with animate, or bring your own with import.`);
+  }
+  const made = typeof result === "string" ? undefined : result.kind === "sweep" ? result.best.animation : result;
+  const usual = made && "selection" in made ? STATES.get(made.selection as Selection)?.server : undefined;
+  const http = new WorkbenchServer(root, server ?? usual, port);
+  serving.set(root, http);
+  const opened = await http.session(first.run, selection).catch(async (error) => {
+    await http.close();
+    throw error;
+  });
+  return showable<Workbench>({
+    kind: "workbench",
+    url: http.url,
+    folder: root,
+    get animation(): Run {
+      return (http.latest ?? opened).run;
+    },
+    close: () => http.close(),
+  });
+}
+
+function folderFor(result: Run | Sweep | string, folder?: string): string {
+  if (typeof result === "string") {
+    if (folder === undefined) return result;
+    throw new InputError("A path is opened where it is. Leave the second argument undefined.");
+  }
+  if (result?.kind !== "animation" && result?.kind !== "sweep") {
+    throw new InputError("The workbench needs an animation, a sweep or a path. Is an `await` missing?");
+  }
+  const runs = result.kind === "sweep" ? result.cells.map((cell) => cell.animation) : [result];
+  return folder ?? runs[0].stored?.folder ?? join("out", "workbench", digest(...runs.map(identityOf)).slice(0, 8));
+}
+
+/** Saves a result, unless the folder has had it before. Returns its selection, if that still holds. */
+async function store(result: Run | Sweep, folder: string): Promise<Selection | undefined> {
+  if (result.kind === "sweep") {
+    const best = join(folder, "best");
+    const { saveSweep } = await import("../../apps/sweep/report.ts");
+    if (!await hasHad(best, result.best.animation)) await saveSweep(result, folder);
+    return undefined;
+  }
+  if (!await hasHad(folder, result)) await saveRun(result, folder);
+  const isSame = isDeepStrictEqual(settingsOf(await openRun(folder)), settingsOf(result));
+  return isSame ? (result as Partial<Animation>).selection : undefined;
+}
+
+async function hasHad(folder: string, run: Run): Promise<boolean> {
+  const takes = await findRun(folder) ? await history(folder) : [];
+  return takes.some(({ animation }) => identityOf(animation) === identityOf(run));
+}
