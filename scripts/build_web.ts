@@ -11,6 +11,7 @@ const ROOT = join(import.meta.dirname!, "..");
 export const ENTRIES = {
   viewer: ["shared", "viewer"],
   workbench: ["shared", "viewer", "workbench"],
+  embed: ["embed"],
 } as const;
 
 /** A digest of the files in folders of web/, whatever line endings a checkout gave them. */

@@ -8,7 +8,10 @@ import type { RunOptions, Server } from "../comfy/server.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { type AnyStep, STEPS, stepsFor, usedBy } from "../steps/mod.ts";
-import { recipeOf, runSteps, type State } from "./run_steps.ts";
+import { rasterStep } from "../steps/raster/mod.ts";
+import { redrawStep, wantsRedraw } from "../steps/redraw/mod.ts";
+import type { Animation, Selection } from "./results.ts";
+import { initialState, recipeOf, runSteps, type State, STATES } from "./run_steps.ts";
 
 type Key = keyof Recipe;
 
@@ -115,7 +118,8 @@ export async function remake(
   const state = earlier && STATES.get(earlier);
   const before = state && recipeOf(state);
   const isStale = (step: AnyStep): boolean =>
-    !before || step === rasterStep || step === redrawStep && wantsRedraw(recipe) !== !!earlier!.redrawn ||
+    !before || step === rasterStep ||
+    step === redrawStep && wantsRedraw(recipe) !== !!earlier!.redrawn ||
     [...usedBy(step, recipe), ...usedBy(step, before)]
       // Redrawing adds its prompt to `sent`, which is no reason to make the clip again.
       .some((key) => key !== "sent" && !isDeepStrictEqual(recipe[key as Key], before[key as Key]));

@@ -2,7 +2,12 @@
 // changes to the files are noticed.
 
 import pLimit from "p-limit";
-import { markSeen } from "../../chain/edit.ts";
+import { relative } from "node:path";
+import { messageOf } from "../../base/errors.ts";
+import { append, markSeen } from "../../chain/edit.ts";
+import type { Run } from "../../chain/results.ts";
+import { readRunFolder } from "../../output/open_run.ts";
+import { saveRun, takeInHandWork } from "../../output/save.ts";
 import { identityOf } from "../../output/takes.ts";
 
 /** Milliseconds. Strokes and slider moves come faster than this, and are then saved together. */
@@ -117,10 +122,16 @@ export class Autosave {
 
   async #watch(): Promise<void> {
     for await (const { kind, paths } of this.#watcher) {
-      if (kind === "access" || paths.every((path) => relative(this.#folder, path).startsWith(".spritereel"))) continue;
+      if (
+        kind === "access" ||
+        paths.every((path) => relative(this.#folder, path).startsWith(".spritereel"))
+      ) continue;
       clearTimeout(this.#readTimer);
       const read = (): Promise<void> => this.#inTurn(() => this.#read());
-      this.#readTimer = setTimeout(() => read().catch((error) => this.#client.saved(messageOf(error))), READ_AFTER_MS);
+      this.#readTimer = setTimeout(
+        () => read().catch((error) => this.#client.saved(messageOf(error))),
+        READ_AFTER_MS,
+      );
     }
   }
 

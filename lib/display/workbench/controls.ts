@@ -1,12 +1,15 @@
 // A recipe as the page shows it: as a form, and as code.
 
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { InputError } from "../../base/errors.ts";
 import { describeOptions } from "../../base/options/describe.ts";
 import { knownSpelling } from "../../base/options/parse.ts";
 import { serverSteps } from "../../chain/jobs.ts";
-import { isPath } from "../../recipe/recipe.ts";
-import { PATH_OPTIONS } from "../../recipe/schema.ts";
-import { usedBy } from "../../steps/mod.ts";
+import { isPath, parseRecipe, recipeText } from "../../recipe/recipe.ts";
+import { PATH_OPTIONS, type Recipe, type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
+import { STEP_OPTIONS, STEPS, stepsFor, usedBy } from "../../steps/mod.ts";
+import type { Control } from "./protocol.ts";
 
 const OPTIONS = describeOptions(recipeSchema).filter(({ inner }) => !inner);
 /** Options that name a file, or say how the original sprite's file was read. The run has its copy. */
@@ -27,7 +30,9 @@ export function controlsFor(recipe: Recipe): Control[] {
     if (key === "motion" && recipe.video) return [];
     const value = Array.isArray(values[key]) ? values[key].join(", ") || undefined : values[key];
     const costly = firstReader <= lastJob;
-    return [{ key, step: owner.name, help, kind, choices, min, max, fallback, costly, value } as Control];
+    return [
+      { key, step: owner.name, help, kind, choices, min, max, fallback, costly, value } as Control,
+    ];
   });
 }
 
@@ -38,9 +43,13 @@ export function withChanges(recipe: Recipe, changes: Changes): Recipe {
   for (const [written, value] of Object.entries(changes)) {
     const key = knownSpelling(written, known);
     const isControl = known.includes(key) && key in STEP_OPTIONS && !FIXED.includes(key);
-    if (!isControl) throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
+    if (!isControl) {
+      throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
+    }
     if (isPath(key, value)) {
-      throw new InputError("The workbench opens no file outside the run. Paste the colours instead.");
+      throw new InputError(
+        "The workbench opens no file outside the run. Paste the colours instead.",
+      );
     }
     next[key] = value;
   }
@@ -49,7 +58,11 @@ export function withChanges(recipe: Recipe, changes: Changes): Recipe {
 
 /** TypeScript that gives a run again, from the inputs in its folder. */
 export function codeFor({ edits = [], ...recipe }: Recipe, folder: string): string {
-  const inFolder = { ...recipe, sprite: recipe.sprite && join(folder, "input.png"), sent: undefined };
+  const inFolder = {
+    ...recipe,
+    sprite: recipe.sprite && join(folder, "input.png"),
+    sent: undefined,
+  };
   const defaults: Changes = JSON.parse(recipeText(parseRecipe(), "."));
   const options = Object.entries(JSON.parse(recipeText(inFolder, ".")))
     .filter(([key, value]) => !isDeepStrictEqual(value, defaults[key]))

@@ -1,7 +1,18 @@
 // The runs in a folder: a batch's items, a sweep's cells, or any that lie a few folders down.
 
-import { posix } from "node:path";
+import { basename, join, posix } from "node:path";
 import { z } from "zod";
+import { isRunFolder } from "../../apps/open_animation.ts";
+import { messageOf } from "../../base/errors.ts";
+import { hashOf, readRecord, staysInside } from "../../base/files/ledger.ts";
+import { cacheOnly, remake } from "../../chain/late_options.ts";
+import type { Run } from "../../chain/results.ts";
+import type { Server } from "../../comfy/server.ts";
+import { openRun } from "../../output/open_run.ts";
+import { saveRun } from "../../output/save.ts";
+import { readRecipe } from "../../recipe/recipe.ts";
+import { viewerData } from "../viewer/data.ts";
+import type { Gallery, GalleryCard } from "./protocol.ts";
 
 /** Folders below the opened one to look in. A batch's items are two down. */
 const DEEPEST = 4;
@@ -27,7 +38,9 @@ export async function findRuns(root: string, path = "", depth = 0): Promise<Entr
   const names = (await Array.fromAsync(Deno.readDir(folder)).catch(() => []))
     .filter(({ name, isDirectory }) => isDirectory && !/^\.|^node_modules$/.test(name))
     .map(({ name }) => name).sort(new Intl.Collator("en", { numeric: true }).compare);
-  const below = await Promise.all(names.map((name) => findRuns(root, posix.join(path, name), depth + 1)));
+  const below = await Promise.all(
+    names.map((name) => findRuns(root, posix.join(path, name), depth + 1)),
+  );
   // The best of a sweep is its first cell.
   const isListed = ({ run }: Entry): boolean => cells.some((cell) => cell.run === run);
   return [...cells, ...below.flat().filter((entry) => !isListed(entry))];
@@ -36,20 +49,29 @@ export async function findRuns(root: string, path = "", depth = 0): Promise<Entr
 async function sweepCells(root: string, path: string): Promise<Entry[]> {
   const folder = join(root, path);
   const { cells = [] } = SweepCells.safeParse(await readRecord(folder, "sweep.json")).data ?? {};
-  return await Promise.all(cells.filter(({ recipe }) => staysInside(recipe)).map(async (cell) => {
-    const recipe = join(folder, cell.recipe);
-    // Named for its recipe, a cell keeps its corrections through later sweeps that rank it otherwise.
-    const name = cell.rank === 1 ? "best" : `cells/${(await hashOf(recipe))?.slice(0, 8)}`;
-    const label = `#${cell.rank} ${cell.label}`;
-    return { run: posix.join(path, name), label, group: path || undefined, recipe };
-  }));
+  return await Promise.all(
+    cells.filter(({ recipe }) => staysInside(recipe)).map(async (cell) => {
+      const recipe = join(folder, cell.recipe);
+      // Named for its recipe, a cell keeps its corrections through later sweeps that rank it otherwise.
+      const name = cell.rank === 1 ? "best" : `cells/${(await hashOf(recipe))?.slice(0, 8)}`;
+      const label = `#${cell.rank} ${cell.label}`;
+      return { run: posix.join(path, name), label, group: path || undefined, recipe };
+    }),
+  );
 }
 
 /** Opens an entry's run. A sweep's cell is first made from the cache. */
-export async function openEntry(root: string, { run, recipe }: Entry, server?: Server): Promise<Run> {
+export async function openEntry(
+  root: string,
+  { run, recipe }: Entry,
+  server?: Server,
+): Promise<Run> {
   const folder = join(root, run);
   if (recipe && !await isRunFolder(folder)) {
-    await saveRun(await remake(await readRecipe(recipe), undefined, { server: cacheOnly(server) }), folder);
+    await saveRun(
+      await remake(await readRecipe(recipe), undefined, { server: cacheOnly(server) }),
+      folder,
+    );
   }
   return await openRun(folder);
 }

@@ -1,8 +1,23 @@
 // What the page is sent of a session.
 
+import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { digest } from "../../base/digest.ts";
+import type { Run } from "../../chain/results.ts";
+import { keyOf } from "../../chain/share.ts";
+import { toHex, uniqueColors } from "../../image/color.ts";
+import { encodeDataUrl } from "../../image/data_url.ts";
+import { shrink } from "../../image/resize.ts";
 import { history } from "../../output/history.ts";
-import type { Run, Selection } from "../../chain/results.ts";
-import type { Layers } from "../viewer/data.ts";
+import { exportsOf } from "../../output/run_folder.ts";
+import { TARGETS } from "../../recipe/targets.ts";
+import { describeEdit } from "../../steps/edit/mod.ts";
+import { optionsFor } from "../../steps/mod.ts";
+import { type PickOptions, pickStep } from "../../steps/pick/mod.ts";
+import { type Layers, type ViewerData, viewerData } from "../viewer/data.ts";
+import { codeFor, commandFor, controlsFor, withChanges } from "./controls.ts";
+import type { Filmstrip, RunState, TakeCard } from "./protocol.ts";
+import type { Session } from "./session.ts";
 
 /** The longest side of a frame in the filmstrip, in pixels. */
 const FILM_SIDE = 128;
@@ -47,7 +62,9 @@ export async function filmstripOf(session: Session): Promise<Filmstrip | null> {
   const options = optionsFor(pickStep, { ...session.run.recipe, pick: undefined }) as PickOptions;
   const { cycle: { distances, period, start, end } } = await pickStep.run({ clip }, options, {});
   const factor = Math.ceil(Math.max(clip.previews[0].width, clip.previews[0].height) / FILM_SIDE);
-  const frames = await Promise.all(clip.previews.map((frame) => encodeDataUrl(shrink(frame, factor))));
+  const frames = await Promise.all(
+    clip.previews.map((frame) => encodeDataUrl(shrink(frame, factor))),
+  );
   return { frames, fps: clip.fps, distances, period, start, end };
 }
 
@@ -57,7 +74,7 @@ export async function sessionLayers(session: Session): Promise<Layers | null> {
   const { run } = session;
   // A later release may pick other frames than the one that made the run.
   const fits = selection && isDeepStrictEqual(selection.picked, run.provenance.picked);
-  return fits ? await layersOf(selection, run) : null;
+  return fits ? {} : null;
 }
 
 /** A run's takes, oldest first. */

@@ -3,11 +3,18 @@
 
 import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
+import { join } from "node:path";
 import { z } from "zod";
-import type { Run, Selection } from "../../chain/results.ts";
+import { digest } from "../../base/digest.ts";
+import { InputError, messageOf } from "../../base/errors.ts";
+import { parseOptions } from "../../base/options/parse.ts";
+import type { Selection } from "../../chain/results.ts";
+import type { Server } from "../../comfy/server.ts";
 import { SCRIPT } from "../built/workbench.ts";
-import { stateOf } from "./page_data.ts";
+import { findRuns, galleryOf, openEntry } from "./gallery.ts";
+import { filmstripOf, sessionLayers, stateOf, takeCards } from "./page_data.ts";
 import type { Action } from "./protocol.ts";
+import { Session } from "./session.ts";
 
 const PAGE = '<!doctype html><html lang="en"><meta charset="utf-8">' +
   '<meta name="viewport" content="width=device-width"><title>spritereel</title>' +
@@ -61,7 +68,9 @@ export class WorkbenchServer {
       const options = { hostname: "127.0.0.1", port, onListen() {} };
       this.#http = Deno.serve(options, (request) => this.#answer(request));
     } catch (cause) {
-      throw new InputError(`Cannot listen on port ${port}: ${messageOf(cause)}. Choose another.`, { cause });
+      throw new InputError(`Cannot listen on port ${port}: ${messageOf(cause)}. Choose another.`, {
+        cause,
+      });
     }
     this.port = this.#http.addr.port;
     this.url = `http://127.0.0.1:${this.port}/${this.#token}/`;
@@ -95,7 +104,9 @@ export class WorkbenchServer {
   async #answer(request: Request): Promise<Response> {
     const url = new URL(request.url);
     const [, token, route] = url.pathname.split("/");
-    if (!this.#allows(request, token)) return refusal(403, "Use the address that spritereel printed.");
+    if (!this.#allows(request, token)) {
+      return refusal(403, "Use the address that spritereel printed.");
+    }
     if (route === undefined) return Response.redirect(`${url.origin}/${token}/${url.search}`, 307);
     try {
       return await this.#route(request, route, url.searchParams.get("run") ?? "");
@@ -136,7 +147,9 @@ export class WorkbenchServer {
       start(controller) {
         const send = async (): Promise<void> => {
           const state = await stateOf(session).catch(() => undefined);
-          if (state && session.listeners.has(send)) controller.enqueue(`data: ${JSON.stringify(state)}\n\n`);
+          if (state && session.listeners.has(send)) {
+            controller.enqueue(`data: ${JSON.stringify(state)}\n\n`);
+          }
         };
         const end = (): void => {
           stop();

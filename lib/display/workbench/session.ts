@@ -2,10 +2,35 @@
 // repeats what the page shows.
 
 import pLimit from "p-limit";
+import { isDeepStrictEqual } from "node:util";
+import { InputError, messageOf, SpritereelError } from "../../base/errors.ts";
+import { parseOptions } from "../../base/options/parse.ts";
+import type { Progress } from "../../base/progress.ts";
 import { append, identify, undo } from "../../chain/edit.ts";
+import { preflight, serverSteps } from "../../chain/jobs.ts";
+import { cacheOnly, NeedsJobError, remake } from "../../chain/late_options.ts";
+import { describeJobs, planOf } from "../../chain/plan.ts";
 import type { Animation, Run, Selection } from "../../chain/results.ts";
+import { requireServer, type Server } from "../../comfy/server.ts";
+import { writeExport } from "../../output/export/export.ts";
 import { restoreTake, star } from "../../output/history.ts";
+import { readRunFolder } from "../../output/open_run.ts";
+import { inRunTurn, takeInHandWork } from "../../output/save.ts";
+import { keepTake, settingsOf } from "../../output/takes.ts";
+import type { Recipe } from "../../recipe/schema.ts";
+import { parseTargets, type Target, TARGETS } from "../../recipe/targets.ts";
+import {
+  type Edit,
+  type EditInput,
+  editSchema,
+  isDrawing,
+  picturesOf,
+  trimmed,
+} from "../../steps/edit/mod.ts";
+import { Autosave } from "./autosave.ts";
+import { type Changes, withChanges } from "./controls.ts";
 import type { Action } from "./protocol.ts";
+import { withSavedClip } from "./saved_clip.ts";
 
 /** Each step back holds its frames, and a change of options its clip too. */
 const MOST_UNDONE = 200;
@@ -83,10 +108,14 @@ export class Session {
     return this.#inTurn(async () => {
       const step = this.#now;
       const { recipe } = step.run;
-      for (const simpler of step.selection ? [] : [{}, { redraw: "none", raster: "local" } as const]) {
-        const made = await this.#remake({ ...recipe, ...simpler, edits: undefined }).catch((error) => {
-          if (!(error instanceof SpritereelError)) throw error;
-        });
+      for (
+        const simpler of step.selection ? [] : [{}, { redraw: "none", raster: "local" } as const]
+      ) {
+        const made = await this.#remake({ ...recipe, ...simpler, edits: undefined }).catch(
+          (error) => {
+            if (!(error instanceof SpritereelError)) throw error;
+          },
+        );
         if (made) return step.selection = made.selection;
       }
       return step.selection;
@@ -166,7 +195,9 @@ export class Session {
   }
 
   async #wait(changes: Changes): Promise<void> {
-    const plan = await planOf([withChanges(this.run.recipe, changes)], { server: await this.#cache() });
+    const plan = await planOf([withChanges(this.run.recipe, changes)], {
+      server: await this.#cache(),
+    });
     this.pending = Object.keys(changes).length ? { changes, cost: describeJobs(plan) } : undefined;
   }
 
@@ -178,8 +209,10 @@ export class Session {
       if (!(error instanceof NeedsJobError)) throw error;
     });
     if (!run) return false;
-    const drawings = ({ recipe }: Run): string => JSON.stringify(recipe.edits?.filter(isDrawing) ?? []);
-    const hasOtherClip = run.selection.clip !== this.#now.selection?.clip && serverSteps(recipe).length;
+    const drawings = ({ recipe }: Run): string =>
+      JSON.stringify(recipe.edits?.filter(isDrawing) ?? []);
+    const hasOtherClip = run.selection.clip !== this.#now.selection?.clip &&
+      serverSteps(recipe).length;
     // What a GPU made or a person drew is worth a take, and each position of a slider is not.
     if (from || hasOtherClip || drawings(run) !== drawings(this.run)) {
       await this.#autosave.flush();

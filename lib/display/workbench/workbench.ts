@@ -1,12 +1,19 @@
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Sweep } from "../../apps/sweep/sweep.ts";
+import { digest } from "../../base/digest.ts";
+import { InputError } from "../../base/errors.ts";
 import type { Animation, Run, Selection } from "../../chain/results.ts";
+import { STATES } from "../../chain/run_steps.ts";
+import type { Server } from "../../comfy/server.ts";
 import { history } from "../../output/history.ts";
-import { identityOf } from "../../output/takes.ts";
+import { findRun, openRun } from "../../output/open_run.ts";
+import { saveRun } from "../../output/save.ts";
+import { identityOf, settingsOf } from "../../output/takes.ts";
 import type { WorkbenchServer } from "./server.ts";
 
 /** A workbench that is being served. As the last value of a cell, it shows its page. */
 export interface Workbench {
-  readonly kind: "workbench";
   /** The address of the page, with its token. */
   readonly url: string;
   readonly folder: string;
@@ -40,27 +47,40 @@ export async function workbench(
   const root = resolve(folderFor(result, folder));
   await serving.get(root)?.close();
   const selection = typeof result === "string" ? undefined : await store(result, root);
-  const [{ WorkbenchServer }, { findRuns }] = await Promise.all([import("./server.ts"), import("./gallery.ts")]);
+  const [{ WorkbenchServer }, { findRuns }] = await Promise.all([
+    import("./server.ts"),
+    import("./gallery.ts"),
+  ]);
   const [first] = await findRuns(root);
   if (!first) {
-    throw new InputError(`There is no run in ${root}. Make one with animate, or bring your own with import.`);
+    throw new InputError(
+      `There is no run in ${root}. Make one with animate, or bring your own with import.`,
+    );
   }
-  const made = typeof result === "string" ? undefined : result.kind === "sweep" ? result.best.animation : result;
-  const usual = made && "selection" in made ? STATES.get(made.selection as Selection)?.server : undefined;
+  const made = typeof result === "string"
+    ? undefined
+    : result.kind === "sweep"
+    ? result.best.animation
+    : result;
+  const usual = made && "selection" in made
+    ? STATES.get(made.selection as Selection)?.server
+    : undefined;
   const http = new WorkbenchServer(root, server ?? usual, port);
   serving.set(root, http);
   const opened = await http.session(first.run, selection).catch(async (error) => {
     await http.close();
     throw error;
   });
-  return showable<Workbench>({
-    kind: "workbench",
+  const bench: Workbench = {
     url: http.url,
     folder: root,
     get animation(): Run {
       return (http.latest ?? opened).run;
     },
     close: () => http.close(),
+  };
+  return Object.defineProperty(bench, Symbol.for("Jupyter.display"), {
+    value: async () => (await import("./embed.ts")).embed(bench),
   });
 }
 
@@ -70,10 +90,13 @@ function folderFor(result: Run | Sweep | string, folder?: string): string {
     throw new InputError("A path is opened where it is. Leave the second argument undefined.");
   }
   if (result?.kind !== "animation" && result?.kind !== "sweep") {
-    throw new InputError("The workbench needs an animation, a sweep or a path. Is an `await` missing?");
+    throw new InputError(
+      "The workbench needs an animation, a sweep or a path. Is an `await` missing?",
+    );
   }
   const runs = result.kind === "sweep" ? result.cells.map((cell) => cell.animation) : [result];
-  return folder ?? runs[0].stored?.folder ?? join("out", "workbench", digest(...runs.map(identityOf)).slice(0, 8));
+  return folder ?? runs[0].stored?.folder ??
+    join("out", "workbench", digest(...runs.map(identityOf)).slice(0, 8));
 }
 
 /** Saves a result, unless the folder has had it before. Returns its selection, if that still holds. */

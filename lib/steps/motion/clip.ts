@@ -84,7 +84,10 @@ export function clipFromFrames(
     frames: (indices) => Promise.resolve(indices.map((i) => frames[i])),
     files: frames.map((frame, i) => {
       let png: Promise<Uint8Array> | undefined;
-      return { name: frameFileName(i), read: async () => pngs?.[i] ?? await (png ??= encodePng(frame)) };
+      return {
+        name: frameFileName(i),
+        read: async () => pngs?.[i] ?? await (png ??= encodePng(frame)),
+      };
     }),
   });
 }
