@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { digest } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
 import { parseOptions } from "../base/options/parse.ts";
 import { count } from "../base/phrases.ts";
 import { showable } from "../base/showable.ts";
+import { sameBitmap } from "../image/bitmap.ts";
 import {
   applyEdits,
   difference,
@@ -129,4 +131,13 @@ function detached<T extends Run>(run: T): T {
   const unedited = { ...run.provenance.unedited };
   SEEN.set(unedited, new Set(seenBy(run)));
   return { ...run, provenance: { ...run.provenance, unedited } };
+}
+
+/** Whether `later` is `run` with the same edits or more. */
+export function onlyAdds(run: Run, later: Run): boolean {
+  const [frames, laterFrames] = [run, later].map(({ provenance }) => provenance.unedited.frames);
+  const { edits = [] } = run.recipe;
+  return frames.length === laterFrames.length &&
+    frames.every((frame, i) => sameBitmap(frame, laterFrames[i])) &&
+    edits.every((edit, i) => isDeepStrictEqual(edit, later.recipe.edits?.[i]));
 }

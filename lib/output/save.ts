@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { digest } from "../base/digest.ts";
 import { type Say, writeOutput } from "../base/files/output.ts";
 import { exists, type Files, inTurn, isSameFile } from "../base/files/write.ts";
-import { inheritEdits, withOwnChanges } from "../chain/edit.ts";
+import { inheritEdits, onlyAdds, withOwnChanges } from "../chain/edit.ts";
 import type { Animation, Run, Stored } from "../chain/results.ts";
 import { parseRecipe, readRecipe, recipeText, resolvePaths } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
@@ -121,13 +121,6 @@ async function replace<T extends Run>(
     say(`The run as it was is take ${take}. To go back: history --restore ${take}`);
   }
   return run;
-}
-
-/** Whether `run` is `earlier` with more edits. */
-function onlyAdds(earlier: Run, run: Run): boolean {
-  const { edits = [] } = earlier.recipe;
-  return isDeepStrictEqual(earlier.provenance.unedited.frames, run.provenance.unedited.frames) &&
-    JSON.stringify(edits) === JSON.stringify(run.recipe.edits?.slice(0, edits.length) ?? []);
 }
 
 /** An opened run's sources that the folder has already are `reused`, and not written again. */

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Sweep } from "../../apps/sweep/sweep.ts";
 import { digest } from "../../base/digest.ts";
 import { InputError } from "../../base/errors.ts";
+import { onlyAdds } from "../../chain/edit.ts";
 import type { Animation, Run, Selection } from "../../chain/results.ts";
 import { STATES } from "../../chain/run_steps.ts";
 import type { Server } from "../../comfy/server.ts";
@@ -112,7 +113,10 @@ async function store(result: Run | Sweep, folder: string): Promise<Selection | u
   return isSame ? (result as Partial<Animation>).selection : undefined;
 }
 
+/** Whether any take in a folder is this run, perhaps with more edits. */
 async function hasHad(folder: string, run: Run): Promise<boolean> {
   const takes = await findRun(folder) ? await history(folder) : [];
-  return takes.some(({ animation }) => identityOf(animation) === identityOf(run));
+  return takes.some(({ animation }) =>
+    isDeepStrictEqual(settingsOf(animation), settingsOf(run)) && onlyAdds(run, animation)
+  );
 }
