@@ -1,0 +1,61 @@
+import type { ComponentChildren, JSX } from "preact";
+import { Button } from "../shared/controls.tsx";
+import type { BenchProps } from "./bench.ts";
+import { Icon } from "../shared/icons.tsx";
+
+/** Something that went wrong. */
+export function Alert({ text, onClose }: { text: string; onClose?: () => void }): JSX.Element {
+  return (
+    <div class="wb-banner" data-tone="bad" role="alert">
+      <p>{text}</p>
+      {onClose && <Button icon="close" label="Dismiss" onClick={onClose} />}
+    </div>
+  );
+}
+
+/** The options that wait for the server, with their cost; then the progress of their job. */
+export function JobBanner({ bench }: BenchProps): JSX.Element | null {
+  const { pending, job } = bench.state;
+  if (job) {
+    return (
+      <div class="wb-banner" role="status">
+        <p>
+          <b>{job.step}</b> {job.message}
+        </p>
+        {job.total
+          ? <progress key="counted" max={job.total} value={job.done ?? 0} />
+          : <progress key="open" />}
+        <Button onClick={() => bench.send({ type: "cancel" })}>
+          Cancel
+        </Button>
+      </div>
+    );
+  }
+  if (!pending) return null;
+  return (
+    <div class="wb-banner" role="status">
+      <Icon name="bolt" />
+      <p>
+        <b>Changed: {pending.options.join(", ")}.</b> {pending.cost}
+      </p>
+      <Button onClick={() => bench.send({ type: "discard" })}>
+        Discard
+      </Button>
+      <Button primary onClick={() => bench.send({ type: "generate" })}>
+        Generate
+      </Button>
+    </div>
+  );
+}
+
+/** The page until it has something to show. */
+export function Opening(
+  { error, children }: { error?: string; children?: ComponentChildren },
+): JSX.Element {
+  return (
+    <main class="wb wb-opening">
+      {error ? <Alert text={error} /> : <p class="faint">Opening…</p>}
+      {error && children}
+    </main>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ViewerData } from "../../lib/display/viewer/data.ts";
+import type { Action, RunState } from "../../lib/display/workbench/protocol.ts";
+import type { EditInput } from "../../lib/steps/edit/mod.ts";
+
+/** What every panel, tool and command is given: the open run, and the means to change it. */
+export interface Bench {
+  readonly run: string;
+  readonly state: RunState;
+  /** The state's animation, with its frames as the edits on their way will order them. */
+  readonly animation: ViewerData;
+  readonly frame: number;
+  readonly playing: boolean;
+  /** Pauses on a frame. */
+  goTo(frame: number): void;
+  /** The colour that the pencil draws with, and that recolour replaces. */
+  readonly ink: string;
+  setInk(ink: string): void;
+  /** Whether the server has stopped answering. Nothing can be changed then. */
+  readonly gone: boolean;
+  /** These resolve to whether the server took it. A refusal shows by itself. */
+  send(action: Action): Promise<boolean>;
+  edit(edit: EditInput): Promise<boolean>;
+}
+
+export interface BenchProps {
+  readonly bench: Bench;
+}

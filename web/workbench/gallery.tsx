@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Gallery, GalleryCard } from "../../lib/display/workbench/protocol.ts";
+import { VerdictBadge } from "../shared/controls.tsx";
+import { Player, zoomToFit } from "../shared/player.tsx";
+import { hashOf } from "./route.ts";
+
+/** The largest side of an animation on a card, in CSS pixels. */
+const CARD_SIDE = 152;
+
+/** The runs of a sweep or a folder, playing in step. Each opens in the workbench. */
+export function GalleryPage({ gallery: { title, runs } }: { gallery: Gallery }): JSX.Element {
+  useEffect(() => {
+    document.title = `${title} · spritereel`;
+  }, [title]);
+  return (
+    <main class="wb">
+      <header class="wb-header">
+        <h1>{title}</h1>
+        <span class="faint">{runs.length} {runs.length === 1 ? "run" : "runs"}</span>
+      </header>
+      <div class="wb-gallery">
+        {[...Map.groupBy(runs, ({ group }) => group)].map(([group, cards]) => (
+          <section key={group}>
+            {group && <h2>{group}</h2>}
+            <div class="wb-cards">{cards.map((card) => <Card key={card.run} {...card} />)}</div>
+          </section>
+        ))}
+      </div>
+    </main>
+  );
+}
+
+function Card({ run, label, animation, error }: GalleryCard): JSX.Element {
+  if (!animation) {
+    return (
+      <div class="wb-card">
+        <b>{label}</b>
+        <p class="wb-hint">{error}</p>
+      </div>
+    );
+  }
+  return (
+    <a class="wb-card" href={hashOf(run)}>
+      <span class="wb-card-picture">
+        <Player data={animation} zoom={zoomToFit(animation, CARD_SIDE)} label="" />
+      </span>
+      <b>{label}</b>
+      <VerdictBadge {...animation} />
+    </a>
+  );
+}

@@ -1,0 +1,64 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../shared/controls.tsx";
+import { Icon } from "../shared/icons.tsx";
+import type { BenchProps } from "./bench.ts";
+import { CommandButton } from "./command_button.tsx";
+import { COMMANDS } from "./commands.ts";
+import { GALLERY_HASH } from "./route.ts";
+
+interface Props extends BenchProps {
+  readonly inGallery: boolean;
+  /** Whether actions are on their way to the server. */
+  readonly busy: boolean;
+}
+
+export function Header({ bench, inGallery, busy }: Props): JSX.Element {
+  const { name, saved, notes, error } = bench.state;
+  const isSaved = saved && !busy;
+  const unsaved = bench.gone || error && !busy ? "Not saved" : "Saving…";
+  return (
+    <header class="wb-header">
+      {inGallery && <GalleryLink />}
+      <h1 title={name}>{name}</h1>
+      <span class="wb-saved" data-saved={isSaved}>
+        {isSaved && <Icon name="good" size={7} />}
+        {isSaved ? "Saved" : unsaved}
+      </span>
+      {notes.length > 0 && <Notes notes={notes} />}
+      <span class="group">
+        <CommandButton bench={bench} command={COMMANDS.undo} />
+        <CommandButton bench={bench} command={COMMANDS.redo} />
+      </span>
+      <Button
+        label={COMMANDS.save.label}
+        shortcut={COMMANDS.save.keys[0]}
+        disabled={bench.gone}
+        onClick={() => COMMANDS.save.run(bench)}
+      >
+        Save take
+      </Button>
+    </header>
+  );
+}
+
+export function GalleryLink(): JSX.Element {
+  return (
+    <a class="wb-back" href={GALLERY_HASH}>
+      <Icon name="left" size={7} />
+      Gallery
+    </a>
+  );
+}
+
+function Notes({ notes }: { notes: readonly string[] }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button pressed={open} onClick={() => setOpen(!open)}>
+        Notes <span class="wb-badge">{notes.length}</span>
+      </Button>
+      {open && <ul class="wb-notes">{notes.map((note) => <li key={note}>{note}</li>)}</ul>}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Filmstrip, RunState } from "../../../lib/display/workbench/protocol.ts";
+import { Button } from "../../shared/controls.tsx";
+import type { BenchProps } from "../bench.ts";
+import { useResource } from "../session/use_resource.ts";
+import { PeriodCurve } from "./period_curve.tsx";
+import { type Span, spanOf, thinned, toggled } from "./picks.ts";
+import { SpanBar } from "./span_bar.tsx";
+
+/** The clip as a filmstrip under its period curve, to pick frames from. */
+export function ClipPanel({ bench }: BenchProps): JSX.Element {
+  const { value, error } = useResource("filmstrip", bench.run, bench.state.clipId);
+  if (value) return <Picker bench={bench} filmstrip={value} />;
+  const absent = "This run's clip is not at hand, so there is nothing to pick from.";
+  return <p class="wb-empty">{error ?? (value === null ? absent : "Reading the clip…")}</p>;
+}
+
+/** What is picked, and the way back to the automatic pick. */
+export function ClipTools({ bench }: BenchProps): JSX.Element {
+  return (
+    <>
+      <span class="wb-hint">Drag the span, or click frames in and out</span>
+      <Button
+        disabled={optionOf(bench.state, "pick") === undefined}
+        onClick={() => bench.send({ type: "options", options: { pick: null } })}
+      >
+        Automatic
+      </Button>
+    </>
+  );
+}
+
+function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JSX.Element {
+  const { state, animation } = bench;
+  const [dragged, setDragged] = useState<Span>();
+  /** The last pick that was sent, until it is answered. A quick second click builds on it. */
+  const [sent, setSent] = useState<number[]>();
+  const count = filmstrip.frames.length;
+  const byHand = optionOf(state, "pick")?.match(/\d+/g)?.map(Number);
+  const most = Number(optionOf(state, "frames") ?? count);
+  const thin = (span: Span) => thinned(span, most, animation.loop);
+  // A pick that waits for a redraw is in the option, and not yet in `picked`.
+  const picked = dragged ? thin(dragged) : sent ?? byHand ?? state.picked;
+
+  /** Thinning may leave out the span's last frames, so the span that was dragged is remembered. */
+  const [lastSpan, setLastSpan] = useState<Span>();
+  const automatic = { first: filmstrip.start, last: filmstrip.end - 1 };
+  const settled = lastSpan && String(thin(lastSpan)) === String(picked) ? lastSpan : undefined;
+  const span = dragged ?? (sent ?? byHand ? settled ?? spanOf(picked) : automatic);
+
+  async function pick(frames: number[]): Promise<void> {
+    setSent(frames);
+    await bench.send({ type: "options", options: { pick: frames } });
+    setSent((now) => now === frames ? undefined : now);
+  }
+
+  return (
+    <div class="wb-strip">
+      <div class="wb-clip" style={{ "--count": count }}>
+        <SpanBar
+          count={count}
+          span={span}
+          onDrag={setDragged}
+          onChange={(next) => {
+            setLastSpan(next);
+            pick(thin(next));
+          }}
+        >
+          <PeriodCurve filmstrip={filmstrip} origin={span.first} />
+        </SpanBar>
+        <div class="wb-film">
+          {filmstrip.frames.map((source, index) => (
+            <button
+              key={index}
+              type="button"
+              aria-label={`Clip frame ${index}`}
+              aria-pressed={picked.includes(index)}
+              onClick={() => pick(toggled(picked, index))}
+            >
+              <img src={source} alt="" draggable={false} />
+              {index}
+            </button>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function optionOf({ controls }: RunState, key: string): string | undefined {
+  return controls.find((control) => control.key === key)?.value?.toString();
+}

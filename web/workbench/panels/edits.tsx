@@ -1,0 +1,15 @@
+import type { JSX } from "preact";
+import type { BenchProps } from "../bench.ts";
+
+/** The run's edits, in the order that they apply. */
+export function EditsPanel({ bench }: BenchProps): JSX.Element {
+  const { edits } = bench.state;
+  if (edits.length) {
+    return <ol class="wb-edits">{edits.map((edit, index) => <li key={index}>{edit}</li>)}</ol>;
+  }
+  return (
+    <p class="wb-hint">
+      None yet. Draw here, or save the run's frames from a paint program: both show at once.
+    </p>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ComponentType } from "preact";
+import type { RunState } from "../../../lib/display/workbench/protocol.ts";
+import type { BenchProps } from "../bench.ts";
+import { ClipPanel, ClipTools } from "./clip.tsx";
+import { CodePanel } from "./code.tsx";
+import { EditsPanel } from "./edits.tsx";
+import { ExportPanel } from "./export.tsx";
+import { OptionsPanel } from "./options.tsx";
+import { TakesPanel } from "./takes.tsx";
+import { FrameTools, Timeline } from "./timeline.tsx";
+
+/** The side is a column beside the viewer. The dock, under both, is for what runs along time. */
+export type Place = "side" | "dock";
+
+export interface Panel {
+  readonly title: string;
+  readonly place: Place;
+  readonly Body: ComponentType<BenchProps>;
+  /** Controls that stand beside the tabs while it is open. */
+  readonly Tools?: ComponentType<BenchProps>;
+  /** A number to show on its tab, unless it is 0. */
+  readonly badge?: (state: RunState) => number;
+}
+
+/** Every panel, in the order of the tabs. */
+export const PANELS: readonly Panel[] = [
+  { title: "Options", place: "side", Body: OptionsPanel },
+  { title: "Edits", place: "side", Body: EditsPanel, badge: ({ edits }) => edits.length },
+  { title: "Export", place: "side", Body: ExportPanel },
+  { title: "Code", place: "side", Body: CodePanel },
+  { title: "Frames", place: "dock", Body: Timeline, Tools: FrameTools },
+  { title: "Clip", place: "dock", Body: ClipPanel, Tools: ClipTools },
+  { title: "Takes", place: "dock", Body: TakesPanel },
+];

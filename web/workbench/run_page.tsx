@@ -1,0 +1,82 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { RunState } from "../../lib/display/workbench/protocol.ts";
+import { usePlayback } from "../shared/playback.ts";
+import { Alert, JobBanner, Opening } from "./banners.tsx";
+import type { Bench } from "./bench.ts";
+import { type Command, COMMANDS } from "./commands.ts";
+import { GalleryLink, Header } from "./header.tsx";
+import { Tabs } from "./panels/tabs.tsx";
+import { GONE } from "./session/api.ts";
+import type { Connection, Snapshot } from "./session/connection.ts";
+import { rearranged } from "./session/foresee.ts";
+import { useConnection } from "./session/use_connection.ts";
+import { Stage } from "./stage/stage.tsx";
+import { useShortcuts } from "./use_shortcuts.ts";
+
+/** The workbench of one run. */
+export function RunPage({ run, inGallery }: { run: string; inGallery: boolean }): JSX.Element {
+  const [{ state, ...rest }, connection] = useConnection(run);
+  if (state) {
+    return <Workbench {...rest} state={state} connection={connection} inGallery={inGallery} />;
+  }
+  return <Opening error={rest.gone ? GONE : rest.refusal}>{inGallery && <GalleryLink />}</Opening>;
+}
+
+interface Props extends Snapshot {
+  readonly state: RunState;
+  readonly connection: Connection;
+  readonly inGallery: boolean;
+}
+
+function Workbench({ state, waiting, refusal, gone, connection, inGallery }: Props): JSX.Element {
+  const animation = useMemo(
+    () =>
+      waiting.flatMap((action) => action.type === "edit" ? [action.edit] : [])
+        .reduce(rearranged, state.animation),
+    [state, waiting],
+  );
+  const playback = usePlayback(animation);
+  const [ink, setInk] = useState(state.inks[0] ?? "#000000");
+  const bench: Bench = {
+    run: connection.run,
+    state,
+    animation,
+    frame: playback.frame,
+    playing: playback.playing,
+    goTo: playback.seek,
+    ink,
+    setInk,
+    gone,
+    send: (action) => connection.send(action),
+    edit: (edit) => connection.send({ type: "edit", edit }),
+  };
+
+  const commands: Command[] = gone ? [] : Object.values(COMMANDS);
+  useShortcuts(
+    new Map(
+      commands.flatMap(({ keys, enabled, run }) =>
+        keys.map((key) => [key, () => enabled?.(bench) !== false && run(bench)])
+      ),
+    ),
+  );
+  useEffect(() => {
+    document.title = `${state.name} · spritereel`;
+  }, [state.name]);
+
+  return (
+    <main class="wb">
+      <Header bench={bench} inGallery={inGallery} busy={waiting.length > 0} />
+      <div class="wb-body">
+        <div class="wb-banners">
+          {gone ? <Alert text={GONE} /> : <JobBanner bench={bench} />}
+          {state.error && <Alert text={state.error} />}
+          {refusal && <Alert text={refusal} onClose={() => connection.dismissRefusal()} />}
+        </div>
+        <Stage bench={bench} playback={playback} />
+        <Tabs bench={bench} place="dock" />
+        <Tabs bench={bench} place="side" />
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,52 @@
+// The page's side of the protocol. Addresses are relative, because the page's own holds the token.
+
+import type {
+  Action,
+  Filmstrip,
+  Gallery,
+  RunState,
+  TakeCard,
+} from "../../../lib/display/workbench/protocol.ts";
+import type { Layers } from "../../../lib/display/viewer/data.ts";
+
+/** The server answered, and said no. Its message is for the user. */
+export class Refusal extends Error {}
+
+/** What each address gives. */
+export interface Resources {
+  runs: Gallery;
+  state: RunState;
+  filmstrip: Filmstrip | null;
+  layers: Layers | null;
+  takes: TakeCard[];
+}
+
+export function addressOf(name: keyof Resources | "events", run?: string): string {
+  return run === undefined ? name : `${name}?${new URLSearchParams({ run })}`;
+}
+
+export async function get<K extends keyof Resources>(name: K, run?: string): Promise<Resources[K]> {
+  return await answerOf(await fetch(addressOf(name, run)));
+}
+
+export async function post(run: string, action: Action): Promise<RunState> {
+  const response = await fetch(addressOf("state", run), {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(action),
+  });
+  return await answerOf(response);
+}
+
+export const GONE = "The workbench's server is gone. Run the cell or the open command again.";
+
+/** Words for a request that failed. */
+export function wordsOf(error: unknown): string {
+  return error instanceof Refusal ? error.message : GONE;
+}
+
+async function answerOf<T>(response: Response): Promise<T> {
+  const body = await response.json();
+  if (!response.ok) throw new Refusal(body.error);
+  return body;
+}

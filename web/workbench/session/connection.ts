@@ -1,0 +1,86 @@
+import type { Action, RunState } from "../../../lib/display/workbench/protocol.ts";
+import { addressOf, get, post, Refusal, wordsOf } from "./api.ts";
+
+/** What the page knows of a run at one moment. */
+export interface Snapshot {
+  readonly state?: RunState;
+  /** The actions that `state` does not include yet, oldest first. */
+  readonly waiting: readonly Action[];
+  /** Why the last action, or the opening of the run, failed. */
+  readonly refusal?: string;
+  readonly gone: boolean;
+}
+
+/** Keeps one run's state in step with the server, and sends actions to it one at a time. */
+export class Connection {
+  #snapshot: Snapshot = { waiting: [], gone: false };
+  #newest?: RunState;
+  #lastSent: Promise<unknown> = Promise.resolve();
+  readonly #events: EventSource;
+
+  constructor(readonly run: string, readonly onChange: (snapshot: Snapshot) => void) {
+    this.#events = new EventSource(addressOf("events", run));
+    this.#events.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    // The stream reconnects by itself, but neither repeats what was missed nor says why it failed.
+    this.#events.onopen = () => this.#fetchState();
+    this.#events.onerror = () => this.#fetchState();
+  }
+
+  /** Resolves to whether the server took the action. */
+  send(action: Action): Promise<boolean> {
+    if (this.#snapshot.gone) return Promise.resolve(false);
+    this.#update({ waiting: [...this.#snapshot.waiting, action], refusal: undefined });
+    const sent = this.#lastSent.then(() => this.#post(action));
+    this.#lastSent = sent;
+    return sent;
+  }
+
+  dismissRefusal(): void {
+    this.#update({ refusal: undefined });
+  }
+
+  /** Stops listening. Actions that wait are still sent. */
+  close(): void {
+    this.#events.close();
+  }
+
+  async #post(action: Action): Promise<boolean> {
+    let failure: Partial<Snapshot> | undefined;
+    try {
+      this.#remember(await post(this.run, action));
+    } catch (error) {
+      failure = failureOf(error);
+    }
+    this.#update({ state: this.#newest, waiting: this.#snapshot.waiting.slice(1), ...failure });
+    return !failure;
+  }
+
+  async #fetchState(): Promise<void> {
+    try {
+      this.#hear(await get("state", this.run));
+    } catch (error) {
+      this.#update(failureOf(error));
+    }
+  }
+
+  #hear(state: RunState): void {
+    this.#remember(state);
+    // This state may include an action that still waits for its answer, and the page would then
+    // show that action twice. It shows with the answer instead.
+    const shown = this.#snapshot.waiting.length ? this.#snapshot.state : this.#newest;
+    this.#update({ state: shown, gone: false });
+  }
+
+  #remember(state: RunState): void {
+    if (!this.#newest || state.revision >= this.#newest.revision) this.#newest = state;
+  }
+
+  #update(change: Partial<Snapshot>): void {
+    this.#snapshot = { ...this.#snapshot, ...change };
+    this.onChange(this.#snapshot);
+  }
+}
+
+function failureOf(error: unknown): Partial<Snapshot> {
+  return error instanceof Refusal ? { refusal: wordsOf(error) } : { gone: true };
+}

@@ -1,0 +1,29 @@
+import { range } from "../../../lib/base/numbers.ts";
+import type { ViewerData } from "../../../lib/display/viewer/data.ts";
+import { eventsAfter } from "../../../lib/image/reel.ts";
+import type { EditInput } from "../../../lib/steps/edit/mod.ts";
+
+/**
+ * The frames in the order that an edit will give them. The next edit counts frames as they are
+ * after this one, so a quick second key press must not wait for the server to know their number.
+ */
+export function rearranged(animation: ViewerData, edit: EditInput): ViewerData {
+  if (!edit.order && !edit.drop) return animation;
+  const { frames, durations, pivots, events } = animation;
+  const dropped = numbersIn(edit.drop) ?? [];
+  const order = (numbersIn(edit.order) ?? range(0, frames.length))
+    .filter((frame) => frame < frames.length && !dropped.includes(frame));
+  if (!order.length) return animation;
+  return {
+    ...animation,
+    frames: order.map((frame) => frames[frame]),
+    durations: order.map((frame) => durations[frame]),
+    pivots: order.map((frame) => pivots[frame]),
+    events: eventsAfter(events, order),
+  };
+}
+
+/** The page writes lists as arrays of numbers, though an edit allows other forms. */
+function numbersIn(list: unknown): number[] | undefined {
+  return Array.isArray(list) ? list : undefined;
+}

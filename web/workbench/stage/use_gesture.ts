@@ -1,0 +1,93 @@
+import { useRef, useState } from "preact/hooks";
+import type { Point } from "../../../lib/image/bitmap.ts";
+import type { EditInput } from "../../../lib/steps/edit/mod.ts";
+import { colorAt, type Frame, useFrames } from "../../shared/frames.ts";
+import type { ArtPointer, Overlay } from "../../viewer/viewer.tsx";
+import type { Bench } from "../bench.ts";
+import { line } from "./line.ts";
+import { pickInk, type Tool } from "./tools.ts";
+
+/** A gesture shows this long after its edit is answered, while the new frame is being decoded. */
+const DECODING_MS = 80;
+
+/** One press of the pointer until its release, which makes one edit. */
+interface Gesture {
+  readonly frame: number;
+  readonly start: Point;
+  last: Point;
+  /** What it has done to the frame so far. */
+  pixels: Overlay;
+  edit?: EditInput;
+}
+
+/** Turns the pointer into edits with a tool, and shows each at once, as an overlay. */
+export function useGesture(
+  bench: Bench,
+  tool: Tool,
+): { onPointer?: (pointer: ArtPointer) => void; overlay: Overlay } {
+  const frames = useFrames(bench.animation);
+  const held = useRef<Gesture | undefined>(undefined);
+  const [shown, setShown] = useState<readonly Gesture[]>([]);
+
+  function begin(pointer: ArtPointer): void {
+    const { frame, event } = pointer;
+    if (event.button !== 0) return;
+    if (tool.paint && event.altKey) return pickInk(bench, pointer);
+    if (tool.press) return tool.press(bench, pointer);
+    bench.goTo(frame);
+    const gesture = { frame, start: pointer, last: pointer, pixels: {} };
+    held.current = gesture;
+    setShown((earlier) => [...earlier, gesture]);
+  }
+
+  function extend(gesture: Gesture, to: Point): void {
+    const { frame, start, last } = gesture;
+    if (tool.paint) {
+      const { width, height } = bench.animation;
+      const ink = tool.paint(bench);
+      const added = line(last, to)
+        .filter(({ x, y }) => x >= 0 && y >= 0 && x < width && y < height)
+        .map(({ x, y }) => [`${x},${y}`, ink]);
+      gesture.pixels = { ...gesture.pixels, ...Object.fromEntries(added) };
+      if (added.length) gesture.edit = { pixels: { [frame]: gesture.pixels } };
+    } else if (tool.drag) {
+      const by = { x: to.x - start.x, y: to.y - start.y };
+      gesture.pixels = shifted(frames[frame], by);
+      gesture.edit = by.x || by.y ? tool.drag(frame, by) : undefined;
+    }
+    gesture.last = to;
+    setShown((all) => [...all]);
+  }
+
+  async function finish(gesture: Gesture): Promise<void> {
+    held.current = undefined;
+    if (gesture.edit) await bench.edit(gesture.edit);
+    setTimeout(() => setShown((all) => all.filter((one) => one !== gesture)), DECODING_MS);
+  }
+
+  function onPointer(pointer: ArtPointer): void {
+    if (pointer.type === "down") begin(pointer);
+    const gesture = held.current;
+    if (!gesture) return;
+    extend(gesture, pointer);
+    if (pointer.type === "up") finish(gesture);
+  }
+
+  const onThisFrame = shown.filter(({ frame }) => frame === bench.frame);
+  return {
+    onPointer: tool.paint || tool.press || tool.drag ? onPointer : undefined,
+    overlay: Object.assign({}, ...onThisFrame.map(({ pixels }) => pixels)),
+  };
+}
+
+/** The pixels that change when a frame is shifted. */
+function shifted(frame: Frame, by: Point): Overlay {
+  const changed: Record<string, string> = {};
+  for (let y = 0; y < frame.pixels.height; y++) {
+    for (let x = 0; x < frame.pixels.width; x++) {
+      const color = colorAt(frame, x - by.x, y - by.y);
+      if (color !== colorAt(frame, x, y)) changed[`${x},${y}`] = color ?? "clear";
+    }
+  }
+  return changed;
+}
