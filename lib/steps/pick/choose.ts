@@ -1,4 +1,5 @@
 import { InputError } from "../../base/errors.ts";
+import { createMemo } from "../../base/memo.ts";
 import { mean, median } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
 import { type ClipFacts, SOURCES } from "../motion/mod.ts";
@@ -26,6 +27,8 @@ const DRAWN_COLORS = 64;
 /** A loop whose subject ends this many radii from where it began jumps back visibly. */
 const VISIBLE_TRAVEL = 0.25;
 
+const lastSimilarity = createMemo<SelfSimilarity>();
+
 /** Chooses frames from previews whose alpha marks the subject. */
 export function choose(
   previews: readonly Bitmap[],
@@ -40,7 +43,7 @@ export function choose(
   const most = options.pingpong ? (options.frames >> 1) + 1 : options.frames;
   if (whole) return allOf(lengths, mode, asDrawn ? Infinity : most, options);
   const { kind } = SOURCES[source];
-  const clip = selfSimilarity(previews);
+  const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
   const drawn = previews.every(hasFewColors) ||
     kind === "drawn" && previews.some((_, t) => t > 0 && clip.same(0, t));
   const found = mode === "loop" ? findCycle(clip, drawn) : findAction(clip, drawn);

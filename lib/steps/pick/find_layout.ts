@@ -1,4 +1,6 @@
+import { crc32 } from "node:zlib";
 import { InputError } from "../../base/errors.ts";
+import { createMemo } from "../../base/memo.ts";
 import { minBy } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { boundsOf, unionOf } from "../../image/geometry.ts";
@@ -43,8 +45,10 @@ export function findLayout(
   return { grid, notes: found.note ? [found.note, ...notes] : notes };
 }
 
+const lastMatch = createMemo<ReturnType<typeof locateSprite>>();
+
 function fromSprite(first: Bitmap, box: Box, sprite: Bitmap): Found {
-  const match = locateSprite(first, box, sprite);
+  const match = lastMatch(sprite, [box, crc32(first.data)], () => locateSprite(first, box, sprite));
   if (match.misfit > NOT_THERE) {
     const cell = Math.max(box.width, box.height) / Math.max(sprite.width, sprite.height);
     const note = "The sprite was not found in the clip's first frame, so the subject was scaled " +

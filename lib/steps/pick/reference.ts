@@ -2,6 +2,7 @@
 // They do not depend on `pick`, so picking one frame differently cannot change another.
 
 import { InputError } from "../../base/errors.ts";
+import { createMemo } from "../../base/memo.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import { boundsOf } from "../../image/geometry.ts";
 import { cutOut, learnBackdrop } from "../../vision/backdrop/cut_out.ts";
@@ -39,6 +40,8 @@ export interface Survey {
 /** Each clip's last survey and the options that it holds for, so that another pick is quick. */
 const SURVEYS = new WeakMap<Clip, { settings: string; survey: Survey }>();
 
+const lastPreviews = createMemo<Bitmap[]>();
+
 /** Finds the reference of a clip, or takes it from the last call if only `pick` differs. */
 export async function surveyClip(
   clip: Clip,
@@ -64,7 +67,7 @@ async function makeSurvey(
   const hints = {
     colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
   };
-  const previews = cutOut(clip.previews, hints);
+  const previews = lastPreviews(clip, hints, () => cutOut(clip.previews, hints));
   if (!previews.some(boundsOf)) {
     throw new InputError("No subject stands out in the clip. It needs a plain backdrop, or alpha.");
   }

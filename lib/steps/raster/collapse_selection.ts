@@ -1,5 +1,6 @@
 // Collapses each picked frame so that it does not depend on which other frames were picked.
 
+import { createMemo } from "../../base/memo.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
@@ -7,31 +8,26 @@ import { type Collapsed, collapseReference } from "../../vision/cells/collapse.t
 import type { PaletteRule } from "../../vision/cells/palette.ts";
 import { type FollowedGrid, followGrid } from "../../vision/grid/follow_grid.ts";
 import { spriteOf } from "../motion/mod.ts";
-import type { Reference, Selection } from "../pick/mod.ts";
+import type { Selection } from "../pick/mod.ts";
 import { collapsePlate } from "./collapse_plates.ts";
 
-/** Each reference as it was last collapsed, and by which rule, so that another pick is quick. */
-const COLLAPSED = new WeakMap<Reference, { settings: string; collapsed: Collapsed }>();
-
-const GRIDS = new WeakMap<Reference, FollowedGrid | undefined>();
+const lastCollapsed = createMemo<Collapsed>();
+const lastGrid = createMemo<FollowedGrid | undefined>();
 
 function gridOf({ reference, clip }: Selection): FollowedGrid | undefined {
-  if (!GRIDS.has(reference)) {
-    const { frames, layoutOf } = reference;
-    GRIDS.set(reference, followGrid(frames, frames.map(layoutOf), spriteOf(clip) !== undefined));
-  }
-  return GRIDS.get(reference);
+  const { frames, layoutOf } = reference;
+  const hasSprite = spriteOf(clip) !== undefined;
+  return lastGrid(reference, hasSprite, () => followGrid(frames, frames.map(layoutOf), hasSprite));
 }
 
 function collapsedOf({ reference, clip }: Selection, rule: PaletteRule): Collapsed {
-  const settings = JSON.stringify(rule);
-  const last = COLLAPSED.get(reference);
-  if (last?.settings === settings) return last.collapsed;
   const { frames, layoutOf, previews } = reference;
   const sprite = spriteOf(clip)?.image;
-  const collapsed = collapseReference(frames, frames.map(layoutOf), rule, sprite, previews);
-  COLLAPSED.set(reference, { settings, collapsed });
-  return collapsed;
+  return lastCollapsed(
+    reference,
+    rule,
+    () => collapseReference(frames, frames.map(layoutOf), rule, sprite, previews),
+  );
 }
 
 /** The reference's frames on the grid of the result. */

@@ -1,3 +1,4 @@
+import { createMemo } from "../../base/memo.ts";
 import { minBy } from "../../base/numbers.ts";
 import {
   type Bitmap,
@@ -24,6 +25,8 @@ interface KeyHints {
 
 /** How many frames decide what holds for the whole clip, such as a letterbox. */
 const SAMPLED_FRAMES = 7;
+
+const lastKeyed = createMemo<Keyed>();
 
 /**
  * Separates the subject from the backdrop in frames of one clip. The copies keep every colour, and
@@ -57,16 +60,13 @@ export function learnBackdrop(
   const usual = pictures[pictures.length - 1 >> 1];
   const key = (frame: Bitmap): Keyed => {
     const alike = frame.width === frames[0].width && frame.height === frames[0].height;
-    return keyFrame(frame, alike ? usual : insideLetterbox(frame), colors, blurred);
+    const picture = alike ? usual : insideLetterbox(frame);
+    // A held or looped pose may be one bitmap many times over, and another pick keys it again.
+    return copyOf(
+      lastKeyed(frame, [picture, colors, blurred], () => keyFrame(frame, picture, colors, blurred)),
+    );
   };
-  // A held or looped pose may be one bitmap many times over.
-  const done = new Map<Bitmap, Keyed>();
-  const keyed = frames.map((frame) => {
-    if (done.has(frame)) return copyOf(done.get(frame)!);
-    const own = key(frame);
-    done.set(frame, own);
-    return own;
-  });
+  const keyed = frames.map(key);
   const cutouts = keyed.map(({ cutout }) => cutout);
   settlePockets(cutouts, keyed.map(({ pockets }) => pockets));
   if (keyed.some(({ subject }) => subject)) {
@@ -98,7 +98,7 @@ function settleAgainst(own: Keyed, settled: readonly Keyed[]): Bitmap {
   return own.cutout;
 }
 
-/** A repeated frame needs its own copy: the frames around it decide its pockets. */
+/** Each use of a keyed frame needs its own copy: the frames around it decide its pockets. */
 function copyOf({ cutout, pockets, ...rest }: Keyed): Keyed {
   return {
     ...rest,
