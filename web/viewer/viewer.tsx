@@ -1,8 +1,20 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Layers, ViewerData } from "../../lib/display/viewer/data.ts";
-import { useFrames } from "../shared/frames.ts";
+import { colorAt, useFrames, usePictures } from "../shared/frames.ts";
 import { type Playback, usePlayback } from "../shared/playback.ts";
-import { Still } from "../shared/player.tsx";
+import { useOnScreen, usePixelRatio, useSize } from "../shared/screen.ts";
+import { commandsOf, type Controls, isShortcut } from "./commands.ts";
+import { locate, type Subject } from "./highlight.ts";
+import type { Overlay, Scene } from "./paint.ts";
+import { Palette, Readout, Verdict } from "./panels.tsx";
+import { beside, DEFAULTS, type LayerName, layerNames, zoomsFor } from "./settings.ts";
+import { type Cursor, fittingZoom, Stage, type StageProps } from "./stage.tsx";
+import { Timeline } from "./timeline.tsx";
+import { Shortcuts, Toolbar } from "./toolbar.tsx";
+import css from "./viewer.css" with { type: "text" };
+
+export type { Overlay };
 
 /** What the pointer did, in art pixels. During a drag it may be outside the frame. */
 export interface ArtPointer {
@@ -16,9 +28,6 @@ export interface ArtPointer {
   readonly pressed: boolean;
   readonly event: PointerEvent;
 }
-
-/** Pixels drawn over the current frame, by `"x,y"`: `#rrggbb`, or `clear` to erase. */
-export type Overlay = Readonly<Record<string, string>>;
 
 export interface ViewerProps {
   readonly data: ViewerData;
@@ -40,15 +49,181 @@ export interface ViewerProps {
   readonly globalKeys?: boolean;
 }
 
+const NO_PIXELS: readonly number[] = [];
+
 /** An animation to look at closely. It stands inside `<Themed>`; `--stage-height` sets its size. */
-export function Viewer({ data, playback, toolbar }: ViewerProps) {
-  const own = usePlayback(data, !playback);
+export function Viewer(props: ViewerProps) {
+  const { data, layers, overlay, timeline, globalKeys } = props;
+  const { width, height, loop } = data;
+  const count = data.frames.length;
+  const root = useRef<HTMLDivElement>(null);
+  const stage = useRef<HTMLDivElement>(null);
+
+  const visible = useOnScreen(root);
+  const own = usePlayback(data, visible && !props.playback);
+  const playback = props.playback ?? own;
+  const frame = Math.min(playback.frame, count - 1);
   const frames = useFrames(data);
-  const { frame } = playback ?? own;
+  const pictures = {
+    video: usePictures(layers?.video),
+    mask: usePictures(layers?.mask),
+    redraw: usePictures(layers?.redraw),
+    result: frames,
+  };
+
+  const [settings, setSettings] = useState(DEFAULTS);
+  const [cursor, setCursor] = useState<Cursor>();
+  const [subject, setSubject] = useState<Subject>();
+  const highlight = useMemo(() => locate(subject, data, frames), [subject, data.reasons, frames]);
+  const marked = highlight?.frames ?? [];
+  const lit = highlight?.pixels && (highlight.pixels[frame] ?? NO_PIXELS);
+  const litColor = highlight && subject && "color" in subject ? subject.color : undefined;
+  const litReason = subject && "reason" in subject ? subject.reason : undefined;
+
+  const names = layerNames(layers);
+  const layer = names.includes(settings.layer) ? settings.layer : "result";
+  const shown = settings.sideBySide ? names : [layer];
+  const zooms = zoomsFor(Math.max(width, height) * usePixelRatio());
+  const fitting = fittingZoom(data, shown.length, useSize(stage));
+  const zoom = Math.min(settings.zoom ?? fitting, zooms.at(-1)!);
+
+  const controls: Controls = {
+    playback,
+    count,
+    settings: { ...settings, layer },
+    layers: names,
+    change: (changes) => setSettings((old) => ({ ...old, ...changes })),
+    zoomBy: (direction) => controls.change({ zoom: beside(zooms, zoom, direction) }),
+    nextMarked() {
+      const inOrder = marked.toSorted((a, b) => a - b);
+      if (inOrder.length) playback.seek(inOrder.find((i) => i > frame) ?? inOrder[0]);
+    },
+  };
+  const commands = commandsOf(controls);
+
+  /** Lights a subject up and stops on it. A colour that every frame has plays on. */
+  function show(next: Subject | undefined) {
+    setSubject(next);
+    const found = locate(next, data, frames)?.frames;
+    if (!next || !found) return;
+    if ("reason" in next) playback.seek(found[0]);
+    else if (found.length < count) playback.seek(found.includes(frame) ? frame : found[0]);
+  }
+  const showColor = (color: string | null) =>
+    show(color && color !== litColor ? { color } : undefined);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (!isShortcut(event, root.current!)) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const command = Object.values(commands).find(({ keys }) => keys.includes(key));
+    if (command) command.run();
+    else if (key === "Escape" && settings.help) commands.help.run();
+    else if (key === "Escape" && highlight) show(undefined);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  useLayoutEffect(() => {
+    if (!globalKeys) return;
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  });
+
+  /** A clicked button does not keep the focus, or Space would press it again instead of playing. */
+  function onMouseDown(event: MouseEvent) {
+    if (!(event.target as Element).closest("button:not([draggable=true]), .viewer-stage")) return;
+    event.preventDefault();
+    root.current!.focus({ preventScroll: true });
+  }
+
+  /** A layer's colour in the middle of an art pixel. */
+  function colorIn(name: LayerName, { x, y }: Cursor): string | null {
+    const picture = pictures[name][frame];
+    if (!picture) return null;
+    const cell = picture.canvas.width / width;
+    return colorAt(picture, Math.floor((x + 0.5) * cell), Math.floor((y + 0.5) * cell));
+  }
+  const onPointer: StageProps["onPointer"] = (type, at, event) => {
+    const { x, y } = at;
+    setCursor(x >= 0 && y >= 0 && x < width && y < height ? at : undefined);
+    const color = colorIn("result", at);
+    props.onPointer?.({ type, x, y, frame, color, pressed: event.buttons > 0, event });
+  };
+
+  function sceneOf(name: LayerName): Scene {
+    const isResult = name === "result";
+    const neighbour = (by: number) =>
+      isResult && settings.onion ? frames[loop ? (frame + by + count) % count : frame + by] : undefined;
+    return {
+      width,
+      height,
+      picture: pictures[name][frame],
+      backdrop: settings.backdrop,
+      grid: settings.grid,
+      before: neighbour(-1),
+      after: neighbour(1),
+      overlay: isResult ? overlay : undefined,
+      pivot: settings.pivot ? data.pivots[frame] : undefined,
+      lit,
+    };
+  }
+
   return (
-    <div>
-      {toolbar}
-      <Still frame={frames[frame]} width={data.width} height={data.height} zoom={8} />
+    <div
+      class="viewer"
+      ref={root}
+      role="group"
+      aria-label="Animation viewer"
+      tabIndex={0}
+      onKeyDown={globalKeys ? undefined : onKeyDown}
+      onMouseDown={onMouseDown}
+    >
+      <style>{css}</style>
+      <Toolbar controls={controls} commands={commands} zoom={zoom}>{props.toolbar}</Toolbar>
+      <div class="viewer-body">
+        <div class="viewer-main">
+          <Stage
+            element={stage}
+            scenes={shown.map((name) => [name, sceneOf(name)])}
+            zoom={zoom}
+            cursor={cursor}
+            focus={lit?.length ? { x: lit[0] % width, y: Math.floor(lit[0] / width) } : undefined}
+            drawing={Boolean(props.onPointer)}
+            onPointer={onPointer}
+            onPick={(at) => showColor(colorIn("result", at))}
+            onLeave={() => setCursor(undefined)}
+            onZoom={controls.zoomBy}
+          />
+          <Readout
+            data={data}
+            frame={frame}
+            showPivot={settings.pivot}
+            cursor={cursor}
+            color={cursor ? colorIn(cursor.layer, cursor) : null}
+          />
+          {settings.help && <Shortcuts commands={commands} />}
+        </div>
+        <div class="viewer-timeline-slot">
+          {typeof timeline === "function" ? timeline(marked) : timeline ?? (
+            <Timeline data={data} frames={frames} playback={playback} marked={marked} />
+          )}
+        </div>
+        <div class="viewer-side">
+          <Palette
+            data={data}
+            lit={litColor}
+            highlight={highlight}
+            chosen={props.color}
+            hovered={cursor ? colorIn("result", cursor) : null}
+            onClick={(color) => props.onColor?.(color) || showColor(color)}
+          />
+          <Verdict
+            data={data}
+            lit={litReason}
+            onClick={({ text }) => show(text === litReason ? undefined : { reason: text })}
+          />
+        </div>
+      </div>
     </div>
   );
 }

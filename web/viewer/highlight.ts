@@ -1,0 +1,40 @@
+import type { ViewerData } from "../../lib/display/viewer/data.ts";
+import { type Frame, pixelsOfColor } from "../shared/frames.ts";
+
+/** What the reader asked to see: a colour's pixels, or what a reason of the verdict means. */
+export type Subject = { readonly color: string } | { readonly reason: string };
+
+/** Where a subject is. */
+export interface Highlight {
+  /** The frames that have it. The first is the one to show. */
+  readonly frames: readonly number[];
+  /** By frame, each as `y * width + x`. Absent if the subject is whole frames. */
+  readonly pixels?: Readonly<Record<number, readonly number[]>>;
+}
+
+/** Finds a subject. Nothing, once an edit has removed it. */
+export function locate(
+  subject: Subject | undefined,
+  { reasons }: ViewerData,
+  frames: readonly Frame[],
+): Highlight | undefined {
+  if (!subject) return undefined;
+  if ("reason" in subject) return reasons.find(({ text }) => text === subject.reason);
+  const pixels = frames.map((frame) => pixelsOfColor(frame, subject.color));
+  const having = [...pixels.keys()].filter((i) => pixels[i].length);
+  return having.length ? { frames: having, pixels } : undefined;
+}
+
+/** Such as "3 pixels in frames 2, 5". */
+export function describe({ frames, pixels }: Highlight, count: number): string {
+  const sorted = frames.toSorted((a, b) => a - b);
+  const where = frames.length === count && count > 1
+    ? "every frame"
+    : frames.length > MOST_NAMED
+    ? `${frames.length} frames`
+    : `${frames.length > 1 ? "frames" : "frame"} ${sorted.join(", ")}`;
+  const total = Object.values(pixels ?? {}).reduce((sum, { length }) => sum + length, 0);
+  return total ? `${total} ${total > 1 ? "pixels" : "pixel"} in ${where}` : where;
+}
+
+const MOST_NAMED = 6;
