@@ -35,6 +35,8 @@ export interface Card {
   readonly inputs?: Readonly<Record<string, readonly Bitmap[]>>;
   /** Its files, relative to the report's page. */
   readonly link?: string;
+  /** Its run's folder, if `link` leads elsewhere. */
+  readonly folder?: string;
 }
 
 /** What a card shows of a finished run. */
@@ -42,7 +44,7 @@ export interface Shown {
   readonly frames: readonly Bitmap[];
   readonly durations: readonly number[];
   readonly loop?: boolean;
-  readonly score: Pick<Score, "score" | "verdict" | "reasons">;
+  readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places">;
 }
 
 /** The names of a report's files. */

@@ -1,6 +1,7 @@
 import { type Batch, batchReport } from "../apps/batch/result.ts";
 import type { Comparison } from "../apps/compare/compare.ts";
 import { comparisonReport } from "../apps/compare/report.ts";
+import type { Report } from "../apps/report.ts";
 import { type Study, studyReport } from "../apps/study/result.ts";
 import { sweepReport } from "../apps/sweep/report.ts";
 import type { Sweep } from "../apps/sweep/sweep.ts";
@@ -27,7 +28,8 @@ const VIEWS: Record<string, (result: never) => View> = {
   "score": scoreView,
   "scene": sceneView,
   "tile": tileView,
-  "report": reportView,
+  // A saved page keeps the flags of the command that repeats it.
+  "report": (report: Report) => reportView(report, (reason) => reason),
   "sweep": (sweep: Sweep) => reportView(sweepReport(sweep)),
   "batch": (batch: Batch) => reportView(batchReport(batch)),
   "comparison": (comparison: Comparison) => reportView(comparisonReport(comparison)),

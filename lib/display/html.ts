@@ -2,9 +2,12 @@ import { toHex } from "../image/color.ts";
 import { element, type Markup } from "./markup.ts";
 import { encodePicture } from "./pixels.ts";
 import { ACCENT, type Text, VERDICTS, type View } from "./view.ts";
+import { VIEWER_SCRIPT, viewerElement } from "./viewer/embed.ts";
 
 // Inline styles only, and text inherits the page's colour, so a view suits any page and theme.
 
+/** In pixels. */
+const PAGE_MARGIN = 16;
 const SMALL = "font-size:11px;line-height:15px";
 const TONES: Record<Text["tone"], string> = {
   title: "font-size:15px;font-weight:600",
@@ -17,22 +20,30 @@ const TONES: Record<Text["tone"], string> = {
   bad: `font-weight:700;color:${VERDICTS.bad}`,
 };
 
-/** A view as an HTML fragment that needs no script, style sheet or other file. */
+/** A view as an HTML fragment that needs no other file. Only a viewer brings a script. */
 export async function toHtml(view: View): Promise<string> {
-  // Without the classes, Jupyter would typeset whatever stands between two dollar signs.
+  // Without the last two classes, Jupyter would typeset whatever stands between two dollar signs.
   const attributes = {
-    class: "tex2jax_ignore mathjax_ignore",
-    style: "font-size:13px;line-height:19px;padding:6px 0",
+    class: "spritereel tex2jax_ignore mathjax_ignore",
+    style: "font-size:13px;line-height:19px;padding:6px 0;overflow-wrap:break-word",
   };
-  return `${element("div", attributes, await draw(view))}`;
+  return `${element("div", attributes, await draw(view))}${hasViewer(view) ? VIEWER_SCRIPT : ""}`;
+}
+
+function hasViewer(view: View): boolean {
+  if (view.type === "grid") return view.rows.flat().some(hasViewer);
+  return view.type === "viewer" || "items" in view && view.items.some(hasViewer);
 }
 
 async function draw(view: View): Promise<Markup> {
   switch (view.type) {
     case "picture": {
-      const style = "display:block;margin:0;image-rendering:pixelated";
+      const style = "display:block;margin:0;image-rendering:pixelated;" +
+        `max-width:calc(100vw - ${2 * PAGE_MARGIN}px);height:auto`;
       return element("img", { ...await encodePicture(view), alt: view.alt, style });
     }
+    case "viewer":
+      return viewerElement(await view.load(), await draw(view.items[0]));
     case "text": {
       const href = view.link?.split("/").map(encodeURIComponent).join("/");
       return box(TONES[view.tone], href ? element("a", { href }, view.text) : view.text);
@@ -51,14 +62,14 @@ async function draw(view: View): Promise<Markup> {
       return box(
         `display:flex;flex-wrap:wrap;gap:${view.gap}px` +
           (view.wrapAt ? `;max-width:${view.wrapAt}px` : ""),
-        ...(await drawAll(view.items)).map((item) => box("", item)),
+        ...(await drawAll(view.items)).map((item) => box("max-width:100%", item)),
       );
     case "column":
       return box(
         `display:grid;align-content:start;gap:${view.gap}px` +
           (view.wrapAt
             ? `;width:min-content;min-width:${view.wrapAt}px;overflow-wrap:anywhere`
-            : ""),
+            : ";grid-template-columns:minmax(0,1fr)"),
         ...await drawAll(view.items),
       );
     case "grid": {
@@ -70,7 +81,7 @@ async function draw(view: View): Promise<Markup> {
           ...(await drawAll(items)).map((item) => box(cell, item)),
         )
       );
-      return box("", box("display:table", ...await Promise.all(rows)));
+      return box("overflow-x:auto", box("display:table", ...await Promise.all(rows)));
     }
   }
 }
@@ -83,7 +94,8 @@ function box(style: string, ...children: (Markup | string)[]): Markup {
   return element("div", { style }, ...children);
 }
 
-const PAGE_STYLE = "color-scheme:light dark;font-family:system-ui,sans-serif;margin:24px";
+const PAGE_STYLE =
+  `color-scheme:light dark;font-family:system-ui,sans-serif;margin:${PAGE_MARGIN}px`;
 
 /** A view as a whole HTML page that needs no other file. */
 export async function toPage(view: View, title: string): Promise<string> {
@@ -92,7 +104,7 @@ export async function toPage(view: View, title: string): Promise<string> {
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width">${
     element("title", {}, title)
   }</head>
-<body>${await toHtml(view)}</body>
+<body style="margin:0">${await toHtml(view)}</body>
 </html>
 `;
 }

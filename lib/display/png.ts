@@ -58,6 +58,8 @@ async function draw(view: View, wrapAt?: number): Promise<Block> {
       const href = `data:image/png;base64,${(await encodePng(image)).toBase64()}`;
       return { width, height, svg: element("image", { width, height, href }) };
     }
+    case "viewer":
+      return await draw(view.items[0], wrapAt);
     case "text":
       return drawText(view, wrapAt);
     case "rectangle": {

@@ -1,6 +1,7 @@
 import { clamp } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { type Rgb, toHex } from "../image/color.ts";
+import type { Embedded } from "./viewer/data.ts";
 
 // Mid tones, so that they read on a white page and on a black one.
 
@@ -16,7 +17,7 @@ export const METER_WIDTH = 200;
 const PLOT_HEIGHT = 110;
 
 /** Something to look at, as plain data. `toHtml` and `toPng` draw the same tree. */
-export type View = Picture | Text | Rectangle | Stack | Grid;
+export type View = Picture | Text | Rectangle | Stack | Grid | Viewer;
 
 /** A still, or an animation if it has several frames. Transparency shows as a checkerboard. */
 export interface Picture {
@@ -65,6 +66,18 @@ export interface Grid {
   readonly type: "grid";
   readonly rows: readonly (readonly View[])[];
   readonly gap: number;
+}
+
+/** An animation to look at closely. Where scripts do not run, its one item shows instead. */
+export interface Viewer {
+  readonly type: "viewer";
+  readonly items: readonly [View];
+  load(): Promise<Embedded>;
+}
+
+/** The viewer, in place of `fallback`. */
+export function viewer(fallback: View, load: Viewer["load"]): Viewer {
+  return { type: "viewer", items: [fallback], load };
 }
 
 /** One image, about `side` pixels on its longer side. */

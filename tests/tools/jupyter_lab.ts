@@ -95,5 +95,5 @@ export async function startLab(env = {}) {
   }
 
   const owned = stack.move();
-  return { open, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { root, browser, open, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

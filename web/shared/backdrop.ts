@@ -3,7 +3,12 @@ import { blankCanvas } from "./frames.ts";
 import type { Theme } from "./theme.tsx";
 
 /** What can stand behind a sprite, besides a checkerboard. */
-export const FILLS = { white: "#ffffff", black: "#000000", sky: "#7ec0ee", grass: "#4f8f46" } as const;
+export const FILLS = {
+  white: "#ffffff",
+  black: "#000000",
+  sky: "#7ec0ee",
+  grass: "#4f8f46",
+} as const;
 const BOARDS = { light: ["#dcd9d4", "#cbc7c1"], dark: ["#55525f", "#484552"] } as const;
 /** The least side of a checkerboard's square, in device pixels. */
 const LEAST_SQUARE = 8;

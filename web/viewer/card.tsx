@@ -67,7 +67,13 @@ function Gallery({ cards, first, onClose }: GalleryProps) {
   }
 
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose} onKeyDown={onKeyDown} onClick={onClick}>
+    <dialog
+      ref={dialog}
+      aria-label={title}
+      onClose={onClose}
+      onKeyDown={onKeyDown}
+      onClick={onClick}
+    >
       <header>
         <strong>{title}</strong>
         {cards.length > 1 && (

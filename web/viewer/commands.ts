@@ -27,7 +27,11 @@ export type Commands = ReturnType<typeof commandsOf>;
 
 export function commandsOf(controls: Controls) {
   const { playback, count, settings, layers, change, zoomBy, nextMarked } = controls;
-  const command = (label: string, keys: string[], run: () => void): Command => ({ label, keys, run });
+  const command = (label: string, keys: string[], run: () => void): Command => ({
+    label,
+    keys,
+    run,
+  });
   const toggle = (name: "grid" | "onion" | "pivot" | "sideBySide" | "help") => () =>
     change({ [name]: !settings[name] });
   const speedBy = (direction: number) => () =>

@@ -154,6 +154,13 @@ function Picture(props: { scene: Scene; label: string; scale: number; ratio: num
   );
   const style = { width: `${width / ratio}px`, height: `${height / ratio}px` };
   return (
-    <canvas ref={canvas} role="img" aria-label={label} width={width} height={height} style={style} />
+    <canvas
+      ref={canvas}
+      role="img"
+      aria-label={label}
+      width={width}
+      height={height}
+      style={style}
+    />
   );
 }

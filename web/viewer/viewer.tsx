@@ -153,7 +153,9 @@ export function Viewer(props: ViewerProps) {
   function sceneOf(name: LayerName): Scene {
     const isResult = name === "result";
     const neighbour = (by: number) =>
-      isResult && settings.onion ? frames[loop ? (frame + by + count) % count : frame + by] : undefined;
+      isResult && settings.onion
+        ? frames[loop ? (frame + by + count) % count : frame + by]
+        : undefined;
     return {
       width,
       height,
@@ -204,9 +206,11 @@ export function Viewer(props: ViewerProps) {
           {settings.help && <Shortcuts commands={commands} />}
         </div>
         <div class="viewer-timeline-slot">
-          {typeof timeline === "function" ? timeline(marked) : timeline ?? (
-            <Timeline data={data} frames={frames} playback={playback} marked={marked} />
-          )}
+          {typeof timeline === "function"
+            ? timeline(marked)
+            : timeline ?? (
+              <Timeline data={data} frames={frames} playback={playback} marked={marked} />
+            )}
         </div>
         <div class="viewer-side">
           <Palette
@@ -215,12 +219,14 @@ export function Viewer(props: ViewerProps) {
             highlight={highlight}
             chosen={props.color}
             hovered={cursor ? colorIn("result", cursor) : null}
-            onClick={(color) => props.onColor?.(color) || showColor(color)}
+            onClick={(color) =>
+              props.onColor?.(color) || showColor(color)}
           />
           <Verdict
             data={data}
             lit={litReason}
-            onClick={({ text }) => show(text === litReason ? undefined : { reason: text })}
+            onClick={({ text }) =>
+              show(text === litReason ? undefined : { reason: text })}
           />
         </div>
       </div>

@@ -54,6 +54,7 @@ export function sweepReport({ cells, failed }: Sweep, saved = false): Report {
     facts: [label],
     outcome: { ...animation, status: "done" as const },
     link: saved ? recipeName(rank) : undefined,
+    folder: saved && rank === 1 ? "best/" : undefined,
   }));
   const failures = failed.map(({ label, error }) => ({
     label,

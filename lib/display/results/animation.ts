@@ -1,11 +1,22 @@
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
-import type { Clip, Run } from "../../chain/results.ts";
+import type { Animation, Clip, Run } from "../../chain/results.ts";
 import { describeEdit } from "../../steps/edit/mod.ts";
 import { SOURCES } from "../../steps/motion/mod.ts";
-import { captioned, column, row, strip, swatches, text, type View } from "../view.ts";
+import {
+  captioned,
+  column,
+  playing,
+  row,
+  strip,
+  swatches,
+  text,
+  type View,
+  viewer,
+} from "../view.ts";
+import { layersOf, viewerData } from "../viewer/data.ts";
 import { LARGE, MOST_IN_STRIP, noteLines, sample, SMALL } from "./parts.ts";
-import { flickerView, onionView, player } from "./playback.ts";
+import { flickerView, onionView, player, withRest } from "./playback.ts";
 import { rigView } from "./rig.ts";
 import { reasonLines, verdictLine } from "./score.ts";
 
@@ -31,23 +42,26 @@ export function clipView(clip: Clip): View {
   ]);
 }
 
-/** The animation playing beside its onion skin and flicker map; its verdict, palette and frames. */
-export function animationView(animation: Run): View {
+/** The viewer, or else the animation with its onion skin, flicker, verdict, frames and palette. */
+export function animationView(animation: Run & Partial<Animation>): View {
   const { frames, durations, loop, palette, score, provenance: { motion, redraw }, recipe } =
     animation;
   const { width, height } = frames[0], seconds = +(sum(durations) / 1000).toFixed(2);
   const title = `${count(frames.length, "frame")} of ${width}×${height}, ` +
     `${loop ? "looping in" : "playing once in"} ${seconds} s`;
-  return column([
+  const pictures = column([
     row([
-      player(animation, LARGE),
+      playing(frames, withRest(animation), LARGE, "The animation, playing"),
       onionView(animation, LARGE),
       flickerView(animation, LARGE),
     ], 12),
+    column([verdictLine(score), ...reasonLines(score)], 2),
+    strip(frames, Math.max(width, height) > 48 ? 144 : 108),
+    captioned(swatches(palette), `One palette for every frame: ${count(palette.length, "colour")}`),
+  ]);
+  return column([
     column([
       text(title, "title"),
-      verdictLine(score),
-      ...reasonLines(score),
       text(
         `Motion from ${SOURCES[motion].label}, ${
           redraw === "krea" ? "redrawn by Krea" : "not redrawn"
@@ -56,7 +70,10 @@ export function animationView(animation: Run): View {
       ...noteLines(recipe.edits?.map((edit) => `Edit: ${describeEdit(edit)}`)),
       ...noteLines(animation.notes),
     ], 2),
-    strip(frames, Math.max(width, height) > 48 ? 144 : 108),
-    captioned(swatches(palette), `One palette for every frame: ${count(palette.length, "colour")}`),
+    viewer(pictures, async () => ({
+      title,
+      data: await viewerData(animation),
+      layers: animation.selection && await layersOf(animation.selection, animation),
+    })),
   ]);
 }

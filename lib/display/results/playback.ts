@@ -6,7 +6,8 @@ import type { Bitmap } from "../../image/bitmap.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/measure/difference.ts";
 import { heatMap, onionSkin } from "../overlays.ts";
-import { captioned, picture, playing, type View } from "../view.ts";
+import { captioned, picture, playing, type View, viewer } from "../view.ts";
+import { viewerData } from "../viewer/data.ts";
 import { sample } from "./parts.ts";
 
 /** Any result that has frames to look at. */
@@ -58,14 +59,18 @@ export function withRest(
   return durations.map((ms, i) => !loop && i === durations.length - 1 ? ms + REST_MS : ms);
 }
 
-/** A result, playing. */
+/** A result, playing. A click opens an animation in the viewer. */
 export function player(
   result: WithFrames,
   side: number,
   alt = `The ${result?.kind}, playing`,
 ): View {
   const { frames, durations } = playbackOf(result);
-  return playing(frames, durations, side, alt);
+  const plain = playing(frames, durations, side, alt);
+  if (result.kind !== "animation") return plain;
+  const room = side / Math.max(frames[0].width, frames[0].height);
+  const cardZoom = Math.floor(room) || room;
+  return viewer(plain, async () => ({ title: alt, data: await viewerData(result), cardZoom }));
 }
 
 /** The onion skin, with its legend. */

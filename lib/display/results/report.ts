@@ -1,7 +1,9 @@
 import type { Card, Report, Section } from "../../apps/report.ts";
 import { count } from "../../base/phrases.ts";
 import type { History } from "../../output/history.ts";
-import { captioned, card, column, playing, row, text, type View } from "../view.ts";
+import { inOptions } from "../../steps/verdict/advice.ts";
+import { captioned, card, column, playing, row, text, type View, viewer } from "../view.ts";
+import { viewerData } from "../viewer/data.ts";
 import { withRest } from "./playback.ts";
 import { verdictLine } from "./score.ts";
 
@@ -9,13 +11,19 @@ import { verdictLine } from "./score.ts";
 const SIDE = 192;
 const INPUT_FRAME_MS = 100;
 
+/** Puts the verdict's advice in the reader's terms. */
+type Reword = (reason: string) => string;
+
 /** A report: its sections, each a wrapping row of cards. */
-export function reportView({ title, remarks = [], sections }: Report): View {
+export function reportView(
+  { title, remarks = [], sections }: Report,
+  reword: Reword = inOptions,
+): View {
   const head = column([text(title, "title"), ...remarks.map((line) => text(line))], 4);
-  return column([head, ...sections.map(sectionView)], 20);
+  return column([head, ...sections.map((one) => sectionView(one, reword))], 20);
 }
 
-function sectionView({ title, cards, remarks = [] }: Section): View {
+function sectionView({ title, cards, remarks = [] }: Section, reword: Reword): View {
   // One zoom for all, so that a character is the same size whatever margin a run has.
   const widths = cards.map(({ outcome }) =>
     outcome.status === "done" ? outcome.frames[0].width : 1
@@ -23,12 +31,16 @@ function sectionView({ title, cards, remarks = [] }: Section): View {
   const zoom = Math.max(1, Math.floor(SIDE / Math.max(...widths)));
   return column([
     ...title ? [text(title, "title")] : [],
-    row(cards.map((one) => cardView(one, zoom)), 16),
+    row(cards.map((one) => cardView(one, zoom, reword)), 16),
     ...remarks.map((line) => text(line)),
   ], 6);
 }
 
-function cardView({ label, outcome, facts = [], inputs = {}, link }: Card, zoom: number): View {
+function cardView(
+  { label, outcome, facts = [], inputs = {}, link, folder }: Card,
+  zoom: number,
+  reword: Reword,
+): View {
   const pictures = Object.entries(inputs).map(([name, frames]) => {
     const side = Math.max(frames[0].width, frames[0].height);
     const durations = frames.map(() => INPUT_FRAME_MS);
@@ -36,13 +48,19 @@ function cardView({ label, outcome, facts = [], inputs = {}, link }: Card, zoom:
   });
   return card([
     link ? { ...text(label), link } : text(label),
-    ...outcomeViews(outcome, label, zoom),
+    ...outcomeViews(outcome, label, zoom, reword),
     ...pictures.length ? [row(pictures, 4)] : [],
     ...facts.map((fact) => text(fact, "label")),
+    ...folder ? [{ ...text(`Files: ${folder}`), link: folder }] : [],
   ]);
 }
 
-function outcomeViews(outcome: Card["outcome"], label: string, zoom: number): View[] {
+function outcomeViews(
+  outcome: Card["outcome"],
+  label: string,
+  zoom: number,
+  reword: Reword,
+): View[] {
   if (outcome.status === "failed") return [text("failed", "bad"), text(outcome.error, "label")];
   if (outcome.status === "not run") {
     const [first, ...more] = outcome.needs;
@@ -53,9 +71,12 @@ function outcomeViews(outcome: Card["outcome"], label: string, zoom: number): Vi
   const { frames, score } = outcome;
   const { width, height } = frames[0];
   return [
-    playing(frames, withRest(outcome), zoom * Math.max(width, height), label),
+    viewer(
+      playing(frames, withRest(outcome), zoom * Math.max(width, height), label),
+      async () => ({ title: label, data: await viewerData(outcome, reword), cardZoom: zoom }),
+    ),
     verdictLine(score),
-    ...score.reasons.map((reason) => text(reason, "label")),
+    ...score.reasons.map((reason) => text(reword(reason), "label")),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { inOptions } from "../../steps/verdict/advice.ts";
 import type { Measures, Score } from "../../steps/verdict/score.ts";
 import { column, grid, text, type View } from "../view.ts";
 
@@ -36,5 +37,5 @@ export function verdictLine({ verdict, score }: Pick<Score, "verdict" | "score">
 
 /** What is wrong and what to try, one a line. */
 export function reasonLines({ reasons }: Score): View[] {
-  return reasons.map((reason) => text(`• ${reason}`));
+  return reasons.map((reason) => text(`• ${inOptions(reason)}`));
 }

@@ -1,11 +1,18 @@
 // What the viewer in the browser is given. It is plain JSON.
 
-import type { Run } from "../../chain/results.ts";
-import type { Point } from "../../image/bitmap.ts";
+import sharp from "sharp";
+import { clamp } from "../../base/numbers.ts";
+import type { Run, Selection } from "../../chain/results.ts";
+import { type Bitmap, colorsOf, mapPixels, type Point } from "../../image/bitmap.ts";
 import { toHex } from "../../image/color.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
+import { crop, mirror } from "../../image/geometry.ts";
 import type { FrameEvent } from "../../image/reel.ts";
-import type { Verdict } from "../../steps/verdict/score.ts";
+import { resizeNearest } from "../../image/resize.ts";
+import { plate } from "../../steps/pick/plate.ts";
+import { inOptions } from "../../steps/verdict/advice.ts";
+import type { Place } from "../../steps/verdict/places.ts";
+import type { Score, Verdict } from "../../steps/verdict/score.ts";
 
 /** An animation to look at. */
 export interface ViewerData {
@@ -25,11 +32,8 @@ export interface ViewerData {
 }
 
 /** A reason of the verdict, with the frames and pixels that it means. */
-export interface Reason {
+export interface Reason extends Place {
   readonly text: string;
-  readonly frames: readonly number[];
-  /** By frame, each as `y * width + x`. */
-  readonly pixels?: Readonly<Record<number, readonly number[]>>;
 }
 
 /**
@@ -38,9 +42,31 @@ export interface Reason {
  */
 export type Layers = Partial<Record<"video" | "mask" | "redraw", readonly (string | null)[]>>;
 
-/** An animation as the viewer takes it. */
-export async function viewerData(run: Run): Promise<ViewerData> {
-  const { frames, durations, pivots, loop, events, palette, score } = run;
+/** What the viewer's element holds. */
+export interface Embedded {
+  readonly title: string;
+  readonly data: ViewerData;
+  readonly layers?: Layers;
+  /** Makes it a card, which plays at this zoom and opens the viewer on a click. */
+  readonly cardZoom?: number;
+}
+
+/** A run, or the less that a report knows of one. */
+export type Viewable =
+  & Pick<Run, "frames" | "durations">
+  & Partial<Pick<Run, "pivots" | "loop" | "events">>
+  & { readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places"> };
+
+/** Layers are stored in notebooks, so they have few pixels an art pixel, and a longest side. */
+const MOST_LAYER_CELL = 4;
+const LAYER_SIDE = 256;
+
+/** An animation as the viewer takes it. `reword` puts the verdict's advice in the reader's terms. */
+export async function viewerData(
+  { frames, durations, pivots = [], loop = true, events = [], score }: Viewable,
+  reword: (reason: string) => string = inOptions,
+): Promise<ViewerData> {
+  const { verdict, reasons, places } = score;
   return {
     width: frames[0].width,
     height: frames[0].height,
@@ -49,9 +75,54 @@ export async function viewerData(run: Run): Promise<ViewerData> {
     pivots,
     loop,
     events,
-    palette: palette.map(toHex),
-    verdict: score.verdict,
+    palette: colorsOf(...frames).map(toHex),
+    verdict,
     score: score.score,
-    reasons: score.reasons.map((text) => ({ text, frames: [] })),
+    reasons: reasons.map((reason, i) => ({ text: reword(reason), frames: [], ...places?.[i] })),
   };
+}
+
+/** What lies behind each of a run's frames, in their edited order, direction and canvas. */
+export async function layersOf(selection: Selection, run: Run): Promise<Layers> {
+  const { clip, frames, layouts, grid, redrawn, key } = selection;
+  const { baked, edited: { origins } } = run.provenance;
+  // Finished art has nothing behind it, and baked edits no longer say which frame was which.
+  if (clip.asDrawn || baked) return {};
+  const cell = clamp(
+    Math.floor(LAYER_SIDE / Math.max(grid.width, grid.height)),
+    1,
+    MOST_LAYER_CELL,
+  );
+  const layer = (draw: (index: number) => Bitmap, lossless = false): Promise<(string | null)[]> =>
+    Promise.all(
+      origins.map((index) =>
+        index < 0 ? null : webpUrl(asEdited(draw(index), run, cell), lossless)
+      ),
+    );
+  const [video, mask, redraw] = await Promise.all([
+    layer((i) => plate(frames[i], layouts[i], { cell, fill: key.color, repaint: false })),
+    layer((i) => {
+      const white = mapPixels(frames[i], (word) => word >>> 24 ? 0xffffffff : 0);
+      return plate(white, layouts[i], { cell, fill: [0, 0, 0], repaint: true });
+    }, true),
+    redrawn &&
+    layer((i) => resizeNearest(redrawn.frames[i], grid.width * cell, grid.height * cell)),
+  ]);
+  return { video, mask, redraw };
+}
+
+function asEdited(image: Bitmap, { recipe }: Run, cell: number): Bitmap {
+  for (const { canvas, flip } of recipe.edits ?? []) {
+    if (canvas) {
+      image = crop(image, { x: 0, y: 0, width: canvas[0] * cell, height: canvas[1] * cell });
+    }
+    if (flip) image = mirror(image);
+  }
+  return image;
+}
+
+async function webpUrl({ width, height, data }: Bitmap, lossless: boolean): Promise<string> {
+  const file = await sharp(data, { raw: { width, height, channels: 4 } })
+    .webp({ lossless, quality: 80, effort: 2, smartSubsample: true }).toBuffer();
+  return `data:image/webp;base64,${file.toString("base64")}`;
 }

@@ -14,7 +14,7 @@ import { TARGETS } from "../../recipe/targets.ts";
 import { describeEdit } from "../../steps/edit/mod.ts";
 import { optionsFor } from "../../steps/mod.ts";
 import { type PickOptions, pickStep } from "../../steps/pick/mod.ts";
-import { type Layers, type ViewerData, viewerData } from "../viewer/data.ts";
+import { type Layers, layersOf, type ViewerData, viewerData } from "../viewer/data.ts";
 import { codeFor, commandFor, controlsFor, withChanges } from "./controls.ts";
 import type { Filmstrip, RunState, TakeCard } from "./protocol.ts";
 import type { Session } from "./session.ts";
@@ -74,7 +74,7 @@ export async function sessionLayers(session: Session): Promise<Layers | null> {
   const { run } = session;
   // A later release may pick other frames than the one that made the run.
   const fits = selection && isDeepStrictEqual(selection.picked, run.provenance.picked);
-  return fits ? {} : null;
+  return fits ? await layersOf(selection, run) : null;
 }
 
 /** A run's takes, oldest first. */

@@ -89,3 +89,16 @@ export function adviceFor(fault: Fault, origin: Origin): string {
   };
   return `try ${[...new Set(tips[fault].filter(Boolean))].slice(0, MOST_TIPS).join(", or ")}`;
 }
+
+/** A flag in advice, with its value if it has one. */
+const FLAG = /--(no-)?([a-z-]+)(?: (\d[\d.]*|base|pos|scale|once)\b)?/g;
+
+/** A reason for someone who writes options and not flags: `--no-hold` becomes `{ hold: false }`. */
+export function inOptions(reason: string): string {
+  return reason.replace("animate --video", "animate({ video })")
+    .replace(FLAG, (_, no: string | undefined, flag: string, value: string | undefined) => {
+      const name = flag.replaceAll("-", "_");
+      if (value) return `{ ${name}: ${/^\d/.test(value) ? value : `"${value}"`} }`;
+      return no || name === "pingpong" ? `{ ${name}: ${!no} }` : `\`${name}\``;
+    });
+}

@@ -5,6 +5,7 @@ import { measure, type MeasureOptions, type Measures } from "../../vision/measur
 import type { Finding } from "../pick/mod.ts";
 import { adviceFor, type Origin } from "./advice.ts";
 import { BAD, marksOf } from "./faults.ts";
+import { type Place, placeOf } from "./places.ts";
 
 export type { Measures };
 
@@ -19,6 +20,8 @@ export interface Score {
   readonly verdict: Verdict;
   /** What is wrong and the setting to try, the worst first. Empty when the verdict is `good`. */
   readonly reasons: readonly string[];
+  /** For each reason, the frames and pixels that it means. Copies and JSON leave it out. */
+  readonly places?: readonly Place[];
   readonly measures: Measures;
 }
 
@@ -36,7 +39,8 @@ const OPAQUE = "has no transparent backdrop: cut it out with animate --video";
 export function scoreFrames(frames: readonly Bitmap[], options: ScoreOptions): Score {
   check(frames, options);
   const sprite = options.sprite && hardenAlpha(options.sprite);
-  const reading = measure(frames.map(hardenAlpha), { ...options, sprite });
+  const hardened = frames.map(hardenAlpha);
+  const reading = measure(hardened, { ...options, sprite });
   const marks = marksOf(reading, options);
   const faults = marks.filter(({ severity }) => severity >= 1)
     .sort((a, b) => b.severity - a.severity);
@@ -49,12 +53,21 @@ export function scoreFrames(frames: readonly Bitmap[], options: ScoreOptions): S
   const quality = marks.reduce((product, { factor }) => product * factor, 1);
   const measures = Object.entries(reading.measures)
     .map(([name, value]) => [name, value === null ? null : round(value)]);
-  return showable<Score>({
+  const score = showable<Score>({
     kind: "score",
     score: round(low + (high - low) * quality),
     verdict,
     reasons,
     measures: Object.fromEntries(measures),
+  });
+  // Only a viewer asks for the places, and lists of pixels would swamp every record.
+  return Object.defineProperty(score, "places", {
+    get: (): Place[] =>
+      reasons.map((_, i) =>
+        faults[i] && !reading.empty
+          ? placeOf(faults[i].fault, hardened, { ...options, sprite })
+          : { frames: [] }
+      ),
   });
 }
 

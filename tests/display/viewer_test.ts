@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { layersOf, viewerData } from "../../lib/display/viewer/data.ts";
+import { packedPixels } from "../../lib/image/bitmap.ts";
+import { decodeDataUrl } from "../../lib/image/data_url.ts";
+import { resizeNearest } from "../../lib/image/resize.ts";
+import { inOptions } from "../../lib/steps/verdict/advice.ts";
+import { animate } from "../../mod.ts";
+import { spritePath } from "../support/cli.ts";
+
+const recipe = { sprite: spritePath("knight"), action: "walks", frames: 4 };
+
+Deno.test("the mask lies on the result after a flip and a new order", async () => {
+  const run = await animate({ ...recipe, edits: [{ flip: true }, { order: [2, 0, 3] }] });
+  const { mask, video, redraw } = await layersOf(run.selection, run);
+  assert.deepEqual([mask.length, video.length, redraw], [3, 3, undefined]);
+  for (const [i, frame] of run.frames.entries()) {
+    const small = resizeNearest(await decodeDataUrl(mask[i]), frame.width, frame.height);
+    assert.deepEqual(
+      [...packedPixels(small)].map((word) => word === 0xffffffff),
+      [...packedPixels(frame)].map(Boolean),
+    );
+  }
+});
+
+Deno.test("a reason carries its frames and pixels, which records leave out", async () => {
+  const specks = { "1,0": "#000000", "4,0": "#000000", "7,0": "#000000", "10,0": "#000000" };
+  const run = await animate({
+    ...recipe,
+    edits: [{ pixels: { 1: specks, 2: specks, 3: specks } }],
+  });
+  const { frames, pixels } = (await viewerData(run)).reasons.find(({ text }) =>
+    /specks/.test(text)
+  );
+  assert.deepEqual(frames.toSorted(), [1, 2, 3]);
+  assert.deepEqual(pixels[2].toSorted((a, b) => a - b), [1, 4, 7, 10]);
+  assert.doesNotMatch(JSON.stringify(run.score), /places/);
+});
+
+Deno.test("advice in a notebook names options", async () => {
+  assert.equal(
+    inOptions("--no-hold, --denoise 0.3, --palette base, --pingpong, --extra-colors for those"),
+    '{ hold: false }, { denoise: 0.3 }, { palette: "base" }, { pingpong: true }, `extra_colors` for those',
+  );
+  const frozen = await animate({ ...recipe, frames: undefined, pick: [0, 0, 0] });
+  const html = (await frozen[Symbol.for("Jupyter.display")]())["text/html"];
+  assert.match(html, /other frames in `pick`/);
+  assert.doesNotMatch(html, /--pick/);
+});
+
+Deno.test("an output holds the viewer's script once, and stays small", async () => {
+  const run = await animate({ ...recipe, frames: 12 });
+  const html = (await run[Symbol.for("Jupyter.display")]())["text/html"];
+  assert.equal(html.split("</script>").length, 2);
+  assert.ok(html.length < 200_000, `${html.length} characters`);
+});
