@@ -23,7 +23,7 @@ Deno.test("the mask lies on the result after a flip and a new order", async () =
 });
 
 Deno.test("a reason carries its frames and pixels, which records leave out", async () => {
-  const specks = { "1,0": "#000000", "4,0": "#000000", "7,0": "#000000", "10,0": "#000000" };
+  const specks = { "0,0": "#000000", "2,0": "#000000", "0,2": "#000000", "0,4": "#000000" };
   const run = await animate({
     ...recipe,
     edits: [{ pixels: { 1: specks, 2: specks, 3: specks } }],
@@ -31,8 +31,9 @@ Deno.test("a reason carries its frames and pixels, which records leave out", asy
   const { frames, pixels } = (await viewerData(run)).reasons.find(({ text }) =>
     /specks/.test(text)
   );
-  assert.deepEqual(frames.toSorted(), [1, 2, 3]);
-  assert.deepEqual(pixels[2].toSorted((a, b) => a - b), [1, 4, 7, 10]);
+  assert.deepEqual(frames, [1, 2, 3]);
+  const { width } = run.frames[0];
+  assert.deepEqual(pixels[2].toSorted((a, b) => a - b), [0, 2, 2 * width, 4 * width]);
   assert.doesNotMatch(JSON.stringify(run.score), /places/);
 });
 

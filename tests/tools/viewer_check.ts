@@ -8,7 +8,7 @@ import { spritePath } from "../support/cli.ts";
 import { startLab, until } from "./jupyter_lab.ts";
 
 const sprite = spritePath("knight");
-const specks = { "1,1": "#ff00ff", "4,1": "#000000", "1,4": "#000000", "4,4": "#000000" };
+const specks = { "1,1": "#ff00ff", "0,3": "#000000", "0,33": "#000000", "0,35": "#000000" };
 const animation = await reel.animate({
   sprite,
   action: "walks",
@@ -44,7 +44,7 @@ Deno.test("the viewer", async (t) => {
     assert.equal(await page.locator("[data-readout=pixel]").textContent(), "1,1 #ff00ff");
     await page.getByRole("button", { name: "#ff00ff" }).click();
     await page.getByText("3 pixels in frames 1, 2, 3", { exact: false }).first().waitFor();
-    await page.getByRole("button", { name: /loose specks.*pixels in frames 1, 2, 3/ }).click();
+    await page.getByRole("button", { name: /loose specks.*12 pixels in frames 1, 2, 3/ }).click();
     await shows(page, "frame 1");
     await shoot(page, "reason");
     await page.keyboard.press("Escape");
