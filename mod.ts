@@ -8,9 +8,9 @@
  */
 
 import "./lib/display/register.ts";
-import { keepResults } from "./lib/display/kernel.ts";
+import { joinKernel } from "./lib/display/kernel.ts";
 
-keepResults();
+joinKernel();
 
 // The chain, whole and step by step
 export { animate } from "./lib/chain/animate.ts";

@@ -1,3 +1,4 @@
+import { checkpoint } from "../base/cell.ts";
 import { type Showable, showable } from "../base/showable.ts";
 import type { RunOptions, Server } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
@@ -61,7 +62,7 @@ export async function runSteps(
 }
 
 async function runStep(step: AnyStep, state: State, run: RunOptions): Promise<State> {
-  run.signal?.throwIfAborted();
+  await checkpoint(run.signal);
   const recipe = recipeOf(state);
   if (step === motionStep && recipe.best_of > 1 && usedBy(step, recipe).includes("best_of")) {
     return await bestClip(state, run);

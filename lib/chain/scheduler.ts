@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { checkpoint } from "../base/cell.ts";
 import { runCached } from "../comfy/cache/run_cached.ts";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
 import type { Job, RunOptions } from "../comfy/server.ts";
@@ -63,7 +64,7 @@ export async function animateEach<T>(
     });
   }));
   await allVideos;
-  run.signal?.throwIfAborted();
+  await checkpoint(run.signal);
   return outcomes;
 }
 

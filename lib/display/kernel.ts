@@ -1,11 +1,14 @@
 // Talking to Deno's Jupyter kernel: progress in a cell, the stop button, and a cell's result.
 
-import { SpritereelError } from "../base/errors.ts";
+import process from "node:process";
+import { setTimeout as delay } from "node:timers/promises";
+import { setCellFinder } from "../base/cell.ts";
 import { clamp } from "../base/numbers.ts";
 import type { Progress } from "../base/progress.ts";
 import type { MimeBundle } from "../base/showable.ts";
 import type { RunOptions, Server } from "../comfy/server.ts";
 import { toHex } from "../image/color.ts";
+import { CellQueue, notice } from "./cell_queue.ts";
 import { element } from "./markup.ts";
 import { ACCENT, METER_WIDTH, TRACK } from "./view.ts";
 import { watchInterruptEvent } from "./windows_interrupt.ts";
@@ -19,7 +22,7 @@ export type Broadcast = (type: string, content: Record<string, unknown>) => unkn
  */
 export function live(server?: Server): RunOptions {
   if (!inKernel()) return { server, onProgress: () => {}, signal: undefined };
-  return { server, onProgress: progressThrough(Deno.jupyter.broadcast), signal: nextInterrupt() };
+  return { server, onProgress: progressThrough(Deno.jupyter.broadcast), signal: stopButton.signal };
 }
 
 /** Shows progress as one line in the running cell, which the cell's next output replaces. */
@@ -46,24 +49,73 @@ function progressBundle({ step, message, done = 0, total }: Progress): MimeBundl
   return { "text/html": `${line}${bar}`, "text/plain": `${step}: ${message}` };
 }
 
-let current: AbortController | undefined;
+let stopButton = new AbortController();
 
-/** A signal that Jupyter's stop button aborts. */
-function nextInterrupt(): AbortSignal {
-  if (!current) listen();
-  return (current ??= new AbortController()).signal;
+/** Aborts the calls that were given `live`. Later ones get a fresh signal. */
+function abortLiveCalls(reason: Error): void {
+  stopButton.abort(reason);
+  stopButton = new AbortController();
 }
 
-function listen(): void {
+/**
+ * In a kernel, makes the stop button end the running cell, and makes an error or a stop end the
+ * cells that are queued. Does nothing elsewhere.
+ */
+export function joinKernel(): void {
+  if (!inKernel()) return;
+  const cells = followCells();
+  setCellFinder(() => cells.current());
+  onStopButton(() => {
+    const reason = notice("Interrupted. Run the cell again to go on.");
+    cells.stop(reason);
+    abortLiveCalls(reason);
+  });
+  guardResults(kernelHooks(), cells, Deno.jupyter.broadcast);
+}
+
+function onStopButton(interrupt: () => void): void {
   // With no listener SIGINT ends Deno's kernel, and leaves its job running on the server.
   Deno.addSignalListener("SIGINT", interrupt);
   const handle = Deno.build.os === "windows" && Deno.env.get("JPY_INTERRUPT_EVENT");
   if (handle && /^\d+$/.test(handle)) watchInterruptEvent(BigInt(handle), interrupt);
 }
 
-function interrupt(): void {
-  current?.abort(new SpritereelError("Interrupted. Run the cell again to go on."));
-  current = new AbortController();
+/** How Deno 2.9 begins a cell's script, and the script with which it reads a cell's error. */
+const CELL_SCRIPT = /^'use strict'; void 0;/;
+const ERROR_SCRIPT = /^\(function\(object\) \{\s+if \(object instanceof Error\)/;
+
+/**
+ * The kernel has no hook for the start of a cell or for its error, but V8 reports each script that
+ * it compiles. The session is inside this process, and opens no port.
+ */
+function followCells(): CellQueue {
+  const { Session } = process.getBuiltinModule("node:inspector");
+  const session = new Session();
+  session.connect();
+  const roundTrip = (): Promise<unknown> =>
+    new Promise((resolve) => session.post("Runtime.getIsolateId", resolve));
+  const cells = new CellQueue(async () => {
+    // Work on the CPU keeps the stop button's signal waiting, so let the event loop turn.
+    await delay(0);
+    // V8 answers in order: one trip brings the news of a script, and the next its source.
+    await roundTrip();
+    await roundTrip();
+  });
+  const hear = (source: string): void => {
+    if (ERROR_SCRIPT.test(source)) cells.fail();
+    if (CELL_SCRIPT.test(source)) cells.start({ imports: /await import\(.*mod\.ts/.test(source) });
+  };
+  // Enabling lists the scripts so far, which are no news.
+  session.post("Debugger.enable", () => {
+    session.on("Debugger.scriptParsed", ({ params: { scriptId, url } }) => {
+      if (url) return;
+      session.post("Debugger.getScriptSource", { scriptId }, (error, script) => {
+        if (!error) hear(script.scriptSource);
+      });
+    });
+  });
+  session.post("Debugger.setSkipAllPauses", { skip: true });
+  return cells;
 }
 
 function inKernel(): boolean {
@@ -77,23 +129,35 @@ function inKernel(): boolean {
 
 /** The part of Deno's kernel that sends a cell's last value. It is no public API. */
 export interface KernelHooks {
-  broadcastResult?: (...args: unknown[]) => Promise<void>;
+  broadcastResult?: (count: number, result: unknown) => Promise<void>;
 }
-
-const GRACE_MS = 100;
 
 /**
  * Deno 2.9's kernel can report a cell as finished just before it sends the cell's result, and
- * Jupyter then drops that result. A short pause after each result lets it go out first. Does
- * nothing outside the kernel, or in one that lacks the hook.
+ * Jupyter then drops that result. A pause of this many ms lets it go out first.
  */
-export function keepResults(hooks = kernelHooks()): void {
+const GRACE_MS = 100;
+
+/** Sees that a cell's result arrives, unless it is stale. A kernel without the hook is left alone. */
+export function guardResults(
+  hooks: KernelHooks | undefined,
+  cells: CellQueue,
+  broadcast: Broadcast,
+): void {
   const send = hooks?.broadcastResult;
-  if (typeof send !== "function") return;
-  Reflect.set(hooks!, "broadcastResult", async (...args: unknown[]) => {
-    await send.apply(hooks, args);
-    await new Promise((resolve) => setTimeout(resolve, GRACE_MS));
-  });
+  if (!hooks || typeof send !== "function") return;
+  hooks.broadcastResult = async (count, result) => {
+    const skipped = await cells.finish(count);
+    if (skipped) {
+      const { name, message } = skipped;
+      await broadcast("clear_output", { wait: false });
+      await broadcast("error", { ename: name, evalue: message, traceback: [message] });
+    } else {
+      await send.call(hooks, count, result);
+    }
+    await delay(GRACE_MS);
+    cells.end();
+  };
 }
 
 function kernelHooks(): KernelHooks | undefined {

@@ -127,7 +127,8 @@ function finished(animation: Run): Run {
   throw new InputError("This view needs an animation, from `await animate()` or `rasterize()`.");
 }
 
-function shown(view: draw.View, title?: string): Shown {
+/** Makes any view show itself in a cell. */
+export function shown(view: draw.View, title?: string): Shown {
   const whole = title ? draw.column([draw.text(title, "title"), view], 6) : view;
   return showable<Shown>({ kind: "view", view: whole });
 }

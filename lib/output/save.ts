@@ -1,8 +1,10 @@
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { tellCell } from "../base/cell.ts";
 import { digest } from "../base/digest.ts";
 import { type Say, writeOutput } from "../base/files/output.ts";
 import { exists, type Files, inTurn, isSameFile } from "../base/files/write.ts";
+import { count } from "../base/phrases.ts";
 import { inheritEdits, onlyAdds, withOwnChanges } from "../chain/edit.ts";
 import type { Animation, Run, Stored } from "../chain/results.ts";
 import { parseRecipe, readRecipe, recipeText, resolvePaths } from "../recipe/recipe.ts";
@@ -34,8 +36,10 @@ export interface SaveOptions {
  * that is in the folder already is kept as a take, and its edits carry over as far as they fit.
  * Returns what was saved, with those edits.
  */
-export function save<T extends Run>(animation: T, folder: string): Promise<T> {
-  return saveRun(animation, folder);
+export async function save<T extends Run>(animation: T, folder: string): Promise<T> {
+  const saved = await saveRun(animation, folder);
+  await tellCell(`Saved ${count(saved.frames.length, "frame")} to ${folder}`);
+  return saved;
 }
 
 /** `save()` with the options that commands have. */

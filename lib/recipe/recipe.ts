@@ -1,4 +1,5 @@
 import { basename, dirname, relative, resolve, sep } from "node:path";
+import { tellCell } from "../base/cell.ts";
 import { InputError } from "../base/errors.ts";
 import { readHead, readJson } from "../base/files/read.ts";
 import { decodeText } from "../base/files/text.ts";
@@ -77,6 +78,7 @@ export async function saveRecipe(recipe: RecipeInput, path: string): Promise<voi
     throw new InputError(`${path} is the recipe's own ${key}. Save the recipe under another name.`);
   }
   await writeFiles(folder, { [basename(path)]: recipeText(checked, folder) });
+  await tellCell(`Saved the recipe to ${path}`);
 }
 
 /** The text of a recipe file in `folder`. Its paths are relative, so a project can move. */

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/cell.ts";
 import { InputError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
 import { inspector, modelsOf, type Need } from "../../chain/needs.ts";
@@ -91,6 +92,7 @@ export async function compare(
             .then((frames) => scored(frames, character)).catch((error) => reported(error, run))
           : { status: "not run", needs: needs[i] },
       );
+      await checkpoint(run.signal);
     }
     rows[i] = { id, family, title, outcomes };
   }

@@ -3,6 +3,7 @@ import type { Say } from "../../base/files/output.ts";
 import { range } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Need } from "../../chain/needs.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
 import { NO_SERVER } from "../animate_if_able.ts";
 import { type Card, type Report, type ReportFiles, saveReport } from "../report.ts";
 import type { Approach } from "./approach.ts";
@@ -105,7 +106,9 @@ export function comparisonReport(comparison: Comparison): Report {
       const card = { label: id, facts: [title, ...approach ? [costOf(approach, character)] : []] };
       if (outcome.status === "failed") return { ...card, outcome };
       if (outcome.status === "not run") {
-        const needs = outcome.needs.map(({ name }) => name);
+        // Without a server to ask, no model file is known to be missing.
+        const lacking = outcome.needs.includes(NO_SERVER) ? [NO_SERVER] : outcome.needs;
+        const needs = lacking.map(({ name }) => name);
         const inputs = approach && inputsOf(approach, character);
         return { ...card, inputs, outcome: { ...outcome, needs } };
       }
@@ -117,7 +120,9 @@ export function comparisonReport(comparison: Comparison): Report {
   }));
   const needs = allNeeds(comparison);
   // Without a server, nobody knows which of the files are there.
-  const title = needs.includes(NO_SERVER) ? "What these need" : "Missing on the server";
+  const title = needs.includes(NO_SERVER)
+    ? "What these need, which you may have already"
+    : "Missing on the server";
   const remarks = needs.map(({ name, fix }) => `${name}: ${fix}`);
   return {
     kind: "report",
@@ -127,12 +132,14 @@ export function comparisonReport(comparison: Comparison): Report {
   };
 }
 
-function costOf(approach: Approach, character: Character): string {
+/** The jobs that an approach sends for one character, and their size. */
+export function costOf(approach: Approach, character: Character): string {
   const { width, height, boxes } = sheetLayout(approach, character);
   return `${count(character.poses.length / boxes.length, "job")} of ${width}×${height}`;
 }
 
-function inputsOf({ feed, cut }: Approach, character: Character): Card["inputs"] {
+/** The pictures that an approach is given, by name, at a size for the screen. */
+export function inputsOf({ feed, cut }: Approach, character: Character): Record<string, Bitmap[]> {
   const sheet = { cut, cell: cut === "frame" ? 3 : 1 };
   return Object.fromEntries(
     Object.values(feed).map((name) => {

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/cell.ts";
 import { InputError } from "../../base/errors.ts";
 import { range } from "../../base/numbers.ts";
 import type { Clip } from "../../chain/results.ts";
@@ -23,6 +24,7 @@ export async function simulateVideo(
       `simulateVideo takes a clip of the puppet and a level of ${Object.keys(WEAR).join(", ")}.`,
     );
   }
+  await checkpoint();
   const { grid, key, sprite } = start, frames = await clip.frames(range(0, clip.previews.length));
   const poses = cutOut(frames, { colors: [...sprite.palette, ...extraColors ?? []] })
     .map((frame) => paste(createBitmap(grid, grid), resizeNearest(frame, grid, grid)));

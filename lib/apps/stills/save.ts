@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from "node:path";
+import { tellCell } from "../../base/cell.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { writeOutput } from "../../base/files/output.ts";
 import { encodePng } from "../../image/codec.ts";
@@ -24,6 +25,7 @@ export async function saveStill(still: Still, path: string): Promise<void> {
     ownerOf: () => `still ${basename(path)}`,
     mayReplace: () => true,
   });
+  await tellCell(`Saved the ${still.kind} to ${path}`);
 }
 
 /** Where the 3×3 preview of the tile at `path` goes. */

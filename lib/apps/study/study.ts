@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/cell.ts";
 import { InputError, SpritereelError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
 import { failure } from "../../chain/outcome.ts";
@@ -57,6 +58,8 @@ export async function runStudies(
       message: `simulating ${trial.design.id}: ${trial.arm.label}`,
     });
     outcomes.set(trial, await onSimulation(trial, wear, run, share).catch(armFailure));
+    // An arm that was stopped has not failed: the study is unfinished.
+    await checkpoint(run.signal);
   }
   return designs.map((design) => {
     const { id, group, title, expectation } = design;
@@ -139,7 +142,7 @@ function measured(output: ArmOutput): Measured & { status: "done" } {
   return { status: "done", ...output, colors: colorsOf(...output.frames).length };
 }
 
-/** An arm may fail on its own. An interruption or a bug ends the study. */
+/** An arm may fail on its own. A bug ends the study. */
 function armFailure(error: unknown): ArmOutcome {
   if (error instanceof SpritereelError) return failure(error);
   throw error;

@@ -1,3 +1,4 @@
+import { checkpoint } from "../../base/cell.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import type { Claim, Job, JobCache, Server } from "../server.ts";
@@ -15,7 +16,7 @@ export async function runCached(
   job: Job,
   options: CallOptions = {},
 ): Promise<Uint8Array[]> {
-  options.signal?.throwIfAborted();
+  await checkpoint(options.signal);
   const { cache } = server;
   let kept = await soundEntry(cache, job);
   await using claim = kept ? undefined : await cache.claim?.(job, options);

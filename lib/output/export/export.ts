@@ -1,4 +1,5 @@
 import { basename, join, resolve } from "node:path";
+import { tellCell } from "../../base/cell.ts";
 import { readLedger } from "../../base/files/ledger.ts";
 import { checkOutput, type Output, type Say, writeOutput } from "../../base/files/output.ts";
 import type { Files } from "../../base/files/write.ts";
@@ -41,6 +42,7 @@ export async function exportAnimations(
   options: ExportOptions,
 ): Promise<void> {
   await writeExport(animations, folder, options);
+  await tellCell(`Exported to ${folder}`);
 }
 
 /** `exportAnimations` with a function that receives its warnings. */

@@ -1,0 +1,44 @@
+// What image-model approaches are given and what they cost, with no server and nothing run.
+
+import type { Approach } from "../apps/compare/approach.ts";
+import type { Character } from "../apps/compare/character.ts";
+import { type CompareOptions, planComparison } from "../apps/compare/compare.ts";
+import { costOf, inputsOf } from "../apps/compare/report.ts";
+import { count } from "../base/phrases.ts";
+import { captioned, column, playing, row, text, type View } from "./view.ts";
+import { type Shown, shown } from "./views.ts";
+
+const FRAME_MS = 100;
+/** A sheet is drawn at one pixel an art pixel, which is too small to read. */
+const SHEET_ZOOM = 2;
+
+/** The chosen approaches with their inputs and costs. Those given the same pictures share a row. */
+export async function tour(options: CompareOptions): Promise<Shown> {
+  const { approaches, characters } = await planComparison(options);
+  const groups = Map.groupBy(approaches, ({ cut, feed }) => `${cut} ${Object.values(feed)}`);
+  const rows = [...groups.values()].map((group) => groupView(group, characters));
+  return shown(
+    column(rows, 20),
+    `Inputs and cost of ${count(approaches.length, "approach", "approaches")}`,
+  );
+}
+
+function groupView(approaches: readonly Approach[], characters: readonly Character[]): View {
+  const lines = approaches.flatMap((approach) => {
+    const costs = characters.map((one) => `${one.name}: ${costOf(approach, one)}`);
+    return [text(`${approach.id}: ${approach.title}`), text(costs.join("; "), "label")];
+  });
+  const pictures = characters.flatMap((character) => inputViews(approaches[0], character));
+  const inputs = pictures.length
+    ? row(pictures, 6)
+    : text("No picture: only the prompt.", "marked");
+  return column([inputs, ...lines], 2);
+}
+
+function inputViews(approach: Approach, character: Character): View[] {
+  const zoom = approach.cut === "frame" ? 1 : SHEET_ZOOM;
+  return Object.entries(inputsOf(approach, character)).map(([name, frames]) => {
+    const side = zoom * Math.max(frames[0].width, frames[0].height);
+    return captioned(playing(frames, frames.map(() => FRAME_MS), side, name), name);
+  });
+}
