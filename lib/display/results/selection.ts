@@ -25,6 +25,9 @@ import { noteLines, sample, SMALL } from "./parts.ts";
 
 const MOST_MASKS = 49;
 const MOST_PAIRS = 24;
+/** More bars than this, from a long clip, would not fit beside the picked frames. */
+const MOST_BARS = 44;
+const CURVE = { width: 480, height: 110 };
 const IN_PERIOD: Rgb = [240, 178, 122];
 
 /** Why these frames were picked or, once they are redrawn, what the redraw changed. */
@@ -46,7 +49,6 @@ function pickView(selection: Selection): View {
     silhouette(subjects[i], picked.includes(i) ? ACCENT : inPeriod(i) ? IN_PERIOD : MUTED)
   );
   const title = `${count(picked.length, "frame")} picked from ${SOURCES[clip.source].label}`;
-  const axes = "How unlike two frames are, by how many frames apart they lie";
   const durations = holds.map((hold) => hold * 1000 / clip.fps);
   const hasUnpicked = numbers.some((i) => inPeriod(i) && !picked.includes(i));
   return column([
@@ -55,7 +57,7 @@ function pickView(selection: Selection): View {
       column([
         text(title, "title"),
         text(findingOf(cycle)),
-        ...distances.length > 1 ? [captioned(plot(distances, period ?? undefined), axes)] : [],
+        ...distances.length > 1 ? [curveView(cycle)] : [],
         ...noteLines(selection.notes),
       ], 4),
     ]),
@@ -63,10 +65,35 @@ function pickView(selection: Selection): View {
       strip(masks, SMALL, { numbers, marked: picked }),
       `The subject's mask, by clip frame. Orange: picked.${
         hasUnpicked ? " Pale orange: the rest of the period." : ""
+      }${
+        numbers.length < subjects.length
+          ? ` ${numbers.length} of ${subjects.length} frames are shown.`
+          : ""
       }`,
     ),
     ...alternativesView(selection, subjects),
   ]);
+}
+
+/** The curve in which a period is a dip. A long one is drawn as a picture of a fixed width. */
+function curveView({ distances, period }: Cycle): View {
+  const axes = "How unlike two frames are, by how many frames apart they lie";
+  if (distances.length <= MOST_BARS) return captioned(plot(distances, period ?? undefined), axes);
+  const { width, height } = CURVE, top = Math.max(...distances) || 1;
+  const image = createBitmap(width, height), pixels = packedPixels(image);
+  const marked = period === null ? -1 : Math.floor((period + 0.5) * width / distances.length);
+  for (const x of range(0, width)) {
+    const value = distances[Math.floor(x * distances.length / width)];
+    const isMarked = marked >= 0 && Math.abs(x - marked) <= 1;
+    const from = isMarked ? 0 : height - Math.max(1, Math.round(value / top * height));
+    for (const y of range(from, height)) {
+      pixels[y * width + x] = packColor(isMarked ? ACCENT : MUTED);
+    }
+  }
+  return captioned(
+    picture(image, width, "The period curve"),
+    `${axes}: 0 to ${distances.length - 1}`,
+  );
 }
 
 function findingOf({ finding, period, start, end }: Cycle): string {
