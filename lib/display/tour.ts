@@ -4,23 +4,17 @@ import type { Approach } from "../apps/compare/approach.ts";
 import type { Character } from "../apps/compare/character.ts";
 import { type CompareOptions, planComparison } from "../apps/compare/compare.ts";
 import { costOf, inputsOf } from "../apps/compare/report.ts";
-import { count } from "../base/phrases.ts";
 import { captioned, column, playing, row, text, type View } from "./view.ts";
-import { type Shown, shown } from "./views.ts";
 
 const FRAME_MS = 100;
 /** A sheet is drawn at one pixel an art pixel, which is too small to read. */
 const SHEET_ZOOM = 2;
 
 /** The chosen approaches with their inputs and costs. Those given the same pictures share a row. */
-export async function tour(options: CompareOptions): Promise<Shown> {
+export async function tourView(options: CompareOptions): Promise<View> {
   const { approaches, characters } = await planComparison(options);
   const groups = Map.groupBy(approaches, ({ cut, feed }) => `${cut} ${Object.values(feed)}`);
-  const rows = [...groups.values()].map((group) => groupView(group, characters));
-  return shown(
-    column(rows, 20),
-    `Inputs and cost of ${count(approaches.length, "approach", "approaches")}`,
-  );
+  return column([...groups.values()].map((group) => groupView(group, characters)), 20);
 }
 
 function groupView(approaches: readonly Approach[], characters: readonly Character[]): View {

@@ -1,3 +1,4 @@
+import type { CompareOptions } from "../apps/compare/compare.ts";
 import { InputError } from "../base/errors.ts";
 import { range } from "../base/numbers.ts";
 import { count } from "../base/phrases.ts";
@@ -13,6 +14,7 @@ import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./results/parts.ts";
 import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";
 import { rigView } from "./results/rig.ts";
 import { verdictLine } from "./results/score.ts";
+import { tourView } from "./tour.ts";
 import * as draw from "./view.ts";
 
 // These only describe what to show. The renderers load when a notebook asks for the picture.
@@ -38,7 +40,7 @@ function flicker(animation: Run): Shown {
   return shown(flickerView(finished(animation), TILE));
 }
 
-/** Frames in a row, each above its number: all of them, or those at `indices`. */
+/** Frames in a row, each above its number: an even spread, or those at `indices`. */
 function strip(result: WithFrames, indices?: readonly number[]): Shown {
   const all = playbackOf(result);
   const { frames, numbers } = result.kind === "clip"
@@ -50,7 +52,9 @@ function strip(result: WithFrames, indices?: readonly number[]): Shown {
     throw new InputError(`There is no frame ${absent}. Choose from 0 to ${frames.length - 1}.`);
   }
   const labels = { numbers: chosen.map((i) => numbers[i]) };
-  return shown(draw.strip(chosen.map((i) => frames[i]), IN_STRIP, labels));
+  const row = draw.strip(chosen.map((i) => frames[i]), IN_STRIP, labels);
+  if (indices || chosen.length === frames.length) return shown(row);
+  return shown(draw.captioned(row, `${chosen.length} of ${frames.length} frames are shown.`));
 }
 
 /** Two results, one above the other: each playing, then at the same moments of its length. */
@@ -122,6 +126,11 @@ function plot(values: Readonly<Record<string, number>> | readonly number[], titl
   return shown(draw.grid(rows, 8), title);
 }
 
+/** The pictures that image-model approaches are given, and their cost. It sends no job. */
+async function approaches(options: CompareOptions = {}): Promise<Shown> {
+  return shown(await tourView(options), "Inputs and cost. No model ran.");
+}
+
 function finished(animation: Run): Run {
   if (animation?.kind === "animation") return animation;
   throw new InputError("This view needs an animation, from `await animate()` or `rasterize()`.");
@@ -143,5 +152,6 @@ export const views = {
   palette,
   rig,
   plot,
+  approaches,
   live,
 } as const;

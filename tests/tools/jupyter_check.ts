@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readSprite } from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { startLab, until } from "./jupyter_lab.ts";
 
@@ -49,4 +51,69 @@ Deno.test("in JupyterLab, the walk-through", async (t) => {
     assert.match(await prompt.innerText(), /\[2\]/);
     await assertPlays(page);
   });
+});
+
+/** Replaces words in the notebook's first code cell, as its reader would. */
+function edit(page, from, to) {
+  return page.evaluate(([from, to]) => {
+    const cell = globalThis.jupyterapp.shell.currentWidget.content.model.cells.get(1).sharedModel;
+    cell.setSource(cell.getSource().replace(from, to));
+  }, [from, to]);
+}
+
+/** Runs all cells, and returns the text of the last code cell's output once all have ended. */
+async function runAll({ page, command }, meanwhile = async () => {}) {
+  const last = () =>
+    page.evaluate(() =>
+      globalThis.jupyterapp.shell.currentWidget.content.model.toJSON().cells
+        .findLast(({ cell_type }) => cell_type === "code")
+    );
+  await command("notebook:clear-all-cell-outputs");
+  await until("the outputs to clear", async () => !(await last()).outputs.length);
+  // Within half a second of an error, a cell counts as queued behind it.
+  await page.waitForTimeout(1000);
+  await command("notebook:run-all-cells");
+  await meanwhile();
+  await until(
+    "the last cell",
+    async () => (await last()).outputs.some((out) => out.output_type !== "display_data"),
+  );
+  await page.waitForTimeout(1000);
+  return JSON.stringify((await last()).outputs);
+}
+
+Deno.test("in JupyterLab, Run All after an edit saves the reader's sprite or nothing", async () => {
+  await using lab = await startLab();
+  const book = await lab.open("01-walkthrough.ipynb"), out = `${lab.root}/out`;
+  assert.match(await runAll(book), /Saved \d+ frames/);
+  await Deno.remove(`${out}/walkthrough`, { recursive: true });
+
+  await edit(book.page, "knight.png", "absent.png");
+  assert.match(await runAll(book), /Skipped, because cell \[\d+\] failed/);
+  assert.ok(!existsSync(`${out}/walkthrough`));
+
+  await edit(book.page, "absent.png", "fox.png");
+  assert.match(await runAll(book), /Saved \d+ frames/);
+  const width = async (path) => new DataView((await Deno.readFile(path)).buffer).getUint32(16);
+  const { sprite } = JSON.parse(await Deno.readTextFile(`${out}/walkthrough/recipe.json`));
+  assert.equal(
+    await width(`${out}/walkthrough/${sprite}`),
+    (await readSprite("recipes/sprites/fox.png")).image.width,
+  );
+});
+
+Deno.test("in JupyterLab, the stop button ends the queued studies too", async () => {
+  await using double = await startDouble();
+  await using lab = await startLab({ COMFY_URL: double.url });
+  const book = await lab.open("04-six-fixes.ipynb"), release = double.queue.hold();
+  let sent;
+  const shown = await runAll(book, async () => {
+    await until("the job", () => double.jobs.length);
+    await book.command("notebook:interrupt-kernel");
+    await book.page.getByText("Interrupted").first().waitFor({ state: "attached" });
+    sent = double.jobs.length;
+    release();
+  });
+  assert.match(shown, /Skipped, because you stopped the run/);
+  assert.equal(double.jobs.length, sent);
 });

@@ -1,5 +1,5 @@
 import { minBy, range, sum } from "../../base/numbers.ts";
-import { type Bitmap, createBitmap, packedPixels } from "../../image/bitmap.ts";
+import { type Bitmap, createBitmap, packedPixels, type Point } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
 
 /** How much of the true frames came back. */
@@ -8,6 +8,8 @@ export interface Recovery {
   readonly pixels: number;
   /** The share of frames that sit at the same offset from the truth as most others do. */
   readonly steady: number;
+  /** Where each frame fits its truth best. */
+  readonly offsets: readonly Point[];
 }
 
 /** Compares frames with the truth, each at its best offset of up to two pixels. */
@@ -33,5 +35,6 @@ export function recovery(frames: readonly Bitmap[], truth: readonly Bitmap[]): R
   return {
     pixels: sum(fits.map(({ right }) => right)) / (sum(fits.map(({ all }) => all)) || 1),
     steady: Math.max(...groups.map((group) => group.length)) / fits.length,
+    offsets: fits.map(({ offset }) => offset),
   };
 }
