@@ -1,6 +1,6 @@
 // The pictures of the notebook that opens up the raster.
 
-import type { Ladder, Rung } from "../apps/simulation/ladder.ts";
+import type { Ladder, Rung } from "../apps/study/ladder.ts";
 import { recovery } from "../apps/simulation/recovery.ts";
 import { InputError } from "../base/errors.ts";
 import { type Bitmap, createBitmap, packColor, packedPixels } from "../image/bitmap.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rasterLadder } from "../../lib/apps/simulation/ladder.ts";
+import { rasterLadder } from "../../lib/apps/study/ladder.ts";
 import { recovery } from "../../lib/apps/simulation/recovery.ts";
 import { showRung } from "../../lib/display/ladder.ts";
 import { selectionView } from "../../lib/display/results/selection.ts";
@@ -31,7 +31,7 @@ Deno.test("approaches show their inputs and cost, and nothing as missing", async
 });
 
 Deno.test("the raster's ideas recover more than a plain shrink", async () => {
-  const ladder = await rasterLadder(FOX);
+  const ladder = await rasterLadder({ ...FOX, sprite: "recipes/sprites/knight.png" });
   const exact = (name) => recovery(ladder.rungs[name], ladder.truth).pixels;
   assert.ok(exact("shrink") < exact("majority") && exact("majority") < exact("grid"));
   assert.ok(exact("sprite") > 0.9);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import { QUEUED_MS } from "../../lib/display/cell_queue.ts";
 import { readSprite } from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { startLab, until } from "./jupyter_lab.ts";
@@ -43,6 +44,7 @@ Deno.test("in JupyterLab, the walk-through", async (t) => {
   });
 
   await t.step("runs again in the same kernel, and plays the result", async () => {
+    await page.waitForTimeout(2 * QUEUED_MS);
     await runFirstCell();
     await output.getByText("redrawn by Krea").waitFor();
     // The result shows a moment before the kernel reports the cell as finished.
@@ -70,8 +72,7 @@ async function runAll({ page, command }, meanwhile = async () => {}) {
     );
   await command("notebook:clear-all-cell-outputs");
   await until("the outputs to clear", async () => !(await last()).outputs.length);
-  // Within half a second of an error, a cell counts as queued behind it.
-  await page.waitForTimeout(1000);
+  await page.waitForTimeout(2 * QUEUED_MS);
   await command("notebook:run-all-cells");
   await meanwhile();
   await until(

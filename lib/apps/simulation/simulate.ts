@@ -2,7 +2,7 @@ import { checkpoint } from "../../base/cell.ts";
 import { InputError } from "../../base/errors.ts";
 import { range } from "../../base/numbers.ts";
 import type { Clip } from "../../chain/results.ts";
-import { type Bitmap, createBitmap } from "../../image/bitmap.ts";
+import { createBitmap } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { clipFromFrames } from "../../steps/motion/clip.ts";
@@ -25,7 +25,9 @@ export async function simulateVideo(
     );
   }
   await checkpoint();
-  const { key } = start, poses = await posesOf(clip, start);
+  const { grid, key, sprite } = start, frames = await clip.frames(range(0, clip.previews.length));
+  const poses = cutOut(frames, { colors: [...sprite.palette, ...extraColors ?? []] })
+    .map((frame) => paste(createBitmap(grid, grid), resizeNearest(frame, grid, grid)));
   const worn = await wear(poses, { level, seed, key: key.color, side: start.image.width });
   const notes = [
     ...clip.notes ?? [],
@@ -33,14 +35,4 @@ export async function simulateVideo(
   ];
   const facts = { start, source, fps, extraColors, mode, tempo, mirrored, notes };
   return Object.assign(clipFromFrames(worn, facts), { start, recipe });
-}
-
-/** The true frames of a puppet's clip, at one pixel an art pixel. */
-export async function posesOf(
-  clip: Clip,
-  { grid, sprite }: NonNullable<Clip["start"]>,
-): Promise<Bitmap[]> {
-  const frames = await clip.frames(range(0, clip.previews.length));
-  return cutOut(frames, { colors: [...sprite.palette, ...clip.extraColors ?? []] })
-    .map((frame) => paste(createBitmap(grid, grid), resizeNearest(frame, grid, grid)));
 }

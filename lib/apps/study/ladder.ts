@@ -1,10 +1,11 @@
+import { InputError } from "../../base/errors.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import { makeClip, pickFrames, readSprite, startImage } from "../../chain/steps.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
 import { collapsePlates } from "../../steps/raster/collapse_plates.ts";
-import { cellMajority, plainShrink } from "./plain_rasters.ts";
-import { posesOf, simulateVideo } from "./simulate.ts";
+import { cellMajority, plainShrink } from "../simulation/plain_rasters.ts";
+import { WEAR } from "../simulation/wear.ts";
+import { simulate } from "./simulation.ts";
 
 /** One simulated video as five rasters read it. Each knows more than the one before. */
 export interface Ladder {
@@ -18,14 +19,18 @@ export type Rung = "shrink" | "majority" | "grid" | "all frames" | "sprite";
 
 /** Simulates video on one period of the puppet's motion, and gives it to each raster. */
 export async function rasterLadder(
-  recipe: RecipeInput & { readonly sprite: string },
-  faults: Parameters<typeof simulateVideo>[1] = {},
+  recipe: RecipeInput,
+  level: keyof typeof WEAR = "hard",
 ): Promise<Ladder> {
-  const start = startImage(await readSprite(recipe.sprite, parseRecipe(recipe)), recipe);
-  const clean = await makeClip(start, { motion: "puppet" });
-  const { picked } = await pickFrames(clean), poses = await posesOf(clean, start);
-  const video = await (await simulateVideo(clean, faults)).frames(picked);
-  const { grid, key, sprite } = start, palette = [...sprite.palette, ...clean.extraColors ?? []];
+  if (!Object.hasOwn(WEAR, level)) {
+    throw new InputError(
+      `There is no level "${level}". Choose from ${Object.keys(WEAR).join(", ")}.`,
+    );
+  }
+  const { clip, truth, picked } = await simulate(parseRecipe(recipe, { motion: "puppet" }), level);
+  const video = await clip.frames(picked);
+  const { grid, key, sprite } = clip.start!,
+    palette = [...sprite.palette, ...clip.extraColors ?? []];
   const told = { grid, palette, key: key.color }, rule = { fixed: palette, free: 0 };
   const rungs = {
     "shrink": video.map((frame) => plainShrink(frame, told)),
@@ -34,5 +39,5 @@ export async function rasterLadder(
     "all frames": collapsePlates(video, grid, rule),
     "sprite": collapsePlates(video, grid, rule, sprite.image),
   };
-  return { truth: picked.map((i) => poses[i]), video, rungs };
+  return { truth: picked.map((i) => truth[i]), video, rungs };
 }
