@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { layersOf, viewerData } from "../../lib/display/viewer/data.ts";
-import { packedPixels } from "../../lib/image/bitmap.ts";
+import { createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { decodeDataUrl } from "../../lib/image/data_url.ts";
 import { resizeNearest } from "../../lib/image/resize.ts";
 import { inOptions } from "../../lib/steps/verdict/advice.ts";
@@ -53,4 +53,13 @@ Deno.test("an output holds the viewer's script once, and stays small", async () 
   const html = (await run[Symbol.for("Jupyter.display")]())["text/html"];
   assert.equal(html.split("</script>").length, 2);
   assert.ok(html.length < 200_000, `${html.length} characters`);
+});
+
+Deno.test("a redraw is a layer, which follows the frames and a new canvas", async () => {
+  const run = await animate({ ...recipe, edits: [{ order: [1, 0] }, { canvas: [40, 50] }] });
+  const frames = [0, 80, 160, 240].map((level) => createBitmap(8, 8, [level, level, level]));
+  const { redraw } = await layersOf({ ...run.selection, redrawn: { frames } }, run);
+  const { width, height, data } = await decodeDataUrl(redraw[0]);
+  assert.equal(width / height, 40 / 50);
+  assert.ok(Math.abs(data[0] - 80) < 5);
 });

@@ -1,6 +1,6 @@
 import { count } from "../../base/phrases.ts";
 import type { Failure } from "../../chain/outcome.ts";
-import type { Reel } from "../../image/reel.ts";
+import type { Run } from "../../chain/results.ts";
 import type { Meta } from "../../output/meta.ts";
 import { SOURCES } from "../../steps/motion/mod.ts";
 import type { Card, Report } from "../report.ts";
@@ -12,7 +12,7 @@ type Named = Omit<Item, "recipe">;
 export interface FinishedItem
   extends Named, Pick<Meta, "motion" | "score" | "verdict" | "reasons" | "notes"> {
   readonly status: "made" | "kept";
-  readonly reel: Reel;
+  readonly reel: Run;
 }
 
 /** An item that could not be made. */
@@ -58,7 +58,7 @@ export function batchReport(batch: Batch): Report {
   const cardOf = (item: FinishedItem | FailedItem): Card =>
     item.status === "failed" ? { label: item.action, outcome: item } : {
       label: item.action,
-      outcome: { status: "done", ...item.reel, score: item },
+      outcome: { status: "done", ...item.reel },
       link: `${item.folder}/`,
     };
   const sections = [...Map.groupBy(batch.items, (item) => item.character)].map((
