@@ -183,3 +183,14 @@ Deno.test("only its own page gets in, and reaches no file outside the folder", a
   assert.match((await page.set({ frames: 0 })).error, /frames must be a whole number/);
   assert.match((await page.act("explode")).error, /type/);
 });
+
+Deno.test("options that cannot change the run's copy of its sprite are neither offered nor taken", async () => {
+  await using dir = await scratch();
+  await using opened = await open(run, dir.path);
+  const { controls } = await opened.page.saved();
+  for (const [key, value] of [["size", 16], ["sprite_scale", 2], ["sprite_backdrop", "#000000"]]) {
+    assert.ok(!controls.some((control) => control.key === key));
+    const answer = JSON.stringify(await opened.page.set({ [key]: value }));
+    assert.match(answer, new RegExp(`does not set ${key}`));
+  }
+});

@@ -28,6 +28,11 @@ export async function until(what, look) {
   throw new Error(`Gave up waiting for ${what}.`);
 }
 
+/** The Chromium that is on PATH. */
+export function startChromium() {
+  return chromium.launch({ executablePath: find("chromium", "chromium-browser", "google-chrome") });
+}
+
 /** JupyterLab on loopback and a Chromium, with a copy of the checkout and settings of their own. */
 export async function startLab(env = {}) {
   await using stack = new AsyncDisposableStack();
@@ -73,9 +78,7 @@ export async function startLab(env = {}) {
     () =>
       Deno.readTextFile(join(home, `jpserver-${lab.pid}.json`)).then(JSON.parse).catch(() => {}),
   );
-  const browser = await chromium.launch({
-    executablePath: find("chromium", "chromium-browser", "google-chrome"),
-  });
+  const browser = await startChromium();
   stack.defer(() => browser.close());
 
   /** Opens a notebook, and waits until its kernel is ready. */
@@ -94,6 +97,16 @@ export async function startLab(env = {}) {
     return { page, command };
   }
 
+  /** Adds a notebook with these cells of code. */
+  function write(name, sources) {
+    const cells = sources.map((source) => (
+      { cell_type: "code", source, metadata: {}, outputs: [], execution_count: null }
+    ));
+    const metadata = { kernelspec: { name: "deno", display_name: "Deno" } };
+    const notebook = { cells, metadata, nbformat: 4, nbformat_minor: 4 };
+    return Deno.writeTextFile(join(root, "notebooks", name), JSON.stringify(notebook));
+  }
+
   const owned = stack.move();
-  return { root, browser, open, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  return { root, browser, open, write, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }

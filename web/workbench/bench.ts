@@ -10,6 +10,8 @@ export interface Bench {
   readonly animation: ViewerData;
   readonly frame: number;
   readonly playing: boolean;
+  /** The frames that have what the viewer has lit up. */
+  readonly marked: readonly number[];
   /** Pauses on a frame. */
   goTo(frame: number): void;
   /** The colour that the pencil draws with, and that recolour replaces. */

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Button } from "../shared/controls.tsx";
 import { Icon } from "../shared/icons.tsx";
@@ -6,6 +6,7 @@ import type { BenchProps } from "./bench.ts";
 import { CommandButton } from "./command_button.tsx";
 import { COMMANDS } from "./commands.ts";
 import { GALLERY_HASH } from "./route.ts";
+import { TOOLS } from "./stage/tools.ts";
 
 interface Props extends BenchProps {
   readonly inGallery: boolean;
@@ -15,6 +16,8 @@ interface Props extends BenchProps {
 
 export function Header({ bench, inGallery, busy }: Props): JSX.Element {
   const { name, saved, notes, error } = bench.state;
+  const [open, setOpen] = useState<"notes" | "keys">();
+  const toggle = (next: typeof open) => setOpen(next === open ? undefined : next);
   const isSaved = saved && !busy;
   const unsaved = bench.gone || error && !busy ? "Not saved" : "Saving…";
   return (
@@ -25,7 +28,18 @@ export function Header({ bench, inGallery, busy }: Props): JSX.Element {
         {isSaved && <Icon name="good" size={7} />}
         {isSaved ? "Saved" : unsaved}
       </span>
-      {notes.length > 0 && <Notes notes={notes} />}
+      {notes.length > 0 && (
+        <Button pressed={open === "notes"} onClick={() => toggle("notes")}>
+          Notes <span class="wb-badge">{notes.length}</span>
+        </Button>
+      )}
+      <span class="wb-keys-button">
+        <Button pressed={open === "keys"} onClick={() => toggle("keys")}>Keys</Button>
+      </span>
+      {open === "notes" && notes.length > 0 && (
+        <ul class="wb-notes">{notes.map((note) => <li key={note}>{note}</li>)}</ul>
+      )}
+      {open === "keys" && <Keys />}
       <span class="group">
         <CommandButton bench={bench} command={COMMANDS.undo} />
         <CommandButton bench={bench} command={COMMANDS.redo} />
@@ -51,14 +65,20 @@ export function GalleryLink(): JSX.Element {
   );
 }
 
-function Notes({ notes }: { notes: readonly string[] }): JSX.Element {
-  const [open, setOpen] = useState(false);
+function Keys(): JSX.Element {
+  const rows = [
+    ...Object.values(TOOLS).map(({ key, label }) => [key, label]),
+    ...Object.values(COMMANDS).map(({ keys, label }) => [keys[0], label]),
+    ["?", "The viewer's keys"],
+  ];
   return (
-    <>
-      <Button pressed={open} onClick={() => setOpen(!open)}>
-        Notes <span class="wb-badge">{notes.length}</span>
-      </Button>
-      {open && <ul class="wb-notes">{notes.map((note) => <li key={note}>{note}</li>)}</ul>}
-    </>
+    <dl class="wb-notes wb-keys">
+      {rows.map(([key, label]) => (
+        <Fragment key={key}>
+          <dt>{key}</dt>
+          <dd>{label}</dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }

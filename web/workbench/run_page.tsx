@@ -38,12 +38,14 @@ function Workbench({ state, waiting, refusal, gone, connection, inGallery }: Pro
   );
   const playback = usePlayback(animation);
   const [ink, setInk] = useState(state.inks[0] ?? "#000000");
+  const [marked, setMarked] = useState<readonly number[]>([]);
   const bench: Bench = {
     run: connection.run,
     state,
     animation,
     frame: playback.frame,
     playing: playback.playing,
+    marked,
     goTo: playback.seek,
     ink,
     setInk,
@@ -73,7 +75,7 @@ function Workbench({ state, waiting, refusal, gone, connection, inGallery }: Pro
           {state.error && <Alert text={state.error} />}
           {refusal && <Alert text={refusal} onClose={() => connection.dismissRefusal()} />}
         </div>
-        <Stage bench={bench} playback={playback} />
+        <Stage bench={bench} playback={playback} onMarked={setMarked} />
         <Tabs bench={bench} place="dock" />
         <Tabs bench={bench} place="side" />
       </div>

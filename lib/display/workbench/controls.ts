@@ -13,7 +13,15 @@ import type { Control } from "./protocol.ts";
 
 const OPTIONS = describeOptions(recipeSchema).filter(({ inner }) => !inner);
 /** Options that name a file, or say how the original sprite's file was read. The run has its copy. */
-const FIXED = [...PATH_OPTIONS, "version", "as_drawn", "sheet_cell", "sheet_index"];
+const FIXED = [
+  ...PATH_OPTIONS,
+  ...["version", "as_drawn", "sheet_cell", "sheet_index", "sprite_scale", "sprite_backdrop"],
+];
+
+/** The run's copy of its sprite is native art, so only a video alone can take another size. */
+function isFixed(key: string, recipe: Recipe): boolean {
+  return FIXED.includes(key) || key === "size" && recipe.sprite !== undefined;
+}
 
 /** Changes to options. `null` unsets one. */
 export type Changes = Readonly<Record<string, unknown>>;
@@ -26,7 +34,7 @@ export function controlsFor(recipe: Recipe): Control[] {
   return OPTIONS.flatMap(({ key, help, kind, choices, min, max, fallback }) => {
     const firstReader = steps.findIndex((step) => usedBy(step, recipe).includes(key));
     const owner = STEPS.find(({ options }) => key in options);
-    if (!owner || firstReader < 0 || FIXED.includes(key)) return [];
+    if (!owner || firstReader < 0 || isFixed(key, recipe)) return [];
     if (key === "motion" && recipe.video) return [];
     const value = Array.isArray(values[key]) ? values[key].join(", ") || undefined : values[key];
     const costly = firstReader <= lastJob;
@@ -42,7 +50,7 @@ export function withChanges(recipe: Recipe, changes: Changes): Recipe {
   const next: Record<string, unknown> = { ...recipe };
   for (const [written, value] of Object.entries(changes)) {
     const key = knownSpelling(written, known);
-    const isControl = known.includes(key) && key in STEP_OPTIONS && !FIXED.includes(key);
+    const isControl = known.includes(key) && key in STEP_OPTIONS && !isFixed(key, recipe);
     if (!isControl) {
       throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
     }

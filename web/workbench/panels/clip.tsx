@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Filmstrip, RunState } from "../../../lib/display/workbench/protocol.ts";
 import { Button } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
@@ -49,6 +49,14 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
   const settled = lastSpan && String(thin(lastSpan)) === String(picked) ? lastSpan : undefined;
   const span = dragged ?? (sent ?? byHand ? settled ?? spanOf(picked) : automatic);
 
+  // In a long clip the span may lie far from the start.
+  const strip = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const { scrollWidth, clientWidth } = strip.current!;
+    const middle = (span.first + span.last + 1) / 2 / count;
+    strip.current!.scrollLeft = middle * scrollWidth - clientWidth / 2;
+  }, [count]);
+
   async function pick(frames: number[]): Promise<void> {
     setSent(frames);
     await bench.send({ type: "options", options: { pick: frames } });
@@ -56,7 +64,7 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
   }
 
   return (
-    <div class="wb-strip">
+    <div class="wb-strip" ref={strip}>
       <div class="wb-clip" style={{ "--count": count }}>
         <SpanBar
           count={count}

@@ -62,6 +62,7 @@ export function Timeline({ bench }: BenchProps): JSX.Element {
             tabIndex={index === frame ? 0 : -1}
             aria-label={`Frame ${index}`}
             aria-current={index === frame}
+            data-marked={bench.marked.includes(index)}
             onClick={() => bench.goTo(index)}
           >
             <Still frame={pictures[index]} width={width} height={height} zoom={zoom} />

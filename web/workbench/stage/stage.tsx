@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { Button } from "../../shared/controls.tsx";
 import type { Playback } from "../../shared/playback.ts";
 import { Viewer } from "../../viewer/viewer.tsx";
@@ -13,10 +13,11 @@ import { useGesture } from "./use_gesture.ts";
 
 interface Props extends BenchProps {
   readonly playback: Playback;
+  readonly onMarked: (frames: readonly number[]) => void;
 }
 
 /** The viewer, with the tools that work on its frame. */
-export function Stage({ bench, playback }: Props): JSX.Element {
+export function Stage({ bench, playback, onMarked }: Props): JSX.Element {
   const { animation, state } = bench;
   const [chosen, setTool] = useState<Tool>(TOOLS.look);
   const tool: Tool = bench.gone ? TOOLS.look : chosen;
@@ -67,10 +68,18 @@ export function Stage({ bench, playback }: Props): JSX.Element {
           overlay={overlay}
           color={tool === TOOLS.look ? undefined : bench.ink}
           onColor={onColor}
-          timeline={false}
+          timeline={(marked) => <Marks marked={marked} onMarked={onMarked} />}
           globalKeys
         />
       </div>
     </section>
   );
+}
+
+/** Stands in the viewer for its timeline, and passes its marks on to the one in the dock. */
+function Marks(
+  { marked, onMarked }: Pick<Props, "onMarked"> & { marked: readonly number[] },
+): null {
+  useEffect(() => onMarked(marked), [String(marked)]);
+  return null;
 }

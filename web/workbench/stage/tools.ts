@@ -30,7 +30,7 @@ export const TOOLS = {
   look: {
     label: "Look",
     icon: "pointer",
-    key: "V",
+    key: "H",
     hint: "Drag to pan. Click a colour to light it up.",
   },
   pencil: {

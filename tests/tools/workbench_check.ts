@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import * as reel from "../../mod.ts";
+import { startDouble } from "../double/server.ts";
+import { readFrames, scratch, spritePath } from "../support/cli.ts";
+import { knight, pixelsOf } from "../support/runs.ts";
+import { startChromium, startLab, until } from "./jupyter_lab.ts";
+
+const SMALL = { length: 17, side: 128, cell: 16, frames: 2 };
+const tab = (page, name) => page.getByRole("tab", { name }).click();
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const alphaAt = ({ data, width }, x, y) => data[(y * width + x) * 4 + 3];
+
+/** Draws on frame 0 along the second row, where the knight has no pixel, from x = 1 to 3. */
+async function draw(page, mouse, side) {
+  await button(page, "Frame 0").click();
+  await page.getByRole("button", { name: /^Pencil/ }).click();
+  const pane = page.locator(".viewer-pane");
+  await pane.hover();
+  const { x, y, width } = await pane.boundingBox(), zoom = width / side;
+  await mouse.move(x + 1.5 * zoom, y + 1.5 * zoom);
+  await mouse.down();
+  await mouse.move(x + 3.5 * zoom, y + 1.5 * zoom);
+  await mouse.up();
+}
+
+Deno.test("in Chromium, the workbench", async (t) => {
+  await using dir = await scratch();
+  const run = await knight(), bench = await reel.workbench(run, dir.path);
+  await using _ = { [Symbol.asyncDispose]: bench.close };
+  await using browser = await startChromium();
+  const page = await browser.newPage({ viewport: { width: 1100, height: 720 } }), errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  await page.goto(bench.url);
+  const row = () => [0, 1, 2, 3, 4].map((x) => alphaAt(bench.animation.frames[0], x, 1)).join();
+  const cels = page.locator(".wb-cel");
+
+  await t.step("draws a line, undoes it and redoes it", async () => {
+    await draw(page, page.mouse, run.frames[0].width);
+    await until("the line", () => row() === "0,255,255,255,0");
+    await page.getByRole("tab", { name: /Edits\s*1/ }).waitFor();
+    await page.keyboard.press("Control+z");
+    await until("the undo", () => row() === "0,0,0,0,0");
+    await page.getByRole("button", { name: /^Redo/ }).click();
+    await until("the redo", () => row() === "0,255,255,255,0");
+  });
+
+  await t.step("clicks a frame out of the filmstrip", async () => {
+    const { picked } = bench.animation.provenance;
+    await tab(page, "Clip");
+    await button(page, `Clip frame ${picked.at(-1)}`).click();
+    await until("the pick", () => bench.animation.frames.length === picked.length - 1);
+    assert.deepEqual(bench.animation.provenance.picked, picked.slice(0, -1));
+    await tab(page, "Frames");
+    await until("the timeline", async () => await cels.count() === picked.length - 1);
+  });
+
+  await t.step("drags a frame to another place", async () => {
+    const [a, b, c, ...rest] = pixelsOf(bench.animation.frames);
+    await cels.nth(0).dragTo(cels.nth(2));
+    await until("the order", () => bench.animation.recipe.edits.length === 2);
+    assert.deepEqual(pixelsOf(bench.animation.frames), [b, c, a, ...rest]);
+  });
+
+  await t.step("applies an option, and says why it refuses another", async () => {
+    await page.getByLabel("FPS").fill("5");
+    await page.keyboard.press("Enter");
+    await cels.first().getByText("200 ms").waitFor();
+    await page.getByLabel("Extra colours").fill("no colour");
+    await page.keyboard.press("Enter");
+    assert.match(await page.getByRole("alert").innerText(), /extra.colors/);
+    await button(page, "Dismiss").click();
+  });
+
+  await t.step("keeps a take, stars it, and restores the first and then that one", async () => {
+    const edited = String(pixelsOf(bench.animation.frames));
+    const shows = (pixels) => () => String(pixelsOf(bench.animation.frames)) === pixels;
+    await page.getByText("Save take").click();
+    await tab(page, "Takes");
+    await button(page, "Star take 2").click();
+    await until("the star", async () => (await reel.history(dir.path))[1].starred);
+    await button(page, "Restore take 1").click();
+    await until("take 1", shows(String(pixelsOf(run.frames))));
+    await button(page, "Restore take 2").click();
+    await until("take 2", shows(edited));
+  });
+
+  await t.step("exports", async () => {
+    await tab(page, "Export");
+    await button(page, "Export to godot").click();
+    await page.getByText("Exported").waitFor();
+    assert.ok(existsSync(dir.join("godot")));
+  });
+
+  await t.step("has it all after a reload, and in the folder", async () => {
+    await page.reload();
+    await page.getByText("Saved", { exact: true }).waitFor();
+    assert.equal(await cels.count(), run.frames.length - 1);
+    assert.equal(await page.getByLabel("FPS").inputValue(), "5");
+    assert.deepEqual(pixelsOf(await readFrames(dir.path)), pixelsOf(bench.animation.frames));
+  });
+
+  await t.step("sets a frame's duration and event, and drags the span", async () => {
+    await button(page, "Frame 1").click();
+    await page.getByTitle("Duration of the frame").fill("350");
+    await page.getByPlaceholder("event").fill("step");
+    await page.keyboard.press("Enter");
+    await cels.nth(1).getByText("step").waitFor();
+    assert.equal(bench.animation.durations[1], 350);
+    const { picked } = bench.animation.provenance;
+    await tab(page, "Clip");
+    const { x, width } = await button(page, `Clip frame ${picked[0]}`).boundingBox();
+    await page.getByLabel("The span's first frame").hover();
+    await page.mouse.down();
+    await page.mouse.move(x + 2 * width, 0);
+    await page.mouse.up();
+    await until("the span", () => bench.animation.provenance.picked[0] === picked[0] + 2);
+  });
+
+  await t.step("fits a narrow cell", async () => {
+    await page.setViewportSize({ width: 380, height: 820 });
+    const spill = (element) => element.scrollWidth - element.clientWidth;
+    for (const part of ["html", ".wb-body"]) {
+      assert.equal(await page.locator(part).evaluate(spill), 0);
+    }
+  });
+  assert.deepEqual(errors, []);
+});
+
+Deno.test("in Chromium, a new seed shows its cost, can be cancelled, and then is made", async () => {
+  await using dir = await scratch();
+  await using double = await startDouble();
+  const server = reel.connect(double.url);
+  const recipe = { sprite: spritePath("knight"), action: "runs", redraw: "none", ...SMALL };
+  const bench = await reel.workbench(await reel.animate(recipe, { server }), dir.join("run"));
+  await using _ = { [Symbol.asyncDispose]: bench.close };
+  await using browser = await startChromium();
+  const page = await browser.newPage();
+  await page.goto(bench.url);
+  await page.getByLabel("Seed", { exact: true }).fill("9");
+  await page.keyboard.press("Enter");
+  await page.getByText(/Changed: seed.*1 Wan/).waitFor();
+  assert.equal(double.jobs.length, 1);
+
+  const release = double.queue.hold();
+  await button(page, "Generate").click();
+  await until("the job", () => double.jobs.length === 2);
+  await button(page, "Cancel").click();
+  await button(page, "Generate").waitFor();
+  release();
+  assert.notEqual(bench.animation.recipe.seed, 9);
+  await button(page, "Generate").click();
+  await until("the new seed", () => bench.animation.recipe.seed === 9);
+});
+
+Deno.test("in JupyterLab, the workbench", async (t) => {
+  await using lab = await startLab();
+  await lab.write("bench.ipynb", [
+    `import * as reel from "../mod.ts";
+     const result = await reel.animate({ sprite: "../recipes/sprites/knight.png", action: "runs" });
+     const bench = await reel.workbench(result);
+     console.log("side", result.frames[0].width);
+     bench;`,
+    `const [{ data, width }] = bench.animation.frames;
+     console.log("row", [0, 1, 2, 3, 4].map((x) => data[(width + x) * 4 + 3]).join());`,
+    "await bench.close();\nbench;",
+  ]);
+  const { page, command } = await lab.open("bench.ipynb");
+  const cell = (index) => page.locator(".jp-CodeCell").nth(index);
+  const output = (index) => cell(index).locator(".jp-OutputArea");
+  const runCell = async (index) => {
+    await cell(index).locator(".jp-InputPrompt").click();
+    await command("notebook:run-cell");
+  };
+
+  await t.step("shows in the cell, and the next cell sees a stroke", async () => {
+    await runCell(0);
+    const frame = output(0).frameLocator("iframe");
+    await button(frame, "Frame 0").waitFor();
+    await output(0).getByText("not connected").waitFor({ state: "hidden" });
+    await draw(frame, page.mouse, Number((await output(0).innerText()).match(/side (\d+)/)[1]));
+    await frame.getByRole("tab", { name: /Edits\s*1/ }).waitFor();
+    await runCell(1);
+    assert.match(await output(1).getByText("row").innerText(), /row 0,255,255,255,0/);
+  });
+
+  await t.step("out of reach, falls back to the viewer and names the port", async () => {
+    const { port } = new URL(await output(0).locator("iframe").getAttribute("src"));
+    await runCell(2);
+    await output(2).getByText(`ssh -L ${port}:127.0.0.1:${port}`).waitFor();
+    await output(2).locator(".viewer-pane").waitFor();
+  });
+});
