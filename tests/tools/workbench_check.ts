@@ -117,6 +117,14 @@ Deno.test("in Chromium, the workbench", async (t) => {
     await until("the span", () => bench.animation.provenance.picked[0] === picked[0] + 2);
   });
 
+  await t.step("sets the pivot", async () => {
+    await page.getByRole("button", { name: /^Set the pivot/ }).click();
+    const pane = page.locator(".viewer-pane");
+    const zoom = (await pane.boundingBox()).width / run.frames[0].width;
+    await pane.click({ position: { x: 10.5 * zoom, y: 20.5 * zoom } });
+    await page.locator(".wb-tool-bar").getByText("pivot 10,21").waitFor();
+  });
+
   await t.step("fits a narrow cell", async () => {
     await page.setViewportSize({ width: 380, height: 820 });
     const spill = (element) => element.scrollWidth - element.clientWidth;
@@ -125,6 +133,25 @@ Deno.test("in Chromium, the workbench", async (t) => {
     }
   });
   assert.deepEqual(errors, []);
+});
+
+Deno.test("in Chromium, a sweep is a gallery that opens each cell", async () => {
+  await using dir = await scratch();
+  const sweep = await reel.sweep({ sprite: spritePath("knight"), action: "runs" }, {
+    frames: [3, 4],
+  });
+  const bench = await reel.workbench(sweep, dir.path);
+  await using _ = { [Symbol.asyncDispose]: bench.close };
+  await using browser = await startChromium();
+  const page = await browser.newPage();
+  await page.goto(bench.url);
+  for (const frames of [3, 4]) {
+    await page.getByRole("link", { name: `frames ${frames}` }).click();
+    await page.getByRole("heading", { name: `frames ${frames}` }).waitFor();
+    assert.equal(await page.locator(".wb-cel").count(), frames);
+    assert.equal(bench.animation.frames.length, frames);
+    await page.getByRole("link", { name: "Gallery" }).click();
+  }
 });
 
 Deno.test("in Chromium, a new seed shows its cost, can be cancelled, and then is made", async () => {

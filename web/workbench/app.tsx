@@ -2,19 +2,19 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Opening } from "./banners.tsx";
 import { GalleryPage } from "./gallery.tsx";
-import { runInHash } from "./route.ts";
+import { routeInHash } from "./route.ts";
 import { RunPage } from "./run_page.tsx";
 import { useResource } from "./session/use_resource.ts";
 
 /** The run that the address names, or else the opened folder. */
 export function App(): JSX.Element {
-  const [run, setRun] = useState(runInHash);
+  const [route, setRoute] = useState(routeInHash);
   useEffect(() => {
-    const update = () => setRun(runInHash());
+    const update = () => setRoute(routeInHash());
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);
   }, []);
-  return run === null ? <Folder /> : <RunPage key={run} run={run} inGallery />;
+  return route ? <RunPage key={route.run} {...route} inGallery /> : <Folder />;
 }
 
 function Folder(): JSX.Element {

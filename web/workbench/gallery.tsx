@@ -41,7 +41,7 @@ function Card({ run, label, animation, error }: GalleryCard): JSX.Element {
     );
   }
   return (
-    <a class="wb-card" href={hashOf(run)}>
+    <a class="wb-card" href={hashOf({ run, label })}>
       <span class="wb-card-picture">
         <Player data={animation} zoom={zoomToFit(animation, CARD_SIDE)} label="" />
       </span>

@@ -9,13 +9,14 @@ import { GALLERY_HASH } from "./route.ts";
 import { TOOLS } from "./stage/tools.ts";
 
 interface Props extends BenchProps {
+  readonly name: string;
   readonly inGallery: boolean;
   /** Whether actions are on their way to the server. */
   readonly busy: boolean;
 }
 
-export function Header({ bench, inGallery, busy }: Props): JSX.Element {
-  const { name, saved, notes, error } = bench.state;
+export function Header({ bench, name, inGallery, busy }: Props): JSX.Element {
+  const { saved, notes, error } = bench.state;
   const [open, setOpen] = useState<"notes" | "keys">();
   const toggle = (next: typeof open) => setOpen(next === open ? undefined : next);
   const isSaved = saved && !busy;

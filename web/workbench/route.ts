@@ -2,10 +2,17 @@
 
 export const GALLERY_HASH = "#";
 
-export function hashOf(run: string): string {
-  return `#${new URLSearchParams({ run })}`;
+/** A run of the gallery. It keeps its card's label, since a sweep's cell has a digest for a name. */
+export interface Route {
+  readonly run: string;
+  readonly label?: string;
 }
 
-export function runInHash(): string | null {
-  return new URLSearchParams(location.hash.slice(1)).get("run");
+export function hashOf({ run, label }: Required<Route>): string {
+  return `#${new URLSearchParams({ run, label })}`;
+}
+
+export function routeInHash(): Route | undefined {
+  const { run, label } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  return run === undefined ? undefined : { run, label };
 }

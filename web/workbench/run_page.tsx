@@ -7,6 +7,7 @@ import type { Bench } from "./bench.ts";
 import { type Command, COMMANDS } from "./commands.ts";
 import { GalleryLink, Header } from "./header.tsx";
 import { Tabs } from "./panels/tabs.tsx";
+import type { Route } from "./route.ts";
 import { GONE } from "./session/api.ts";
 import type { Connection, Snapshot } from "./session/connection.ts";
 import { rearranged } from "./session/foresee.ts";
@@ -15,21 +16,33 @@ import { Stage } from "./stage/stage.tsx";
 import { useShortcuts } from "./use_shortcuts.ts";
 
 /** The workbench of one run. */
-export function RunPage({ run, inGallery }: { run: string; inGallery: boolean }): JSX.Element {
+export function RunPage({ run, label, inGallery }: Route & { inGallery: boolean }): JSX.Element {
   const [{ state, ...rest }, connection] = useConnection(run);
   if (state) {
-    return <Workbench {...rest} state={state} connection={connection} inGallery={inGallery} />;
+    const name = label ?? state.name;
+    return (
+      <Workbench
+        {...rest}
+        name={name}
+        state={state}
+        connection={connection}
+        inGallery={inGallery}
+      />
+    );
   }
   return <Opening error={rest.gone ? GONE : rest.refusal}>{inGallery && <GalleryLink />}</Opening>;
 }
 
 interface Props extends Snapshot {
+  readonly name: string;
   readonly state: RunState;
   readonly connection: Connection;
   readonly inGallery: boolean;
 }
 
-function Workbench({ state, waiting, refusal, gone, connection, inGallery }: Props): JSX.Element {
+function Workbench(
+  { name, state, waiting, refusal, gone, connection, inGallery }: Props,
+): JSX.Element {
   const animation = useMemo(
     () =>
       waiting.flatMap((action) => action.type === "edit" ? [action.edit] : [])
@@ -63,12 +76,12 @@ function Workbench({ state, waiting, refusal, gone, connection, inGallery }: Pro
     ),
   );
   useEffect(() => {
-    document.title = `${state.name} · spritereel`;
-  }, [state.name]);
+    document.title = `${name} · spritereel`;
+  }, [name]);
 
   return (
     <main class="wb">
-      <Header bench={bench} inGallery={inGallery} busy={waiting.length > 0} />
+      <Header bench={bench} name={name} inGallery={inGallery} busy={waiting.length > 0} />
       <div class="wb-body">
         <div class="wb-banners">
           {gone ? <Alert text={GONE} /> : <JobBanner bench={bench} />}

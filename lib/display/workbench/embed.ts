@@ -13,7 +13,7 @@ export async function embed({ url, animation }: Workbench): Promise<MimeBundle> 
     "The workbench is not connected, so this is only the viewer. If the notebook has " +
     "been reopened, run this cell again. If Jupyter runs on another machine, forward port " +
     `${port} first: ssh -L ${port}:127.0.0.1:${port} HOST`;
-  const fallback = await toBundle(column([animationView(animation), text(advice, "label")]));
+  const fallback = await toBundle(column([text(advice, "label"), animationView(animation)]));
   const frame = element("spritereel-workbench", { "data-url": url });
   const html = `<div><div>${fallback["text/html"]}</div>${frame}<script>${SCRIPT}</script></div>`;
   return { ...fallback, "text/html": html, "text/plain": `Workbench at ${url}` };

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Sweep } from "../../apps/sweep/sweep.ts";
 import { digest } from "../../base/digest.ts";
@@ -96,8 +96,11 @@ function folderFor(result: Run | Sweep | string, folder?: string): string {
     );
   }
   const runs = result.kind === "sweep" ? result.cells.map((cell) => cell.animation) : [result];
-  return folder ?? runs[0].stored?.folder ??
-    join("out", "workbench", digest(...runs.map(identityOf)).slice(0, 8));
+  const { sprite, video } = runs[0].recipe;
+  const name = `${parse(sprite ?? video ?? "run").name}-${
+    digest(...runs.map(identityOf)).slice(0, 8)
+  }`;
+  return folder ?? runs[0].stored?.folder ?? join("out", "workbench", name);
 }
 
 /** Saves a result, unless the folder has had it before. Returns its selection, if that still holds. */

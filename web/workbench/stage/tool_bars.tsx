@@ -53,3 +53,8 @@ export function ShiftBar({ bench }: BenchProps): JSX.Element {
     </span>
   );
 }
+
+export function PivotBar({ bench: { animation, frame } }: BenchProps): JSX.Element {
+  const { x, y } = animation.pivots[frame];
+  return <span class="wb-inline mono">pivot {x},{y}</span>;
+}

@@ -4,7 +4,7 @@ import type { EditInput } from "../../../lib/steps/edit/mod.ts";
 import type { IconName } from "../../shared/icons.tsx";
 import type { ArtPointer } from "../../viewer/viewer.tsx";
 import type { Bench, BenchProps } from "../bench.ts";
-import { InkBar, RecolorBar, ShiftBar } from "./tool_bars.tsx";
+import { InkBar, PivotBar, RecolorBar, ShiftBar } from "./tool_bars.tsx";
 
 /** What the pointer does on the frame. With none of `paint`, `press` and `drag`, it pans. */
 export interface Tool {
@@ -76,7 +76,8 @@ export const TOOLS = {
     label: "Set the pivot",
     icon: "anchor",
     key: "F",
-    hint: "Click the foot point. Shift-click sets it for this frame alone.",
+    hint: "Click the foot point. Shift-click: this frame alone. P shows it.",
+    Bar: PivotBar,
     press(bench, { x, y, frame, event }) {
       // A pivot lies between pixels. A foot stands on the lower edge of the pixel that is clicked.
       const pivot = [x, y + 1];
