@@ -47,6 +47,8 @@ export function showRung({ truth, rungs }: Ladder, name: Rung): Shown {
   );
 }
 
-function tile(frames: readonly Bitmap[], label: string): View {
+/** It starts half way, since a still shows one frame and a video's first has not yet drifted. */
+function tile(all: readonly Bitmap[], label: string): View {
+  const half = Math.floor(all.length / 2), frames = [...all.slice(half), ...all.slice(0, half)];
   return captioned(playing(frames, frames.map(() => FRAME_MS), SIDE, label), label);
 }

@@ -51,7 +51,8 @@ Deno.test("in JupyterLab, the walk-through", async (t) => {
     const prompt = page.locator(".jp-CodeCell .jp-InputPrompt").first();
     await until("the cell to end", async () => !(await prompt.innerText()).includes("*"));
     assert.match(await prompt.innerText(), /\[2\]/);
-    await assertPlays(page);
+    const seen = new Set(), frame = output.locator("[data-readout=frame]");
+    await until("the viewer to play", async () => seen.add(await frame.textContent()).size >= 3);
   });
 });
 
@@ -117,4 +118,11 @@ Deno.test("in JupyterLab, the stop button ends the queued studies too", async ()
   });
   assert.match(shown, /Skipped, because you stopped the run/);
   assert.equal(double.jobs.length, sent);
+});
+
+Deno.test("in JupyterLab, a sentence that fails leaves the others to compare", async () => {
+  await using lab = await startLab();
+  const book = await lab.open("02-prompts-and-seeds.ipynb");
+  await edit(book.page, "stands and breathes", "files a tax return");
+  assert.match(await runAll(book), /Saved the recipe/);
 });
