@@ -9,6 +9,7 @@ import { resizeNearest } from "../image/resize.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
+import { inOptions } from "../steps/verdict/advice.ts";
 import { live } from "./kernel.ts";
 import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./results/parts.ts";
 import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";
@@ -92,7 +93,9 @@ function grid(items: Readonly<Record<string, WithFrames | Shown>>, title?: strin
     ], 3)
   );
   const reasons = Object.entries(items).flatMap(([label, item]) =>
-    item.kind === "animation" ? item.score.reasons.map((why) => draw.text(`${label}: ${why}`)) : []
+    item.kind === "animation"
+      ? item.score.reasons.map((why) => draw.text(`${label}: ${inOptions(why)}`))
+      : []
   );
   return shown(draw.column([draw.row(tiles, 16), ...reasons], 4), title);
 }

@@ -36,6 +36,9 @@ export function clipView(clip: Clip): View {
       ], 4),
     ]),
     strip(numbers.map((i) => previews[i]), SMALL, { numbers }),
+    ...numbers.length < previews.length
+      ? [text(`The strip shows ${numbers.length} of the ${previews.length} frames.`)]
+      : [],
     ...SOURCES[source].kind === "drawn" && start && recipe
       ? [rigView(start.sprite.image, recipe, 192)]
       : [],
