@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { ROOT } from "./support/cli.ts";
 
 const LAYERS = "base image vision comfy steps recipe chain output apps display cli".split(" ");
-const STEPS = "sprite start motion pick redraw raster edit verdict".split(" ");
+const STEPS = "sprite start motion pick redraw raster gameplay edit verdict".split(" ");
 
 /** Every import within lib/, types and lazy ones included, as two paths split at their slashes. */
 async function importsFrom(entry) {

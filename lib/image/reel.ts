@@ -1,5 +1,5 @@
 import { minBy, range } from "../base/numbers.ts";
-import type { Bitmap, Point } from "./bitmap.ts";
+import type { Bitmap, Box, Point } from "./bitmap.ts";
 
 /** Frames with their timing: all that an engine needs. */
 export interface Reel {
@@ -14,6 +14,16 @@ export interface Reel {
   readonly events?: readonly FrameEvent[];
   /** The named parts of a drawn file that holds several animations. */
   readonly tags?: readonly Tag[];
+  /** The travel that was taken out of each frame, in pixels. The game adds it to the position. */
+  readonly offsets?: readonly Point[];
+  /** The boxes that a person set on each frame. `boxesOf` measures the rest. */
+  readonly boxes?: readonly FrameBoxes[];
+}
+
+/** Where a frame can be hurt, and where it strikes, in pixels from its top left corner. */
+export interface FrameBoxes {
+  readonly body?: Box;
+  readonly hit?: Box;
 }
 
 /** Something that happens as a frame appears, such as a footstep. */
