@@ -49,7 +49,8 @@ export function recoloring(
     mapPixels(image, (word) => word && word & 0xff000000 | packed[choiceFor(word)] & 0xffffff);
 }
 
-function labOf(color: Rgb): Lab {
+/** A colour in the space in which repainting measures its errors. */
+export function labOf(color: Rgb): Lab {
   const [lightness, a, b] = toLab(color);
   return [lightness, a * HUE_WEIGHT, b * HUE_WEIGHT];
 }
@@ -58,7 +59,8 @@ function inkOf(word: number, area: number): Ink {
   return { lab: labOf(unpackColor(word)), area, borders: new Map(), choice: -1 };
 }
 
-function inksOf(frames: readonly Bitmap[]): Map<number, Ink> {
+/** The colours of some frames, by their packed pixel. */
+export function inksOf(frames: readonly Bitmap[]): Map<number, Ink> {
   const inks = new Map<number, Ink>();
   for (const frame of frames) {
     const pixels = packedPixels(frame), { width } = frame;

@@ -1,0 +1,87 @@
+// A body is the thick part of a silhouette. Swords, tails, trails and sparks are thin, lie apart,
+// or show in few frames.
+
+import { median } from "../../base/numbers.ts";
+import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { boundsOf, crop } from "../../image/geometry.ts";
+import { type Mask, maskOf, regionsOf } from "../../image/mask.ts";
+
+/** Where a character is, in the frames' pixels. */
+export interface Body {
+  /** From the top of the head to the soles, as wide as the trunk and head. */
+  readonly box: Box;
+  /** The x of the line that it turns about, often fractional. Pixel 0 spans 0 to 1. */
+  readonly centre: number;
+  /** The y of the ground under its soles. */
+  readonly foot: number;
+}
+
+/** A part under this share of the body's thickness is a blade, a tail or a plume. */
+const THIN = 0.3;
+
+/** The body as most of the frames show it, or `undefined` if they are all empty. */
+export function bodyOf(frames: readonly Bitmap[]): Body | undefined {
+  const bodies = frames.flatMap((frame) => bodyIn(frame) ?? []);
+  if (!bodies.length) return undefined;
+  const usual = (read: (body: Body) => number): number => median(bodies.map(read));
+  const foot = Math.round(usual(({ foot }) => foot));
+  const width = Math.round(usual(({ box }) => box.width));
+  const height = Math.round(usual(({ box }) => box.height));
+  const x = Math.round(usual(({ box }) => box.x));
+  const centre = usual(({ centre }) => centre);
+  return { box: { x, y: foot - height, width, height }, centre, foot };
+}
+
+function bodyIn(frame: Bitmap): Body | undefined {
+  const bounds = boundsOf(frame);
+  if (!bounds) return undefined;
+  // A clear rim saves every check for the edge.
+  const [x, y] = [bounds.x - 1, bounds.y - 1];
+  const mask = maskOf(crop(frame, { x, y, width: bounds.width + 2, height: bounds.height + 2 }));
+  const pixels = regionsOf(mask)[0]?.pixels;
+  if (!pixels) return undefined;
+  const { width } = mask, depths = depthsOf(mask);
+  const thickest = pixels.reduce((most, i) => Math.max(most, depths[i]), 0);
+
+  let weight = 0, moment = 0;
+  for (const i of pixels) {
+    const own = depths[i] ** 3;
+    weight += own;
+    moment += own * (i % width + 0.5);
+  }
+  // Rounding away the error of the sums keeps a symmetric body's centre exact.
+  const centre = Number((moment / weight).toFixed(3));
+
+  let left = Math.floor(centre), right = Math.ceil(centre), top = mask.height, foot = 0;
+  for (const i of pixels) {
+    if (depths[i] < THIN * thickest) continue;
+    const column = i % width, reach = Math.round(depths[i]) - 1;
+    if (Math.abs(column + 0.5 - centre) > thickest) continue;
+    left = Math.min(left, column - reach);
+    right = Math.max(right, column + reach + 1);
+    top = Math.min(top, Math.floor(i / width) - reach);
+  }
+  for (const i of pixels) {
+    const column = i % width, row = Math.floor(i / width);
+    if (column >= left && column < right) foot = Math.max(foot, row + 1);
+  }
+  // A ring or an arch has nothing thick on its centre line.
+  if (top >= foot) return { box: bounds, centre: x + centre, foot: bounds.y + bounds.height };
+  const box = { x: x + left, y: y + top, width: right - left, height: foot - top };
+  return { box, centre: x + centre, foot: y + foot };
+}
+
+/** Each pixel's chamfer distance from the outside, for a mask with a clear rim. */
+function depthsOf({ width, data }: Mask): Float32Array {
+  const depths = Float32Array.from(data, (inside) => inside ? Infinity : 0);
+  const reach = (i: number, back: number): void => {
+    if (!depths[i]) return;
+    const above = i + back * width;
+    const straight = Math.min(depths[i + back], depths[above]) + 1;
+    const slanted = Math.min(depths[above - 1], depths[above + 1]) + Math.SQRT2;
+    depths[i] = Math.min(depths[i], straight, slanted);
+  };
+  for (let i = 0; i < depths.length; i++) reach(i, -1);
+  for (let i = depths.length - 1; i >= 0; i--) reach(i, 1);
+  return depths;
+}
