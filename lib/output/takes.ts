@@ -8,6 +8,7 @@ import { readRecord } from "../base/files/ledger.ts";
 import { exists, jsonText, removeWithRetry, writeFiles } from "../base/files/write.ts";
 import type { Run, Stored } from "../chain/results.ts";
 import { PATH_OPTIONS } from "../recipe/schema.ts";
+import { SHEET_OPTIONS } from "../recipe/sheet_options.ts";
 import { SOURCES } from "../steps/motion/mod.ts";
 import { NewerRunError } from "./meta.ts";
 import type { RunFolder } from "./open_run.ts";
@@ -37,7 +38,14 @@ export interface KeptTake extends z.output<typeof Label> {
 
 /** A run's options without those that only say where its files are, or what they are called. */
 export function settingsOf({ recipe }: Run): Record<string, unknown> {
-  const incidental = [...PATH_OPTIONS, "sent", "export", "name", "edits"];
+  const incidental = [
+    ...PATH_OPTIONS,
+    "sent",
+    "export",
+    "name",
+    "edits",
+    ...Object.keys(SHEET_OPTIONS),
+  ];
   return Object.fromEntries(
     Object.entries(recipe).filter(([key, value]) =>
       value !== undefined && !incidental.includes(key)

@@ -3,6 +3,7 @@ import { choice, list, text } from "../base/options/fields.ts";
 import { STEP_OPTIONS } from "../steps/mod.ts";
 import { STORED } from "../steps/stored.ts";
 import { PRESETS } from "./presets.ts";
+import { SHEET_OPTIONS } from "./sheet_options.ts";
 import { TARGETS } from "./targets.ts";
 
 /** Every option of a run. Recipe files, flags, `--help` and the reference page come from it. */
@@ -17,6 +18,7 @@ export const recipeSchema = z.strictObject({
     value: "list",
     description: `Also write these: ${TARGETS.join(", ")}`,
   }),
+  ...SHEET_OPTIONS,
   name: text().optional().meta({
     value: "text",
     description: "The animation's name in exports",

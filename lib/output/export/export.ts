@@ -6,6 +6,7 @@ import type { Files } from "../../base/files/write.ts";
 import type { Run } from "../../chain/results.ts";
 import { createBitmap } from "../../image/bitmap.ts";
 import type { Reel } from "../../image/reel.ts";
+import type { SheetOptions } from "../../recipe/sheet_options.ts";
 import { parseTargets, type Target } from "../../recipe/targets.ts";
 import { showsTheSame } from "../hand_work.ts";
 import { RUN_EXPORT } from "../run_folder.ts";
@@ -15,8 +16,11 @@ import { stemOf } from "./names.ts";
 import { packSheet } from "./sheet.ts";
 import { guidsFor, readGuids } from "./unity/unity.ts";
 
+/** One animation, or several by name. Pairs keep their order, which an object does not for "123". */
+export type Animations = Reel | Record<string, Reel> | readonly (readonly [string, Reel])[];
+
 /** What to export to, and under which name. */
-export interface ExportOptions {
+export interface ExportOptions extends SheetOptions {
   /** Each target gets a subfolder of its name. */
   readonly to: readonly Target[];
   /** Names the files, and a lone animation. The default is the name of the folder. */
@@ -37,7 +41,7 @@ export interface FilesOptions extends ExportOptions {
  * that name; a file that was changed since is moved to `.spritereel-kept/` with a warning.
  */
 export async function exportAnimations(
-  animations: Reel | Record<string, Reel>,
+  animations: Animations,
   folder: string,
   options: ExportOptions,
 ): Promise<void> {
@@ -47,7 +51,7 @@ export async function exportAnimations(
 
 /** `exportAnimations` with a function that receives its warnings. */
 export async function writeExport(
-  animations: Reel | Record<string, Reel>,
+  animations: Animations,
   folder: string,
   options: ExportOptions,
   say?: Say,
@@ -88,7 +92,7 @@ export async function exportNames(
 ): Promise<string[]> {
   const frames = [createBitmap(1, 1)];
   const dot: Reel = { frames, durations: [100], pivots: [{ x: 0, y: 0 }], loop: true };
-  const reels = actions ? Object.fromEntries(actions.map((action) => [action, dot])) : dot;
+  const reels = actions ? actions.map((action) => [action, dot] as const) : dot;
   return Object.keys(await exportFilesFor(reels, folder, options));
 }
 
@@ -104,7 +108,7 @@ function exportOutput(folder: string, { name }: ExportOptions): Output {
 
 /** `exportFiles` with the name and the guids that a folder gives. */
 export async function exportFilesFor(
-  animations: Reel | Record<string, Reel>,
+  animations: Animations,
   folder: string,
   { to, name }: ExportOptions,
 ): Promise<Files> {
@@ -115,12 +119,11 @@ export async function exportFilesFor(
 
 /** The files that `exportAnimations` writes, by their path in its folder. */
 export async function exportFiles(
-  animations: Reel | Record<string, Reel>,
+  animations: Animations,
   { to, name = "animation", id = "", guids }: FilesOptions,
 ): Promise<Files> {
   const targets = parseTargets(to);
-  const reels = isReel(animations) ? { [name]: animations } : animations;
-  const character = characterOf(name, Object.entries(reels));
+  const character = characterOf(name, named(animations, name));
   const sheet = await packSheet(character.frames);
   return Object.fromEntries(
     targets.flatMap((target) =>
@@ -130,6 +133,11 @@ export async function exportFiles(
   );
 }
 
-function isReel(value: Reel | Record<string, Reel>): value is Reel {
-  return Array.isArray(value.frames);
+function isReel(value: Animations): value is Reel {
+  return Array.isArray((value as Reel).frames);
+}
+
+function named(animations: Animations, name: string): readonly (readonly [string, Reel])[] {
+  if (isReel(animations)) return [[name, animations]];
+  return Array.isArray(animations) ? animations : Object.entries(animations);
 }
