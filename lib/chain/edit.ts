@@ -17,6 +17,7 @@ import {
 } from "../steps/edit/mod.ts";
 import type { Raster } from "../steps/raster/mod.ts";
 import { judge } from "../steps/verdict/mod.ts";
+import { brokenLimitNotes, sizeBreach } from "./broken_limits.ts";
 import type { Run } from "./results.ts";
 
 /** Hexadecimal digits in an edit's id. */
@@ -46,7 +47,11 @@ export async function edit<T extends Run>(animation: T, ...edits: EditInput[]): 
   }
   const run = await withOwnChanges(animation);
   const first = run.recipe.edits?.length ?? 0;
-  return await append(run, checked.map((one, i) => run.stored ? identify(one!, first + i) : one!));
+  const marked = checked.map((one, i) => run.stored ? identify(one!, first + i) : one!);
+  const edited = await append(run, marked);
+  const breach = !sizeBreach(run, run.recipe) && sizeBreach(edited, run.recipe);
+  if (breach) throw new InputError(breach);
+  return edited;
 }
 
 /** An animation without its last edit. */
@@ -116,7 +121,9 @@ async function continueFrom<T extends Run>(
   const seen = seenBy(run);
   for (const { id } of more) if (id) seen.add(id);
   const recipe = { ...run.recipe, edits: [...applied, ...edits] };
-  return showable({ ...run, ...judge({ ...run.provenance, edited }, recipe, notes), recipe });
+  const judged = judge({ ...run.provenance, edited }, recipe, notes);
+  const broken = brokenLimitNotes(judged, recipe);
+  return showable({ ...run, ...judged, notes: [...judged.notes, ...broken], recipe });
 }
 
 function seenBy({ provenance: { unedited }, recipe }: Run): Set<string> {

@@ -6,6 +6,8 @@ import type { Graph, Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
 import { motionStep } from "../steps/motion/mod.ts";
+import { checkSpriteFits } from "../steps/raster/framing.ts";
+import { checkColors } from "../steps/raster/lock_colors.ts";
 import { type Inspector, inspector, type Need } from "./needs.ts";
 import { initialState, runSteps, withMotion } from "./run_steps.ts";
 
@@ -27,6 +29,7 @@ async function jobsOf(recipe: Recipe): Promise<StepJobs[]> {
   const sending = serverSteps(recipe);
   const local = sending.length ? steps.slice(0, steps.indexOf(sending[0])) : steps;
   const { values } = await runSteps(local, initialState(recipe), {});
+  if (values.start) checkSpriteFits(values.start.sprite.image, recipe.frame_size);
   return await Promise.all(sending.map(async (step) => ({
     step,
     jobs: await step.server!.jobs(values, optionsFor(step, recipe)),
@@ -63,6 +66,7 @@ export async function videoJobs(given: Recipe, run: RunOptions): Promise<Map<str
  */
 export async function preflight(recipe: Recipe, run: RunOptions, lacks?: Inspector): Promise<void> {
   const { server } = run;
+  checkColors(recipe);
   if (!server) return;
   const [videos, ...later] = await jobsWithVideo(recipe);
   const cached = await Promise.all(videos?.jobs.map((job) => server.cache.get(job)) ?? []);

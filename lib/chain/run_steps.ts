@@ -6,6 +6,7 @@ import { type AnyStep, optionsFor, STEPS, usedBy } from "../steps/mod.ts";
 import { motionStep, seedsOf } from "../steps/motion/mod.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
 import { verdictStep } from "../steps/verdict/mod.ts";
+import { brokenLimitNotes } from "./broken_limits.ts";
 import type { Animation, Clip, Selection, StartImage } from "./results.ts";
 import { unusedOptionNotes } from "./unused_options.ts";
 
@@ -76,7 +77,10 @@ async function runStep(step: AnyStep, state: State, run: RunOptions): Promise<St
     timing: { ...state.timing, [step.name]: Math.round(performance.now() - began) / 1000 },
     server: run.server ?? state.server,
   };
-  return withValue(next, step, value, step === verdictStep ? unusedOptionNotes(recipe) : []);
+  const notes = step === verdictStep
+    ? [...unusedOptionNotes(recipe), ...brokenLimitNotes(value as Animation, recipe)]
+    : [];
+  return withValue(next, step, value, notes);
 }
 
 /** Adds a step's value to a state, as a result that carries its recipe and shows itself. */
@@ -108,7 +112,9 @@ async function bestClip(state: State, run: RunOptions): Promise<State> {
   for (const seed of seedsOf(recipeOf(state))) {
     const settled = { ...state.settled, seed, best_of: 1 };
     const made = await runStep(motionStep, { ...state, settled }, run);
-    const local = { ...made.settled, redraw: "none", raster: "local", edits: undefined } as const;
+    // A seed whose frames do not fit must not keep the others from being tried.
+    const free = { edits: undefined, frame_size: undefined };
+    const local = { ...made.settled, ...free, redraw: "none", raster: "local" } as const;
     const judged = await runSteps(laterSteps, { ...made, settled: local }, run);
     const { score } = judged.values.animation!.score;
     scores.push(`${seed}: ${score.toFixed(2)}`);

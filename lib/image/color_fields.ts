@@ -38,10 +38,21 @@ export function paletteSource(): z.ZodType<Source | Rgb[], Colors> {
     if (/^[a-z][\w -]*$/.test(word) && !/^[\da-f]{6}([\da-f]{2})?\b/.test(word)) {
       throw new InputError(expected + suggest(word, SOURCES));
     }
-    const colors = uniqueColors(colorsIn(value));
-    if (colors.length && colors.length <= MOST_COLORS) return colors;
-    throw new InputError(colors.length ? `has more than ${MOST_COLORS} colours` : expected);
+    return paletteIn(value, expected);
   });
+}
+
+/** A palette file, or at least one colour. */
+export function paletteColors(): z.ZodType<Rgb[], Colors> {
+  return field((value) =>
+    paletteIn(value, `must be a palette file or 1 to ${MOST_COLORS} colours`)
+  );
+}
+
+function paletteIn(value: unknown, expected: string): Rgb[] {
+  const colors = uniqueColors(colorsIn(value));
+  if (colors.length && colors.length <= MOST_COLORS) return colors;
+  throw new InputError(colors.length ? `has more than ${MOST_COLORS} colours` : expected);
 }
 
 function colorsIn(value: unknown): Rgb[] {

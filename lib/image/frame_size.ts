@@ -71,7 +71,17 @@ export function placeFrames<T extends Reel>(reel: T, size: Size, pivot: Point): 
       crop(frame, { x: -moves[i].x, y: -moves[i].y, width, height })
     ),
     pivots: moves.map(() => pivot),
+    ...reel.boxes && {
+      boxes: reel.boxes.map(({ body, hit }, i) => ({
+        ...body && { body: moved(body, moves[i]) },
+        ...hit && { hit: moved(hit, moves[i]) },
+      })),
+    },
   };
+}
+
+function moved(box: Box, by: Point): Box {
+  return { ...box, x: box.x + by.x, y: box.y + by.y };
 }
 
 /** The box around each frame's art, counted from its pivot. */

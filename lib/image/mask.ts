@@ -66,3 +66,22 @@ function listRuns(open: Uint8Array, first: number, last: number, seeds: number[]
     if (open[i] && !before) seeds.push(i);
   }
 }
+
+/** Each pixel's chamfer distance from the backdrop, by one sweep forward and one back. */
+export function distanceTransform({ width, height, data }: Bitmap): Float32Array {
+  const depths = new Float32Array(width * height).map((_, i) => data[i * 4 + 3] ? Infinity : 0);
+  const at = (x: number, y: number): number =>
+    x < 0 || y < 0 || x >= width || y >= height ? 0 : depths[y * width + x];
+  for (const direction of [1, -1]) {
+    for (let n = 0; n < depths.length; n++) {
+      const i = direction > 0 ? n : depths.length - 1 - n;
+      if (!depths[i]) continue;
+      const x = i % width;
+      const y = Math.floor(i / width);
+      const straight = Math.min(at(x - direction, y), at(x, y - direction));
+      const diagonal = Math.min(at(x - 1, y - direction), at(x + 1, y - direction));
+      depths[i] = Math.min(depths[i], straight + 1, diagonal + Math.SQRT2);
+    }
+  }
+  return depths;
+}

@@ -83,10 +83,11 @@ export async function saveRecipe(recipe: RecipeInput, path: string): Promise<voi
 
 /** The text of a recipe file in `folder`. Its paths are relative, so a project can move. */
 export function recipeText(recipe: Recipe, folder: string): string {
-  const { palette, extra_colors } = recipe;
+  const { palette, body_palette, extra_colors } = recipe;
   const written = {
     ...recipe,
     palette: Array.isArray(palette) ? palette.map(toHex) : palette,
+    body_palette: body_palette?.map(toHex),
     extra_colors: extra_colors.map(toHex),
   };
   return jsonText(inSchemaOrder(relativePaths(written, folder)));
@@ -111,7 +112,7 @@ export function resolvePaths<T extends RecipeInput>(recipe: T, folder: string): 
 export function isPath(key: string, value: unknown): value is string {
   return PATH_OPTIONS.some((option) => option === key)
     ? typeof value === "string" && value.trim() !== ""
-    : (key === "palette" || key === "extra_colors") && namesFile(value);
+    : ["palette", "body_palette", "extra_colors"].includes(key) && namesFile(value);
 }
 
 /** A Windows path for any system. In `"art\new.png"`, JSON has read `\n` as a line break. */

@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { mean } from "../../lib/base/numbers.ts";
-import { mirror } from "../../lib/image/geometry.ts";
+import { boundsOf, crop, mirror, unionOf } from "../../lib/image/geometry.ts";
 import { puppetPoses } from "../../lib/steps/motion/puppet/perform.ts";
 import { startDouble } from "../double/server.ts";
 import { spritePath } from "../support/cli.ts";
 import * as reel from "../../mod.ts";
 
 const KNIGHT = { sprite: spritePath("knight"), action: "runs" };
+
+/** Frames without the room around them, which depends on the pivot. */
+const trimmed = (frames) => frames.map((frame) => crop(frame, unionOf(frames.map(boundsOf))));
 
 Deno.test("animate() is the five steps in a row", async () => {
   const start = reel.startImage(await reel.readSprite(KNIGHT.sprite), KNIGHT);
@@ -20,7 +23,7 @@ Deno.test("the puppet's poses come through picking and raster unchanged", async 
     for (const action of ["idles", "walks", "runs", "hops", "explodes"]) {
       const animation = await reel.animate({ sprite: spritePath(name), action });
       const { frames } = puppetPoses(animation.selection.clip.start, animation.recipe);
-      const distinct = (images) => new Set(images.map(({ data }) => data.toBase64()));
+      const distinct = (images) => new Set(trimmed(images).map(({ data }) => data.toBase64()));
       const got = distinct(animation.frames), posed = distinct(frames);
       assert.equal(got.symmetricDifference(posed).size, 0, `${name} ${action}`);
     }
@@ -51,7 +54,7 @@ Deno.test("the server's refiner gives frames in the sprite's palette", async () 
   await using double = await startDouble();
   const recipe = { ...KNIGHT, pick: [0], redraw: "none", raster: "refiner" };
   const animation = await reel.animate(recipe, { server: reel.connect(double.url) });
-  assert.deepEqual(animation.frames, [animation.selection.clip.start.native]);
+  assert.deepEqual(trimmed(animation.frames), [animation.selection.clip.start.sprite.image]);
 });
 
 Deno.test("a sentence can turn the sprite round and set the pace, but fps has the last word", async () => {

@@ -2,13 +2,14 @@ import { crc32 } from "node:zlib";
 import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
 import { minBy } from "../../base/numbers.ts";
-import type { Bitmap, Box } from "../../image/bitmap.ts";
+import type { Bitmap, Box, Point } from "../../image/bitmap.ts";
 import { boundsOf, unionOf } from "../../image/geometry.ts";
 import { detectGrid } from "../../vision/grid/detect_grid.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
-import type { Layout, Placement } from "../../vision/grid/layout.ts";
+import { cellsUnder, type Layout, type Placement } from "../../vision/grid/layout.ts";
 import { locateSprite } from "../../vision/grid/locate_sprite.ts";
 import { countColors, DEFAULT_SIZE, looksNative, SMALL_PALETTE } from "../../vision/grid/native.ts";
+import { bodyOf } from "../../vision/measure/body.ts";
 import type { Clip } from "../motion/mod.ts";
 import { frameGrid } from "./frame_grid.ts";
 import type { PickOptions } from "./mod.ts";
@@ -16,12 +17,25 @@ import type { PickOptions } from "./mod.ts";
 /** A grid, with what the user should know of it. `whole` is its side, if it fills the frame. */
 type Found = Placement & { readonly whole?: number; readonly note?: string };
 
+/** The art grid of a clip. */
+export interface ClipLayout {
+  readonly grid: Layout;
+  /** The top left corner of the sprite, or else of the subject, in the first frame's pixels. */
+  readonly corner: Point;
+  readonly showsSprite: boolean;
+  readonly notes: string[];
+}
+
 /** The misfit above which a frame shows something other than the sprite. */
 const NOT_THERE = 0.78;
 /** How far, in cells, the sprite's corners may lie from a grid that fills the frame. */
 const SNAP = 0.2;
 /** How many frames are searched for a grid. */
 const SAMPLED = 4;
+/** A pose changes a body's height by up to this share, as when a runner leans and crouches. */
+const POSE = 0.12;
+/** The most that a subject shrinks for its bob and sway to fit the canvas. A leap needs more. */
+const MOST_SHRINK = 0.125;
 
 /** Places a square art grid on a clip, given its first and its picked frames, cut out. */
 export function findLayout(
@@ -29,25 +43,38 @@ export function findLayout(
   first: Bitmap,
   frames: readonly Bitmap[],
   options: PickOptions,
-): { grid: Layout; notes: string[] } {
+): ClipLayout {
   if (clip.start) {
-    const side = clip.start.grid;
-    return { grid: { x: 0, y: 0, cell: clip.width / side, width: side, height: side }, notes: [] };
+    const { grid: side, at } = clip.start, cell = clip.width / side;
+    const grid = { x: 0, y: 0, cell, width: side, height: side };
+    return { grid, corner: { x: at.x * cell, y: at.y * cell }, showsSprite: true, notes: [] };
   }
   const boxes = frames.map(boundsOf).filter((box) => box !== undefined), all = unionOf(boxes);
   if (!all) throw new InputError("The picked frames show no subject. Pick others.");
-  const found = clip.sprite
-    ? fromSprite(first, boundsOf(first) ?? boxes[0], clip.sprite.image)
-    : options.size
-    ? fromSize(frames, boxes, options.size)
+  const { size, body_size } = options, opening = boundsOf(first) ?? boxes[0];
+  const found: Found & { sprite?: Point } = clip.sprite
+    ? fromSprite(first, opening, clip.sprite.image)
+    : body_size
+    ? fromBody(first, frames, boxes, body_size)
+    : size
+    ? withinCanvas(fromSize(frames, boxes, size), frames, all, options)
     : fromClip(first, frames, boxes);
   const { grid, notes } = frameGrid(found, all, options, found.whole);
-  return { grid, notes: found.note ? [found.note, ...notes] : notes };
+  const overruled = body_size &&
+    (clip.sprite
+      ? "body_size had no effect: the sprite sets the scale."
+      : size && "size had no effect: body_size sets the scale.");
+  return {
+    grid,
+    corner: found.sprite ?? opening,
+    showsSprite: found.sprite !== undefined,
+    notes: [overruled, found.note, ...notes].flatMap((note) => note || []),
+  };
 }
 
 const lastMatch = createMemo<ReturnType<typeof locateSprite>>();
 
-function fromSprite(first: Bitmap, box: Box, sprite: Bitmap): Found {
+function fromSprite(first: Bitmap, box: Box, sprite: Bitmap): Found & { sprite?: Point } {
   const match = lastMatch(sprite, [box, crc32(first.data)], () => locateSprite(first, box, sprite));
   if (match.misfit > NOT_THERE) {
     const cell = Math.max(box.width, box.height) / Math.max(sprite.width, sprite.height);
@@ -55,6 +82,10 @@ function fromSprite(first: Bitmap, box: Box, sprite: Bitmap): Found {
       "to the sprite's size. Check that the clip starts from this sprite, or leave the sprite out.";
     return { x: box.x, y: box.y + box.height, cell, note };
   }
+  return { ...fromMatch(first, box, sprite, match), sprite: { x: match.x, y: match.y } };
+}
+
+function fromMatch(first: Bitmap, box: Box, sprite: Bitmap, match: Placement): Found {
   const longer = Math.max(sprite.width, sprite.height), exact = exactGrid([first]);
   if (exact && Math.abs(exact.cell / match.cell - 1) < 0.1) return filling(first, exact, box);
   // A match is good to half a pixel, and only whole pixels keep a native clip exact.
@@ -88,6 +119,43 @@ function fromSize(frames: readonly Bitmap[], boxes: readonly Box[], size: number
   const cell = Math.max(box.width, box.height) / size, exact = exactGrid(frames);
   if (exact && Math.abs(exact.cell / cell - 1) * size < 0.5) return exact;
   return { x: box.x, y: box.y + box.height, cell };
+}
+
+/** A grid on which `all` of the motion fits the canvas, if a slightly coarser one than `grid` does. */
+function withinCanvas(
+  grid: Found,
+  frames: readonly Bitmap[],
+  all: Box,
+  { version, size = 0, canvas = Infinity, margin = 0 }: PickOptions,
+): Found {
+  const { width, height } = cellsUnder(all, grid), room = canvas + 2 * margin;
+  if (version === 1 || size > room || Math.max(width, height) <= room) return grid;
+  const cell = Math.max(grid.cell, Math.max(all.width, all.height) / room);
+  // Exact pixel art would be ruined on any grid but its own.
+  if (grid.cell / cell < 1 - MOST_SHRINK || exactGrid(frames)?.cell === grid.cell) return grid;
+  const shrunk = Math.round(size * grid.cell / cell);
+  const note = `The subject is ${shrunk} art pixels and not ${size}, so that its motion fits the ` +
+    `canvas of ${canvas}.`;
+  return { x: all.x, y: all.y + all.height, cell, note: shrunk < size ? note : undefined };
+}
+
+/** The grid on which the body is `height` cells tall as the clip opens, before any swing or fall. */
+function fromBody(
+  first: Bitmap,
+  frames: readonly Bitmap[],
+  boxes: readonly Box[],
+  height: number,
+): Found {
+  const body = bodyOf([first]) ?? bodyOf(frames);
+  if (!body) throw new InputError("The clip shows no body to measure. Leave out body_size.");
+  const cell = body.box.height / height, own = fromClip(first, frames, boxes);
+  if (own.note || Math.abs(own.cell / cell - 1) > POSE) {
+    return { x: body.centre, y: body.foot, cell };
+  }
+  const kept = Math.round(body.box.height / own.cell);
+  const note = `The clip keeps its own pixel grid, on which the body is ${kept} art pixels tall ` +
+    `in the first frame, and not ${height}.`;
+  return kept === height ? own : { ...own, note };
 }
 
 function fromClip(first: Bitmap, frames: readonly Bitmap[], boxes: readonly Box[]): Found {

@@ -56,6 +56,10 @@ const own = {
     .describe("Keep the clip's rhythm, so that a held pose shows longer than the others"),
   stabilize: choice("none", "pos", "scale").default("none")
     .describe("Steady the foot line and trunk (pos), and also the height (scale)"),
+  body_size: whole(8, 256).optional().meta({
+    description: "Height of the body in art pixels, without weapons and effects, for a video alone",
+    auto: "what size gives",
+  }),
 };
 const reads = {
   ...only(STORED, "version"),
@@ -76,7 +80,7 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
   reads,
   ignores(options) {
     // Only a recorded clip comes without a grid, and finished art is its own grid.
-    const ofGrid = ["size", "canvas", "margin"];
+    const ofGrid = ["size", "body_size", "canvas", "margin"];
     if (sourceOf(options).kind !== "recorded") return [...ofGrid, "as_drawn"];
     return options.as_drawn ? [...ofGrid, "frames", "stabilize", "extra_colors"] : [];
   },
@@ -148,7 +152,14 @@ async function selectAsDrawn(
     frames,
     grid,
     layouts: frames.map(() => grid),
-    reference: { frames, grid, layoutOf: () => grid, previews: clip.previews },
+    reference: {
+      frames,
+      grid,
+      layoutOf: () => grid,
+      previews: clip.previews,
+      origin: { x: 0, y: 0 },
+      showsSprite: false,
+    },
     canvas: { x: 0, y: 0, width: grid.width, height: grid.height },
     key,
     plates: () => frames.map((frame) => flatten(frame, key.color)),

@@ -3,7 +3,7 @@
 
 import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
-import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
+import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
 import { boundsOf } from "../../image/geometry.ts";
 import { cutOut, learnBackdrop } from "../../vision/backdrop/cut_out.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
@@ -24,6 +24,10 @@ export interface Reference {
   layoutOf(frame: Bitmap): Layout;
   /** The whole clip, small and cut out. */
   readonly previews: readonly Bitmap[];
+  /** The cell of the grid at the top left corner of the sprite, or else of the first frame's subject. */
+  readonly origin: Point;
+  /** Whether the first frame shows the sprite. */
+  readonly showsSprite: boolean;
 }
 
 /** A reference, with what else was found on the way to it. */
@@ -76,8 +80,11 @@ async function makeSurvey(
   const indices = asPlayed ? choice.picked : [...new Set(choice.picked)].sort((a, b) => a - b);
   const backdrop = learnBackdrop(await clip.frames([0, ...indices]), hints);
   const [first, ...frames] = backdrop.cutouts;
-  const { grid, notes } = findLayout(clip, first, frames, options);
+  const { grid, corner, showsSprite, notes } = findLayout(clip, first, frames, options);
   const layoutOf = stabilizer(frames, grid, options.stabilize, sprite && first);
+  const { x, y, cell } = layoutOf(first);
+  const origin = clip.start?.at ??
+    { x: Math.round((corner.x - x) / cell), y: Math.round((corner.y - y) / cell) };
 
   // Only the last pick's other frames are kept, since a long clip would not fit in memory.
   let others = new Map<number, Bitmap>();
@@ -92,7 +99,8 @@ async function makeSurvey(
     return wanted.map((index) => known.get(index)!);
   };
   const key = clip.start?.key ?? keyFor(previews[indices[0]]);
-  return { reference: { frames, grid, layoutOf, previews }, choice, key, notes, cutouts };
+  const reference = { frames, grid, layoutOf, previews, origin, showsSprite };
+  return { reference, choice, key, notes, cutouts };
 }
 
 /** The key colour that is least like a cut-out subject. */

@@ -2,6 +2,7 @@
 import { clamp, median, minBy } from "../../base/numbers.ts";
 import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
+import { distanceTransform } from "../../image/mask.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import type { PickOptions } from "./mod.ts";
 
@@ -147,23 +148,4 @@ function matchCost(template: Trunk, trunk: Trunk, zoom: number, at: Point): numb
     total += Math.min(MAX_DIFFERENCE, difference);
   }
   return total;
-}
-
-/** Each pixel's chamfer distance from the backdrop, by one sweep forward and one back. */
-function distanceTransform({ width, height, data }: Bitmap): Float32Array {
-  const depths = new Float32Array(width * height).map((_, i) => data[i * 4 + 3] ? Infinity : 0);
-  const at = (x: number, y: number): number =>
-    x < 0 || y < 0 || x >= width || y >= height ? 0 : depths[y * width + x];
-  for (const direction of [1, -1]) {
-    for (let n = 0; n < depths.length; n++) {
-      const i = direction > 0 ? n : depths.length - 1 - n;
-      if (!depths[i]) continue;
-      const x = i % width;
-      const y = Math.floor(i / width);
-      const straight = Math.min(at(x - direction, y), at(x, y - direction));
-      const diagonal = Math.min(at(x - 1, y - direction), at(x + 1, y - direction));
-      depths[i] = Math.min(depths[i], straight + 1, diagonal + Math.SQRT2);
-    }
-  }
-  return depths;
 }

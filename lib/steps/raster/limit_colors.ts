@@ -1,5 +1,5 @@
 import { minBy, sum } from "../../base/numbers.ts";
-import { type Bitmap, colorsOf, packColor } from "../../image/bitmap.ts";
+import { type Bitmap, colorsOf, packColor, packedPixels } from "../../image/bitmap.ts";
 import { distance, type Rgb, uniqueColors } from "../../image/color.ts";
 import type { Reel } from "../../image/reel.ts";
 import { inksOf, labOf, recoloring } from "./recolor.ts";
@@ -9,6 +9,9 @@ const ROUNDS = 4;
 /** Only this many of the commonest colours are tried, so that a photograph takes no minutes. */
 const MOST_CANDIDATES = 256;
 
+/** Shades are meant to merge here. With a given palette's weight, a face turned white to keep one. */
+const BORDER_WEIGHT = 0.4;
+
 /** The reels with at most `most` colours between them. All are colours that they had. */
 export function limitColors<T extends Pick<Reel, "frames">>(
   reels: readonly T[],
@@ -16,8 +19,16 @@ export function limitColors<T extends Pick<Reel, "frames">>(
 ): T[] {
   const all = reels.flatMap(({ frames }) => frames);
   if (colorsOf(...all).length <= most) return [...reels];
-  const repaint = recoloring(all, chooseColors(all, most));
+  const repaint = reducing(all, chooseColors(all, most));
   return reels.map((reel) => ({ ...reel, frames: reel.frames.map(repaint) }));
+}
+
+/** The way of repainting pictures in some of their own colours. */
+export function reducing(
+  pictures: readonly Bitmap[],
+  palette: readonly Rgb[],
+): (image: Bitmap) => Bitmap {
+  return recoloring(pictures, palette, BORDER_WEIGHT);
 }
 
 /**
@@ -32,6 +43,8 @@ export function chooseColors(
 ): Rgb[] {
   const all = uniqueColors([...kept, ...colorsOf(...pictures)]);
   if (all.length <= most) return all;
+  // Without its outline's colour, a drawing of two or three colours falls apart.
+  if (!kept.length) kept = colorsOf(...pictures.map(rimOf)).slice(0, 1);
   const inks = [...inksOf(pictures).values()];
   const taken = new Set(kept.map(packColor));
   const costsOf = (color: Rgb): Float64Array => {
@@ -56,4 +69,13 @@ export function chooseColors(
     chosen.forEach((_, n) => chosen[n] = bestBeside(chosen.toSpliced(n, 1)));
   }
   return uniqueColors([...kept, ...chosen.map(({ color }) => color)]);
+}
+
+/** The pixels of a picture that touch the backdrop. */
+function rimOf(picture: Bitmap): Bitmap {
+  const { width } = picture, pixels = packedPixels(picture);
+  const rim = pixels.map((word, i) =>
+    [-1, 1, -width, width].every((by) => pixels[i + by]) ? 0 : word
+  );
+  return { ...picture, data: new Uint8Array(rim.buffer) };
 }

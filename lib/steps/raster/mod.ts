@@ -2,14 +2,16 @@ import workflow from "../../../workflows/refiner.json" with { type: "json" };
 import { digest } from "../../base/digest.ts";
 import { InputError } from "../../base/errors.ts";
 import { mean } from "../../base/numbers.ts";
-import { choice, number } from "../../base/options/fields.ts";
+import { choice, list, number, whole } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import type { Bitmap, Point } from "../../image/bitmap.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import { paletteSource } from "../../image/color_fields.ts";
-import { boundsOf, mirror, unionOf } from "../../image/geometry.ts";
+import { paletteColors, paletteSource } from "../../image/color_fields.ts";
+import { frameSize } from "../../image/frame_size.ts";
+import { mirror } from "../../image/geometry.ts";
 import { type Reel, tagsAfter } from "../../image/reel.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
+import { type EdgeContact, edgeContact } from "../../vision/measure/silhouette.ts";
 import { motionStep, SOURCES, spriteOf } from "../motion/mod.ts";
 import type { RedrawnSelection as Selection } from "../redraw/mod.ts";
 import { type StartImage, startStep } from "../start/mod.ts";
@@ -17,7 +19,8 @@ import { only, type Parsed, type Step } from "../step.ts";
 import { STORED } from "../stored.ts";
 import { collapsePlates } from "./collapse_plates.ts";
 import { clipColors, collapseRedrawn, collapseVideo, referenceArt } from "./collapse_selection.ts";
-import { recoloring } from "./recolor.ts";
+import { footPoint, layOut } from "./framing.ts";
+import { lockColors } from "./lock_colors.ts";
 import { refineFrames, refinerJob } from "./refiner.ts";
 
 const USUAL_FPS = 10;
@@ -35,6 +38,9 @@ export interface Raster extends Reel {
   readonly sprite?: Bitmap;
   /** The colours that they were locked to. None, if they keep the video's. */
   readonly lockedTo: readonly Rgb[];
+  /** How the clip's edge cut the subject, if the frames as they are laid out show otherwise. */
+  readonly edge?: EdgeContact;
+  readonly notes?: readonly string[];
 }
 
 const own = {
@@ -46,6 +52,25 @@ const own = {
       "or to a .gpl, .hex, .pal or .ase file, a picture or a list of colours",
     auto: "base; video without hold or without a sprite",
   }),
+  colors: whole(2, 256).optional().meta({
+    description: "Most colours in the frames, effects included",
+    auto: "as many as the palette gives",
+  }),
+  body_palette: paletteColors().optional().meta({
+    value: "colours|file",
+    description: "Lock the body to these colours; an effect adds its own, up to colors",
+  }),
+  frame_size: frameSize().optional().meta({
+    value: "WxH",
+    description: "Exact size of the frames; art that does not fit is an error, and never cropped",
+    auto: "a square that holds the motion",
+  }),
+  pivot: list(whole(-1024, 1024)).refine((xy) => xy.length === 2, "must be X,Y, such as 12,30")
+    .optional().meta({
+      value: "X,Y",
+      description: "The foot point, in pixels from the top left corner of the trimmed sprite",
+      auto: "on the body's centre line, at the feet",
+    }),
   fps: number(1, 60).optional().meta({
     description: "Frames a second of the result",
     auto: "10, or the pace of the puppet's action",
@@ -53,11 +78,13 @@ const own = {
 };
 const reads = {
   ...only(STORED, "version"),
-  ...only(startStep.options, "extra_colors"),
+  ...only(startStep.options, "canvas", "extra_colors"),
   ...only(motionStep.options, "hold", "video", "as_drawn"),
 };
 
-type RasterOptions = Parsed<typeof own & typeof reads>;
+/** The options that the raster reads. */
+export type RasterOptions = Parsed<typeof own & typeof reads>;
+
 type Input = { selection: Selection; start?: StartImage };
 
 /** Collapses the picked or redrawn frames to the exact grid, with one palette and no backdrop. */
@@ -69,7 +96,9 @@ export const rasterStep: Step<Input, Raster, typeof own, typeof reads> = {
   reads,
   ignores({ video, as_drawn, palette }) {
     if (!video || !as_drawn) return ["as_drawn"];
-    return Array.isArray(palette) ? ["hold"] : ["hold", "palette", "extra_colors"];
+    return Array.isArray(palette)
+      ? ["hold", "canvas"]
+      : ["hold", "canvas", "palette", "extra_colors"];
   },
   run: ({ selection }, options, run) => makeRaster(selection, options, run),
   server: {
@@ -122,15 +151,17 @@ async function makeRaster(
   const basis = (): readonly Bitmap[] =>
     together || clip.asDrawn ? inOwnColors : referenceArt(selection, rule);
   // Keying and the colour fit need the colours that the video has, so a given palette comes last.
-  const given = Array.isArray(options.palette) && [...options.palette, ...options.extra_colors];
-  const repaint = given ? recoloring(basis(), given) : (image: Bitmap) => image;
+  const { repaint, lockedTo } = lockColors(
+    { frames: inOwnColors, basis, sprite, lockedTo: rule.free ? [] : rule.fixed },
+    options,
+  );
   const frames = inOwnColors.map(repaint);
-  const pivot = footPoint(selection, basis);
+  const pivot = footPoint(selection, basis, options);
   const { pivots, events = [], tags } = clip.asDrawn ?? {};
-  return {
+  const raster: Raster = {
     frames,
     durations: durationsOf(selection, options),
-    pivots: picked.map((t) => pivots?.[t] ?? pivot),
+    pivots: picked.map((t) => options.pivot ? pivot : pivots?.[t] ?? pivot),
     loop: selection.mode === "loop",
     events: picked.flatMap((t, frame) =>
       events.filter((event) => event.frame === t).map(({ name }) => ({ frame, name }))
@@ -138,7 +169,14 @@ async function makeRaster(
     tags: tags && tagsAfter(tags, picked),
     poses: picked.map((t) => digest(clip.previews[t].data).slice(0, POSE_DIGITS)),
     sprite: sprite && repaint(clip.mirrored ? mirror(sprite) : sprite),
-    lockedTo: given || (rule.free ? [] : rule.fixed),
+    lockedTo,
+  };
+  const { reel, notes } = layOut(raster, selection, basis, options);
+  const edge = edgeContact(frames);
+  return {
+    ...reel,
+    ...edge.share !== edgeContact(reel.frames).share && { edge },
+    ...notes.length > 0 && { notes },
   };
 }
 
@@ -170,13 +208,4 @@ function refinerPalette(selection: Selection, options: RasterOptions): Rgb[] | n
   if (rule.free && options.version === 1) return rule.free;
   const fromVideo = rule.free ? clipColors(selection, rule) : [];
   return [...rule.fixed, ...fromVideo, selection.key.color];
-}
-
-/** Below the middle of the standing sprite, or else of all that the `basis` frames show. */
-function footPoint({ clip, reference, canvas }: Selection, basis: () => readonly Bitmap[]): Point {
-  const { start } = clip;
-  const x = Math.floor(reference.grid.width / 2) - canvas.x;
-  if (start) return { x, y: start.at.y + start.sprite.image.height - canvas.y };
-  const box = unionOf(basis().map(boundsOf));
-  return { x, y: box ? box.y + box.height : reference.grid.height - canvas.y };
 }

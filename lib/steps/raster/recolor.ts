@@ -36,15 +36,16 @@ export function recolor(frames: readonly Bitmap[], palette: readonly Rgb[]): Bit
 export function recoloring(
   frames: readonly Bitmap[],
   palette: readonly Rgb[],
+  borderWeight = BORDER_WEIGHT,
 ): (image: Bitmap) => Bitmap {
   const inks = inksOf(frames), labs = palette.map(labOf);
   const largestFirst = [...inks.values()].sort((a, b) => b.area - a.area);
   for (let round = 0; round < ROUNDS; round++) {
-    for (const ink of largestFirst) ink.choice = choose(ink, labs);
+    for (const ink of largestFirst) ink.choice = choose(ink, labs, borderWeight);
   }
   const packed = palette.map(packColor);
   const choiceFor = (word: number): number =>
-    inks.get(word)?.choice ?? choose(inkOf(word, 1), labs);
+    inks.get(word)?.choice ?? choose(inkOf(word, 1), labs, borderWeight);
   return (image) =>
     mapPixels(image, (word) => word && word & 0xff000000 | packed[choiceFor(word)] & 0xffffff);
 }
@@ -81,7 +82,7 @@ export function inksOf(frames: readonly Bitmap[]): Map<number, Ink> {
   return inks;
 }
 
-function choose({ lab, area, borders }: Ink, labs: readonly Lab[]): number {
+function choose({ lab, area, borders }: Ink, labs: readonly Lab[], borderWeight: number): number {
   const costs = labs.map((candidate) => area * distance(lab, candidate) ** 2);
   if (costs.includes(0)) return costs.indexOf(0);
   for (const [other, length] of borders) {
@@ -89,7 +90,7 @@ function choose({ lab, area, borders }: Ink, labs: readonly Lab[]): number {
     const contrast = distance(lab, other.lab);
     labs.forEach((candidate, n) => {
       const lost = Math.max(0, contrast - distance(candidate, labs[other.choice]));
-      costs[n] += BORDER_WEIGHT * length * lost ** 2;
+      costs[n] += borderWeight * length * lost ** 2;
     });
   }
   return costs.indexOf(Math.min(...costs));

@@ -56,7 +56,7 @@ export const verdictStep: Step<Input, Output, Record<never, never>, typeof ADVIS
   ignores: (options) => Object.keys(options),
   run({ selection, raster, editing }, options) {
     const { clip, picked, redrawn, key, cycle: { finding, period, start, end } } = selection;
-    const steps = [spriteOf(clip), clip.start, clip, selection, redrawn];
+    const steps = [spriteOf(clip), clip.start, clip, selection, redrawn, raster];
     const provenance: Provenance = {
       motion: clip.source,
       redraw: redrawn ? "krea" : "none",
@@ -97,6 +97,7 @@ export function scoreOptionsOf(provenance: Provenance, options: Advised): ScoreO
     mode: edited.loop ? "loop" : "once",
     sprite: edited.sprite,
     palette: edited.lockedTo,
+    edge: edited.edge,
     source: motion,
     recipe: { ...options, margin },
     redrawn: redraw === "krea",

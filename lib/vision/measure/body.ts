@@ -2,9 +2,9 @@
 // or show in few frames.
 
 import { median } from "../../base/numbers.ts";
-import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { type Bitmap, type Box, hardenAlpha } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
-import { type Mask, maskOf, regionsOf } from "../../image/mask.ts";
+import { distanceTransform, maskOf, regionsOf } from "../../image/mask.ts";
 
 /** Where a character is, in the frames' pixels. */
 export interface Body {
@@ -35,12 +35,10 @@ export function bodyOf(frames: readonly Bitmap[]): Body | undefined {
 function bodyIn(frame: Bitmap): Body | undefined {
   const bounds = boundsOf(frame);
   if (!bounds) return undefined;
-  // A clear rim saves every check for the edge.
-  const [x, y] = [bounds.x - 1, bounds.y - 1];
-  const mask = maskOf(crop(frame, { x, y, width: bounds.width + 2, height: bounds.height + 2 }));
-  const pixels = regionsOf(mask)[0]?.pixels;
+  const { x, y, width, height } = bounds, shown = hardenAlpha(crop(frame, bounds));
+  const pixels = regionsOf(maskOf(shown))[0]?.pixels;
   if (!pixels) return undefined;
-  const { width } = mask, depths = depthsOf(mask);
+  const depths = distanceTransform(shown);
   const thickest = pixels.reduce((most, i) => Math.max(most, depths[i]), 0);
 
   let weight = 0, moment = 0;
@@ -52,7 +50,7 @@ function bodyIn(frame: Bitmap): Body | undefined {
   // Rounding away the error of the sums keeps a symmetric body's centre exact.
   const centre = Number((moment / weight).toFixed(3));
 
-  let left = Math.floor(centre), right = Math.ceil(centre), top = mask.height, foot = 0;
+  let left = Math.floor(centre), right = Math.ceil(centre), top = height, foot = 0;
   for (const i of pixels) {
     if (depths[i] < THIN * thickest) continue;
     const column = i % width, reach = Math.round(depths[i]) - 1;
@@ -69,19 +67,4 @@ function bodyIn(frame: Bitmap): Body | undefined {
   if (top >= foot) return { box: bounds, centre: x + centre, foot: bounds.y + bounds.height };
   const box = { x: x + left, y: y + top, width: right - left, height: foot - top };
   return { box, centre: x + centre, foot: y + foot };
-}
-
-/** Each pixel's chamfer distance from the outside, for a mask with a clear rim. */
-function depthsOf({ width, data }: Mask): Float32Array {
-  const depths = Float32Array.from(data, (inside) => inside ? Infinity : 0);
-  const reach = (i: number, back: number): void => {
-    if (!depths[i]) return;
-    const above = i + back * width;
-    const straight = Math.min(depths[i + back], depths[above]) + 1;
-    const slanted = Math.min(depths[above - 1], depths[above + 1]) + Math.SQRT2;
-    depths[i] = Math.min(depths[i], straight, slanted);
-  };
-  for (let i = 0; i < depths.length; i++) reach(i, -1);
-  for (let i = depths.length - 1; i >= 0; i--) reach(i, 1);
-  return depths;
 }

@@ -4,7 +4,7 @@ import type { Rgb } from "../../image/color.ts";
 import { boundsOf, crop, unionOf } from "../../image/geometry.ts";
 import { likenesses, offPaletteShare } from "./colors.ts";
 import { flickerMap, rangeOfMotion, seamRatio } from "./difference.ts";
-import { areaOf, countSpecks, edgeContact, type Side } from "./silhouette.ts";
+import { areaOf, countSpecks, type EdgeContact, edgeContact, type Side } from "./silhouette.ts";
 import { type Continuity, continuityOf } from "./smoothness.ts";
 
 /** What was measured of an animation. `null` marks a measure that does not apply. */
@@ -36,6 +36,8 @@ export interface MeasureOptions {
   readonly sprite?: Bitmap;
   /** The colours that they may use. The default is the sprite's. */
   readonly palette?: readonly Rgb[];
+  /** How they were cut, if they have been laid on another canvas since. */
+  readonly edge?: EdgeContact;
 }
 
 /** The measures, with what the verdict needs to describe and weigh them. */
@@ -69,7 +71,7 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
   const sizes = areas.filter(Boolean).map(Math.sqrt);
   const palette = options.palette ?? (sprite && colorsOf(sprite));
   const continuity = continuityOf(frames, loop, area);
-  const { side, share } = edgeContact(uncropped);
+  const { side, share } = options.edge ?? edgeContact(uncropped);
   const opaque = uncropped.every((frame) => !packedPixels(frame).includes(0));
   const spriteSpecks = sprite ? countSpecks(sprite) : 0;
   const measures: Measures = {

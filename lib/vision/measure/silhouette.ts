@@ -12,6 +12,12 @@ const STANDING_SHARE = 0.5;
 /** A side of the canvas. */
 export type Side = "top" | "left" | "right" | "bottom";
 
+/** The side of the canvas that cuts a subject most, and the share of its breadth that it cuts. */
+export interface EdgeContact {
+  readonly side: Side;
+  readonly share: number;
+}
+
 /** A silhouette in a few numbers. */
 export interface Shape {
   readonly centroid: Point;
@@ -62,8 +68,8 @@ export function countSpecks(frame: Bitmap): number {
   return detached.filter(({ pixels }) => pixels.length <= SPECK_AREA).length;
 }
 
-/** The side of the canvas that cuts the subject most, and the share of its breadth that it cuts. */
-export function edgeContact(frames: readonly Bitmap[]): { side: Side; share: number } {
+/** Where the edge of the canvas cuts the subject. */
+export function edgeContact(frames: readonly Bitmap[]): EdgeContact {
   const boxes = frames.map(boundsOf);
   const contacts = (["top", "left", "right", "bottom"] as const).map((side) => {
     const horizontal = side === "top" || side === "bottom";
