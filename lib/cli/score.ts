@@ -1,5 +1,6 @@
+import { basename, dirname } from "node:path";
 import { type Command, Option } from "commander";
-import { openAnimation } from "../apps/open_animation.ts";
+import { isRunFolder, openAnimation } from "../apps/open_animation.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
 import { scoreOptionsOf } from "../steps/verdict/mod.ts";
 import { scoreFrames } from "../steps/verdict/score.ts";
@@ -32,7 +33,7 @@ export function addScore(program: Command): void {
     async (context, input: string, flags: Flags) => {
       const drawn = { tag: flags.tag, sheet_cell: flags.sheetCell };
       const { frames, loop, stored, provenance, recipe } = await openAnimation(
-        userPath(input),
+        await withItsRun(userPath(input)),
         drawn,
         context,
       );
@@ -42,10 +43,18 @@ export function addScore(program: Command): void {
         ...sprite && { sprite: sprite.image, palette: sprite.palette },
         mode: flags.mode ?? (loop ? "loop" : "once"),
       });
+      if (!stored && !flags.mode && loop && score.verdict !== "good") {
+        context.say("The frames were scored as a loop. If they play once, give --mode once.");
+      }
       const measures = Object.entries(score.measures)
         .map(([name, value]) => `${name.padEnd(12)}${value?.toFixed(3) ?? "-"}`);
       const verdict = [`Verdict: ${score.verdict} (${score.score.toFixed(2)})`, ...score.reasons];
       context.result([verdict.join("\n  "), "", ...measures].join("\n"), score);
     },
   );
+}
+
+/** A run's frames/ stands for the run, which knows their sprite and palette. */
+async function withItsRun(path: string): Promise<string> {
+  return basename(path) === "frames" && await isRunFolder(dirname(path)) ? dirname(path) : path;
 }

@@ -55,7 +55,7 @@ export function findLayout(
   const found: Found & { sprite?: Point } = clip.sprite
     ? fromSprite(first, opening, clip.sprite.image)
     : body_size
-    ? fromBody(first, frames, boxes, body_size)
+    ? fromBody(first, frames, boxes, body_size, options.mode)
     : size
     ? withinCanvas(fromSize(frames, boxes, size), frames, all, options)
     : fromClip(first, frames, boxes);
@@ -139,14 +139,16 @@ function withinCanvas(
   return { x: all.x, y: all.y + all.height, cell, note: shrunk < size ? note : undefined };
 }
 
-/** The grid on which the body is `height` cells tall as the clip opens, before any swing or fall. */
+/** The grid on which the body is `height` cells tall. */
 function fromBody(
   first: Bitmap,
   frames: readonly Bitmap[],
   boxes: readonly Box[],
   height: number,
+  mode: PickOptions["mode"],
 ): Found {
-  const body = bodyOf([first]) ?? bodyOf(frames);
+  // A single action sets out from a standing pose, and may end on the ground.
+  const body = mode === "once" && bodyOf([first]) || bodyOf(frames);
   if (!body) throw new InputError("The clip shows no body to measure. Leave out body_size.");
   const cell = body.box.height / height, own = fromClip(first, frames, boxes);
   if (own.note || Math.abs(own.cell / cell - 1) > POSE) {
@@ -154,7 +156,7 @@ function fromBody(
   }
   const kept = Math.round(body.box.height / own.cell);
   const note = `The clip keeps its own pixel grid, on which the body is ${kept} art pixels tall ` +
-    `in the first frame, and not ${height}.`;
+    `and not ${height}.`;
   return kept === height ? own : { ...own, note };
 }
 

@@ -80,7 +80,10 @@ async function makeSurvey(
   const indices = asPlayed ? choice.picked : [...new Set(choice.picked)].sort((a, b) => a - b);
   const backdrop = learnBackdrop(await clip.frames([0, ...indices]), hints);
   const [first, ...frames] = backdrop.cutouts;
-  const { grid, corner, showsSprite, notes } = findLayout(clip, first, frames, options);
+  const { grid, corner, showsSprite, notes } = findLayout(clip, first, frames, {
+    ...options,
+    mode,
+  });
   const layoutOf = stabilizer(frames, grid, options.stabilize, sprite && first);
   const { x, y, cell } = layoutOf(first);
   const origin = clip.start?.at ??
