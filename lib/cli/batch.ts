@@ -21,7 +21,7 @@ export function addBatch(program: Command): void {
   const typed = addOverrides(command, MANIFEST_ONLY);
   setAction(command, async (context, manifest: string, flags: { out?: string; plan?: boolean }) => {
     const out = flags.out ?? join("out", basename(manifest, extname(manifest)));
-    const given = await readItems(userPath(manifest), typed());
+    const given = await readItems(userPath(manifest), typed(), userPath(out));
     const run = runOptionsFor(given.map(({ recipe }) => recipe), context);
     // Some items may go to the usual address, but only a named server makes Wan the default.
     const items = given.map((item) => ({ ...item, recipe: withMotion(item.recipe, context) }));
@@ -35,10 +35,10 @@ export function addBatch(program: Command): void {
   });
 }
 
-function planRecord({ plan, todo, kept, failed }: Survey): object {
+function planRecord({ plan, todo, toDerive, kept, failed }: Survey): object {
   return {
     ...plan,
-    todo: todo.map(({ item }) => item.folder),
+    todo: [...todo.map(({ item }) => item), ...toDerive].map(({ folder }) => folder),
     kept: kept.map(({ folder }) => folder),
     failed: [...failed].map(([{ folder }, error]) => ({ folder, error })),
   };

@@ -1,21 +1,41 @@
 import { z } from "zod";
 import { InputError } from "../../base/errors.ts";
 import { whole } from "../../base/options/fields.ts";
-import { isRecord, knownSpelling, parseOptions, tidyKeys } from "../../base/options/parse.ts";
+import {
+  entriesAsWritten,
+  isRecord,
+  knownSpelling,
+  parseOptions,
+  tidyKeys,
+} from "../../base/options/parse.ts";
+import type { Direction } from "../../image/direction.ts";
 import { PRESETS } from "../../recipe/presets.ts";
 import { resolvePaths } from "../../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
+import { directionNamed, type Facings, MIRROR } from "./directions.ts";
+import { parseVariant, type Variant } from "./variants.ts";
 
 const MANIFEST_VERSION = 1;
 
+type Options = RecipeInput & {
+  /** For each direction a file, `"mirror"` or options. */
+  readonly directions?: Readonly<Partial<Record<Direction, string | RecipeInput>>>;
+};
+
+type CharacterOptions = Options & {
+  readonly actions?: Actions;
+  /** For each name, colours and what they become, or a recoloured copy of the sprite. */
+  readonly variants?: Readonly<Record<string, Variant>>;
+};
+
 /** Names, or for each name a sentence, a preset or options. `false` leaves an action out. */
-export type Actions = readonly string[] | Readonly<Record<string, string | RecipeInput | false>>;
+export type Actions = readonly string[] | Readonly<Record<string, string | Options | false>>;
 
 /** A manifest as it is written: characters × actions. */
 export interface Manifest {
   readonly version?: number;
   readonly defaults?: RecipeInput;
-  readonly characters: Readonly<Record<string, string | RecipeInput & { actions?: Actions }>>;
+  readonly characters: Readonly<Record<string, string | CharacterOptions>>;
   readonly actions?: Actions;
 }
 
@@ -38,44 +58,73 @@ const manifestSchema = z.strictObject({
   actions: actionsSchema,
 }, "must be an object with characters and actions");
 
-/** Where each kind of options stands in a manifest. The keys above them are the names. */
-const ACTION = recipeSchema.omit({ name: true });
-const DEFAULTS = ACTION.omit({ action: true, preset: true });
-const CHARACTER = DEFAULTS.extend({ actions: actionsSchema });
+const namesSchema = (example: string): z.ZodType =>
+  z.custom(isRecord, `must be an object such as ${example}`).optional();
+const directionsSchema = namesSchema('{"east": "side.png", "west": "mirror"}');
 
-/** An action's name, and its options from the most general to the most particular. */
-export type ActionLayers = readonly [name: string, layers: readonly RecipeInput[]];
+/** Where each kind of options stands in a manifest. The keys above them are the names. */
+const DEFAULTS = recipeSchema.omit({ name: true, action: true, preset: true });
+const ACTION = recipeSchema.omit({ name: true }).extend({ directions: directionsSchema });
+const CHARACTER = DEFAULTS.extend({
+  actions: actionsSchema,
+  directions: directionsSchema,
+  variants: namesSchema('{"red": {"#3050a0": "#a03030"}}'),
+});
+/** What all directions of an action must agree in cannot be set for one. */
+const DIRECTION = DEFAULTS.omit({ colors: true, frame_size: true, fps: true, mode: true });
+
+/** Options, with those of each direction if they name any. */
+export interface Layer {
+  readonly options: RecipeInput;
+  readonly facings?: Facings;
+}
 
 /** A character of a checked manifest. */
 export interface Character {
   readonly name: string;
-  /** The manifest's defaults, then the character's own options. */
-  readonly layers: readonly RecipeInput[];
-  readonly actions: readonly ActionLayers[];
+  readonly defaults: RecipeInput;
+  readonly own: Layer;
+  /** Each action's options, from the most general to the most particular. */
+  readonly actions: readonly (readonly [name: string, layers: readonly Layer[]])[];
+  readonly variants: readonly (readonly [name: string, variant: Variant])[];
 }
 
 /** Checks a manifest and lists who does what. Paths in it are taken as relative to `folder`. */
 export function charactersOf(content: unknown, folder: string): Character[] {
   const manifest = parseOptions(manifestSchema, content);
-  const checked = (schema: z.ZodType, options: unknown, where: string): RecipeInput => {
+  const checked = (schema: z.ZodType, options: unknown, where: string): CharacterOptions => {
     const tidy = tidyKeys(schema, options);
     const resolved = isRecord(tidy) ? resolvePaths(tidy, folder) : tidy;
     parseOptions(schema, resolved, where);
-    return resolved as RecipeInput;
+    return resolved as CharacterOptions;
   };
-  const table = (actions: Actions, where: string): [string, RecipeInput | false][] =>
+  /** A direction's file is a character's `sprite`, and an action's `video`. */
+  const layerOf = ({ directions, ...options }: Options, file: string, where: string): Layer => {
+    if (!directions) return { options };
+    const facings = new Map<Direction, RecipeInput | typeof MIRROR>();
+    for (const [name, value] of Object.entries(directions)) {
+      const direction = directionNamed(name, `${where}.directions`);
+      if (facings.has(direction)) throw new InputError(`${where} names ${direction} twice.`);
+      const own = typeof value === "string" ? { [file]: value } : value;
+      const mirrors = typeof value === "string" && value.trim().toLowerCase() === MIRROR;
+      facings.set(direction, mirrors ? MIRROR : checked(DIRECTION, own, `${where}.${name}`));
+    }
+    return { options, facings };
+  };
+  const table = (actions: Actions, where: string): [string, Layer | false][] =>
     isRecord(actions)
-      ? Object.entries(actions).map(([name, value]) => [
-        name,
-        value !== false && checked(ACTION, spelledOut(value), `${where}.${name}`),
-      ])
-      : (actions as readonly string[]).map((name) => [name, {}]);
+      ? entriesAsWritten(actions).map(([name, value]) => {
+        const at = `${where}.${name}`;
+        const own = value !== false && checked(ACTION, spelledOut(value), at);
+        return [name, own && layerOf(own, "video", at)];
+      })
+      : (actions as readonly string[]).map((name) => [name, NOTHING]);
 
   const defaults = checked(DEFAULTS, manifest.defaults ?? {}, "defaults");
   const common = table(manifest.actions ?? [], "actions"), shared = new Map(common);
-  return Object.entries(manifest.characters).map(([name, value]) => {
+  return entriesAsWritten(manifest.characters).map(([name, value]) => {
     const where = `characters.${name}`;
-    const { actions = {}, ...options }: RecipeInput & { actions?: Actions } = checked(
+    const { actions = {}, variants = {}, ...options } = checked(
       CHARACTER,
       typeof value === "string" ? { sprite: value } : value,
       where,
@@ -94,17 +143,23 @@ export function charactersOf(content: unknown, folder: string): Character[] {
     }
     return {
       name,
-      layers: [defaults, options],
+      defaults,
+      own: layerOf(options, "sprite", where),
       actions: kept.map((
         [action],
-      ) => [action, stacked(shared.get(action) || {}, own.get(action) || {})]),
+      ) => [action, stacked(shared.get(action) || NOTHING, own.get(action) || NOTHING)]),
+      variants: entriesAsWritten(variants).map((
+        [variant, given],
+      ) => [variant, parseVariant(given, folder, `${where}.variants.${variant}`)]),
     };
   });
 }
 
+const NOTHING: Layer = { options: {} };
+
 /** A character's own preset takes the place of a shared sentence, and of the settings beside it. */
-function stacked(shared: RecipeInput, own: RecipeInput): RecipeInput[] {
-  return own.preset && shared.action ? [own] : [shared, own];
+function stacked(shared: Layer, own: Layer): Layer[] {
+  return own.options.preset && shared.options.action ? [own] : [shared, own];
 }
 
 /** Whether a name is a preset's, however it is spelled. */

@@ -2,23 +2,25 @@ import { sum } from "../../base/numbers.ts";
 import { withMotion } from "../../chain/run_steps.ts";
 import type { RunOptions, Server } from "../../comfy/server.ts";
 import { wantsRedraw } from "../../steps/redraw/mod.ts";
-import type { Item } from "./items.ts";
+import type { CastItem } from "./items.ts";
 import type { Survey } from "./survey.ts";
 
 /** Turns the reports of many jobs at once into one line for the whole batch. */
 interface Tracker {
   /** The options to run the items with. */
   readonly run: RunOptions;
-  finished(item: Item): void;
+  finished(item: CastItem): void;
 }
 
 /** Reports the items done and the time left to `run.onProgress`. */
-export function track({ todo, kept, plan }: Survey, run: RunOptions): Tracker {
-  const workOf = ({ recipe }: Item): number => {
+export function track({ todo, toDerive, kept, plan }: Survey, run: RunOptions): Tracker {
+  const workOf = ({ recipe, derived }: CastItem): number => {
+    if (derived) return LOCAL_WORK;
     const frames = recipe.pick?.length ?? recipe.frames;
     return LOCAL_WORK + (wantsRedraw(withMotion(recipe, run)) ? frames : 0);
   };
-  const work = sum(todo.map(({ item }) => workOf(item))), total = todo.length + kept.length;
+  const items = [...todo.map(({ item }) => item), ...toDerive];
+  const work = sum(items.map(workOf)), total = items.length + kept.length;
   const left = new TimeLeft(plan.videoJobs, work, performance.now());
   const reportedWaits = new Set<string>();
   let done = kept.length, videos = 0;

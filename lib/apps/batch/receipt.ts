@@ -11,9 +11,10 @@ import type { RunOptions } from "../../comfy/server.ts";
 import { readMeta } from "../../output/meta.ts";
 import { findRun } from "../../output/open_run.ts";
 import { RECEIPT } from "../../output/run_folder.ts";
-import { saveRun } from "../../output/save.ts";
 import { readRecipe } from "../../recipe/recipe.ts";
 import { PATH_OPTIONS, type Recipe } from "../../recipe/schema.ts";
+import { SHEET_OPTIONS } from "../../recipe/sheet_options.ts";
+import { saveOver } from "./own_edits.ts";
 
 // A receipt is written with an item's other files. It says what they were made from, so a later run
 // can tell a current result from a stale one.
@@ -22,13 +23,22 @@ const RECEIPT_VERSION = 2;
 /** Version 1 lists its files' hashes, which the ledger has now. */
 const Receipt = z.object({
   fingerprint: z.string(),
+  look: z.string().optional(),
   files: z.record(z.string(), z.string()).optional(),
 });
 const OPEN_TO_HAND_WORK = /^(frames\/.*|recipe\.json)$/;
 
+/** What an item was made from. */
+export interface MadeFrom {
+  readonly fingerprint: string;
+  /** The key of its character's look. Release 0.1 had none, and its items fit any. */
+  readonly look?: string;
+}
+
 /** A hash of a recipe and the content of its input files, wherever they lie. */
 export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<string> {
   const parts: Record<string, unknown> = { ...recipe, export: undefined };
+  for (const key of Object.keys(SHEET_OPTIONS)) delete parts[key];
   // Release 0.1 filled in this default, and its receipts must still match.
   if (recipe.version === 1) parts.side ??= 384;
   parts.motion = withMotion(recipe, run).motion;
@@ -47,23 +57,29 @@ export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<stri
 export async function saveItem(
   animation: Animation,
   folder: string,
-  made: string,
+  made: MadeFrom,
   say?: Say,
 ): Promise<void> {
-  const more = { [RECEIPT]: jsonText({ version: RECEIPT_VERSION, fingerprint: made }) };
-  const { notes } = await saveRun(animation, folder, { more, say });
+  const more = { [RECEIPT]: jsonText({ version: RECEIPT_VERSION, ...made }) };
+  const { notes } = await saveOver(animation, folder, { more, say });
   for (const note of notes) if (!animation.notes.includes(note)) say?.(note);
 }
 
+/** A folder's receipt, if it has one that can be read. */
+export async function readReceipt(folder: string): Promise<z.output<typeof Receipt> | undefined> {
+  return Receipt.safeParse(await readRecord(folder, RECEIPT)).data;
+}
+
 /**
- * Whether a folder holds the whole result of the recipe with the fingerprint `wanted`. Hand work is
+ * Whether a folder holds the whole result of what is `wanted`. Hand work is
  * no damage, but a file that is missing or cannot be read is.
  */
-export async function isCurrent(folder: string, wanted: string): Promise<boolean> {
+export async function isCurrent(folder: string, wanted: MadeFrom): Promise<boolean> {
   const saved = await findRun(folder);
-  const receipt = Receipt.safeParse(await readRecord(folder, RECEIPT)).data;
+  const receipt = await readReceipt(folder);
   const meta = await readMeta(folder).catch(() => undefined);
-  if (!saved || !meta?.files || receipt?.fingerprint !== wanted) return false;
+  if (!saved || !meta?.files || receipt?.fingerprint !== wanted.fingerprint) return false;
+  if (receipt.look && receipt.look !== wanted.look) return false;
   if (!saved.frameFiles.length || saved.frameFiles.some(({ image }) => !image)) return false;
   if (!await readRecipe(join(folder, "recipe.json")).catch(() => undefined)) return false;
   const ledger = await readLedger(folder);
@@ -75,7 +91,8 @@ export async function isCurrent(folder: string, wanted: string): Promise<boolean
   return true;
 }
 
-async function digestInput(path: string, what: string): Promise<unknown> {
+/** A hash of a file, or of each file in a folder. */
+export async function digestInput(path: string, what: string): Promise<unknown> {
   const { isDirectory } = await Deno.stat(path).catch((cause) => {
     throw unreadable(path, what, cause);
   });

@@ -1,5 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { InputError } from "../errors.ts";
+import { WRITTEN_ORDER } from "../options/parse.ts";
 
 /** The parser's complaints, in plain words. */
 const PROBLEMS: Readonly<Record<string, string>> = {
@@ -49,7 +50,9 @@ export function parseJson(written: string, subject: string): unknown {
       }
       entries.set(key, value);
     }
-    return Object.fromEntries(entries);
+    const record = Object.fromEntries(entries);
+    WRITTEN_ORDER.set(record, [...entries.keys()]);
+    return record;
   };
 
   if (!text.trim()) throw new InputError(`${subject} is empty.`);

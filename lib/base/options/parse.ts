@@ -8,6 +8,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** The keys of objects that were read from a file. An object itself puts `"123"` first. */
+export const WRITTEN_ORDER = new WeakMap<object, readonly string[]>();
+
+/** An object's entries, in the order of its file if it has one. */
+export function entriesAsWritten<T>(record: Readonly<Record<string, T>>): [string, T][] {
+  return (WRITTEN_ORDER.get(record) ?? Object.keys(record)).map((key) => [key, record[key]]);
+}
+
 /** The known key that `key` spells in another case or style (`extraColors`), else `key`. */
 export function knownSpelling(key: string, known: readonly string[]): string {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, "");
