@@ -127,7 +127,7 @@ Deno.test("a cycle that starts anywhere, seen from any side, is put on the lead'
 Deno.test("Wan's directions get their views and one timing, and a mirror costs no job", async () => {
   await using dir = await scratch();
   await using double = await startDouble();
-  const server = connect(double.url, { cache: dir.join("cache") });
+  const server = connect(double.url);
   const directions = { south: { sprite: FRONT, frames: 3 }, north: BACK, ...SIDES };
   const defaults = { side: 128, length: 17, redraw: "none" };
   const made = await batch(
