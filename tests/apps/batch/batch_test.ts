@@ -16,7 +16,12 @@ Deno.test("only changed and damaged items are made again, and failures stop no o
   const statuses = async () =>
     (await batch(manifest, dir.join("out"))).items.map(({ status }) => status[0]).join("");
   assert.equal(await statuses(), "mmffff");
-  assert.deepEqual(await listFolder(dir.join("out/i-a")), ["export", "hop", "idle"]);
+  assert.deepEqual(await listFolder(dir.join("out/i-a")), [
+    ".spritereel-look.json",
+    "export",
+    "hop",
+    "idle",
+  ]);
   assert.doesNotMatch(await Deno.readTextFile(dir.join("out/gallery.html")), /<i>/);
   await Deno.truncate(dir.join("out/i-a/hop/frames/frame_01.png"), 20);
   assert.equal(await statuses(), "kmffff");
