@@ -5,10 +5,12 @@ import { InputError } from "../base/errors.ts";
 import { gifSpeedNotes } from "../image/gif.ts";
 import { writeExport } from "../output/export/export.ts";
 import { distinct } from "../output/export/names.ts";
+import { formatOf, formatSchema } from "../output/export/options.ts";
 import { takeInHandWork } from "../output/save.ts";
 import { parseTargets, TARGETS } from "../recipe/targets.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
+import { addFlags } from "./flags.ts";
 
 interface Flags {
   to: string;
@@ -34,11 +36,13 @@ export function addExport(program: Command): void {
     .option("--name <name>", "Names the files, and a lone animation (default: the folder's name)")
     .option("--tag <name>", "Take only this tag of an Aseprite file")
     .option("--sheet-cell <WxH>", "The size of a frame in a strip or grid");
+  const typed = addFlags(command, formatSchema);
   setAction(
     command,
     async (context, runs: string[], flags: Flags) => {
       const to = parseTargets(flags.to);
       if (!to.length) throw new InputError(`--to is empty. Choose from ${TARGETS.join(", ")}.`);
+      const format = formatOf(typed());
       const paths = runs.map((run) => resolve(userPath(run)));
       const drawn = { tag: flags.tag, sheet_cell: flags.sheetCell };
       const reels = await Promise.all(paths.map((path) => openAnimation(path, drawn, context)));
@@ -53,8 +57,8 @@ export function addExport(program: Command): void {
       });
       // The run's sheet and other exports must not show something else than this one.
       if (lone && reels[0].stored?.folder === resolve(out)) await takeInHandWork(out, context.say);
-      const animations = lone ? reels[0] : Object.fromEntries(names.map((n, i) => [n, reels[i]]));
-      await writeExport(animations, out, { to, name }, (note) => notes.push(note));
+      const animations = lone ? reels[0] : names.map((n, i) => [n, reels[i]] as const);
+      await writeExport(animations, out, { ...format, to, name }, (note) => notes.push(note));
       for (const [i, { durations }] of to.includes("gif") ? reels.entries() : []) {
         notes.push(...gifSpeedNotes(durations).map((note) => lone ? note : `${names[i]}: ${note}`));
       }

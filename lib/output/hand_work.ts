@@ -66,7 +66,8 @@ export async function findHandWork(found: Found): Promise<{ edit?: Edit; notes: 
   const changes = await Promise.all([
     inMeta(found),
     inFrames(found, notes),
-    ...found.exports.filter(({ to }) => to.includes("aseprite"))
+    // In another size or other colours, every frame would seem to be retouched.
+    ...found.exports.filter((one) => one.to.includes("aseprite") && !one.frame_size && !one.colors)
       .map(({ name }) => inAseprite(found, `aseprite/${stemOf(name)}.aseprite`, notes)),
   ]);
   const edits = changes.sort((a, b) => a.time - b.time).flatMap(({ edit }) => edit ?? []);

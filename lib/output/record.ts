@@ -18,6 +18,7 @@ import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { recolor } from "../steps/raster/recolor.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
 import type { Provenance } from "../steps/verdict/mod.ts";
+import { framesOnSheet } from "./export/sheet_json.ts";
 import { NewerRunError, type SavedMeta } from "./meta.ts";
 
 /** The record's name. Unity and Godot ignore whatever starts with a dot. */
@@ -112,7 +113,8 @@ export async function inferRecord(
   const recipe = await readRecipe(join(folder, "recipe.json")).catch(() => parseRecipe());
   const sheet = await Deno.readFile(join(folder, "spritesheet.png"))
     .then(decodeImage).then(zeroTransparent).catch(() => undefined);
-  const inSheet = sheet && splitRow(sheet, meta.picked?.length ?? meta.durations.length);
+  const inSheet = sheet && (framesOnSheet(sheet, await readRecord(folder, "spritesheet.json")) ??
+    splitRow(sheet, meta.picked?.length ?? meta.durations.length));
   const frames = inSheet && (!meta.grid || inSheet[0].width === meta.grid) ? inSheet : found;
   if (!frames.length) {
     throw new InputError(`${folder} has no frames. Run its recipe.json again to make them.`);

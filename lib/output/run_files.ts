@@ -5,18 +5,22 @@ import { type Files, jsonText } from "../base/files/write.ts";
 import type { Animation, Run, Stored } from "../chain/results.ts";
 import { type Bitmap, sameBitmap } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
-import { row } from "../image/geometry.ts";
 import { encodeGif } from "../image/gif.ts";
 import { sniffImage } from "../image/sniff.ts";
 import { inSchemaOrder, relativePaths } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
+import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { spriteOf } from "../steps/motion/mod.ts";
 import { encodeSprite } from "../steps/sprite/sprite.ts";
 import { frameName } from "./export/names.ts";
-import { layOut, sheetJson } from "./export/sheet.ts";
+import { packSheet } from "./export/sheet.ts";
+import { sheetJson } from "./export/sheet_json.ts";
 import type { FrameFile } from "./hand_work.ts";
 import { META, metaOf } from "./meta.ts";
 import { RECORD, recordText } from "./record.ts";
+
+/** The widest sheet of one row, in pixels. Many phones refuse more, and most GPUs over twice that. */
+const WIDEST_ROW = 8192;
 
 type Pending = Record<string, Files[string] | Promise<Files[string]>>;
 
@@ -91,9 +95,15 @@ export async function runFiles(
       image && sniffImage(bytes) === "png" && sameBitmap(image, frame)
     )
       ?.bytes ?? encodePng(frame);
+  const notes = sheetNotes(run);
+  const isRow = !notes.length && !run.recipe.power_of_two;
+  const sheet = await packSheet(frames, {
+    max_width: isRow ? WIDEST_ROW : undefined,
+    ...sheetOptionsOf(run.recipe),
+  });
   const files = await settled({
-    "spritesheet.png": encodePng(row(frames)),
-    "spritesheet.json": jsonText(sheetJson([action], layOut(frames), "spritesheet.png")),
+    "spritesheet.png": sheet.png,
+    "spritesheet.json": jsonText(sheetJson([action], sheet, "spritesheet.png")),
     "preview.gif": encodeGif(run),
     ...Object.fromEntries(
       frames.map((frame, i) => [`frames/${frameName(i, frames.length)}`, pngOf(frame)]),
@@ -104,7 +114,18 @@ export async function runFiles(
     ...exported,
   });
   const names = new Set([...Object.keys(files), ...Object.keys(sources.hashes)]);
-  return { ...files, [META]: jsonText({ ...metaOf(run), files: [...names] }) };
+  const meta = { ...metaOf(run), notes: [...new Set([...run.notes, ...notes])], files: [...names] };
+  return { ...files, [META]: jsonText(meta) };
+}
+
+/** What to tell of a run whose sheet is not the one row that a user would expect. */
+export function sheetNotes({ frames, recipe }: Run): string[] {
+  const width = frames.length * frames[0].width;
+  if (width <= WIDEST_ROW || Object.keys(sheetOptionsOf(recipe)).length) return [];
+  return [
+    `spritesheet.png has several rows, because one row of ${width} px is too wide for many GPUs. ` +
+    "spritesheet.json says where each frame is.",
+  ];
 }
 
 async function settled(pending: Pending): Promise<Files> {

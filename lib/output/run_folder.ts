@@ -5,9 +5,11 @@ import { checkOutput, type Output } from "../base/files/output.ts";
 import { exists, isSameFile } from "../base/files/write.ts";
 import { range } from "../base/numbers.ts";
 import type { Recipe } from "../recipe/schema.ts";
+import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { type Target, TARGETS } from "../recipe/targets.ts";
 import { mayBeExport } from "./export/exporters.ts";
 import { frameName, stemOf } from "./export/names.ts";
+import { type Format, readFormat } from "./export/options.ts";
 import { META } from "./meta.ts";
 
 /** What a batch writes beside each of its runs. */
@@ -61,7 +63,7 @@ async function namesFor(recipe: Recipe, folder: string): Promise<string[]> {
 }
 
 /** An export in a run's own folder. It is written again whenever the run is. */
-export interface RunExport {
+export interface RunExport extends Format {
   readonly to: readonly Target[];
   readonly name: string;
   /** Whose files they are, in the ledger. */
@@ -97,14 +99,17 @@ export async function exportsOf(folder: string, recipe: Recipe): Promise<RunExpo
     [...owners].filter(([, owner]) => owner.startsWith(RUN_EXPORT)),
     ([, owner]) => owner,
   );
-  return [
-    { to: recipe.export, name, owner: "run" },
-    ...[...added].map(([owner, files]) => ({
-      to: [...new Set(files.flatMap(([file]) => targetOf(file) ?? []))],
-      name: owner.slice(RUN_EXPORT.length),
-      owner,
-    })),
-  ].filter(({ to }) => to.length);
+  const exports: RunExport[] = recipe.export.length
+    ? [{ ...sheetOptionsOf(recipe), to: recipe.export, name, owner: "run" }]
+    : [];
+  for (const [owner, files] of added) {
+    const name = owner.slice(RUN_EXPORT.length);
+    // Each target may have been exported with a format of its own.
+    for (const target of new Set(files.flatMap(([file]) => targetOf(file) ?? []))) {
+      exports.push({ ...await readFormat(folder, target, name), to: [target], name, owner });
+    }
+  }
+  return exports;
 }
 
 /** How a run takes the place of the one in a folder. */

@@ -14,7 +14,7 @@ import { encodeSprite } from "../steps/sprite/sprite.ts";
 import { isSettledMeta } from "./export/exporters.ts";
 import { showsTheSame } from "./hand_work.ts";
 import { findRun, readRunFolder, type RunFolder } from "./open_run.ts";
-import { freshSources, runFiles, type Sources, storedSources } from "./run_files.ts";
+import { freshSources, runFiles, sheetNotes, type Sources, storedSources } from "./run_files.ts";
 import { exportsOf, type Origin, runOutput } from "./run_folder.ts";
 import { identityOf, keepTake, keepVideo, tidyVideos, videoStore } from "./takes.ts";
 
@@ -121,6 +121,7 @@ async function replace<T extends Run>(
       await isSameInput(join(folder, name), name, { run, files, origin }),
   }, say);
   await tidyVideos(folder, sources.hashes);
+  if (!earlier || !sheetNotes(earlier.run).length) sheetNotes(run).forEach((note) => say(note));
   if (take && !run.stored && earlier!.run.recipe.edits && !onlyAdds(earlier!.run, run)) {
     say(`The run as it was is take ${take}. To go back: history --restore ${take}`);
   }
@@ -156,11 +157,11 @@ async function exportFiles(
 ): Promise<{ exported: Files; owners: Map<string, string> }> {
   const exported: Files = {};
   const owners = new Map<string, string>();
-  for (const { owner, ...options } of await exportsOf(folder, run.recipe)) {
-    const { exportFilesFor } = await import("./export/export.ts");
-    for (const [name, content] of Object.entries(await exportFilesFor(run, folder, options))) {
+  for (const options of await exportsOf(folder, run.recipe)) {
+    const { runExportFiles } = await import("./export/export.ts");
+    for (const [name, content] of Object.entries(await runExportFiles(run, folder, options))) {
       exported[name] = content;
-      owners.set(name, owner);
+      owners.set(name, options.owner);
     }
   }
   return { exported, owners };

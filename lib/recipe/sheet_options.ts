@@ -1,31 +1,31 @@
 import { truth, whole } from "../base/options/fields.ts";
 
-/** How an export's sheet is packed. Recipes, manifests and `export` all take these. */
+/** How a sheet is packed. Recipes, manifests and `export` all take these. */
 export const SHEET_OPTIONS = {
   trim: truth().optional().meta({
-    description: "Cut the empty border off each frame of an export's sheet",
+    description: "Cut the empty border off each frame of a sheet",
   }),
   padding: whole(0, 64).optional().meta({
     value: "px",
-    description: "Empty pixels between the frames of an export's sheet",
+    description: "Empty pixels between the frames of a sheet",
     auto: "0",
   }),
   extrude: whole(0, 16).optional().meta({
     value: "px",
-    description: "Repeat each frame's edge outwards by this much in an export's sheet",
+    description: "Repeat each frame's edge outwards by this much in a sheet",
     auto: "0",
   }),
   max_width: whole(1, 16384).optional().meta({
     value: "px",
-    description: "The most width of an export's sheet",
-    auto: "2048, or more if the frames need it",
+    description: "The most width of a sheet",
+    auto: "in exports 2048, or more if the frames need it",
   }),
   power_of_two: truth().optional().meta({
-    description: "Make each side of an export's sheet a power of two",
+    description: "Make each side of a sheet a power of two",
   }),
 };
 
-/** How an export's sheet is packed. */
+/** How a sheet is packed. */
 export interface SheetOptions {
   /** Cuts the empty border off each frame. Engines put it back in its place. */
   readonly trim?: boolean;

@@ -12,6 +12,7 @@ export const CHUNK = {
   cel: 0x2005,
   tags: 0x2018,
   palette: 0x2019,
+  userData: 0x2020,
   slice: 0x2022,
 } as const;
 
@@ -20,5 +21,6 @@ export const FILE_FLAG = { layerOpacity: 1, groupOpacity: 2 } as const;
 export const LAYER_FLAG = { visible: 1, editable: 2, background: 8, reference: 64 } as const;
 export const CEL_TYPE = { raw: 0, linked: 1, compressed: 2 } as const;
 export const SLICE_FLAG = { ninePatch: 1, pivot: 2 } as const;
+export const USER_DATA_FLAG = { text: 1 } as const;
 /** The directions of a tag, by their number. */
 export const DIRECTIONS = ["forward", "reverse", "pingpong", "pingpong_reverse"] as const;

@@ -10,19 +10,22 @@ import {
   FRAME_MAGIC,
   LAYER_FLAG,
   SLICE_FLAG,
+  USER_DATA_FLAG,
 } from "../../image/aseprite/format.ts";
 import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { repeatOf, type Tag } from "../../image/reel.ts";
 import { type Character, tagOf } from "./character.ts";
+import { type FrameData, gameplayOf } from "./gameplay.ts";
+import { decimal } from "./names.ts";
 
 /** A frame's duration is a 16-bit number. */
 const LONGEST_MS = 0xffff;
 const MOST_COLORS = 256;
 
 /**
- * An RGBA .aseprite file: one layer, a tag an animation, the palette, and the pivot as a slice. A lone
- * animation that came from such a file keeps its frames, tags and pivots as they are.
+ * An RGBA .aseprite file: one layer, a tag an animation, the palette, and pivot and boxes as slices. A
+ * lone animation that came from such a file keeps its frames, tags and pivots as they are.
  */
 export function encodeAseprite(character: Character): Uint8Array {
   const { stem, actions, drawn } = character;
@@ -30,15 +33,18 @@ export function encodeAseprite(character: Character): Uint8Array {
   const { width, height } = frames[0];
   const used = colorsOf(...frames).slice(0, MOST_COLORS);
   const colors: Rgb[] = used.length ? used : [[0, 0, 0]];
+  const reels = drawn ? [drawn] : actions;
+  const data = reels.flatMap((reel) => gameplayOf(reel));
   const opening = [
     palette(colors),
     layer(stem),
     tags(drawn?.tags ?? actions.map(tagOf)),
     slice(frames[0], drawn?.pivots ?? [character.pivot]),
+    ...boxSlice("body", data),
+    ...boxSlice("hit", data),
   ];
-  const reels = drawn ? [drawn] : actions;
   const body = reels.flatMap(({ durations }) => roundRunning(durations)).map((ms, i) => {
-    const chunks = [...i ? [] : opening, cel(frames[i])];
+    const chunks = [...i ? [] : opening, cel(frames[i]), ...userData(data[i])];
     const header = u16(FRAME_MAGIC, chunks.length, Math.min(ms, LONGEST_MS), 0);
     return sized(header, u32(chunks.length), ...chunks);
   });
@@ -84,6 +90,26 @@ function slice({ width, height }: Bitmap, pivots: readonly Point[]): Uint8Array 
       : [u32(frame, 0, 0, width, height, Math.round(x), Math.round(y))]
   );
   return sized(u16(CHUNK.slice), u32(keys.length, SLICE_FLAG.pivot, 0), text("pivot"), ...keys);
+}
+
+/** A slice with a key at each frame where its box changes. An empty box hides it. */
+function boxSlice(name: "body" | "hit", data: readonly FrameData[]): Uint8Array[] {
+  if (!data.some((frame) => frame[name])) return [];
+  const boxes = data.map(({ [name]: box }) =>
+    box ? [box.x, box.y, box.width, box.height] : [0, 0, 0, 0]
+  );
+  const keys = boxes.flatMap((box, frame) =>
+    box.join() === boxes[frame - 1]?.join() ? [] : [u32(frame, ...box)]
+  );
+  return [sized(u16(CHUNK.slice), u32(keys.length, 0, 0), text(name), ...keys)];
+}
+
+/** A frame's events and travel, a line each. User data belongs to the chunk before it: the cel. */
+function userData({ events, offset }: FrameData): Uint8Array[] {
+  const lines = events.map((name) => `event:${name}`);
+  if (offset) lines.push(`offset:${decimal(offset.x)},${decimal(offset.y)}`);
+  if (!lines.length) return [];
+  return [sized(u16(CHUNK.userData), u32(USER_DATA_FLAG.text), text(lines.join("\n")))];
 }
 
 function cel({ width, height, data }: Bitmap): Uint8Array {

@@ -1,8 +1,12 @@
 import { InputError } from "../../base/errors.ts";
 import { type Bitmap, createBitmap, type Point } from "../../image/bitmap.ts";
+import { fitFrames, parseSize } from "../../image/frame_size.ts";
 import { paste } from "../../image/geometry.ts";
 import { eventsAfter, isOneTag, playOrder, type Reel, type Tag } from "../../image/reel.ts";
+import { limitColors } from "../../steps/raster/limit_colors.ts";
+import { moveBoxes } from "./gameplay.ts";
 import { distinct, stemOf } from "./names.ts";
+import type { Format } from "./options.ts";
 
 /** One animation of a character. */
 export interface Action extends Reel {
@@ -31,9 +35,14 @@ type Named = readonly [string, Reel];
  * Pads every frame, by whole pixels, so that the foot points of all animations coincide. An animation
  * with tags gives one action a tag.
  */
-export function characterOf(name: string, given: readonly Named[]): Character {
-  if (!given.length) throw new InputError("There is nothing to export. Give an animation.");
-  for (const [name, reel] of given) checkReel(name, reel);
+export function characterOf(
+  name: string,
+  animations: readonly Named[],
+  format: Format = {},
+): Character {
+  if (!animations.length) throw new InputError("There is nothing to export. Give an animation.");
+  for (const [name, reel] of animations) checkReel(name, reel);
+  const given = formatted(animations, format);
   const reels = splitByTags(given);
   const all = reels.flatMap(([, { frames, pivots }]) =>
     frames.map((frame, i) => ({ frame, foot: pivots[i] }))
@@ -52,17 +61,29 @@ export function characterOf(name: string, given: readonly Named[]): Character {
 
   const stems = distinct(reels.map(([name]) => stemOf(name)));
   let next = 0;
-  const actions = reels.map(([name, { durations, loop, events }], i): Action => {
+  const actions = reels.map(([name, reel], i): Action => {
+    const { durations, loop, events, offsets } = reel;
     const first = next;
     next += durations.length;
     const own = frames.slice(first, next);
     const pivots = own.map(() => pivot);
-    return { name, stem: stems[i], first, frames: own, pivots, durations, loop, events };
+    const boxes = reel.boxes?.map((set, n) => moveBoxes(set, placed[first + n].at));
+    const data = { events, offsets, boxes };
+    return { name, stem: stems[i], first, frames: own, pivots, durations, loop, ...data };
   });
   const [[, lone]] = given;
   const tags = lone.tags?.length ? tagsOf(lone) : actions.map(tagOf);
   const drawn = given.length === 1 && lone.tags ? { ...lone, tags } : undefined;
   return { stem: stemOf(name), actions, frames, pivot, drawn };
+}
+
+/** The animations in the frame size and the number of colours that were asked for. */
+function formatted(animations: readonly Named[], { frame_size, colors }: Format): Named[] {
+  const names = animations.map(([name]) => name);
+  let reels = animations.map(([, reel]) => reel);
+  if (frame_size) reels = fitFrames(reels, parseSize(frame_size), names);
+  if (colors) reels = limitColors(reels, colors);
+  return reels.map((reel, i) => [names[i], reel]);
 }
 
 /** An animation's tags. One that covers it all loops if the animation does, which --mode sets. */
@@ -95,13 +116,15 @@ function untagged({ frames, tags = [], loop }: Reel): Tag[] {
   });
 }
 
-function played({ frames, durations, pivots, events = [] }: Reel, tag: Tag): Reel {
+function played({ frames, durations, pivots, events = [], offsets, boxes }: Reel, tag: Tag): Reel {
   const order = playOrder(tag);
   return {
     frames: order.map((i) => frames[i]),
     durations: order.map((i) => durations[i]),
     pivots: order.map((i) => pivots[i]),
     events: eventsAfter(events, order),
+    offsets: offsets && order.map((i) => offsets[i]),
+    boxes: boxes && order.map((i) => boxes[i]),
     loop: tag.loop,
   };
 }

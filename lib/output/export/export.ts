@@ -1,18 +1,20 @@
 import { basename, join, resolve } from "node:path";
 import { tellCell } from "../../base/cell.ts";
+import { InputError } from "../../base/errors.ts";
 import { readLedger } from "../../base/files/ledger.ts";
 import { checkOutput, type Output, type Say, writeOutput } from "../../base/files/output.ts";
 import type { Files } from "../../base/files/write.ts";
 import type { Run } from "../../chain/results.ts";
 import { createBitmap } from "../../image/bitmap.ts";
 import type { Reel } from "../../image/reel.ts";
-import type { SheetOptions } from "../../recipe/sheet_options.ts";
+import { type SheetOptions, sheetOptionsOf } from "../../recipe/sheet_options.ts";
 import { parseTargets, type Target } from "../../recipe/targets.ts";
 import { showsTheSame } from "../hand_work.ts";
-import { RUN_EXPORT } from "../run_folder.ts";
+import { RUN_EXPORT, type RunExport } from "../run_folder.ts";
 import { characterOf } from "./character.ts";
 import { EXPORTERS, isSettledMeta, mayBeExport } from "./exporters.ts";
 import { stemOf } from "./names.ts";
+import { formatFile, formatOf, formatText } from "./options.ts";
 import { packSheet } from "./sheet.ts";
 import { guidsFor, readGuids } from "./unity/unity.ts";
 
@@ -25,6 +27,10 @@ export interface ExportOptions extends SheetOptions {
   readonly to: readonly Target[];
   /** Names the files, and a lone animation. The default is the name of the folder. */
   readonly name?: string;
+  /** Frames of exactly this size, such as `"48x64"`. Art that does not fit is an `InputError`. */
+  readonly frame_size?: string | number | readonly number[];
+  /** The most colours that the animations have between them. */
+  readonly colors?: number;
 }
 
 /** `ExportOptions`, with the Unity ids that `exportAnimations` takes from its folder. */
@@ -53,25 +59,51 @@ export async function exportAnimations(
 export async function writeExport(
   animations: Animations,
   folder: string,
-  options: ExportOptions,
+  given: ExportOptions,
   say?: Say,
 ): Promise<void> {
-  const files = await exportFilesFor(animations, folder, options);
+  const targets = parseTargets(given.to), format = formatOf(given);
+  const packing = Object.keys(sheetOptionsOf(format));
+  if (packing.length && !targets.some((target) => EXPORTERS[target].hasSheet)) {
+    throw new InputError(
+      `There is no sheet for ${packing.join(" and ")} in ${targets.join(" or ")}. ` +
+        "Drop that, or also export to unity, godot, godot3 or sheet.",
+    );
+  }
+  const { stored, recipe }: Partial<Run> = isReel(animations) ? animations : {};
+  const options = { ...recipe && sheetOptionsOf(recipe), ...format, to: targets, name: given.name };
   const output = exportOutput(folder, options);
-  const { stored } = animations as Partial<Run>;
   if (!isReel(animations) || stored?.folder !== resolve(folder)) {
+    const files = await exportFilesFor(animations, folder, options);
     return await writeOutput(folder, files, output, say);
   }
   // A run's export in its own folder follows its edits, and its .aseprite file may be worked on.
-  const owner = RUN_EXPORT + (options.name ?? basename(resolve(folder)));
+  const name = options.name ?? basename(resolve(folder)), owner = RUN_EXPORT + name;
+  const formats = targets.map((target) => formatFile(target, name));
+  const files = await runExportFiles(animations, folder, { ...options, name, owner });
   await writeOutput(folder, files, {
     ...output,
     ownerOf: () => owner,
-    reused: [...(await readLedger(folder)).keys()],
+    reused: [...(await readLedger(folder)).keys()].filter((file) => !formats.includes(file)),
     stays: async (name, asBefore) =>
       isSettledMeta(name, asBefore) ||
-      name.endsWith(".aseprite") && await showsTheSame(join(folder, name), animations),
+      name.endsWith(".aseprite") && !format.frame_size && !format.colors &&
+        await showsTheSame(join(folder, name), animations),
   }, say);
+}
+
+/** The files of an export in a run's own folder, with the format that its recipe does not hold. */
+export async function runExportFiles(
+  run: Reel,
+  folder: string,
+  options: RunExport,
+): Promise<Files> {
+  const files = await exportFilesFor(run, folder, options);
+  const format = formatOf(options);
+  if (options.owner.startsWith(RUN_EXPORT) && Object.keys(format).length) {
+    for (const target of options.to) files[formatFile(target, options.name)] = formatText(format);
+  }
+  return files;
 }
 
 /** Refuses a folder that these actions could not be exported to, before they are made. */
@@ -87,13 +119,13 @@ export async function checkExportFolder(
 /** The paths that an export will write. They do not depend on the art, so one pixel is used. */
 export async function exportNames(
   folder: string,
-  options: ExportOptions,
+  { to, name }: ExportOptions,
   actions?: readonly string[],
 ): Promise<string[]> {
   const frames = [createBitmap(1, 1)];
   const dot: Reel = { frames, durations: [100], pivots: [{ x: 0, y: 0 }], loop: true };
   const reels = actions ? actions.map((action) => [action, dot] as const) : dot;
-  return Object.keys(await exportFilesFor(reels, folder, options));
+  return Object.keys(await exportFilesFor(reels, folder, { to, name }));
 }
 
 /** An export replaces only the same character's files for the same target, so many share a folder. */
@@ -107,24 +139,30 @@ function exportOutput(folder: string, { name }: ExportOptions): Output {
 }
 
 /** `exportFiles` with the name and the guids that a folder gives. */
-export async function exportFilesFor(
+async function exportFilesFor(
   animations: Animations,
   folder: string,
-  { to, name }: ExportOptions,
+  options: ExportOptions,
 ): Promise<Files> {
   const id = resolve(folder);
   const guids = await readGuids(join(folder, "unity"));
-  return await exportFiles(animations, { to, name: name ?? basename(id), id, guids });
+  return await exportFiles(animations, {
+    ...options,
+    name: options.name ?? basename(id),
+    id,
+    guids,
+  });
 }
 
 /** The files that `exportAnimations` writes, by their path in its folder. */
 export async function exportFiles(
   animations: Animations,
-  { to, name = "animation", id = "", guids }: FilesOptions,
+  { to, name = "animation", id = "", guids, ...options }: FilesOptions,
 ): Promise<Files> {
   const targets = parseTargets(to);
-  const character = characterOf(name, named(animations, name));
-  const sheet = await packSheet(character.frames);
+  const format = formatOf(options);
+  const character = characterOf(name, named(animations, name), format);
+  const sheet = await packSheet(character.frames, format);
   return Object.fromEntries(
     targets.flatMap((target) =>
       Object.entries(EXPORTERS[target].files(character, sheet, guidsFor(id, guids)))

@@ -8,13 +8,16 @@ import type { Target } from "../../recipe/targets.ts";
 import { encodeAseprite } from "./aseprite.ts";
 import { type Character, fileStem } from "./character.ts";
 import { godot3Files, godotFiles } from "./godot.ts";
-import { type Sheet, sheetJson } from "./sheet.ts";
+import type { Sheet } from "./sheet.ts";
+import { sheetJson } from "./sheet_json.ts";
 import { type Guids, unityFiles } from "./unity/unity.ts";
 
 /** How one target's files are written, and recognised later. */
 interface Exporter {
   /** The files, by their name in the target's folder. */
   files(character: Character, sheet: Sheet, guids: Guids): Files;
+  /** Whether its frames are packed into a sheet. */
+  readonly hasSheet?: true;
   /**
    * Text that our export has and that an editor keeps when it saves the file again. It is in the
    * character's file with the given ending, or else in each file itself.
@@ -24,14 +27,23 @@ interface Exporter {
 
 /** Every export target. */
 export const EXPORTERS: Readonly<Record<Target, Exporter>> = {
-  unity: { files: unityFiles, signature: { text: "AnimatorController", ending: "controller" } },
-  godot: { files: godotFiles, signature: { text: "SpriteFrames", ending: "tres" } },
-  godot3: { files: godot3Files, signature: { text: "SpriteFrames", ending: "tres" } },
+  unity: {
+    files: unityFiles,
+    hasSheet: true,
+    signature: { text: "AnimatorController", ending: "controller" },
+  },
+  godot: { files: godotFiles, hasSheet: true, signature: { text: "SpriteFrames", ending: "tres" } },
+  godot3: {
+    files: godot3Files,
+    hasSheet: true,
+    signature: { text: "SpriteFrames", ending: "tres" },
+  },
   sheet: {
     files: ({ stem, actions }, sheet) => ({
       [`${stem}.png`]: sheet.png,
       [`${stem}.json`]: jsonText(sheetJson(actions, sheet, `${stem}.png`)),
     }),
+    hasSheet: true,
     signature: { text: "frameTags", ending: "json" },
   },
   aseprite: {

@@ -1,10 +1,30 @@
-// The text of each kind of Unity asset: clip, controller, prefab and a picture's import settings.
+// The text of Unity's assets: clip, prefab and a picture's import settings.
 import { sum } from "../../../base/numbers.ts";
 import type { Box, Point } from "../../../image/bitmap.ts";
 import type { Reel } from "../../../image/reel.ts";
 import { decimal } from "../names.ts";
-import { textureSize } from "../sheet.ts";
-import { asset, fileId, hexId, lines, MAIN, meta, object, scalar } from "./yaml.ts";
+import { type Cell, textureSize } from "../sheet.ts";
+import {
+  childId,
+  childObjects,
+  colliderCurves,
+  eventList,
+  type Part,
+  travelCurves,
+} from "./gameplay.ts";
+import {
+  asset,
+  fileId,
+  gameObject,
+  hexId,
+  lines,
+  MAIN,
+  meta,
+  object,
+  PIXELS_PER_UNIT,
+  scalar,
+  transformObject,
+} from "./yaml.ts";
 
 /** Seconds within which two times are the same. */
 const SAME_TIME_SECONDS = 1e-4;
@@ -17,11 +37,21 @@ export function sampleRate(durations: readonly number[]): number {
   return even ? rate : Math.max(60, Math.ceil(rate));
 }
 
+/** What a clip has besides its reel. */
+interface Clip {
+  readonly name: string;
+  readonly sprites: readonly string[];
+  readonly rate: number;
+  /** The children of the prefab that it moves. */
+  readonly parts?: readonly Part[];
+}
+
 /** An AnimationClip that shows `sprites`, one reference a frame, in a SpriteRenderer. */
 export function clipAsset(
-  { durations, loop }: Reel,
-  { name, sprites, rate }: { name: string; sprites: readonly string[]; rate: number },
+  reel: Reel,
+  { name, sprites, rate, parts = [] }: Clip,
 ): string {
+  const { durations, loop } = reel;
   const keys = sprites.map((sprite, i) => ({ sprite, time: sum(durations.slice(0, i)) / 1000 }));
   // Unity ends a clip one sample after its last key, so a longer last frame needs a second key.
   const total = sum(durations) / 1000;
@@ -41,9 +71,9 @@ export function clipAsset(
   m_RotationCurves: []
   m_CompressedRotationCurves: []
   m_EulerCurves: []
-  m_PositionCurves: []
+  m_PositionCurves:${travelCurves(reel, parts)}
   m_ScaleCurves: []
-  m_FloatCurves: []
+  m_FloatCurves:${colliderCurves(reel, parts)}
   m_PPtrCurves:
   - curve:${curve}
     attribute: m_Sprite
@@ -78,101 +108,26 @@ export function clipAsset(
   m_EulerEditorCurves: []
   m_HasGenericRootTransform: 0
   m_HasMotionFloatCurves: 0
-  m_Events: []`;
+  m_Events:${eventList(reel)}`;
   return asset(object("AnimationClip", MAIN.clip, fields));
 }
 
-/** fileIDs inside a controller and a prefab, which only have to be unique in their file. */
-const STATE_MACHINE = 110700000;
+/** fileIDs inside a prefab, which only have to be unique in their file. */
 const ROOT = 100000;
 const TRANSFORM = 400000;
 const RENDERER = 21200000;
 const ANIMATOR = 9500000;
 
-/** A state, and the reference to the clip that it plays. */
-interface State {
-  readonly name: string;
-  readonly clip: string;
-}
-
-/** An AnimatorController of unconnected states, of which the first plays on its own. */
-export function controllerAsset(name: string, states: readonly State[]): string {
-  const controller = `
-  m_Name: ${scalar(name)}
-  serializedVersion: 5
-  m_AnimatorParameters: []
-  m_AnimatorLayers:
-  - serializedVersion: 5
-    m_Name: Base Layer
-    m_StateMachine: {fileID: ${STATE_MACHINE}}
-    m_Mask: {fileID: 0}
-    m_Motions: []
-    m_Behaviours: []
-    m_BlendingMode: 0
-    m_SyncedLayerIndex: -1
-    m_DefaultWeight: 0
-    m_IKPass: 0
-    m_SyncedLayerAffectsTiming: 0
-    m_Controller: {fileID: ${MAIN.controller}}`;
-  const children = lines(states, ({ name }, i) =>
-    `  - serializedVersion: 1
-    m_State: {fileID: ${fileId(name)}}
-    m_Position: {x: 300, y: ${120 + 60 * i}, z: 0}`);
-  const machine = `
-  serializedVersion: 5
-  m_Name: Base Layer
-  m_ChildStates:${children}
-  m_ChildStateMachines: []
-  m_AnyStateTransitions: []
-  m_EntryTransitions: []
-  m_StateMachineTransitions: {}
-  m_StateMachineBehaviours: []
-  m_AnyStatePosition: {x: 50, y: 20, z: 0}
-  m_EntryPosition: {x: 50, y: 120, z: 0}
-  m_ExitPosition: {x: 800, y: 120, z: 0}
-  m_ParentStateMachinePosition: {x: 800, y: 20, z: 0}
-  m_DefaultState: {fileID: ${fileId(states[0].name)}}`;
-  return asset(
-    object("AnimatorController", MAIN.controller, controller),
-    object("AnimatorStateMachine", STATE_MACHINE, machine),
-    ...states.map(stateObject),
-  );
-}
-
-function stateObject({ name, clip }: State): string {
-  const fields = `
-  serializedVersion: 5
-  m_Name: ${scalar(name)}
-  m_Speed: 1
-  m_CycleOffset: 0
-  m_Transitions: []
-  m_StateMachineBehaviours: []
-  m_Position: {x: 50, y: 50, z: 0}
-  m_WriteDefaultValues: 1
-  m_Motion: ${clip}`;
-  return object("AnimatorState", fileId(name), fields);
-}
-
 /** Sprites-Default, which every project has. */
 const MATERIAL = "{fileID: 10754, guid: 0000000000000000f000000000000000, type: 0}";
 
 /** A prefab that shows a sprite and plays a controller, both given as references. */
-export function prefabAsset(name: string, sprite: string, controller: string): string {
-  const components = [TRANSFORM, RENDERER, ANIMATOR];
-  const root = `
-  serializedVersion: 6
-  m_Component:${lines(components, (id) => `  - component: {fileID: ${id}}`)}
-  m_Layer: 0
-  m_Name: ${scalar(name)}
-  m_TagString: Untagged
-  m_IsActive: 1`;
-  const transform = `
-  m_GameObject: {fileID: ${ROOT}}
-  m_LocalRotation: {x: 0, y: 0, z: 0, w: 1}
-  m_LocalPosition: {x: 0, y: 0, z: 0}
-  m_LocalScale: {x: 1, y: 1, z: 1}
-  m_Children: []
-  m_Father: {fileID: 0}`;
+export function prefabAsset(
+  name: string,
+  sprite: string,
+  controller: string,
+  { parts, first }: { parts: readonly Part[]; first: Reel },
+): string {
   const renderer = `
   m_GameObject: {fileID: ${ROOT}}
   m_Enabled: 1
@@ -201,20 +156,19 @@ export function prefabAsset(name: string, sprite: string, controller: string): s
   m_HasTransformHierarchy: 1
   m_AllowConstantClipSamplingOptimization: 1`;
   return asset(
-    object("GameObject", ROOT, root),
-    object("Transform", TRANSFORM, transform),
+    gameObject(ROOT, name, [TRANSFORM, RENDERER, ANIMATOR]),
+    transformObject(TRANSFORM, ROOT, 0, parts.map(childId)),
     object("SpriteRenderer", RENDERER, renderer),
     object("Animator", ANIMATOR, animator),
+    ...parts.flatMap((part) => childObjects(part, first, TRANSFORM)),
   );
 }
 
-/** The same for every export, so that characters keep their sizes beside each other. */
-const PIXELS_PER_UNIT = 32;
 /** The `alignment` that makes Unity use the given pivot. */
 const CUSTOM_PIVOT = 9;
 
 /** A sprite of a sheet. Its fileID is `fileId(name)`. */
-interface Slice extends Box {
+interface Slice extends Cell {
   readonly name: string;
 }
 
@@ -225,14 +179,16 @@ export function textureMeta(
   pivot: Point,
   slices: readonly Slice[] = [],
 ): string {
-  const { width, height } = slices[0] ?? size;
-  const foot = `{x: ${decimal(pivot.x / width)}, y: ${decimal(1 - pivot.y / height)}}`;
+  // A trimmed sprite stays in its place through a pivot of its own, which may lie outside it.
+  const footIn = ({ width, height, cut }: Omit<Cell, "x" | "y">): string =>
+    `{x: ${decimal((pivot.x - cut.x) / width)}, y: ${decimal(1 - (pivot.y - cut.y) / height)}}`;
+  const foot = footIn(slices[0] ?? { ...size, cut: { x: 0, y: 0 } });
   const names = lines(
     slices,
     ({ name }) => `  - first:\n      213: ${fileId(name)}\n    second: ${scalar(name)}`,
   );
   const ids = lines(slices, ({ name }) => `      ${scalar(name)}: ${fileId(name)}`);
-  const sprites = lines(slices, ({ name, x, y }) =>
+  const sprites = lines(slices, ({ name, x, y, width, height, cut }) =>
     `    - serializedVersion: 2
       name: ${scalar(name)}
       rect:
@@ -242,7 +198,7 @@ export function textureMeta(
         width: ${width}
         height: ${height}
       alignment: ${CUSTOM_PIVOT}
-      pivot: ${foot}
+      pivot: ${footIn({ width, height, cut })}
       border: {x: 0, y: 0, z: 0, w: 0}
       spriteID: ${hexId(guid + name)}
       internalID: ${fileId(name)}`);

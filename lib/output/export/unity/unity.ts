@@ -5,7 +5,9 @@ import type { Reel } from "../../../image/reel.ts";
 import { type Character, checkReel, fileStem } from "../character.ts";
 import { frameName, stemOf } from "../names.ts";
 import type { Sheet } from "../sheet.ts";
-import { clipAsset, controllerAsset, prefabAsset, sampleRate, textureMeta } from "./assets.ts";
+import { clipAsset, prefabAsset, sampleRate, textureMeta } from "./assets.ts";
+import { controllerAsset } from "./controller.ts";
+import { partsOf } from "./gameplay.ts";
 import { fileId, hexId, MAIN, meta, nativeMeta, nativeRef, spriteRef } from "./yaml.ts";
 
 /** A sliced sheet, a clip an animation, a controller, and a prefab that plays the first. */
@@ -13,9 +15,10 @@ export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Fil
   const { stem, actions, pivot } = character;
   const [png, controller, prefab] = ["png", "controller", "prefab"].map((end) => `${stem}.${end}`);
   const slices = actions.flatMap(({ stem, first, frames }) =>
-    frames.map((_, i) => ({ ...sheet.boxes[first + i], name: `${stem}_${i}` }))
+    frames.map((_, i) => ({ ...sheet.cells[first + i], name: `${stem}_${i}` }))
   );
   const sprites = slices.map(({ name }) => spriteRef(guid(png), fileId(name)));
+  const parts = partsOf(actions);
   const files: Files = {};
   const states = actions.map((action) => {
     const name = fileStem(character, action);
@@ -24,6 +27,7 @@ export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Fil
       name,
       sprites: sprites.slice(action.first, action.first + action.frames.length),
       rate: sampleRate(action.durations),
+      parts,
     });
     files[`${file}.meta`] = nativeMeta(guid(file), MAIN.clip);
     return { name: action.stem, clip: nativeRef(guid(file), MAIN.clip) };
@@ -34,7 +38,10 @@ export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Fil
     [`${png}.meta`]: textureMeta(guid(png), sheet, pivot, slices),
     [controller]: controllerAsset(stem, states),
     [`${controller}.meta`]: nativeMeta(guid(controller), MAIN.controller),
-    [prefab]: prefabAsset(stem, sprites[0], nativeRef(guid(controller), MAIN.controller)),
+    [prefab]: prefabAsset(stem, sprites[0], nativeRef(guid(controller), MAIN.controller), {
+      parts,
+      first: actions[0],
+    }),
     [`${prefab}.meta`]: meta(guid(prefab), "PrefabImporter"),
   };
 }

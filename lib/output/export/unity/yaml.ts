@@ -5,9 +5,11 @@ import { digest } from "../../../base/digest.ts";
 const CLASSES = {
   GameObject: 1,
   Transform: 4,
+  BoxCollider2D: 61,
   AnimationClip: 74,
   AnimatorController: 91,
   Animator: 95,
+  BlendTree: 206,
   SpriteRenderer: 212,
   AnimatorState: 1102,
   AnimatorStateMachine: 1107,
@@ -15,6 +17,9 @@ const CLASSES = {
 
 /** The fileIDs that Unity gives the main object of a file. */
 export const MAIN = { clip: 7400000, controller: 9100000, sprite: 21300000 };
+
+/** The same for every export, so that characters keep their sizes beside each other. */
+export const PIXELS_PER_UNIT = 32;
 
 /** A file of objects. */
 export function asset(...objects: string[]): string {
@@ -25,11 +30,40 @@ export function asset(...objects: string[]): string {
 export function object(type: keyof typeof CLASSES, id: number, fields: string): string {
   return `--- !u!${CLASSES[type]} &${id}
 ${type}:
-  m_ObjectHideFlags: ${type.startsWith("AnimatorState") ? 1 : 0}
+  m_ObjectHideFlags: ${/^(AnimatorState|BlendTree)/.test(type) ? 1 : 0}
   m_CorrespondingSourceObject: {fileID: 0}
   m_PrefabInstance: {fileID: 0}
   m_PrefabAsset: {fileID: 0}${fields}
 `;
+}
+
+/** A GameObject, with the fileIDs of its components. */
+export function gameObject(id: number, name: string, components: readonly number[]): string {
+  const fields = `
+  serializedVersion: 6
+  m_Component:${lines(components, (id) => `  - component: {fileID: ${id}}`)}
+  m_Layer: 0
+  m_Name: ${scalar(name)}
+  m_TagString: Untagged
+  m_IsActive: 1`;
+  return object("GameObject", id, fields);
+}
+
+/** The Transform of the GameObject `owner`, at the origin of its `father`. */
+export function transformObject(
+  id: number,
+  owner: number,
+  father: number,
+  children: readonly number[] = [],
+): string {
+  const fields = `
+  m_GameObject: {fileID: ${owner}}
+  m_LocalRotation: {x: 0, y: 0, z: 0, w: 1}
+  m_LocalPosition: {x: 0, y: 0, z: 0}
+  m_LocalScale: {x: 1, y: 1, z: 1}
+  m_Children:${lines(children, (child) => `  - {fileID: ${child}}`) || " []"}
+  m_Father: {fileID: ${father}}`;
+  return object("Transform", id, fields);
 }
 
 /** A .meta file. `fields` is as for `object`. */
