@@ -21,6 +21,8 @@ export interface Report {
 /** Cards that belong together, such as a character's. They share one zoom. */
 export interface Section {
   readonly title?: string;
+  /** Whether the cards are the actions of the character in `title`, which the reader can try. */
+  readonly playable?: boolean;
   readonly cards: readonly Card[];
   readonly remarks?: readonly string[];
 }

@@ -7,6 +7,7 @@ import type { RunOptions } from "../comfy/server.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import { type Recipe, type RecipeInput, recipeSchema } from "../recipe/schema.ts";
 import { editStep } from "../steps/edit/mod.ts";
+import { gameplayStep } from "../steps/gameplay/mod.ts";
 import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
 import { motionStep } from "../steps/motion/mod.ts";
 import { pickStep } from "../steps/pick/mod.ts";
@@ -132,7 +133,7 @@ export async function rasterize(
   if (!selection.redrawn && wantsRedraw(recipeOf(state))) {
     state = { ...state, settled: { ...state.settled, redraw: "none" } };
   }
-  const steps = [rasterStep, editStep, verdictStep];
+  const steps = [rasterStep, gameplayStep, editStep, verdictStep];
   return (await goOn(state, steps, changesTo(state, options), run)).animation!;
 }
 

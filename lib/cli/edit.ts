@@ -19,6 +19,7 @@ const REPEATED = {
   recolor: ["#rrggbb=#rrggbb", "Change a colour in every frame"],
   shift: ["3=1,0", "Move frames right and down, in pixels"],
   event: ["3=hit", "Name an event on a frame; no name removes its events"],
+  box: ["3=hit:X,Y,W,H", "Set a frame's body or hit box; auto in place of the numbers measures it"],
 } as const;
 
 type Flags = Partial<Record<keyof typeof REPEATED, string[]>> & {
@@ -95,10 +96,19 @@ function editOf(flags: Flags, { frames: { length } }: Run): EditInput {
     recolor: Object.fromEntries(settings("recolor")),
     shift: byFrame("shift", last),
     event: byFrame("event", (names) => names),
+    box: byFrame("box", (boxes) => Object.fromEntries(boxes.map(splitBox))),
     flip: flags.flip,
     pivot: flags.pivot,
     loop: flags.mode && flags.mode === "loop",
   };
+}
+
+function splitBox(text: string): [kind: string, box: string] {
+  const [, kind, box] = text.match(/^\s*(body|hit)\s*[:=,]\s*(.+)$/i) ?? [];
+  if (box) return [kind.toLowerCase(), box.trim()];
+  throw new InputError(
+    `--box has "${text}". Write it as --box 3=hit:4,5,8,6 or --box 3=body:auto.`,
+  );
 }
 
 function splitPixel(text: string): [at: string, ink: string] {

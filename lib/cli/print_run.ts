@@ -14,10 +14,14 @@ export function printRun(context: Context, folder: string, run: Run): void {
     count(palette.length, "colour"),
     recipe.as_drawn ? "as drawn" : `motion from ${SOURCES[provenance.motion].label}`,
     ...recipe.edits?.length ? [count(recipe.edits.length, "edit")] : [],
+    ...run.offsets ? ["travel as offsets"] : [],
   ];
+  const meta = metaOf(run);
+  const flags = meta.suggested_events.map(({ frame, name }) => `--event ${frame}=${name}`);
+  const suggested = flags.length ? `\nSuggested events, for edit: ${flags.join(" ")}` : "";
   context.result(
     `${folder}: ${facts.join(", ")}. Open ${join(folder, "preview.gif")}\n` +
-      [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  "),
-    { out: userPath(folder), ...metaOf(run) },
+      [`Verdict: ${verdict} (${score.toFixed(2)})`, ...reasons].join("\n  ") + suggested,
+    { out: userPath(folder), ...meta },
   );
 }

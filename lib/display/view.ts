@@ -1,7 +1,7 @@
 import { clamp } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { type Rgb, toHex } from "../image/color.ts";
-import type { Embedded } from "./viewer/data.ts";
+import type { Embedded, Trial } from "./viewer/data.ts";
 
 // Mid tones, so that they read on a white page and on a black one.
 
@@ -72,7 +72,7 @@ export interface Grid {
 export interface Viewer {
   readonly type: "viewer";
   readonly items: readonly [View];
-  load(): Promise<Embedded>;
+  load(): Promise<Embedded | Trial>;
 }
 
 /** The viewer, in place of `fallback`. */

@@ -4,7 +4,8 @@ import { InputError } from "../base/errors.ts";
 import { readJson } from "../base/files/read.ts";
 import type { Run } from "../chain/results.ts";
 import { toHex } from "../image/color.ts";
-import type { Reel } from "../image/reel.ts";
+import type { FrameBoxes, FrameEvent, Reel } from "../image/reel.ts";
+import { boxesOf, suggestEvents } from "../steps/gameplay/mod.ts";
 import { storedPlayback } from "../steps/motion/file/playback.ts";
 import type { Provenance } from "../steps/verdict/mod.ts";
 import type { Score } from "../steps/verdict/score.ts";
@@ -18,10 +19,14 @@ const META_VERSION = 1;
 export interface Meta
   extends
     Omit<Score, "kind">,
-    Pick<Reel, "pivots" | "durations" | "events" | "tags">,
+    Pick<Reel, "pivots" | "durations" | "events" | "tags" | "offsets">,
     Pick<Provenance, "motion" | "redraw" | "picked" | "cycle" | "key" | "notes"> {
   readonly version: number;
   readonly mode: "loop" | "once";
+  /** What the motion suggests, besides `events`. */
+  readonly suggested_events: readonly FrameEvent[];
+  /** Each frame's, measured where none was set. */
+  readonly boxes: readonly FrameBoxes[];
   readonly grid: number;
   readonly palette: readonly string[];
   readonly timing: Readonly<Record<string, number>>;
@@ -44,6 +49,9 @@ export function metaOf(run: Run): Meta {
     pivots: run.pivots,
     durations: run.durations.map((ms) => Number(ms.toFixed(3))),
     events: run.events,
+    suggested_events: suggestEvents(run),
+    boxes: boxesOf(run),
+    offsets: run.offsets,
     tags: run.tags,
     score,
     verdict,

@@ -142,6 +142,7 @@ export async function inferRecord(
         pivots: forEach(meta.pivots),
         loop: meta.mode === "loop",
         events: meta.events,
+        offsets: meta.offsets && forEach(meta.offsets),
         poses: frames.map(() => ""),
         sprite: sprite && given ? recolor([sprite.image], given)[0] : sprite?.image,
         lockedTo: parseColors(meta.palette ?? []),

@@ -1,4 +1,5 @@
 import { editStep } from "./edit/mod.ts";
+import { gameplayStep } from "./gameplay/mod.ts";
 import { motionStep, type SourceChoice, sourceOf } from "./motion/mod.ts";
 import { pickStep } from "./pick/mod.ts";
 import { rasterStep } from "./raster/mod.ts";
@@ -15,6 +16,7 @@ const CHAIN = [
   pickStep,
   redrawStep,
   rasterStep,
+  gameplayStep,
   editStep,
   verdictStep,
 ] as const;

@@ -32,7 +32,7 @@ export function commandsOf(controls: Controls) {
     keys,
     run,
   });
-  const toggle = (name: "grid" | "onion" | "pivot" | "sideBySide" | "help") => () =>
+  const toggle = (name: "grid" | "onion" | "pivot" | "boxes" | "sideBySide" | "help") => () =>
     change({ [name]: !settings[name] });
   const speedBy = (direction: number) => () =>
     playback.setSpeed(beside(SPEEDS, playback.speed, direction));
@@ -52,6 +52,7 @@ export function commandsOf(controls: Controls) {
     grid: command("Pixel grid", ["g"], toggle("grid")),
     onion: command("Onion skin", ["o"], toggle("onion")),
     pivot: command("Pivot", ["p"], toggle("pivot")),
+    boxes: command("Body and hit boxes", ["x"], toggle("boxes")),
     backdrop: command("Next backdrop", ["k"], () => {
       change({ backdrop: after(BACKDROPS, settings.backdrop) });
     }),

@@ -1,7 +1,9 @@
 // The custom element that a notebook's output or a report holds. See lib/display/viewer/embed.ts.
 
 import { render } from "preact";
-import type { Embedded } from "../../lib/display/viewer/data.ts";
+import type { Embedded, Trial } from "../../lib/display/viewer/data.ts";
+import { TryIt } from "../play/try_it.tsx";
+import type { Role } from "../play/walker.ts";
 import { Themed } from "../shared/theme.tsx";
 import { Card } from "./card.tsx";
 import css from "./element.css" with { type: "text" };
@@ -12,20 +14,17 @@ declare const VIEWER_TAG: string;
 
 class ViewerElement extends HTMLElement {
   readonly #root = this.attachShadow({ mode: "open" });
-  #embedded?: Embedded;
+  #embedded?: Embedded | Trial;
 
-  get embedded(): Embedded {
+  get embedded(): Embedded | Trial {
     return this.#embedded ??= JSON.parse(this.dataset.animation!);
   }
 
   connectedCallback(): void {
-    const { data, layers, cardZoom } = this.embedded;
     render(
       <Themed>
         <style>{css}</style>
-        {cardZoom
-          ? <Card own={this.embedded} zoom={cardZoom} all={() => this.#cards()} />
-          : <Viewer data={data} layers={layers} />}
+        {this.#content(this.embedded)}
       </Themed>,
       this.#root,
     );
@@ -37,9 +36,21 @@ class ViewerElement extends HTMLElement {
     render(null, this.#root);
   }
 
+  #content(own: Embedded | Trial) {
+    if ("tries" in own) return <TryIt character={own.tries} load={() => this.#roles()} />;
+    if (own.cardZoom) return <Card own={own} zoom={own.cardZoom} all={() => this.#cards()} />;
+    return <Viewer data={own.data} layers={own.layers} />;
+  }
+
+  #roles(): Role[] {
+    return this.#cards().flatMap(({ character, title, data }) =>
+      character ? [{ character, name: title, data }] : []
+    );
+  }
+
   #cards(): Embedded[] {
     const all = this.closest(".spritereel")!.querySelectorAll<ViewerElement>(VIEWER_TAG);
-    return [...all].map(({ embedded }) => embedded).filter(({ cardZoom }) => cardZoom);
+    return [...all].flatMap(({ embedded }) => "cardZoom" in embedded ? [embedded] : []);
   }
 
   /** A notebook's own shortcuts are off in here, so Escape hands the keys back to the cell. */

@@ -1,8 +1,10 @@
 // Draws one frame with everything that the viewer lays under and over it.
 
 import type { Point } from "../../lib/image/bitmap.ts";
+import type { FrameBoxes } from "../../lib/image/reel.ts";
 import { type Backdrop, paintBackdrop } from "../shared/backdrop.ts";
 import { blankCanvas, type Frame } from "../shared/frames.ts";
+import { paintBoxes, paintPivot } from "../shared/marks.ts";
 import type { Theme } from "../shared/theme.tsx";
 
 /** Pixels drawn over the current frame, by `"x,y"`: `#rrggbb`, or `clear` to erase. */
@@ -20,6 +22,7 @@ export interface Scene {
   readonly after?: Frame;
   readonly overlay?: Overlay;
   readonly pivot?: Point;
+  readonly boxes?: FrameBoxes;
   /** The pixels to light up, while all others dim. */
   readonly lit?: readonly number[];
 }
@@ -51,6 +54,7 @@ export function paint(context: Context, scene: Scene, theme: Theme, scale: numbe
   }
   if (scene.grid && scale >= LEAST_GRID_SCALE) paintGrid(context, scale);
   if (scene.lit) paintLit(context, scene.lit, scene.width, scale, line);
+  if (scene.boxes) paintBoxes(context, scene.boxes, scale, line);
   if (scene.pivot) paintPivot(context, scene.pivot, scale, line);
 }
 
@@ -126,19 +130,5 @@ function paintLit(
     context.beginPath();
     context.arc(x, y, scale + 9 * line, 0, 2 * Math.PI);
     context.stroke();
-  }
-}
-
-/** A ground line through the pivot and a cross on it, edged to show on any backdrop. */
-function paintPivot(context: Context, pivot: Point, scale: number, line: number): void {
-  const x = pivot.x * scale;
-  const y = pivot.y * scale;
-  const arm = 9 * line;
-  context.fillStyle = "rgb(0 190 255 / 0.7)";
-  context.fillRect(0, y - line, context.canvas.width, line);
-  for (const [color, half] of [["#0e0c16", 2 * line], ["#4de1ff", line]] as const) {
-    context.fillStyle = color;
-    context.fillRect(x - arm - half, y - half, 2 * (arm + half), 2 * half);
-    context.fillRect(x - half, y - arm - half, 2 * half, 2 * (arm + half));
   }
 }

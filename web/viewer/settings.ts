@@ -10,6 +10,7 @@ export interface Settings {
   readonly grid: boolean;
   readonly onion: boolean;
   readonly pivot: boolean;
+  readonly boxes: boolean;
   readonly backdrop: Backdrop;
   readonly layer: LayerName;
   readonly sideBySide: boolean;
@@ -20,6 +21,7 @@ export const DEFAULTS: Settings = {
   grid: false,
   onion: false,
   pivot: false,
+  boxes: false,
   backdrop: "checker",
   layer: "result",
   sideBySide: false,

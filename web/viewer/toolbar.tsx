@@ -48,6 +48,7 @@ export function Toolbar({ controls, commands, zoom, children }: ToolbarProps) {
         <Button {...does(commands.grid)} icon="grid" pressed={settings.grid} />
         <Button {...does(commands.onion)} icon="onion" pressed={settings.onion} />
         <Button {...does(commands.pivot)} icon="pivot" pressed={settings.pivot} />
+        <Button {...does(commands.boxes)} icon="box" pressed={settings.boxes} />
       </div>
       <div class="group" role="group" aria-label="Backdrop">
         {BACKDROPS.map((backdrop) => (

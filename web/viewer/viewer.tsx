@@ -41,6 +41,8 @@ export interface ViewerProps {
   readonly onColor?: (color: string) => boolean | void;
   /** The swatch to show as chosen, such as the pencil's. */
   readonly color?: string;
+  /** What shows whatever the reader has chosen, since a tool works on it. */
+  readonly shows?: "pivot" | "boxes";
   /** More items for the toolbar. */
   readonly toolbar?: ComponentChildren;
   /** Stands in place of the timeline. A function gets the frames that have what is lit up. */
@@ -80,6 +82,7 @@ export function Viewer(props: ViewerProps) {
   const litColor = highlight && subject && "color" in subject ? subject.color : undefined;
   const litReason = subject && "reason" in subject ? subject.reason : undefined;
 
+  const showPivot = settings.pivot || props.shows === "pivot";
   const names = layerNames(layers);
   const layer = names.includes(settings.layer) ? settings.layer : "result";
   const shown = settings.sideBySide ? names : [layer];
@@ -165,7 +168,8 @@ export function Viewer(props: ViewerProps) {
       before: neighbour(-1),
       after: neighbour(1),
       overlay: isResult ? overlay : undefined,
-      pivot: settings.pivot ? data.pivots[frame] : undefined,
+      pivot: showPivot ? data.pivots[frame] : undefined,
+      boxes: settings.boxes || props.shows === "boxes" ? data.boxes[frame] : undefined,
       lit,
     };
   }
@@ -199,7 +203,7 @@ export function Viewer(props: ViewerProps) {
           <Readout
             data={data}
             frame={frame}
-            showPivot={settings.pivot}
+            showPivot={showPivot}
             cursor={cursor}
             color={cursor ? colorIn(cursor.layer, cursor) : null}
           />

@@ -1,15 +1,18 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Gallery, GalleryCard } from "../../lib/display/workbench/protocol.ts";
+import { TryIt } from "../play/try_it.tsx";
 import { VerdictBadge } from "../shared/controls.tsx";
 import { Player, zoomToFit } from "../shared/player.tsx";
+import { rolesIn } from "./roles.ts";
 import { hashOf } from "./route.ts";
 
 /** The largest side of an animation on a card, in CSS pixels. */
 const CARD_SIDE = 152;
 
 /** The runs of a sweep or a folder, playing in step. Each opens in the workbench. */
-export function GalleryPage({ gallery: { title, runs } }: { gallery: Gallery }): JSX.Element {
+export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
+  const { title, runs } = gallery;
   useEffect(() => {
     document.title = `${title} · spritereel`;
   }, [title]);
@@ -22,7 +25,15 @@ export function GalleryPage({ gallery: { title, runs } }: { gallery: Gallery }):
       <div class="wb-gallery">
         {[...Map.groupBy(runs, ({ group }) => group)].map(([group, cards]) => (
           <section key={group}>
-            {group && <h2>{group}</h2>}
+            <div class="wb-group">
+              {group && <h2>{group}</h2>}
+              {cards.some(({ animation }) => animation) && (
+                <TryIt
+                  character={group ?? ""}
+                  load={() => rolesIn(gallery)}
+                />
+              )}
+            </div>
             <div class="wb-cards">{cards.map((card) => <Card key={card.run} {...card} />)}</div>
           </section>
         ))}

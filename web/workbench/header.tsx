@@ -1,10 +1,12 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
+import { TryIt } from "../play/try_it.tsx";
 import { Button } from "../shared/controls.tsx";
 import { Icon } from "../shared/icons.tsx";
 import type { BenchProps } from "./bench.ts";
 import { CommandButton } from "./command_button.tsx";
 import { COMMANDS } from "./commands.ts";
+import { characterOf, rolesAround } from "./roles.ts";
 import { GALLERY_HASH } from "./route.ts";
 import { TOOLS } from "./stage/tools.ts";
 
@@ -34,6 +36,7 @@ export function Header({ bench, name, inGallery, busy }: Props): JSX.Element {
           Notes <span class="wb-badge">{notes.length}</span>
         </Button>
       )}
+      <TryIt character={characterOf(bench.run)} load={() => rolesAround(bench, name)} />
       <span class="wb-keys-button">
         <Button pressed={open === "keys"} onClick={() => toggle("keys")}>Keys</Button>
       </span>

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 
-/** Fields that keep their keys for typing. */
-const TYPING = 'textarea, select, input:not([type="checkbox"], [type="color"])';
+/** Fields that keep their keys for typing, and dialogs, which have their own. */
+const TYPING = 'dialog, dialog *, textarea, select, input:not([type="checkbox"], [type="color"])';
 
 /** Binds keys, written as "Ctrl+Shift+Z", on the whole page. A Mac's Command counts as Ctrl. */
 export function useShortcuts(bindings: ReadonlyMap<string, () => unknown>): void {

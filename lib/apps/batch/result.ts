@@ -65,6 +65,7 @@ export function batchReport(batch: Batch): Report {
     [title, items],
   ) => ({
     title,
+    playable: items.some(({ status }) => status !== "failed"),
     cards: items.map(cardOf),
     remarks: batch.exports.filter(({ character }) => character === title).map((one) =>
       one.error

@@ -14,6 +14,9 @@ const INPUT_FRAME_MS = 100;
 /** Puts the verdict's advice in the reader's terms. */
 type Reword = (reason: string) => string;
 
+/** What the cards of a section share. */
+type Shown = { readonly cardZoom: number; readonly character?: string };
+
 /** A report: its sections, each a wrapping row of cards. */
 export function reportView(
   { title, remarks = [], sections }: Report,
@@ -23,22 +26,25 @@ export function reportView(
   return column([head, ...sections.map((one) => sectionView(one, reword))], 20);
 }
 
-function sectionView({ title, cards, remarks = [] }: Section, reword: Reword): View {
+function sectionView({ title, playable, cards, remarks = [] }: Section, reword: Reword): View {
   // One zoom for all, so that a character is the same size whatever margin a run has.
   const widths = cards.map(({ outcome }) =>
     outcome.status === "done" ? outcome.frames[0].width : 1
   );
   const zoom = Math.max(1, Math.floor(SIDE / Math.max(...widths)));
+  const character = playable ? title : undefined;
+  // Where scripts do not run, nothing stands in for the button.
+  const trial = character ? [viewer(text(""), () => Promise.resolve({ tries: character }))] : [];
   return column([
-    ...title ? [text(title, "title")] : [],
-    row(cards.map((one) => cardView(one, zoom, reword)), 16),
+    ...title ? [row([text(title, "title"), ...trial], 12)] : [],
+    row(cards.map((one) => cardView(one, { cardZoom: zoom, character }, reword)), 16),
     ...remarks.map((line) => text(line)),
   ], 6);
 }
 
 function cardView(
   { label, outcome, facts = [], inputs = {}, link, folder }: Card,
-  zoom: number,
+  shown: Shown,
   reword: Reword,
 ): View {
   const pictures = Object.entries(inputs).map(([name, frames]) => {
@@ -48,7 +54,7 @@ function cardView(
   });
   return card([
     link ? { ...text(label), link } : text(label),
-    ...outcomeViews(outcome, label, zoom, reword),
+    ...outcomeViews(outcome, label, shown, reword),
     ...pictures.length ? [row(pictures, 4)] : [],
     ...facts.map((fact) => text(fact, "label")),
     ...folder ? [{ ...text(`Files: ${folder}`), link: folder }] : [],
@@ -58,7 +64,7 @@ function cardView(
 function outcomeViews(
   outcome: Card["outcome"],
   label: string,
-  zoom: number,
+  shown: Shown,
   reword: Reword,
 ): View[] {
   if (outcome.status === "failed") return [text("failed", "bad"), text(outcome.error, "label")];
@@ -72,8 +78,8 @@ function outcomeViews(
   const { width, height } = frames[0];
   return [
     viewer(
-      playing(frames, withRest(outcome), zoom * Math.max(width, height), label),
-      async () => ({ title: label, data: await viewerData(outcome, reword), cardZoom: zoom }),
+      playing(frames, withRest(outcome), shown.cardZoom * Math.max(width, height), label),
+      async () => ({ title: label, data: await viewerData(outcome, reword), ...shown }),
     ),
     verdictLine(score),
     ...score.reasons.map((reason) => text(reword(reason), "label")),

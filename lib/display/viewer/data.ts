@@ -7,8 +7,9 @@ import { type Bitmap, colorsOf, mapPixels, type Point } from "../../image/bitmap
 import { toHex } from "../../image/color.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { crop, mirror } from "../../image/geometry.ts";
-import type { FrameEvent } from "../../image/reel.ts";
+import type { FrameBoxes, FrameEvent } from "../../image/reel.ts";
 import { resizeNearest } from "../../image/resize.ts";
+import { boxesOf, suggestEvents } from "../../steps/gameplay/mod.ts";
 import { plate } from "../../steps/pick/plate.ts";
 import { inOptions } from "../../steps/verdict/advice.ts";
 import type { Place } from "../../steps/verdict/places.ts";
@@ -24,6 +25,11 @@ export interface ViewerData {
   readonly pivots: readonly Point[];
   readonly loop: boolean;
   readonly events: readonly FrameEvent[];
+  /** The events that the motion suggests, besides those. */
+  readonly suggested: readonly FrameEvent[];
+  /** Each frame's, measured where none was set. */
+  readonly boxes: readonly FrameBoxes[];
+  readonly offsets?: readonly Point[];
   /** The colours in the frames as `#rrggbb`, commonest first. */
   readonly palette: readonly string[];
   readonly verdict: Verdict;
@@ -49,12 +55,19 @@ export interface Embedded {
   readonly layers?: Layers;
   /** Makes it a card, which plays at this zoom and opens the viewer on a click. */
   readonly cardZoom?: number;
+  /** The character that a card is an action of. */
+  readonly character?: string;
+}
+
+/** What the element holds to be a button instead, which tries a character of the page's cards. */
+export interface Trial {
+  readonly tries: string;
 }
 
 /** A run, or the less that a report knows of one. */
 export type Viewable =
   & Pick<Run, "frames" | "durations">
-  & Partial<Pick<Run, "pivots" | "loop" | "events">>
+  & Partial<Pick<Run, "pivots" | "loop" | "events" | "tags" | "offsets" | "boxes">>
   & { readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places"> };
 
 /** Layers are stored in notebooks, so they have few pixels an art pixel, and a longest side. */
@@ -63,10 +76,12 @@ const LAYER_SIDE = 256;
 
 /** An animation as the viewer takes it. `reword` puts the verdict's advice in the reader's terms. */
 export async function viewerData(
-  { frames, durations, pivots = [], loop = true, events = [], score }: Viewable,
+  viewable: Viewable,
   reword: (reason: string) => string = inOptions,
 ): Promise<ViewerData> {
+  const { frames, durations, pivots = [], loop = true, events = [], offsets, score } = viewable;
   const { verdict, reasons, places } = score;
+  const reel = { ...viewable, loop, pivots: frames.map((_, i) => pivots[i] ?? { x: 0, y: 0 }) };
   return {
     width: frames[0].width,
     height: frames[0].height,
@@ -75,6 +90,9 @@ export async function viewerData(
     pivots,
     loop,
     events,
+    suggested: suggestEvents(reel),
+    boxes: boxesOf(reel),
+    offsets,
     palette: colorsOf(...frames).map(toHex),
     verdict,
     score: score.score,
@@ -96,7 +114,7 @@ export async function layersOf(selection: Selection, run: Run): Promise<Layers> 
   const layer = (draw: (index: number) => Bitmap, lossless = false): Promise<(string | null)[]> =>
     Promise.all(
       origins.map((index) =>
-        index < 0 ? null : webpUrl(asEdited(draw(index), run, cell), lossless)
+        index < 0 ? null : webpUrl(asEdited(draw(index), index, run, cell), lossless)
       ),
     );
   const [video, mask, redraw] = await Promise.all([
@@ -111,7 +129,9 @@ export async function layersOf(selection: Selection, run: Run): Promise<Layers> 
   return { video, mask, redraw };
 }
 
-function asEdited(image: Bitmap, { recipe }: Run, cell: number): Bitmap {
+function asEdited(image: Bitmap, index: number, { recipe, provenance }: Run, cell: number): Bitmap {
+  const travel = provenance.unedited.offsets?.[index];
+  if (travel) image = crop(image, { ...image, x: travel.x * cell, y: travel.y * cell });
   for (const { canvas, flip } of recipe.edits ?? []) {
     if (canvas) {
       image = crop(image, { x: 0, y: 0, width: canvas[0] * cell, height: canvas[1] * cell });

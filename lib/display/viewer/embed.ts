@@ -2,7 +2,7 @@
 
 import { DIGEST, SCRIPT } from "../built/viewer.ts";
 import { element, type Markup } from "../markup.ts";
-import type { Embedded } from "./data.ts";
+import type { Embedded, Trial } from "./data.ts";
 
 /** A page defines a name once, and a notebook may hold the outputs of several releases. */
 const TAG = `spritereel-viewer-${DIGEST}`;
@@ -12,7 +12,7 @@ export const VIEWER_SCRIPT: string = `<script>if (!customElements.get("${TAG}"))
   `{ const VIEWER_TAG = "${TAG}"; ${SCRIPT} }</script>`;
 
 /** A viewer, after the markup that it hides once its script has run. */
-export function viewerElement(embedded: Embedded, fallback: Markup): Markup {
+export function viewerElement(embedded: Embedded | Trial, fallback: Markup): Markup {
   const attributes = {
     "data-animation": JSON.stringify(embedded),
     // Otherwise JupyterLab takes the keys for its own shortcuts.

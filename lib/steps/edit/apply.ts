@@ -3,6 +3,7 @@ import { range } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import {
   type Bitmap,
+  type Box,
   colorsOf,
   mapPixels,
   packColor,
@@ -11,7 +12,7 @@ import {
 } from "../../image/bitmap.ts";
 import { parseColors, type Rgb, toHex } from "../../image/color.ts";
 import { crop, mirror } from "../../image/geometry.ts";
-import { eventsAfter, type FrameEvent, tagsAfter } from "../../image/reel.ts";
+import { eventsAfter, type FrameBoxes, type FrameEvent, tagsAfter } from "../../image/reel.ts";
 import type { Raster } from "../raster/mod.ts";
 import { type Edit, framesOf } from "./schema.ts";
 
@@ -44,6 +45,9 @@ export function applyEdit(before: Edited, edit: Edit, materials: Materials): Edi
     pivots: edited.pivots.map((old, i) =>
       pivotOf(edit.pivots?.[i] ?? edit.pivot, frames[i]) ?? old
     ),
+    boxes: edit.box
+      ? frames.map((frame, i) => setBoxes(edited.boxes?.[i], edit.box![i], frame))
+      : edited.boxes,
     durations: edited.durations.map((ms, i) => edit.duration?.[i] ?? ms),
     events: frames.flatMap((_, i) => eventsAt(i, before.events, edit.event?.[i])),
     loop: edit.loop ?? edited.loop,
@@ -116,7 +120,37 @@ function shift(edited: Edited, moves: Edit["shift"], materials: Materials): Edit
     noteLoss(frame, moved, i, materials);
     return moved;
   });
-  return { ...edited, frames };
+  const boxes = edited.boxes?.map((own, i) => {
+    const [x, y] = moves?.[i] ?? [0, 0];
+    return mapBoxes(own, (box) => ({ ...box, x: box.x + x, y: box.y + y }));
+  });
+  return { ...edited, frames, boxes };
+}
+
+function mapBoxes(boxes: FrameBoxes, change: (box: Box) => Box): FrameBoxes {
+  return Object.fromEntries(Object.entries(boxes).map(([kind, box]) => [kind, change(box)]));
+}
+
+function setBoxes(
+  earlier: FrameBoxes = {},
+  given: NonNullable<Edit["box"]>[string] = {},
+  frame: Bitmap,
+): FrameBoxes {
+  const boxes = { ...earlier };
+  for (const kind of ["body", "hit"] as const) {
+    const value = given[kind];
+    if (value === "auto") delete boxes[kind];
+    if (!Array.isArray(value)) continue;
+    const [x, y, width, height] = value;
+    if (x >= frame.width || y >= frame.height || x + width <= 0 || y + height <= 0) {
+      throw new InputError(
+        `The ${kind} box ${value} is outside the frames of ${frame.width}×${frame.height}. ` +
+          "Give it in pixels from their top left corner.",
+      );
+    }
+    boxes[kind] = { x, y, width, height };
+  }
+  return boxes;
 }
 
 function noteLoss(before: Bitmap, after: Bitmap, index: number, { say }: Materials): void {
@@ -128,11 +162,15 @@ function noteLoss(before: Bitmap, after: Bitmap, index: number, { say }: Materia
 }
 
 function flip(edited: Edited): Edited {
-  const { frames, pivots, sprite } = edited;
+  const { frames, pivots, sprite, offsets, boxes } = edited;
   return {
     ...edited,
     frames: frames.map(mirror),
     pivots: pivots.map(({ x, y }) => ({ x: frames[0].width - x, y })),
+    offsets: offsets?.map(({ x, y }) => ({ x: -x || 0, y })),
+    boxes: boxes?.map((own) =>
+      mapBoxes(own, (box) => ({ ...box, x: frames[0].width - box.x - box.width }))
+    ),
     sprite: sprite && mirror(sprite),
   };
 }
@@ -162,11 +200,11 @@ function eventsAt(
 }
 
 function rearrange(edited: Edited, { order, drop = [] }: Edit, materials: Materials): Edited {
-  const { frames, durations, pivots, poses, origins, events = [], tags } = edited;
+  const { frames, durations, pivots, poses, origins, events = [], tags, offsets, boxes } = edited;
   const entries = (order ?? range(0, frames.length))
     .filter((entry) => typeof entry !== "number" || !drop.includes(entry));
   if (!entries.length) throw new InputError("That would drop every frame. Keep at least one.");
-  // A new frame takes its pivot, its tag and by default its duration from the frame before it.
+  // A new frame takes its pivot, offset, tag and by default its duration from the frame before it.
   let previous = entries.find((entry) => typeof entry === "number") ?? 0;
   const from = entries.map((entry) => previous = typeof entry === "number" ? entry : previous);
   const added = entries.map((entry) => typeof entry === "number" ? undefined : entry);
@@ -177,6 +215,8 @@ function rearrange(edited: Edited, { order, drop = [] }: Edit, materials: Materi
     ),
     durations: from.map((at, i) => added[i]?.duration ?? durations[at]),
     pivots: from.map((at) => pivots[at]),
+    offsets: offsets && from.map((at) => offsets[at]),
+    boxes: boxes && from.map((at, i) => added[i] ? {} : boxes[at]),
     poses: from.map((at, i) => added[i] ? "" : poses[at]),
     origins: from.map((at, i) => added[i] ? -1 : origins[at]),
     events: eventsAfter(events, from.map((at, i) => added[i] ? -1 : at)),

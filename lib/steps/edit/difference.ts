@@ -34,6 +34,7 @@ export async function difference(before: Reel, after: Reworked): Promise<Edit | 
     pixels: {},
     shift: {},
     pivots: {},
+    box: {},
     duration: {},
     event: {},
     order: [],
@@ -52,6 +53,12 @@ export async function difference(before: Reel, after: Reworked): Promise<Edit | 
     if (duration && duration !== before.durations[at]) edit.duration[at] = duration;
     const pivot = after.pivots?.[i];
     if (pivot && !isDeepStrictEqual(pivot, before.pivots[at])) edit.pivots[at] = [pivot.x, pivot.y];
+    for (const kind of after.boxes ? ["body", "hit"] as const : []) {
+      const box = after.boxes![i]?.[kind];
+      if (isDeepStrictEqual(box, before.boxes?.[at][kind])) continue;
+      const value = box ? [box.x, box.y, box.width, box.height] : "auto";
+      edit.box[at] = { ...edit.box[at], [kind]: value };
+    }
     const names = eventNames(after, i);
     if (after.events && !isDeepStrictEqual(names, eventNames(before, at))) {
       edit.event[at] = ["", ...names];

@@ -4,6 +4,7 @@ import { readBytes } from "../../base/files/read.ts";
 import { type Bitmap, zeroTransparent } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
 import { decodeDataUrl, encodeDataUrl } from "../../image/data_url.ts";
+import type { Gameplay } from "../gameplay/mod.ts";
 import type { Raster } from "../raster/mod.ts";
 import type { Step } from "../step.ts";
 import { applyEdit, type Edited } from "./apply.ts";
@@ -30,13 +31,13 @@ const own = {
 };
 
 /** Applies a person's corrections to the finished frames. */
-export const editStep: Step<{ raster: Raster }, Editing, typeof own, Record<never, never>> = {
+export const editStep: Step<{ gameplay: Gameplay }, Editing, typeof own, Record<never, never>> = {
   name: "edit",
   call: "rasterize",
   makes: "editing",
   options: own,
   reads: {},
-  run: ({ raster }, { edits = [] }) => applyEdits(unedited(raster), edits),
+  run: ({ gameplay }, { edits = [] }) => applyEdits(unedited(gameplay.raster), edits),
   settles: ({ edits }, asked) => asked.edits ? { edits } : {},
 };
 

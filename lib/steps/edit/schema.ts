@@ -7,6 +7,7 @@ import { colors } from "../../image/color_fields.ts";
 /** The longest that Aseprite and APNG can show a frame, in milliseconds. */
 const LONGEST_MS = 65535;
 const LARGEST_SIDE = 8192;
+const BOX_HINT = "must be X,Y,WIDTH,HEIGHT in whole pixels, as in 4,5,8,6, or auto";
 
 const frame = whole(0, 1_000_000);
 const milliseconds = number(0.001, LONGEST_MS);
@@ -39,6 +40,15 @@ function byFrame<T, I>(
 }
 
 const position = pair(number(-LARGEST_SIDE, LARGEST_SIDE));
+/** X, Y, width and height. `auto` goes back to the measured box. */
+const box = z.union([
+  z.literal("auto"),
+  list(offset).refine((all) => all.length === 4 && all[2] > 0 && all[3] > 0, BOX_HINT),
+], BOX_HINT);
+const boxes = z.strictObject(
+  { body: box.optional(), hit: box.optional() },
+  "must name body or hit",
+);
 const newFrame = z.strictObject({ picture, duration: milliseconds.optional() });
 
 /**
@@ -57,6 +67,7 @@ export const editSchema = z.strictObject({
   flip: truth().optional(),
   pivot: position.optional(),
   pivots: byFrame(position, "[16, 30]").optional(),
+  box: byFrame(boxes, '{ "hit": [4, 5, 8, 6] }').optional(),
   duration: byFrame(milliseconds, "200").optional(),
   event: byFrame(z.union([z.string(), z.array(z.string())], "must be a name"), '"hit"').optional(),
   loop: truth().optional(),
@@ -75,7 +86,15 @@ export type Edit = z.output<typeof editSchema>;
 export type EditInput = z.input<typeof editSchema>;
 
 /** The parts of an edit that are keyed by frame. */
-export const FRAME_PARTS = ["replace", "pixels", "shift", "pivots", "duration", "event"] as const;
+export const FRAME_PARTS = [
+  "replace",
+  "pixels",
+  "shift",
+  "pivots",
+  "box",
+  "duration",
+  "event",
+] as const;
 
 /** The frames that an edit names. */
 export function framesOf(edit: Edit): number[] {
@@ -137,6 +156,7 @@ export function describeEdit(edit: Edit): string {
     edit.flip && "flip",
     edit.pivot && `pivot ${edit.pivot}`,
     each(edit.pivots, (at, pivot) => `pivot ${pivot} on frame ${at}`),
+    each(edit.box, (at, set) => `${Object.keys(set).join(" and ")} box of frame ${at}`),
     each(edit.duration, (at, ms) => `frame ${at} lasts ${ms} ms`),
     each(edit.event, (at, names) => {
       const named = [names].flat().filter(Boolean);

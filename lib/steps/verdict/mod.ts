@@ -3,6 +3,7 @@ import type { Rgb } from "../../image/color.ts";
 import { gifSpeedNotes } from "../../image/gif.ts";
 import type { FrameEvent, Reel } from "../../image/reel.ts";
 import type { Edited, Editing } from "../edit/mod.ts";
+import type { Gameplay } from "../gameplay/mod.ts";
 import { type SourceName, spriteOf } from "../motion/mod.ts";
 import type { Cycle } from "../pick/mod.ts";
 import type { Raster } from "../raster/mod.ts";
@@ -42,7 +43,7 @@ export interface Judged extends Reel {
   readonly provenance: Provenance;
 }
 
-type Input = { selection: RedrawnSelection; raster: Raster; editing: Editing };
+type Input = { selection: RedrawnSelection; raster: Raster; gameplay: Gameplay; editing: Editing };
 type Output = Judged & Pick<Input, "selection">;
 type Advised = Parsed<typeof ADVISED>;
 
@@ -54,9 +55,9 @@ export const verdictStep: Step<Input, Output, Record<never, never>, typeof ADVIS
   options: {},
   reads: ADVISED,
   ignores: (options) => Object.keys(options),
-  run({ selection, raster, editing }, options) {
+  run({ selection, raster, gameplay, editing }, options) {
     const { clip, picked, redrawn, key, cycle: { finding, period, start, end } } = selection;
-    const steps = [spriteOf(clip), clip.start, clip, selection, redrawn, raster];
+    const steps = [spriteOf(clip), clip.start, clip, selection, redrawn, raster, gameplay];
     const provenance: Provenance = {
       motion: clip.source,
       redraw: redrawn ? "krea" : "none",
@@ -65,7 +66,7 @@ export const verdictStep: Step<Input, Output, Record<never, never>, typeof ADVIS
       key: key.color,
       margin: clip.start?.margin,
       notes: steps.flatMap((one) => one?.notes ?? []),
-      unedited: raster,
+      unedited: gameplay.raster,
       edited: editing.edited,
     };
     return { ...judge(provenance, options, editing.notes), selection };
@@ -74,7 +75,7 @@ export const verdictStep: Step<Input, Output, Record<never, never>, typeof ADVIS
 
 /** The edited frames with their verdict. `notes` are what editing had to say. */
 export function judge(provenance: Provenance, options: Advised, notes: readonly string[]): Judged {
-  const { frames, durations, pivots, loop, events = [], tags } = provenance.edited;
+  const { frames, durations, pivots, loop, events = [], tags, offsets, boxes } = provenance.edited;
   return {
     kind: "animation",
     frames,
@@ -83,6 +84,8 @@ export function judge(provenance: Provenance, options: Advised, notes: readonly 
     loop,
     events,
     tags,
+    offsets,
+    boxes,
     palette: colorsOf(...frames),
     score: scoreFrames(frames, scoreOptionsOf(provenance, options)),
     notes: [...new Set([...provenance.notes, ...notes, ...gifSpeedNotes(durations)])],

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { Button } from "../../shared/controls.tsx";
 import type { Bench, BenchProps } from "../bench.ts";
 import { CommandButton } from "../command_button.tsx";
 import { COMMANDS, moveFrame } from "../commands.ts";
@@ -71,6 +72,9 @@ export function Timeline({ bench }: BenchProps): JSX.Element {
               {Math.round(animation.durations[index])} ms
             </span>
             {eventsOn(bench, index) && <span class="wb-event">{eventsOn(bench, index)}</span>}
+            {animation.suggested.filter((event) => event.frame === index).map(({ name }) => (
+              <span key={name} class="wb-event wb-suggested">{name}?</span>
+            ))}
           </div>
         </li>
       ))}
@@ -87,6 +91,11 @@ export function FrameTools({ bench }: BenchProps): JSX.Element {
     const names = text.split(",").map((name) => name.trim()).filter(Boolean);
     // The empty name removes the events that the frame had.
     return bench.edit({ event: { [frame]: ["", ...names] } });
+  }
+
+  function acceptSuggested(): void {
+    const named = animation.suggested.map(({ frame, name }) => [frame, name]);
+    bench.edit({ event: Object.fromEntries(named) });
   }
 
   return (
@@ -115,6 +124,11 @@ export function FrameTools({ bench }: BenchProps): JSX.Element {
           onCommit={setEvents}
         />
       </span>
+      {animation.suggested.length > 0 && (
+        <Button label="Accept the suggested events" onClick={acceptSuggested}>
+          Accept {animation.suggested.length}
+        </Button>
+      )}
       <label class="wb-inline">
         <input
           type="checkbox"

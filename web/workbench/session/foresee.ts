@@ -9,7 +9,7 @@ import type { EditInput } from "../../../lib/steps/edit/mod.ts";
  */
 export function rearranged(animation: ViewerData, edit: EditInput): ViewerData {
   if (!edit.order && !edit.drop) return animation;
-  const { frames, durations, pivots, events } = animation;
+  const { frames, durations, pivots, events, suggested, boxes, offsets } = animation;
   const dropped = numbersIn(edit.drop) ?? [];
   const order = (numbersIn(edit.order) ?? range(0, frames.length))
     .filter((frame) => frame < frames.length && !dropped.includes(frame));
@@ -20,6 +20,9 @@ export function rearranged(animation: ViewerData, edit: EditInput): ViewerData {
     durations: order.map((frame) => durations[frame]),
     pivots: order.map((frame) => pivots[frame]),
     events: eventsAfter(events, order),
+    suggested: eventsAfter(suggested, order),
+    boxes: order.map((frame) => boxes[frame]),
+    offsets: offsets && order.map((frame) => offsets[frame]),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Button } from "../../shared/controls.tsx";
 import type { Playback } from "../../shared/playback.ts";
 import { Viewer } from "../../viewer/viewer.tsx";
@@ -21,10 +21,10 @@ export function Stage({ bench, playback, onMarked }: Props): JSX.Element {
   const { animation, state } = bench;
   const [chosen, setTool] = useState<Tool>(TOOLS.look);
   const tool: Tool = bench.gone ? TOOLS.look : chosen;
-  const { onPointer, overlay } = useGesture(bench, tool);
+  const { onPointer, overlay, boxes } = useGesture(bench, tool);
   const layers = useResource("layers", bench.run, state.takesId).value ?? undefined;
   // The viewer's palette is where the ink is chosen, so it has the unused locked colours too.
-  const data = useMemo(() => ({ ...animation, palette: state.inks }), [animation, state.inks]);
+  const data = { ...animation, palette: state.inks, boxes };
 
   function choose(next: Tool): void {
     setTool(next);
@@ -66,6 +66,7 @@ export function Stage({ bench, playback, onMarked }: Props): JSX.Element {
           playback={playback}
           onPointer={onPointer}
           overlay={overlay}
+          shows={tool.shows}
           color={tool === TOOLS.look ? undefined : bench.ink}
           onColor={onColor}
           timeline={(marked) => <Marks marked={marked} onMarked={onMarked} />}

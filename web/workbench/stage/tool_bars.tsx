@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { FrameBoxes } from "../../../lib/image/reel.ts";
 import { Button } from "../../shared/controls.tsx";
 import { Icon } from "../../shared/icons.tsx";
 import type { BenchProps } from "../bench.ts";
@@ -51,6 +52,24 @@ export function ShiftBar({ bench }: BenchProps): JSX.Element {
         <CommandButton key={command.label} bench={bench} command={command} />
       ))}
     </span>
+  );
+}
+
+export function BoxBar({ bench, kind }: BenchProps & { kind: keyof FrameBoxes }): JSX.Element {
+  const { animation: { boxes }, frame } = bench;
+  const box = boxes[frame][kind];
+  const everywhere = box &&
+    boxes.map((_, i) => [i, { [kind]: [box.x, box.y, box.width, box.height] }]);
+  return (
+    <>
+      <span class="wb-inline mono">
+        {box ? `${box.x},${box.y} ${box.width}×${box.height}` : "none"}
+      </span>
+      <Button onClick={() => bench.edit({ box: { [frame]: { [kind]: "auto" } } })}>Measure</Button>
+      <Button disabled={!box} onClick={() => bench.edit({ box: Object.fromEntries(everywhere!) })}>
+        All frames
+      </Button>
+    </>
   );
 }
 

@@ -1,12 +1,13 @@
-import type { ComponentType } from "preact";
+import { type ComponentType, h } from "preact";
 import type { Point } from "../../../lib/image/bitmap.ts";
+import type { FrameBoxes } from "../../../lib/image/reel.ts";
 import type { EditInput } from "../../../lib/steps/edit/mod.ts";
 import type { IconName } from "../../shared/icons.tsx";
 import type { ArtPointer } from "../../viewer/viewer.tsx";
 import type { Bench, BenchProps } from "../bench.ts";
-import { InkBar, PivotBar, RecolorBar, ShiftBar } from "./tool_bars.tsx";
+import { BoxBar, InkBar, PivotBar, RecolorBar, ShiftBar } from "./tool_bars.tsx";
 
-/** What the pointer does on the frame. With none of `paint`, `press` and `drag`, it pans. */
+/** What the pointer does on the frame. With none of `paint`, `press`, `drag` and `box`, it pans. */
 export interface Tool {
   readonly label: string;
   readonly icon: IconName;
@@ -20,10 +21,26 @@ export interface Tool {
   readonly press?: (bench: Bench, pointer: ArtPointer) => void;
   /** The edit that a drag by so many pixels makes. */
   readonly drag?: (frame: number, by: Point) => EditInput;
+  /** The box that a drag draws or moves. */
+  readonly box?: keyof FrameBoxes;
+  /** What the viewer shows while it is chosen. */
+  readonly shows?: "pivot" | "boxes";
 }
 
 export function pickInk(bench: Bench, { color }: ArtPointer): void {
   if (color) bench.setInk(color);
+}
+
+function boxTool(box: keyof FrameBoxes, icon: IconName, key: string): Tool {
+  return {
+    label: `Set the ${box} box`,
+    icon,
+    key,
+    hint: "Drag a new box. Shift-drag moves it.",
+    Bar: ({ bench }) => h(BoxBar, { bench, kind: box }),
+    box,
+    shows: "boxes",
+  };
 }
 
 export const TOOLS = {
@@ -76,7 +93,8 @@ export const TOOLS = {
     label: "Set the pivot",
     icon: "anchor",
     key: "F",
-    hint: "Click the foot point. Shift-click: this frame alone. P shows it.",
+    hint: "Click the foot point. Shift-click: this frame alone.",
+    shows: "pivot",
     Bar: PivotBar,
     press(bench, { x, y, frame, event }) {
       // A pivot lies between pixels. A foot stands on the lower edge of the pixel that is clicked.
@@ -84,4 +102,6 @@ export const TOOLS = {
       bench.edit(event.shiftKey ? { pivots: { [frame]: pivot } } : { pivot });
     },
   },
+  bodyBox: boxTool("body", "person", "Y"),
+  hitBox: boxTool("hit", "bolt", "T"),
 } satisfies Record<string, Tool>;

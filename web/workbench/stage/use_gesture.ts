@@ -1,5 +1,6 @@
 import { useRef, useState } from "preact/hooks";
-import type { Point } from "../../../lib/image/bitmap.ts";
+import type { Box, Point } from "../../../lib/image/bitmap.ts";
+import type { FrameBoxes } from "../../../lib/image/reel.ts";
 import type { EditInput } from "../../../lib/steps/edit/mod.ts";
 import { colorAt, type Frame, useFrames } from "../../shared/frames.ts";
 import type { ArtPointer, Overlay } from "../../viewer/viewer.tsx";
@@ -13,10 +14,11 @@ const DECODING_MS = 80;
 /** One press of the pointer until its release, which makes one edit. */
 interface Gesture {
   readonly frame: number;
-  readonly start: Point;
+  readonly start: ArtPointer;
   last: Point;
   /** What it has done to the frame so far. */
   pixels: Overlay;
+  boxes?: FrameBoxes;
   edit?: EditInput;
 }
 
@@ -24,7 +26,7 @@ interface Gesture {
 export function useGesture(
   bench: Bench,
   tool: Tool,
-): { onPointer?: (pointer: ArtPointer) => void; overlay: Overlay } {
+): { onPointer?: (pointer: ArtPointer) => void; overlay: Overlay; boxes: FrameBoxes[] } {
   const frames = useFrames(bench.animation);
   const held = useRef<Gesture | undefined>(undefined);
   const [shown, setShown] = useState<readonly Gesture[]>([]);
@@ -54,6 +56,13 @@ export function useGesture(
       const by = { x: to.x - start.x, y: to.y - start.y };
       gesture.pixels = shifted(frames[frame], by);
       gesture.edit = by.x || by.y ? tool.drag(frame, by) : undefined;
+    } else if (tool.box && (gesture.edit || to.x !== start.x || to.y !== start.y)) {
+      const old = bench.animation.boxes[frame][tool.box];
+      const box = old && start.event.shiftKey
+        ? { ...old, x: old.x + to.x - start.x, y: old.y + to.y - start.y }
+        : boxBetween(start, to);
+      gesture.boxes = { [tool.box]: box };
+      gesture.edit = { box: { [frame]: { [tool.box]: [box.x, box.y, box.width, box.height] } } };
     }
     gesture.last = to;
     setShown((all) => [...all]);
@@ -75,9 +84,18 @@ export function useGesture(
 
   const onThisFrame = shown.filter(({ frame }) => frame === bench.frame);
   return {
-    onPointer: tool.paint || tool.press || tool.drag ? onPointer : undefined,
+    onPointer: tool.paint || tool.press || tool.drag || tool.box ? onPointer : undefined,
+    boxes: bench.animation.boxes.map((own, i) =>
+      shown.reduce((all, { frame, boxes }) => frame === i ? { ...all, ...boxes } : all, own)
+    ),
     overlay: Object.assign({}, ...onThisFrame.map(({ pixels }) => pixels)),
   };
+}
+
+/** The box that has both pixels in its corners. */
+function boxBetween(a: Point, b: Point): Box {
+  const [width, height] = [Math.abs(a.x - b.x) + 1, Math.abs(a.y - b.y) + 1];
+  return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width, height };
 }
 
 /** The pixels that change when a frame is shifted. */
