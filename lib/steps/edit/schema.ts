@@ -7,7 +7,6 @@ import { colors } from "../../image/color_fields.ts";
 /** The longest that Aseprite and APNG can show a frame, in milliseconds. */
 const LONGEST_MS = 65535;
 const LARGEST_SIDE = 8192;
-const BOX_HINT = "must be X,Y,WIDTH,HEIGHT in whole pixels, as in 4,5,8,6, or auto";
 
 const frame = whole(0, 1_000_000);
 const milliseconds = number(0.001, LONGEST_MS);
@@ -40,11 +39,16 @@ function byFrame<T, I>(
 }
 
 const position = pair(number(-LARGEST_SIDE, LARGEST_SIDE));
+const BOX_NUMBERS = z.tuple([z.int(), z.int(), z.int().positive(), z.int().positive()]);
 /** X, Y, width and height. `auto` goes back to the measured box. */
-const box = z.union([
-  z.literal("auto"),
-  list(offset).refine((all) => all.length === 4 && all[2] > 0 && all[3] > 0, BOX_HINT),
-], BOX_HINT);
+const box = z.preprocess(
+  (given: string | readonly number[]) =>
+    typeof given === "string" && given !== "auto" ? given.split(",").map(Number) : given,
+  z.custom<"auto" | number[]>(
+    (given) => given === "auto" || BOX_NUMBERS.safeParse(given).success,
+    "must be X,Y,WIDTH,HEIGHT in whole pixels, as in 4,5,8,6, or auto",
+  ),
+);
 const boxes = z.strictObject(
   { body: box.optional(), hit: box.optional() },
   "must name body or hit",
