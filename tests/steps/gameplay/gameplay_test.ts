@@ -88,7 +88,7 @@ Deno.test("a saved run keeps its offsets and boxes, and the command prints sugge
   await using dir = await scratch();
   const run = await knight({ preset: "slash", travel: "offsets" });
   await reel.save(run, dir.path);
-  const { stdout } = await cli(dir.path, ["edit", dir.path, "--box", "1-2=body:4,5,8,6"]);
+  const { stdout } = await cli(dir, ["edit", dir.path, "--box", "1-2=body:4,5,8,6"]);
   assert.match(stdout, /Suggested events, for edit: --event 3=hit/);
   const opened = await reel.openRun(dir.path);
   const meta = JSON.parse(await Deno.readTextFile(`${dir.path}/meta.json`));
