@@ -131,9 +131,11 @@ export function withLook(item: CastItem, recipe: Recipe, look?: Look): Recipe {
   if (!look) return recipe;
   const scales = !recipe.sprite && !recipe.as_drawn && recipe.size === item.model.recipe.size &&
     recipeSchema.shape.body_size.safeParse(look.height).success;
+  // An action that allows fewer colours than the body has takes its pick of them.
+  const lock = look.palette.length > (recipe.colors ?? Infinity) ? "palette" : "body_palette";
   return {
     ...recipe,
-    ...wearsLook(item) && { body_palette: [...look.palette] },
+    ...wearsLook(item) && { [lock]: [...look.palette] },
     ...scales && { body_size: recipe.body_size ?? look.height },
   };
 }

@@ -197,3 +197,28 @@ Deno.test("actions keep their names and their order in exports", async () => {
     /autoplay = "walk left"/,
   );
 });
+
+Deno.test("an action with fewer colours of its own takes them from the look", async () => {
+  await using dir = await scratch();
+  const r = { sprite: SIDE, colors: 8, actions: { idle: {}, slash: { colors: 4 } } };
+  const made = await batch({ characters: { r } }, dir.path);
+  assert.equal(statuses(made), "mm");
+  assert.equal(colorsIn(made).length, 8);
+  assert.equal(reelOf(made, "r/slash").palette.length, 4);
+});
+
+Deno.test("a retimed direction keeps its hand edit when it is made again, and repeats", async () => {
+  await using dir = await scratch();
+  const directions = { south: { sprite: FRONT, frames: 4 }, east: SIDE };
+  const manifest = { defaults: { fps: 10 }, actions: ["walk"], characters: { r: { directions } } };
+  await batch(manifest, dir.path);
+  const south = dir.join("r/walk-south");
+  await save(await edit(await openRun(south), { pixels: { 2: { "0,0": "#123456" } } }), south);
+  manifest.defaults.fps = 5;
+  const again = await batch(manifest, dir.path),
+    [front, side] = again.items.map(({ reel }) => reel);
+  assert.equal(statuses(again), "mm");
+  assert.deepEqual(front.durations, side.durations);
+  assert.deepEqual(front.frames.map(({ data }) => data[0]), [0, 0, 0x12, 0, 0, 0, 0, 0]);
+  await assertRepeats(south);
+});
