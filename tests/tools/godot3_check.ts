@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { exportAnimations } from "../../lib/output/export/export.ts";
-import { KNIGHT, ODD } from "../output/export/knight.ts";
-import { scratch } from "../support/cli.ts";
+import { KNIGHT, ODD, STRIKE } from "../output/export/knight.ts";
+import { readPng, scratch } from "../support/cli.ts";
+import { assertPlayed, pictureOf, snippet, stages } from "./engine_stage.ts";
 
 /** Only the editor imports pictures, so the script puts the sheet in the resource cache itself. */
 const SCRIPT = `extends SceneTree
@@ -23,6 +25,7 @@ func _init():
 		found[name] = [frames.get_animation_speed(name), frames.get_animation_loop(name), lefts]
 	print("READ ", to_json({
 		"animations": found,
+		"hit": frames.get_meta("gameplay")["walk"][1],
 		"playing": [node.animation, node.playing],
 		"offset": [node.centered, node.offset.x, node.offset.y],
 		"filtered": [before & Texture.FLAG_FILTER > 0, sheet.flags & Texture.FLAG_FILTER > 0],
@@ -31,9 +34,12 @@ func _init():
 	quit()
 `;
 
-Deno.test("Godot 3 loads the scene with its timing, looping, pivot and filter", async () => {
+Deno.test("Godot 3 loads the scene with its timing, looping, pivot, filter and metadata", async () => {
   await using dir = await scratch();
-  await exportAnimations(KNIGHT, dir.join("art"), { to: ["godot3"], name: "knight" });
+  await exportAnimations({ ...KNIGHT, walk: STRIKE }, dir.join("art"), {
+    to: ["godot3"],
+    name: "knight",
+  });
   await Deno.writeTextFile(dir.join("project.godot"), "config_version=4\n");
   await Deno.writeTextFile(dir.join("read.gd"), SCRIPT);
   const { stdout, stderr } = await new Deno.Command("godot3-server", {
@@ -45,8 +51,75 @@ Deno.test("Godot 3 loads the scene with its timing, looping, pivot and filter", 
   assert.ok(read, new TextDecoder().decode(stderr));
   assert.deepEqual(JSON.parse(read[1]), {
     animations: { walk: [12, true, [0, 4, 8]], [ODD]: [20, false, [12, 16, 16, 16, 16]] },
+    hit: { events: ["hit"], body: "(-1, -2, 2, 2)", hit: "(0, -2, 1, 1)", offset: "(4, -8)" },
     playing: ["walk", true],
     offset: [false, -2, -3],
     filtered: [true, false],
   });
+});
+
+/** Plays every action on the stage, at 60 steps a second, and saves each picture that is drawn. */
+const player = (stage) =>
+  `extends Viewport
+${snippet("# Godot 3")}
+func _ready():
+	var stage = parse_json(${JSON.stringify(JSON.stringify(stage))})
+	size = Vector2(stage.width, stage.height)
+	usage = USAGE_2D
+	transparent_bg = true
+	render_target_v_flip = true
+	render_target_update_mode = UPDATE_ALWAYS
+	var sheets = {}
+	var sprites = []
+	for place in stage.places:
+		if not sheets.has(place.name):
+			var image = Image.new()
+			image.load("res://godot3/%s.png" % place.name)
+			sheets[place.name] = ImageTexture.new()
+			sheets[place.name].create_from_image(image)
+			sheets[place.name].take_over_path("res://godot3/%s.png" % place.name)
+		sprites.append(add_character("res://godot3/%s.tscn" % place.name, Vector2(place.x, place.y)))
+	yield(VisualServer, "frame_post_draw")
+	for action in stage.actions:
+		for i in sprites.size():
+			play(sprites[i], action.name, stage.places[i].flipped)
+		var last = PoolByteArray()
+		for step in int(action.steps):
+			yield(VisualServer, "frame_post_draw")
+			var image = get_texture().get_data()
+			image.convert(Image.FORMAT_RGBA8)
+			if Marshalls.raw_to_base64(image.get_data()) != Marshalls.raw_to_base64(last):
+				last = image.get_data()
+				image.save_png("res://%s.%d.png" % [action.name, step])
+				print("DREW %s %d %s" % [action.name, step, frame_data(sprites[0]).has("body")])
+	get_tree().quit()
+`;
+
+const SCENE = `[gd_scene load_steps=2 format=2]
+[ext_resource path="res://play.gd" type="Script" id=1]
+[node name="Stage" type="Viewport"]
+script = ExtResource( 1 )
+`;
+
+Deno.test("Godot 3 draws the example's character on one foot point, flipped or trimmed", async () => {
+  for await (const { folder, stage, reels } of stages("godot3")) {
+    const settings = "config_version=4\n[display]\nwindow/vsync/use_vsync=false\n";
+    await Deno.writeTextFile(join(folder, "project.godot"), settings);
+    await Deno.writeTextFile(join(folder, "play.gd"), player(stage));
+    await Deno.writeTextFile(join(folder, "play.tscn"), SCENE);
+    const flags = "--video-driver GLES2 --audio-driver Dummy --resolution 64x64 --fixed-fps 60";
+    // The server build draws nothing, so this is the full one on a virtual screen.
+    const { stdout, stderr } = await new Deno.Command("xvfb-run", {
+      args: ["-a", "timeout", "120", "godot3", "--path", folder, ...flags.split(" "), "play.tscn"],
+      env: { XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
+    }).output();
+    const lines = [...new TextDecoder().decode(stdout).matchAll(/^DREW (\S+) (\d+) True/gm)];
+    assert.ok(lines.length, new TextDecoder().decode(stderr));
+    const drawn = {};
+    for (const [, action, step] of lines) {
+      const { data } = await readPng(join(folder, `${action}.${step}.png`));
+      (drawn[action] ??= []).push(pictureOf(data));
+    }
+    assertPlayed("Godot 3", drawn, stage, reels);
+  }
 });

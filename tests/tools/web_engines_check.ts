@@ -5,6 +5,7 @@ import { chromium } from "playwright-core";
 import { exportAnimations } from "../../lib/output/export/export.ts";
 import { KNIGHT, ODD } from "../output/export/knight.ts";
 import { scratch } from "../support/cli.ts";
+import { assertPlayed, pictureOf, snippet, stages } from "./engine_stage.ts";
 
 /** Installed in a scratch folder, so that they stay out of the project's own dependencies. */
 const ENGINES = { "phaser": "4.3.0", "pixi.js": "8.23.0" };
@@ -40,7 +41,65 @@ async function readWithPixi() {
   return { animations: Object.fromEntries(animations), pivot: [anchor.x, anchor.y] };
 }
 
-Deno.test("Phaser and PixiJS load the same sheet in a browser", async () => {
+/** Runs in the page. Plays every action at 60 steps a second, and gives each step's picture. */
+async function playInPage({ engine, code, pictureCode, stage }) {
+  const { Phaser, PIXI } = globalThis, { width, height, places } = stage;
+  const pictureOf = new Function(`return ${pictureCode}`)();
+  const run = (names) =>
+    new Function("Assets", "AnimatedSprite", `${code}\nreturn { ${names} };`)(
+      PIXI.Assets,
+      PIXI.AnimatedSprite,
+    );
+  let docs, characters, canvas, step, now = performance.now();
+  if (engine === "Phaser") {
+    docs = run("loadCharacter, addCharacter, play, frameData");
+    const scene = await new Promise((resolve) => {
+      const scene = {
+        preload() {
+          for (const { name } of places) docs.loadCharacter(this, name);
+        },
+        create() {
+          resolve(this);
+        },
+      };
+      const look = { width, height, transparent: true, pixelArt: true };
+      new Phaser.Game({ type: Phaser.WEBGL, audio: { noAudio: true }, ...look, scene });
+    });
+    scene.game.loop.sleep();
+    characters = places.map(({ name, x, y }) => docs.addCharacter(scene, name, x, y));
+    if (!docs.frameData(characters[0]).body) throw new Error("The frame has no body box.");
+    canvas = scene.game.canvas;
+    step = (ms) => scene.game.step(now += ms, ms);
+  } else {
+    docs = run("addCharacter, play");
+    const app = new PIXI.Application();
+    await app.init({ width, height, backgroundAlpha: 0, autoStart: false });
+    PIXI.Ticker.shared.autoStart = false;
+    characters = [];
+    for (const { name, x, y } of places) {
+      characters.push(await docs.addCharacter(app.stage, name, x, y));
+    }
+    canvas = app.canvas;
+    PIXI.Ticker.shared.update(now);
+    step = (ms) => {
+      PIXI.Ticker.shared.update(now += ms);
+      app.render();
+    };
+  }
+  const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  return Object.fromEntries(stage.actions.map(({ name, steps }) => {
+    characters.forEach((character, i) => docs.play(character, name, places[i].flipped));
+    const pictures = Array.from({ length: steps }, () => {
+      step(1000 / 60);
+      copy.clearRect(0, 0, width, height);
+      copy.drawImage(canvas, 0, 0);
+      return pictureOf(copy.getImageData(0, 0, width, height).data);
+    });
+    return [name, pictures];
+  }));
+}
+
+Deno.test("Phaser and PixiJS in a browser", async (t) => {
   await using dir = await scratch();
   await exportAnimations(KNIGHT, dir.path, { to: ["sheet"], name: "knight" });
   await Deno.writeTextFile(dir.join("package.json"), JSON.stringify({ dependencies: ENGINES }));
@@ -53,23 +112,43 @@ Deno.test("Phaser and PixiJS load the same sheet in a browser", async () => {
     .output();
   assert.ok(install.success, new TextDecoder().decode(install.stderr));
 
-  await using server = Deno.serve(
-    { hostname: "127.0.0.1", port: 0, onListen() {} },
-    ({ url }) =>
-      Deno.readFile(dir.join(new URL(url).pathname))
-        .then((bytes) => new Response(bytes), () => new Response(null, { status: 404 })),
-  );
+  let sheets = dir.path;
+  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, ({ url }) => {
+    const { pathname } = new URL(url);
+    return Deno.readFile(dir.join(pathname)).catch(() => Deno.readFile(join(sheets, pathname)))
+      .then((bytes) => new Response(bytes), () => new Response(null, { status: 404 }));
+  });
   await using browser = await chromium.launch({
     executablePath: Deno.env.get("PATH").split(delimiter).map((bin) => join(bin, "chromium")).find(
       existsSync,
     ),
   });
-  const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.addr.port}/index.html`);
-  for (const read of [readWithPhaser, readWithPixi]) {
-    assert.deepEqual(await page.evaluate(read), {
-      animations: { walk: [[0, 83], [4, 84], [8, 83]], [ODD]: [[12, 50], [16, 200]] },
-      pivot: [0.5, 1],
-    }, read.name);
-  }
+  const inPage = async (work, argument) => {
+    await using page = await browser.newPage();
+    const warnings = [];
+    page.on("console", (line) => /already/i.test(line.text()) && warnings.push(line.text()));
+    await page.goto(`http://127.0.0.1:${server.addr.port}/index.html`);
+    const result = await page.evaluate(work, argument);
+    assert.deepEqual(warnings, [], "keys collide");
+    return result;
+  };
+
+  await t.step("load the same sheet", async () => {
+    for (const read of [readWithPhaser, readWithPixi]) {
+      assert.deepEqual(await inPage(read), {
+        animations: { walk: [[0, 83], [4, 84], [8, 83]], [ODD]: [[12, 50], [16, 200]] },
+        pivot: [0.5, 1],
+      }, read.name);
+    }
+  });
+
+  await t.step("draw the example's character on one foot point, flipped or trimmed", async () => {
+    for await (const { folder, stage, reels } of stages("sheet")) {
+      sheets = join(folder, "sheet");
+      for (const engine of ["Phaser", "PixiJS"]) {
+        const given = { engine, code: snippet(`// ${engine}`), pictureCode: `${pictureOf}`, stage };
+        assertPlayed(engine, await inPage(playInPage, given), stage, reels);
+      }
+    }
+  });
 });

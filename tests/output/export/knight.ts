@@ -22,3 +22,14 @@ export const PADDED = [
   "y... .w.. .##.",
   "...y ..w. .##.",
 ].map((rows) => rows.replaceAll(" ", "\n"));
+
+/** The walk with an event, travel, and boxes set on its middle frame. */
+export const STRIKE = {
+  ...KNIGHT.walk,
+  events: [{ frame: 1, name: "hit" }],
+  offsets: [{ x: 0, y: 0 }, { x: 4, y: -8 }, { x: 8, y: 0 }],
+  boxes: [{}, {
+    body: { x: 0, y: 0, width: 2, height: 2 },
+    hit: { x: 1, y: 0, width: 1, height: 1 },
+  }, {}],
+};

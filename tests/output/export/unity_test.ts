@@ -6,7 +6,7 @@ import { exportAnimations, exportFiles } from "../../../lib/output/export/export
 import { unityClipFiles } from "../../../lib/output/export/unity/unity.ts";
 import { listFolder, scratch } from "../../support/cli.ts";
 import { letters } from "../../support/grid.ts";
-import { KNIGHT, PADDED } from "./knight.ts";
+import { KNIGHT, PADDED, STRIKE } from "./knight.ts";
 
 /** Every scalar stays text, as ids do in Unity. */
 const TEXT = { schema: "failsafe" };
@@ -105,4 +105,53 @@ Deno.test("guids differ between folders, and survive a move and a new export", a
   assert.equal(await guidOf(dir.join("moved/unity/hero.png")), before);
   assert.equal(await Deno.readTextFile(dir.join("moved/unity/hero@walk.anim")), clip);
   assert.ok((await listFolder(dir.join("moved/unity"))).includes("hero@idle.anim"));
+});
+
+Deno.test("a trimmed sprite has the foot point as its own pivot", async () => {
+  const project = await readProject(await exportFiles(KNIGHT, { to: ["unity"], trim: true }));
+  assert.deepEqual(project.find(({ pixels }) => pixels === "r.\nr#").pivot, { x: "0.5", y: "0" });
+  assert.deepEqual(project.filter(({ pixels }) => pixels).length, 5);
+  const off = { ...KNIGHT.walk, pivots: Array(3).fill({ x: 5, y: 4 }) };
+  const moved = await readProject(
+    await exportFiles({ off, a: KNIGHT.walk }, { to: ["unity"], trim: true }),
+  );
+  const pivots = moved.filter(({ pixels }) => pixels === "r.\nr#").map(({ pivot }) => pivot);
+  assert.deepEqual(pivots, [{ x: "2.5", y: "-1" }, { x: "0.5", y: "0" }]);
+});
+
+Deno.test("the directions of an action are one blend tree, which plays first", async () => {
+  const names = ["walk-south", "walk-north-east", "walk-west", "look-north"];
+  const files = await exportFiles(names.map((name) => [name, KNIGHT.walk]), {
+    to: ["unity"],
+    name: "a",
+  });
+  const controller = (await readProject(files)).find(({ type }) => type === "AnimatorController");
+  const machine = controller.m_AnimatorLayers[0].m_StateMachine;
+  assert.deepEqual(machine.m_ChildStates.map(({ m_State }) => m_State.m_Name), [...names, "walk"]);
+  const tree = machine.m_DefaultState.m_Motion;
+  assert.deepEqual(
+    tree.m_Childs.map(({ m_Motion, m_Position: { x, y } }) => `${m_Motion.m_Name} ${x} ${y}`),
+    ["a@walk-south 0 -1", "a@walk-north-east 0.707107 0.707107", "a@walk-west -1 0"],
+  );
+  assert.deepEqual(
+    controller.m_AnimatorParameters.map(({ m_Name, m_DefaultFloat }) => [m_Name, m_DefaultFloat]),
+    [[tree.m_BlendParameter, "0"], [tree.m_BlendParameterY, "-1"]],
+  );
+});
+
+Deno.test("events, boxes and travel are in the clip, and move children of the prefab", async () => {
+  const project = await readProject(await exportFiles(STRIKE, { to: ["unity"], name: "a" }));
+  const clip = project.find(({ type }) => type === "AnimationClip");
+  assert.deepEqual(clip.m_Events.map(({ time, data }) => [time, data]), [["0.083333", "hit"]]);
+  const valuesOf = ({ curve }) => curve.m_Curve.map(({ value }) => value);
+  const hit = (name) =>
+    valuesOf(clip.m_FloatCurves.find((one) => one.path === "Hit" && one.attribute === name));
+  assert.deepEqual(hit("m_Enabled"), ["0", "1", "0"]);
+  assert.deepEqual([hit("m_Offset.x")[1] * 32, hit("m_Offset.y")[1] * 32], [0.5, 1.5]);
+  assert.deepEqual(valuesOf(clip.m_PositionCurves[0])[1], { x: "0.125", y: "0.25", z: "0" });
+  const root = project.find(({ type }) => type === "Transform");
+  const children = root.m_Children.map(({ m_GameObject }) => m_GameObject.m_Name);
+  assert.deepEqual(children, ["Body", "Hit", "Travel"]);
+  const plain = await exportFiles(KNIGHT, { to: ["unity"], name: "a" });
+  assert.doesNotMatch(plain["unity/a.prefab"], /Collider/);
 });
