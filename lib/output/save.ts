@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { tellCell } from "../base/cell.ts";
 import { digest } from "../base/digest.ts";
+import { InputError } from "../base/errors.ts";
 import { type Say, writeOutput } from "../base/files/output.ts";
 import { exists, type Files, inTurn, isSameFile } from "../base/files/write.ts";
 import { count } from "../base/phrases.ts";
@@ -159,7 +160,14 @@ async function exportFiles(
   const owners = new Map<string, string>();
   for (const options of await exportsOf(folder, run.recipe)) {
     const { runExportFiles } = await import("./export/export.ts");
-    for (const [name, content] of Object.entries(await runExportFiles(run, folder, options))) {
+    const files = await runExportFiles(run, folder, options).catch((cause) => {
+      if (!(cause instanceof InputError) || options.owner === "run") throw cause;
+      throw new InputError(
+        `The export in ${join(folder, options.to[0])} cannot follow this change, so nothing was ` +
+          `saved. First export it again with other options. ${cause.message}`,
+      );
+    });
+    for (const [name, content] of Object.entries(files)) {
       exported[name] = content;
       owners.set(name, options.owner);
     }
