@@ -147,8 +147,9 @@ function fromBody(
   height: number,
   mode: PickOptions["mode"],
 ): Found {
-  // A single action sets out from a standing pose, and may end on the ground.
-  const body = mode === "once" && bodyOf([first]) || bodyOf(frames);
+  // A single action sets out from a standing pose. A loop may open on a crouch, or be mostly one.
+  const opening = bodyOf([first]), usual = mode === "once" && opening || bodyOf(frames);
+  const body = opening && usual && opening.box.height > usual.box.height ? opening : usual;
   if (!body) throw new InputError("The clip shows no body to measure. Leave out body_size.");
   const cell = body.box.height / height, own = fromClip(first, frames, boxes);
   if (own.note || Math.abs(own.cell / cell - 1) > POSE) {

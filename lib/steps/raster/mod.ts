@@ -29,6 +29,8 @@ const VIDEO_COLORS = 24;
 const ARTIST_COLORS = 64;
 /** Hexadecimal digits in the name of a pose: enough to tell a few hundred frames apart. */
 const POSE_DIGITS = 8;
+/** Up to this share of a subject's breadth on an edge is a tip or a spark, which no verdict minds. */
+const SLIGHT_TOUCH = 0.075;
 
 /** Frames on the exact grid, with their timing. */
 export interface Raster extends Reel {
@@ -172,10 +174,11 @@ async function makeRaster(
     lockedTo,
   };
   const { reel, notes } = layOut(raster, selection, basis, options);
-  const edge = edgeContact(frames);
+  const edge = edgeContact(frames), now = edgeContact(reel.frames).share;
+  const misleads = now !== edge.share && Math.max(now, edge.share) > SLIGHT_TOUCH;
   return {
     ...reel,
-    ...edge.share !== edgeContact(reel.frames).share && { edge },
+    ...misleads && { edge },
     ...notes.length > 0 && { notes },
   };
 }

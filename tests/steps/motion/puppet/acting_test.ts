@@ -119,7 +119,9 @@ Deno.test("the poses come through the chain unchanged, and none is bad", async (
   for (const action of ["hovers", "wobbles", "attacks", "flinches", "dies", "vanishes"]) {
     const animation = await reel.animate({ sprite: spritePath("knight"), action });
     const { frames } = puppetPoses(animation.selection.clip.start, animation.recipe);
-    const distinct = (images) => new Set(images.map(({ data }) => data.toBase64()));
+    // The frames are moved as one, to put the pivot in their middle.
+    const distinct = (images) =>
+      new Set(images.map((image) => crop(image, unionOf(images.map(boundsOf))).data.toBase64()));
     assert.equal(distinct(animation.frames).symmetricDifference(distinct(frames)).size, 0, action);
     assert.notEqual(animation.score.verdict, "bad", action);
   }
