@@ -4,7 +4,7 @@ import { clamp } from "../base/numbers.ts";
 import { writtenAsText } from "../base/options/fields.ts";
 import type { Box, Point } from "./bitmap.ts";
 import { boundsOf, crop, unionOf } from "./geometry.ts";
-import type { Reel } from "./reel.ts";
+import { moveBoxes, type Reel } from "./reel.ts";
 
 /** The width and height of a frame, in pixels. */
 export type Size = Pick<Box, "width" | "height">;
@@ -71,17 +71,8 @@ export function placeFrames<T extends Reel>(reel: T, size: Size, pivot: Point): 
       crop(frame, { x: -moves[i].x, y: -moves[i].y, width, height })
     ),
     pivots: moves.map(() => pivot),
-    ...reel.boxes && {
-      boxes: reel.boxes.map(({ body, hit }, i) => ({
-        ...body && { body: moved(body, moves[i]) },
-        ...hit && { hit: moved(hit, moves[i]) },
-      })),
-    },
+    ...reel.boxes && { boxes: reel.boxes.map((set, i) => moveBoxes(set, moves[i])) },
   };
-}
-
-function moved(box: Box, by: Point): Box {
-  return { ...box, x: box.x + by.x, y: box.y + by.y };
 }
 
 /** The box around each frame's art, counted from its pivot. */

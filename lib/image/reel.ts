@@ -78,6 +78,12 @@ export function eventsAfter(events: readonly FrameEvent[], order: readonly numbe
   );
 }
 
+/** The boxes of a frame whose art has moved. */
+export function moveBoxes({ body, hit }: FrameBoxes, by: Point): FrameBoxes {
+  const moved = (box: Box): Box => ({ ...box, x: box.x + by.x, y: box.y + by.y });
+  return { ...body && { body: moved(body) }, ...hit && { hit: moved(hit) } };
+}
+
 /** A tag's repeat count in Aseprite, which counts passes in one direction. 0 is for ever. */
 export function repeatOf({ direction, loop }: Tag): number {
   if (loop) return 0;

@@ -1,6 +1,6 @@
 // What a game needs to know of each frame besides its picture, as every format takes it.
-import type { Box, Point } from "../../image/bitmap.ts";
-import type { FrameBoxes, Reel } from "../../image/reel.ts";
+import type { Point } from "../../image/bitmap.ts";
+import { type FrameBoxes, moveBoxes, type Reel } from "../../image/reel.ts";
 import { boxesOf } from "../../steps/gameplay/mod.ts";
 
 /** One frame's events, boxes and travel. */
@@ -16,10 +16,4 @@ export function gameplayOf(reel: Reel, origin: Point = { x: 0, y: 0 }): FrameDat
     ...moveBoxes(boxes, { x: -origin.x, y: -origin.y }),
     offset: reel.offsets?.[i],
   }));
-}
-
-/** The boxes of a frame whose art has moved. */
-export function moveBoxes({ body, hit }: FrameBoxes, by: Point): FrameBoxes {
-  const moved = (box: Box): Box => ({ ...box, x: box.x + by.x, y: box.y + by.y });
-  return { ...body && { body: moved(body) }, ...hit && { hit: moved(hit) } };
 }

@@ -16,7 +16,7 @@ export const formatSchema = z.object({
     value: "WxH",
     description: "Frames of exactly this size; art that does not fit is an error",
   }),
-  colors: whole(1, 256).optional().meta({
+  colors: whole(2, 256).optional().meta({
     description: "The most colours that the animations have between them",
   }),
   ...SHEET_OPTIONS,
