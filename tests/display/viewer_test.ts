@@ -9,8 +9,10 @@ import { spritePath } from "../support/cli.ts";
 
 const recipe = { sprite: spritePath("knight"), action: "walks", frames: 4 };
 
-Deno.test("the mask lies on the result after a flip and a new order", async () => {
-  const run = await animate({ ...recipe, edits: [{ flip: true }, { order: [2, 0, 3] }] });
+Deno.test("the mask lies on the result after a frame size, travel, a flip and a new order", async () => {
+  const laidOut = { action: "jumps", travel: "offsets", frame_size: "50x60" };
+  const edits = [{ flip: true }, { order: [2, 0, 3] }];
+  const run = await animate({ ...recipe, ...laidOut, edits });
   const { mask, video, redraw } = await layersOf(run.selection, run);
   assert.deepEqual([mask.length, video.length, redraw], [3, 3, undefined]);
   for (const [i, frame] of run.frames.entries()) {
@@ -61,5 +63,5 @@ Deno.test("a redraw is a layer, which follows the frames and a new canvas", asyn
   const { redraw } = await layersOf({ ...run.selection, redrawn: { frames } }, run);
   const { width, height, data } = await decodeDataUrl(redraw[0]);
   assert.equal(width / height, 40 / 50);
-  assert.ok(Math.abs(data[0] - 80) < 5);
+  assert.ok(Math.abs(data[(height / 2 * width + width / 2) * 4] - 80) < 5);
 });

@@ -12,8 +12,6 @@ export function paintBoxes(context: Context, boxes: FrameBoxes, scale: number, l
   for (const kind of ["body", "hit"] as const) {
     if (!boxes[kind]) continue;
     const { x, y, width, height } = boxes[kind];
-    context.fillStyle = `${BOX_COLORS[kind]}26`;
-    context.fillRect(x * scale, y * scale, width * scale, height * scale);
     context.strokeStyle = BOX_COLORS[kind];
     context.lineWidth = 2 * line;
     context.strokeRect(x * scale, y * scale, width * scale, height * scale);

@@ -34,7 +34,9 @@ export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
                 />
               )}
             </div>
-            <div class="wb-cards">{cards.map((card) => <Card key={card.run} {...card} />)}</div>
+            <div class="wb-cards">
+              {cards.map((card) => <Card key={card.run} {...card} zoom={zoomFor(cards)} />)}
+            </div>
           </section>
         ))}
       </div>
@@ -42,7 +44,14 @@ export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
   );
 }
 
-function Card({ run, label, animation, error }: GalleryCard): JSX.Element {
+/** One zoom for a group, so that a character is the same size whatever margin a run has. */
+function zoomFor(cards: readonly GalleryCard[]): number {
+  return Math.min(
+    ...cards.flatMap(({ animation }) => animation ? zoomToFit(animation, CARD_SIDE) : []),
+  );
+}
+
+function Card({ run, label, animation, error, zoom }: GalleryCard & { zoom: number }): JSX.Element {
   if (!animation) {
     return (
       <div class="wb-card">
@@ -54,7 +63,7 @@ function Card({ run, label, animation, error }: GalleryCard): JSX.Element {
   return (
     <a class="wb-card" href={hashOf({ run, label })}>
       <span class="wb-card-picture">
-        <Player data={animation} zoom={zoomToFit(animation, CARD_SIDE)} label="" />
+        <Player data={animation} zoom={zoom} label="" />
       </span>
       <b>{label}</b>
       <VerdictBadge {...animation} />

@@ -1,9 +1,9 @@
 // What the viewer in the browser is given. It is plain JSON.
 
 import sharp from "sharp";
-import { clamp } from "../../base/numbers.ts";
+import { clamp, median } from "../../base/numbers.ts";
 import type { Run, Selection } from "../../chain/results.ts";
-import { type Bitmap, colorsOf, mapPixels, type Point } from "../../image/bitmap.ts";
+import { type Bitmap, colorsOf, mapPixels, packedPixels, type Point } from "../../image/bitmap.ts";
 import { toHex } from "../../image/color.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { crop, mirror } from "../../image/geometry.ts";
@@ -111,27 +111,54 @@ export async function layersOf(selection: Selection, run: Run): Promise<Layers> 
     1,
     MOST_LAYER_CELL,
   );
+  const { frames: results, offsets } = run.provenance.unedited;
+  const masks = frames.map((frame, i) => {
+    const white = mapPixels(frame, (word) => word >>> 24 ? 0xffffffff : 0);
+    return plate(white, layouts[i], { cell, fill: [0, 0, 0], repaint: true });
+  });
+  // The result was laid out about its pivot, which moved every frame alike.
+  const [x, y] = (["x", "y"] as const).map((axis) =>
+    Math.round(
+      median(results.map((result, i) =>
+        middleOf(masks[i], axis, (word) => word === 0xffffffff) / cell -
+          middleOf(result, axis, Boolean) - (offsets?.[i][axis] ?? 0) || 0
+      )),
+    )
+  );
+  const asLaidOut = (image: Bitmap, i: number): Bitmap =>
+    crop(image, {
+      x: (x + (offsets?.[i].x ?? 0)) * cell,
+      y: (y + (offsets?.[i].y ?? 0)) * cell,
+      width: results[i].width * cell,
+      height: results[i].height * cell,
+    });
   const layer = (draw: (index: number) => Bitmap, lossless = false): Promise<(string | null)[]> =>
     Promise.all(
-      origins.map((index) =>
-        index < 0 ? null : webpUrl(asEdited(draw(index), index, run, cell), lossless)
+      origins.map((i) =>
+        i < 0 ? null : webpUrl(asEdited(asLaidOut(draw(i), i), run, cell), lossless)
       ),
     );
   const [video, mask, redraw] = await Promise.all([
     layer((i) => plate(frames[i], layouts[i], { cell, fill: key.color, repaint: false })),
-    layer((i) => {
-      const white = mapPixels(frames[i], (word) => word >>> 24 ? 0xffffffff : 0);
-      return plate(white, layouts[i], { cell, fill: [0, 0, 0], repaint: true });
-    }, true),
+    layer((i) => masks[i], true),
     redrawn &&
     layer((i) => resizeNearest(redrawn.frames[i], grid.width * cell, grid.height * cell)),
   ]);
   return { video, mask, redraw };
 }
 
-function asEdited(image: Bitmap, index: number, { recipe, provenance }: Run, cell: number): Bitmap {
-  const travel = provenance.unedited.offsets?.[index];
-  if (travel) image = crop(image, { ...image, x: travel.x * cell, y: travel.y * cell });
+/** The mean place along an axis of the pixels that count. */
+function middleOf(image: Bitmap, axis: "x" | "y", counts: (word: number) => boolean): number {
+  let total = 0, count = 0;
+  packedPixels(image).forEach((word, i) => {
+    if (!counts(word)) return;
+    total += axis === "x" ? i % image.width : Math.floor(i / image.width);
+    count++;
+  });
+  return total / count + 0.5;
+}
+
+function asEdited(image: Bitmap, { recipe }: Run, cell: number): Bitmap {
   for (const { canvas, flip } of recipe.edits ?? []) {
     if (canvas) {
       image = crop(image, { x: 0, y: 0, width: canvas[0] * cell, height: canvas[1] * cell });

@@ -70,7 +70,7 @@ export interface RunState {
 /** An option that applies to this run, as the schema describes it. */
 export interface Control {
   readonly key: string;
-  /** The step that owns it: sprite, start, video, pick, redraw or raster. */
+  /** The step that owns it: sprite, start, video, pick, redraw, raster or gameplay. */
   readonly step: string;
   readonly help: string;
   readonly kind: "switch" | "whole" | "number" | "choice" | "text";

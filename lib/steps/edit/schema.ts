@@ -49,10 +49,7 @@ const box = z.preprocess(
     "must be X,Y,WIDTH,HEIGHT in whole pixels, as in 4,5,8,6, or auto",
   ),
 );
-const boxes = z.strictObject(
-  { body: box.optional(), hit: box.optional() },
-  "must name body or hit",
-);
+const boxes = keyed(z.string().regex(/^(body|hit)$/), box, '{ "body": … } or { "hit": … }');
 const newFrame = z.strictObject({ picture, duration: milliseconds.optional() });
 
 /**

@@ -13,14 +13,18 @@ const LEAST_STRIDE = 0.2;
 const FEET_OVER_TRUNK = 2;
 /** Grounded feet that change this much are walking, even under a waving tail. */
 const SURE_STRIDE = 0.6;
+/** Figure heights by which planted feet waver in a video: a pixel in 40. */
+const UNEVEN_GROUND = 0.025;
 /** The share of its frames that a run is off the ground for. */
 const LEAST_FLIGHT = 0.25;
 /** How far a strike passes the resting outline, in figure heights. A roll gives 0.16, a spit 0.27. */
 const LEAST_REACH = 0.2;
+/** A reach that no gait has, in figure heights. A galloping tail gives 0.28. */
+const SURE_REACH = 0.35;
 /** Figure heights that a strike gains in one frame, unlike a tail that sways out. */
 const LEAST_SPEED = 0.1;
-/** Figure heights by which a strike widens the outline. A body that is knocked back only moves. */
-const LEAST_STRETCH = 0.1;
+/** Figure heights by which a strike widens the outline: 0.1 with a staff, and 0 in a knockback. */
+const LEAST_STRETCH = 0.08;
 /** The share of its reach at which a strike lands. A trail may go on a little further. */
 const NEARLY = 0.75;
 /** The share of its reach that an attack's last frame may keep. A death keeps it all. */
@@ -38,8 +42,9 @@ export function suggestEvents(reel: Reel): FrameEvent[] {
       offsets: reel.offsets && order.map((i) => reel.offsets![i]),
     };
     if (order.length < 2 || !keepsItsBody(part.frames)) return [];
-    const steps = loop ? footsteps(part) : [];
-    const [name, frames] = steps.length ? ["footstep", steps] : ["hit", hits(part)];
+    // The feet of a lunge that loops would pass for a stride.
+    const steps = loop && !hits(part, SURE_REACH).length ? footsteps(part) : [];
+    const [name, frames] = steps.length ? ["footstep", steps] : ["hit", hits(part, LEAST_REACH)];
     if (reel.events?.some((event) => event.name === name && order.includes(event.frame))) return [];
     return frames.map((i) => ({ frame: order[i], name }));
   });
@@ -81,7 +86,8 @@ function footsteps(motion: Motion): number[] {
     Math.max(...masks.map((mask) => shapeChange(masks[0], mask)));
   const stride = change(feet);
   const soles = placesOf(motion).map(({ y, height }) => y + height);
-  const airborne = mean(soles.map((sole) => Number(sole < Math.max(...soles))));
+  const ground = Math.max(...soles) - UNEVEN_GROUND * size;
+  const airborne = mean(soles.map((sole) => Number(sole < ground)));
   if (stride < LEAST_STRIDE) return [];
   if (airborne < LEAST_FLIGHT) {
     // A walk's heel strikes when the feet are furthest apart.
@@ -110,12 +116,12 @@ function peaks(values: readonly number[]): number[] {
 }
 
 /** A strike shoots out to one side, stretching the figure, and comes back. */
-function hits(motion: Motion): number[] {
+function hits(motion: Motion, leastReach: number): number[] {
   const reach = reachOf(motion);
   const size = boundsOf(motion.frames[0])!.height;
   const strikes = ([["left", "right"], ["right", "left"]] as const).flatMap(([side, other]) => {
     const far = Math.max(...reach.map((one) => one[side]));
-    if (far < LEAST_REACH * size || reach.at(-1)![side] > far * MOST_UNRETURNED) return [];
+    if (far < leastReach * size || reach.at(-1)![side] > far * MOST_UNRETURNED) return [];
     return range(1, reach.length).flatMap((frame) => {
       const { [side]: out, [other]: behind } = reach[frame];
       const speed = out - reach[frame - 1][side];

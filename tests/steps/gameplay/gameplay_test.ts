@@ -22,6 +22,7 @@ Deno.test("gaits suggest footsteps, an attack a hit, and other actions nothing",
     assert.deepEqual(run.events, []);
   }
   assert.deepEqual(suggestEvents(await knight({ action: "is hit", mode: "once" })), []);
+  assert.equal(named(suggestEvents(await knight({ action: "attacks", mode: "loop" }))), "3=hit");
 });
 
 Deno.test("events auto takes the suggestions, which edits then change", async () => {
@@ -88,8 +89,8 @@ Deno.test("a saved run keeps its offsets and boxes, and the command prints sugge
   await using dir = await scratch();
   const run = await knight({ preset: "slash", travel: "offsets" });
   await reel.save(run, dir.path);
-  const { stdout } = await cli(dir, ["edit", dir.path, "--box", "1-2=body:4,5,8,6"]);
-  assert.match(stdout, /Suggested events, for edit: --event 3=hit/);
+  const { out } = await cli(dir, ["edit", dir.path, "--box", "1-2=body:4,5,8,6"]);
+  assert.match(out, /Suggested events, for edit: --event 3=hit/);
   const opened = await reel.openRun(dir.path);
   const meta = JSON.parse(await Deno.readTextFile(`${dir.path}/meta.json`));
   assert.deepEqual([opened.offsets, meta.offsets], [run.offsets, run.offsets]);

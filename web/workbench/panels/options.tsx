@@ -13,6 +13,7 @@ const STEP_TITLES: Readonly<Record<string, string>> = {
   pick: "Picking frames",
   redraw: "Redraw",
   raster: "Pixels",
+  gameplay: "Gameplay",
 };
 
 /** The run's options: the useful ones, then the rest folded away by step. */
