@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../base/errors.ts";
 import { finishWrites, type Say } from "../base/files/output.ts";
 import { showable } from "../base/showable.ts";
+import { brokenLimitNotes } from "../chain/broken_limits.ts";
 import { identify } from "../chain/edit.ts";
 import type { Run, Stored } from "../chain/results.ts";
 import { readRecipe } from "../recipe/recipe.ts";
@@ -76,8 +77,10 @@ export async function readRunFolder(folder: string, say?: Say): Promise<RunFolde
     ...base.notes,
     ...latest.notes,
   ];
+  const judged = judge({ ...record.provenance, edited: latest.edited }, recipe, notes);
   const run = showable({
-    ...judge({ ...record.provenance, edited: latest.edited }, recipe, notes),
+    ...judged,
+    notes: [...judged.notes, ...brokenLimitNotes(judged, recipe)],
     recipe,
     timing: meta?.timing ?? {},
     stored: { folder: resolve(folder), sources: record.sources },
