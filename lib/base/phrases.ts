@@ -7,6 +7,7 @@ export function count(number: number, noun: string): string {
 
 /** ` (did you mean "x"?)` when one of `known` is close to `word`, else nothing. */
 export function suggest(word: string, known: readonly string[]): string {
+  if (!known.length) return "";
   const lower = word.toLowerCase();
   const nearest = closest(lower, known);
   const close = distance(lower, nearest) <= Math.max(2, nearest.length / 3)

@@ -102,7 +102,6 @@ Deno.test("the pivot is under the body and in the middle of the frame", async ()
 Deno.test("every action of a sprite has the same pivot, found or given", async () => {
   const onSprite = async (options) => {
     const { frames: [first], pivots: [{ x, y }] } = await knight(options);
-    assert.equal(2 * x, first.width);
     return [x - boundsOf(first).x, y - boundsOf(first).y];
   };
   assert.deepEqual(await onSprite({ action: "explodes" }), await onSprite({ action: "idles" }));
@@ -170,4 +169,13 @@ Deno.test("the same frames score the same in a run and through score", async () 
       `loose ${action}`,
     );
   }
+});
+
+Deno.test("a sprite's frames keep its canvas, and a jump in offsets needs no room for its arc", async () => {
+  assert.equal(sizeOf(await knight({ action: "idles" })), "32x32");
+  const jump = { action: "jumps", frame_size: "40x36" };
+  await assert.rejects(knight(jump), /sticks out/);
+  const run = await knight({ ...jump, travel: "offsets" });
+  assert.equal(sizeOf(run), "40x36");
+  assert.ok(run.offsets.some(({ y }) => y < -5));
 });

@@ -69,7 +69,7 @@ function explain(issue: z.core.$ZodIssue, root: z.ZodType): string[] {
     const known = Object.keys(fieldsOf(schema) ?? {});
     return issue.keys.map((key) =>
       `"${[...path, key].join(".")}" is not an option${
-        suggest(key, known) || `; the options are ${known.join(", ")}`
+        suggest(key, known) || (known.length ? `; the options are ${known.join(", ")}` : "")
       }.`
     );
   }

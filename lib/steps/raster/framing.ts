@@ -62,7 +62,8 @@ function checkPivot([x, y]: number[], { width, height }: Pick<Bitmap, "width" | 
 
 /**
  * Lays frames out with the pivot in the middle of their width, since engines mirror a frame about
- * that. Finished art and version 1 of recipes stay as they lie, unless `frame_size` is set.
+ * that. Finished art, a sprite's own canvas and version 1 of recipes stay as they lie, unless
+ * `frame_size` is set.
  */
 export function layOut<T extends Reel>(
   reel: T,
@@ -74,7 +75,7 @@ export function layOut<T extends Reel>(
   const size = options.frame_size ? parseSize(options.frame_size) : undefined;
   const asItLies = size
     ? clip.asDrawn && size.width === width && size.height === height
-    : clip.asDrawn || options.version === 1;
+    : clip.asDrawn || clip.start || options.version === 1;
   if (asItLies) return { reel, notes: [] };
   const laid = size ? fitFrames([reel], size)[0] : centre(reel, basis(), options.canvas);
   const [frame] = laid.frames, off = Math.abs(laid.pivots[0].x - Math.floor(frame.width / 2));

@@ -22,6 +22,7 @@ import { clipColors, collapseRedrawn, collapseVideo, referenceArt } from "./coll
 import { footPoint, layOut } from "./framing.ts";
 import { lockColors } from "./lock_colors.ts";
 import { refineFrames, refinerJob } from "./refiner.ts";
+import { takeOutTravel } from "./travel.ts";
 
 const USUAL_FPS = 10;
 const VIDEO_COLORS = 24;
@@ -66,6 +67,10 @@ const own = {
     value: "WxH",
     description: "Exact size of the frames; art that does not fit is an error, and never cropped",
     auto: "a square that holds the motion",
+  }),
+  travel: choice("keep", "offsets").optional().meta({
+    description: "Keep a jump's arc or a lunge in the frames, or take it out and give offsets",
+    auto: "keep",
   }),
   pivot: list(whole(-1024, 1024)).refine((xy) => xy.length === 2, "must be X,Y, such as 12,30")
     .optional().meta({
@@ -173,7 +178,14 @@ async function makeRaster(
     sprite: sprite && repaint(clip.mirrored ? mirror(sprite) : sprite),
     lockedTo,
   };
-  const { reel, notes } = layOut(raster, selection, basis, options);
+  const asOffsets = options.travel === "offsets";
+  const { reel, notes } = layOut(
+    asOffsets ? takeOutTravel(raster) : raster,
+    selection,
+    basis,
+    options,
+  );
+  if (asOffsets && !reel.offsets) notes.push("The body stays in place, so there are no offsets.");
   const edge = edgeContact(frames), now = edgeContact(reel.frames).share;
   const misleads = now !== edge.share && Math.max(now, edge.share) > SLIGHT_TOUCH;
   return {
