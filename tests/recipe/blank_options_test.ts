@@ -13,12 +13,12 @@ Deno.test("blank optional text is not set", () => {
 });
 
 Deno.test("a character's blank description leaves the manifest's default in force", () => {
-  const [{ layers }] = charactersOf({
+  const [{ defaults, own }] = charactersOf({
     defaults: { description: "a knight" },
     characters: { knight: { sprite: "knight.png", description: "" } },
     actions: ["idle"],
   }, ".");
-  assert.equal(parseRecipe(...layers).description, "a knight");
+  assert.equal(parseRecipe(defaults, own.options).description, "a knight");
 });
 
 Deno.test("a blank that has a meaning keeps it", () => {

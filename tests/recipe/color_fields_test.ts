@@ -72,7 +72,8 @@ Deno.test("a picture beside a recipe or a manifest gives its colours", async () 
   const { palette, extra_colors } = await readRecipe(dir.join("r.json"));
   assert.deepEqual([palette, extra_colors], [colors, colors]);
   const manifest = { defaults: { palette: "p.png" }, characters: { a: "a.png" }, actions: ["run"] };
-  assert.deepEqual(parseRecipe(...charactersOf(manifest, dir.path)[0].layers).palette, colors);
+  const [{ defaults, own }] = charactersOf(manifest, dir.path);
+  assert.deepEqual(parseRecipe(defaults, own.options).palette, colors);
 });
 
 Deno.test("a run keeps to a palette file, and repeats without the file", async () => {
