@@ -13,7 +13,9 @@ import { inspector } from "./needs.ts";
 import { failure, type Outcome } from "./outcome.ts";
 import type { Animation } from "./results.ts";
 import { initialState, runSteps, withMotion } from "./run_steps.ts";
+import { retriesOf } from "./seeds.ts";
 import { createShare, keyOf, type Share } from "./share.ts";
+import { clipOf } from "./steps.ts";
 
 /** Work in hand beyond the jobs in flight: enough to keep the servers fed, and little memory. */
 const SPARE = 3;
@@ -99,6 +101,9 @@ function queueVideos(recipes: readonly Recipe[], run: RunOptions): Promise<unkno
       await preflight(recipe, run, lacks);
       return server ? await videoJobs(recipe, run) : [];
     });
-    return Promise.all([...jobs].map(([key, job]) => share(key, () => send(fetch, job))));
+    await Promise.all([...jobs].map(([key, job]) => share(key, () => send(fetch, job))));
+    if (!jobs.size || !retriesOf(recipe)) return;
+    // Each later try depends on the verdict before it, so only making the clip finds those jobs.
+    await share(keyOf(recipe, motionStep), () => send(async () => void await clipOf(recipe, run)));
   });
 }

@@ -2,6 +2,7 @@ import type { Recipe } from "../recipe/schema.ts";
 import { type AnyStep, stepsFor, usedBy } from "../steps/mod.ts";
 import { motionStep } from "../steps/motion/mod.ts";
 import { pickStep } from "../steps/pick/mod.ts";
+import { searchesSeeds } from "./seeds.ts";
 
 /** Runs `make` once for each key, and gives later callers the same result. */
 export type Share = <T>(key: string, make: () => Promise<T>) => Promise<T>;
@@ -22,7 +23,7 @@ export function createShare(): Share {
 export function keyOf(recipe: Recipe, last: AnyStep): string {
   const steps = stepsFor(recipe);
   // Which seed is best depends on how the frames are picked.
-  const through = last === motionStep && recipe.best_of > 1 ? pickStep : last;
+  const through = last === motionStep && searchesSeeds(recipe) ? pickStep : last;
   const keys = steps.slice(0, steps.indexOf(through) + 1).flatMap((step) => usedBy(step, recipe));
   return JSON.stringify([last.name, keys.map((key) => [key, recipe[key as keyof Recipe]])]);
 }

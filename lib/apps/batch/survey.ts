@@ -94,7 +94,8 @@ async function inEarlierVersion(recipe: Recipe, home: string): Promise<Recipe> {
   if (!earlier) return recipe;
   const sameWords = (["action", "description", "view"] as const)
     .every((key) => earlier[key] === recipe[key]);
-  const sameSeed = earlier.seed >= recipe.seed && earlier.seed < recipe.seed + recipe.best_of;
+  const seeds = Math.max(recipe.best_of, recipe.tries ?? 1);
+  const sameSeed = earlier.seed >= recipe.seed && earlier.seed < recipe.seed + seeds;
   return sameWords && sameSeed ? { ...recipe, version: earlier.version } : recipe;
 }
 

@@ -98,7 +98,7 @@ function trialsOf(design: Design, options: RecipeInput): Trial[] {
   const local = design.arms.filter((arm) => design.simulated && arm.options.redraw === "none");
   return [
     ...local.map((arm) =>
-      trial(arm, "simulated", { motion: "puppet", raster: "local", best_of: 1 })
+      trial(arm, "simulated", { motion: "puppet", raster: "local", best_of: 1, tries: 1 })
     ),
     ...design.arms.map((arm) => trial(arm, "wan", { motion: "wan" })),
   ];

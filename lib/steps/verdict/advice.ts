@@ -8,7 +8,7 @@ import { only, type Parsed } from "../step.ts";
 /** The options that advice may suggest changing. */
 export const ADVISED = {
   ...only(startStep.options, "margin"),
-  ...only(motionStep.options, "hold", "length", "as_drawn"),
+  ...only(motionStep.options, "hold", "pin", "length", "as_drawn"),
   ...only(pickStep.options, "frames", "pick", "pingpong", "stabilize"),
   ...only(redrawStep.options, "denoise"),
   ...only(rasterStep.options, "palette"),
@@ -39,14 +39,47 @@ export type Fault =
   | "repeat"
   | "blanks";
 
+/** Settings of the video that may cure a fault. `tries` applies them by itself. */
+export type Remedy = Partial<Pick<Parsed<typeof ADVISED>, "margin" | "hold" | "pin">>;
+
+/** Something to try: words for a person, or settings that a program can apply too. */
+type Tip = string | Remedy;
+
 const MOST_TIPS = 2;
+/** Art pixels that one piece of advice adds to the margin: about a sword's swing at 32 px. */
+const MORE_MARGIN = 4;
 
 /** What to try against a fault, such as `try --no-hold, or another --seed`. */
 export function adviceFor(fault: Fault, origin: Origin): string {
-  const { source = "wan", recipe = {}, redrawn = !origin.source } = origin;
   // No option redraws finished art.
-  if (recipe.as_drawn && source === "video") return "it is as drawn, so only an edit changes that";
-  const { kind } = SOURCES[source];
+  if (origin.recipe?.as_drawn && origin.source === "video") {
+    return "it is as drawn, so only an edit changes that";
+  }
+  const tips = tipsFor(fault, origin).map((tip) => typeof tip === "string" ? tip : wordsFor(tip));
+  return `try ${[...new Set(tips)].slice(0, MOST_TIPS).join(", or ")}`;
+}
+
+/** The first tip against a fault that a program can apply. It is empty if there is none. */
+export function remedyFor(fault: Fault, origin: Origin): Remedy {
+  return tipsFor(fault, origin).find((tip) => typeof tip !== "string") ?? {};
+}
+
+/** Settings as flags, such as `--margin 4 --no-hold`. */
+export function flagsOf(remedy: Remedy): string {
+  return Object.entries(remedy)
+    .map(([key, value]) =>
+      typeof value === "number" ? `--${key} ${value}` : `--${value ? "" : "no-"}${key}`
+    ).join(" ");
+}
+
+function wordsFor(remedy: Remedy): string {
+  return remedy.hold ? "leaving out --no-hold" : flagsOf(remedy);
+}
+
+/** What may help against a fault, the likeliest first. */
+function tipsFor(fault: Fault, origin: Origin): Tip[] {
+  const { source = "wan", recipe = {}, redrawn = !origin.source } = origin;
+  const { kind, options, reads } = SOURCES[source], takes = { ...options, ...reads };
   const generated = kind === "generated";
   const drawn = kind === "drawn";
   const recorded = kind === "recorded";
@@ -60,34 +93,37 @@ export function adviceFor(fault: Fault, origin: Origin): string {
   const longer = generated && length < 49 && "--length 49";
   const pick = recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames";
   const few = recipe.frames !== undefined && recipe.frames < 8 && !recipe.pick && "more --frames";
-  const tips: Record<Fault, (string | false | undefined)[]> = {
+  const holds = "hold" in takes, pins = "pin" in takes;
+  const held = holds && !hold && { hold: true }, pin = pins && !recipe.pin && { pin: true };
+  const tips: Record<Fault, (Tip | false | undefined)[]> = {
     motion: [
       recipe.frames === 1 && few,
       recipe.pick && pick,
-      generated && hold && "--no-hold",
+      pins && recipe.pin && { pin: false },
+      holds && hold && { hold: false },
       !recorded && "a livelier --action",
       seed,
       recorded && "a clip with more motion",
     ],
     flicker: [gentler, generated && lock, recorded && "a smaller --size", seed, action, clip],
-    seam: [recipe.pick && pick, longer, pingpong, seed, pick, action],
+    seam: [recipe.pick && pick, longer, pingpong, pin, seed, pick, action],
     smoothness: [few, !drawn && stabilize === "none" && "--stabilize pos", seed, pick, action],
     order: [recipe.pick && pick, !drawn && "more --frames", seed, pick, action],
-    likeness: [gentler, generated && !hold && "leaving out --no-hold", lock, seed, action, clip],
+    likeness: [gentler, held, lock, seed, action, clip],
     sizeDrift: [
       !drawn && stabilize !== "scale" && "--stabilize scale",
-      generated && !hold && "leaving out --no-hold",
+      held,
       seed,
       action,
       clip,
     ],
     offPalette: [lock, "--extra-colors for those that belong"],
     crumbs: [gentler, seed, recorded && "a clip on a plainer backdrop", action],
-    edge: [recorded ? "a clip that shows the whole subject" : `--margin ${margin + 4}`],
-    repeat: [longer, pingpong, "--mode once", seed],
+    edge: [recorded ? "a clip that shows the whole subject" : { margin: margin + MORE_MARGIN }],
+    repeat: [longer, pingpong, "--mode once", pin, seed],
     blanks: ["--mode once", pick],
   };
-  return `try ${[...new Set(tips[fault].filter(Boolean))].slice(0, MOST_TIPS).join(", or ")}`;
+  return tips[fault].filter((tip): tip is Tip => Boolean(tip));
 }
 
 /** A flag in advice, with its value if it has one. */
@@ -99,6 +135,6 @@ export function inOptions(reason: string): string {
     .replace(FLAG, (_, no: string | undefined, flag: string, value: string | undefined) => {
       const name = flag.replaceAll("-", "_");
       if (value) return `{ ${name}: ${/^\d/.test(value) ? value : `"${value}"`} }`;
-      return no || name === "pingpong" ? `{ ${name}: ${!no} }` : `\`${name}\``;
+      return no || ["pingpong", "pin"].includes(name) ? `{ ${name}: ${!no} }` : `\`${name}\``;
     });
 }

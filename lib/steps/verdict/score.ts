@@ -3,7 +3,7 @@ import { showable } from "../../base/showable.ts";
 import { type Bitmap, hardenAlpha } from "../../image/bitmap.ts";
 import { measure, type MeasureOptions, type Measures } from "../../vision/measure/measures.ts";
 import type { Finding } from "../pick/mod.ts";
-import { adviceFor, type Origin } from "./advice.ts";
+import { adviceFor, type Origin, type Remedy, remedyFor } from "./advice.ts";
 import { BAD, marksOf } from "./faults.ts";
 import { type Place, placeOf } from "./places.ts";
 
@@ -22,6 +22,8 @@ export interface Score {
   readonly reasons: readonly string[];
   /** For each reason, the frames and pixels that it means. Copies and JSON leave it out. */
   readonly places?: readonly Place[];
+  /** Each fault, the worst first, with settings that may cure it. Copies and JSON leave it out. */
+  readonly faults?: readonly { readonly text: string; readonly remedy: Remedy }[];
   readonly measures: Measures;
 }
 
@@ -59,6 +61,9 @@ export function scoreFrames(frames: readonly Bitmap[], options: ScoreOptions): S
     verdict,
     reasons,
     measures: Object.fromEntries(measures),
+  });
+  Object.defineProperty(score, "faults", {
+    value: faults.map(({ fault, text }) => ({ text, remedy: remedyFor(fault, options) })),
   });
   // Only a viewer asks for the places, and lists of pixels would swamp every record.
   return Object.defineProperty(score, "places", {
