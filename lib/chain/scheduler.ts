@@ -99,7 +99,7 @@ function queueVideos(recipes: readonly Recipe[], run: RunOptions): Promise<unkno
   return recipes.map(async (recipe) => {
     const jobs = await prepare(async () => {
       await preflight(recipe, run, lacks);
-      return server ? await videoJobs(recipe, run) : [];
+      return server ? await videoJobs(recipe, run) : new Map<string, Job>();
     });
     await Promise.all([...jobs].map(([key, job]) => share(key, () => send(fetch, job))));
     if (!jobs.size || !retriesOf(recipe)) return;

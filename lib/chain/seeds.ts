@@ -33,6 +33,16 @@ export function retriesOf(recipe: Recipe): number {
   return usedBy(motionStep, recipe).includes("tries") ? (recipe.tries ?? 1) - 1 : 0;
 }
 
+/** What a dry run, which shows the first try alone, leaves out. */
+export function retryNotes(recipe: Recipe): string[] {
+  const more = retriesOf(recipe);
+  if (!more) return [];
+  return [
+    `This is try 1. Up to ${more} more may follow, from seed ${recipe.seed + 1}, with the ` +
+    "margin, hold and pin that the verdict advises.",
+  ];
+}
+
 /** Makes the clip of a recipe that searches seeds. The state's recipe repeats the winner alone. */
 export function searchSeeds(state: State, runSteps: Runner, run: RunOptions): Promise<State> {
   return (recipeOf(state).best_of > 1 ? bestOf : untilGood)(state, runSteps, run);

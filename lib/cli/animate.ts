@@ -2,6 +2,7 @@ import { basename, dirname, extname, join } from "node:path";
 import type { Command } from "commander";
 import { animate } from "../chain/animate.ts";
 import { dryRun } from "../chain/jobs.ts";
+import { retryNotes } from "../chain/seeds.ts";
 import { findRun } from "../output/open_run.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";
@@ -27,7 +28,10 @@ export function addAnimate(program: Command): void {
   setAction(command, async (context, input: string | undefined, flags: Flags) => {
     const path = input && userPath(input);
     const given = await recipeFrom(input, context);
-    if (flags.dryRun) return context.json(await dryRun(given));
+    if (flags.dryRun) {
+      retryNotes(given).forEach(context.say);
+      return context.json(await dryRun(given));
+    }
     const { discardEdits } = flags;
     const recipe = { ...given, edits: discardEdits ? undefined : await editsOf(given, path) };
     const out = flags.out || join("out", nameOf(input ?? recipe.video ?? ""));

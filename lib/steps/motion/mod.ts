@@ -42,7 +42,14 @@ export function sourceOf({ video, motion = "puppet" }: SourceChoice): Source<Sha
 }
 
 /** The seeds that `best_of` tries. */
-export function seedsOf({ seed, best_of }: { seed: number; best_of: number }): number[] {
+export function seedsOf(
+  { seed, best_of, tries = 1 }: { seed: number; best_of: number; tries?: number },
+): number[] {
+  if (best_of > 1 && tries > 1) {
+    throw new InputError(
+      "Give --best-of, which makes every video, or --tries, which stops at a good one, not both.",
+    );
+  }
   return range(0, best_of).map((n) => seed + n);
 }
 
@@ -56,7 +63,8 @@ export const motionStep: Step<SourceInput, Clip, typeof own, typeof reads> = {
   ignores(options) {
     const source = sourceOf(options);
     const used = { motion: true, video: true, ...source.options, ...source.reads };
-    return Object.keys(options).filter((key) => !(key in used));
+    // Whatever can be made for several seeds at once can be made for one after another.
+    return Object.keys(options).filter((key) => !((key === "tries" ? "best_of" : key) in used));
   },
   run(input, options, run) {
     if (!options.video && !options.action && !options.wan.prompt) {

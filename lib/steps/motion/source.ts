@@ -26,6 +26,11 @@ export const COMMON = {
     .describe(
       "Make this many videos from the seed upwards, and finish only the one that scores best",
     ),
+  tries: whole(1, 32).optional().meta({
+    description:
+      "Make up to this many videos, one at a time and by the verdict's advice, until one is good",
+    auto: "1",
+  }),
 };
 
 /** What a source of motion starts from. It has a start image unless it is `recorded`. */
