@@ -4,8 +4,9 @@ import { showable } from "../base/showable.ts";
 import { gigabytes } from "../comfy/farm/memory.ts";
 import { type Choices, namesOnServer } from "../comfy/graph/model_files.ts";
 import type { Server, ServerStats } from "../comfy/server.ts";
-import type { ModelFile } from "../steps/needs.ts";
-import { CUSTOM_NODES, MODEL_FILES, WORKFLOWS } from "./needs.ts";
+import type { Recipe } from "../recipe/schema.ts";
+import type { ModelFile, Needs } from "../steps/needs.ts";
+import { CUSTOM_NODES, modelFilesIn, needsIn, PUBLISHED, requiredFirst } from "./needs.ts";
 
 /** One node type or model file, and whether the server has it. */
 interface CheckedItem {
@@ -34,30 +35,42 @@ export interface ServerReport extends ServerStats {
 /** The first ComfyUI that runs Krea 2. */
 const MINIMUM_VERSION = "0.26.0";
 
+type NodeType = Pick<CheckedItem, "name" | "onlyFor">;
+
 /** The node types of the workflows, and the two that are added to feed them several frames. */
-const NODE_TYPES = [
-  ...new Set(
-    WORKFLOWS.flatMap((graph) => Object.values(graph).map((node) => node.class_type)),
-  ),
-  "BatchImagesNode",
-  "RebatchImages",
-];
+function nodeTypesIn(needs: readonly Needs[]): NodeType[] {
+  const types: NodeType[] = needs.flatMap(({ workflows, onlyFor }) =>
+    workflows.flatMap((graph) => Object.values(graph)).map(({ class_type: name }) => ({
+      name,
+      onlyFor: CUSTOM_NODES[name]?.onlyFor ?? onlyFor,
+    }))
+  );
+  types.push({ name: "BatchImagesNode" }, { name: "RebatchImages" });
+  return requiredFirst(types, ({ name }) => name);
+}
 
 const UPDATE = `Update ComfyUI to ${MINIMUM_VERSION} or newer.`;
 
-/** Asks a server for every node type and model file of the built-in workflows. Runs no job. */
+/**
+ * Asks a server for every node type and model file of the built-in workflows. Runs no job. Of the
+ * sources of motion, only that of `options.recipe` is required, which is Wan by default.
+ */
 export async function checkServer(
   server: Server,
-  options: CallOptions = {},
+  options: CallOptions & { readonly recipe?: Recipe } = {},
 ): Promise<ServerReport> {
+  const needs = needsIn(options.recipe ?? PUBLISHED);
+  const types = nodeTypesIn(needs);
   const { version, ramFree, devices } = await server.stats(options);
   const choices = new Map(
     await Promise.all(
-      NODE_TYPES.map(async (type) => [type, await server.choices(type, options)] as const),
+      types.map(async ({ name: type }) => [type, await server.choices(type, options)] as const),
     ),
   );
-  const nodes = NODE_TYPES.map((type) => checkNode(type, choices.get(type)));
-  const models = MODEL_FILES.map((model) => checkModel(model, choices.get(model.loader[0])));
+  const nodes = types.map((type) => checkNode(type, choices.get(type.name)));
+  const models = modelFilesIn(needs).map((model) =>
+    checkModel(model, choices.get(model.loader[0]))
+  );
   const hasGpu = devices.some(({ type }) => type !== "cpu");
   return showable<ServerReport>({
     kind: "server-report",
@@ -72,9 +85,9 @@ export async function checkServer(
   });
 }
 
-function checkNode(name: string, choices: Choices): CheckedItem {
+function checkNode({ name, onlyFor }: NodeType, choices: Choices): CheckedItem {
   const pack = CUSTOM_NODES[name];
-  const item = { name, ...pack?.onlyFor && { onlyFor: pack.onlyFor } };
+  const item = { name, ...onlyFor && { onlyFor } };
   if (!choices) {
     const fix = pack
       ? `Clone ${pack.url} into ComfyUI/custom_nodes/, install its requirements and restart ComfyUI.`

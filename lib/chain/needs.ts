@@ -1,17 +1,44 @@
 import type { CallOptions } from "../base/progress.ts";
 import { matchModelName, modelFiles, namesOnServer } from "../comfy/graph/model_files.ts";
 import type { Graph, Server } from "../comfy/server.ts";
-import { STEPS } from "../steps/mod.ts";
-import type { ModelFile, NodePack } from "../steps/needs.ts";
+import { parseRecipe } from "../recipe/recipe.ts";
+import type { Recipe } from "../recipe/schema.ts";
+import { optionsFor, STEPS } from "../steps/mod.ts";
+import type { ModelFile, Needs, NodePack } from "../steps/needs.ts";
 import { createShare } from "./share.ts";
 
-const needs = STEPS.flatMap(({ server }) => server?.needs ?? []);
+/** What every step may need. What a recipe does without says what it is `onlyFor`. */
+export function needsIn(recipe: Recipe): Needs[] {
+  return STEPS.flatMap((step) => {
+    const { server } = step;
+    return [server?.needs ?? [], server?.needsWith?.(optionsFor(step, recipe)) ?? []].flat();
+  });
+}
 
-/** The built-in workflows of every step. */
-export const WORKFLOWS = needs.flatMap(({ workflows }) => workflows);
+/** The published chain: Wan, then Krea. */
+export const PUBLISHED = parseRecipe({ motion: "wan" });
+
+const needs = needsIn(PUBLISHED);
 
 /** Every model file, in the order of the chain. */
-export const MODEL_FILES: readonly ModelFile[] = needs.flatMap(({ models }) => models);
+export const MODEL_FILES: readonly ModelFile[] = modelFilesIn(needs);
+
+/** The model files of some needs, each once. */
+export function modelFilesIn(all: readonly Needs[]): ModelFile[] {
+  const files = all.flatMap(({ models, onlyFor }) =>
+    models.map((model) => ({ ...model, onlyFor: model.onlyFor ?? onlyFor }))
+  );
+  return requiredFirst(files, ({ file }) => file);
+}
+
+/** Each item once. Of several with one name, a required one wins over the optional ones. */
+export function requiredFirst<T extends { onlyFor?: string }>(
+  items: readonly T[],
+  nameOf: (item: T) => string,
+): T[] {
+  return [...Map.groupBy(items, nameOf).values()]
+    .map((same) => same.find(({ onlyFor }) => !onlyFor) ?? same[0]);
+}
 
 /** The node types that do not come with ComfyUI, and the pack of each. */
 export const CUSTOM_NODES: Readonly<Record<string, NodePack | undefined>> = Object.assign(

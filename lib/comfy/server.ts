@@ -13,13 +13,18 @@ export interface GraphNode {
 /** A graph in ComfyUI's API format, by node id. */
 export type Graph = Record<string, GraphNode>;
 
+/** A picture for `LoadImage`. With `frames` it is the first of a clip, which loads as a batch. */
+export interface Upload extends Bitmap {
+  readonly frames?: readonly Bitmap[];
+}
+
 /** A graph with the pictures it loads. */
 export interface Job {
   /** Names the job in progress reports and errors, such as `"Wan video"`. */
   readonly label: string;
   readonly graph: Graph;
   /** The pictures to upload, by the id of the `LoadImage` node that reads each. */
-  readonly images: Readonly<Record<string, Bitmap>>;
+  readonly images: Readonly<Record<string, Upload>>;
   /** The id of the node whose images are the result. */
   readonly output: string;
   /** Needs much RAM, so it waits until a server has `minFreeRam` free. */

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { digest } from "../base/digest.ts";
 import { readBytes } from "../base/files/read.ts";
 import { type Files, jsonText } from "../base/files/write.ts";
@@ -7,7 +7,7 @@ import { type Bitmap, sameBitmap } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
 import { encodeGif } from "../image/gif.ts";
 import { sniffImage } from "../image/sniff.ts";
-import { inSchemaOrder, relativePaths } from "../recipe/recipe.ts";
+import { filesOf, inSchemaOrder, relativePaths } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { spriteOf } from "../steps/motion/mod.ts";
@@ -51,9 +51,18 @@ export async function freshSources(
     repeat.video = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
   }
   redrawn?.pngs.forEach((png, i, all) => pending[`krea/${frameName(i, all.length)}`] = png);
-  for (const key of ["wan_workflow", "krea_workflow"] as const) {
-    const path = recipe[key];
-    if (path) pending[repeat[key] = `${key}.json`] = readBytes(path, "workflow");
+  // The sprite and the video are kept above, in the form that the run used.
+  const others = filesOf(recipe).filter(([key]) => key !== "sprite" && key !== "video");
+  for (const [key, named] of Map.groupBy(others, ([key]) => key)) {
+    const isList = Array.isArray(recipe[key]);
+    const copies = named.map(([, path], i) => {
+      const name = key.endsWith("_workflow")
+        ? `${key}.json`
+        : `${key}${isList ? `_${i + 1}` : ""}${extname(path).toLowerCase()}`;
+      pending[name] = readBytes(path, key.replace("_", " "));
+      return name;
+    });
+    Object.assign(repeat, { [key]: isList ? copies : copies[0] });
   }
   const files = await settled(pending);
   const hashes = Object.entries(files).map(([name, content]) => [name, digest(content)]);

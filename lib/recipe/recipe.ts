@@ -73,8 +73,8 @@ export async function isRecipeFile(path: string): Promise<boolean> {
 export async function saveRecipe(recipe: RecipeInput, path: string): Promise<void> {
   const folder = dirname(path);
   const checked = parseRecipe(recipe);
-  for (const key of PATH_OPTIONS) {
-    if (!checked[key] || !await isSameFile(checked[key], path)) continue;
+  for (const [key, own] of filesOf(checked)) {
+    if (!await isSameFile(own, path)) continue;
     throw new InputError(`${path} is the recipe's own ${key}. Save the recipe under another name.`);
   }
   await writeFiles(folder, { [basename(path)]: recipeText(checked, folder) });
@@ -110,9 +110,20 @@ export function resolvePaths<T extends RecipeInput>(recipe: T, folder: string): 
 
 /** Whether an option with this value is a path. */
 export function isPath(key: string, value: unknown): value is string {
-  return PATH_OPTIONS.some((option) => option === key)
-    ? typeof value === "string" && value.trim() !== ""
+  const meta = recipeSchema.shape[key as keyof Recipe]?.meta?.();
+  return meta?.path
+    ? typeof value === "string" && value.trim() !== "" &&
+      !(meta.words as string[] | undefined)?.includes(value.trim())
     : ["palette", "body_palette", "extra_colors"].includes(key) && namesFile(value);
+}
+
+/** Each file that a recipe's path options name, with its option. */
+export function filesOf(recipe: Recipe): [key: keyof Recipe, path: string][] {
+  return PATH_OPTIONS.flatMap((key) =>
+    [recipe[key]].flat().flatMap((path): [keyof Recipe, string][] =>
+      isPath(key, path) ? [[key, path]] : []
+    )
+  );
 }
 
 /** A Windows path for any system. In `"art\new.png"`, JSON has read `\n` as a line break. */
@@ -125,8 +136,12 @@ function withSlashes(path: string): string {
 
 /** A recipe with each of its paths changed. */
 export function mapPaths<T extends RecipeInput>(recipe: T, change: (path: string) => string): T {
-  const paths = Object.entries(recipe)
-    .flatMap(([key, value]) => isPath(key, value) ? [[key, change(value)]] : []);
+  const paths = Object.entries(recipe).flatMap(([key, value]): [string, unknown][] => {
+    if (!Array.isArray(value) || !PATH_OPTIONS.includes(key as keyof Recipe)) {
+      return isPath(key, value) ? [[key, change(value)]] : [];
+    }
+    return [[key, value.map((one) => isPath(key, one) ? change(one) : one)]];
+  });
   // Edits that are not valid stay as they are, for the schema to refuse with its message.
   const edits = recipeSchema.shape.edits.safeParse(recipe.edits).data?.map((edit) =>
     mapPictures(edit, (source) => source.startsWith("data:") ? source : change(source))

@@ -33,10 +33,6 @@ export type Recipe = z.output<typeof recipeSchema>;
 /** A recipe as it is written: any of the options. */
 export type RecipeInput = z.input<typeof recipeSchema>;
 
-/** The options that hold a path. In a recipe file they are relative to that file. */
+/** The options that hold a path, or a list of paths. In a recipe file they are relative to it. */
 export const PATH_OPTIONS = Object.entries(recipeSchema.shape)
-  .flatMap(([key, field]) => field.meta()?.path ? [key] : []) as PathOption[];
-
-type PathOption = {
-  [Key in keyof Recipe]-?: string extends Recipe[Key] ? Key : never;
-}[keyof Recipe];
+  .flatMap(([key, field]) => field.meta()?.path ? [key] : []) as (keyof Recipe)[];

@@ -6,6 +6,8 @@ export interface Needs {
   readonly models: readonly ModelFile[];
   /** The node types that do not come with ComfyUI, and the pack of each. */
   readonly nodePacks?: Readonly<Record<string, NodePack>>;
+  /** If the options in force do without all this, what needs it. */
+  readonly onlyFor?: string;
 }
 
 /** A model file that the built-in workflows load. */

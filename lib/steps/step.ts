@@ -4,8 +4,9 @@ import type { Needs } from "./needs.ts";
 
 /**
  * Some options, as the zod schema of each by its name. In a schema's `meta`, `value` names a flag's
- * argument, `auto` describes a default that depends on other options, `path` marks a file, and
- * `stored` marks what only a saved recipe holds. A new option has no fixed default: it is optional,
+ * argument, `auto` describes a default that depends on other options, `path` marks a file or a
+ * list of files, `words` are the values of such an option that name no file, and `stored`
+ * marks what only a saved recipe holds. A new option has no fixed default: it is optional,
  * so that the receipts of earlier batches still match.
  */
 export type Shape = Record<string, z.ZodType>;
@@ -43,7 +44,10 @@ export interface Step<Input, Output, Own extends Shape, Read extends Shape> {
 
 /** What a step asks of a ComfyUI server. */
 export interface ServerUse<Input, Options> {
-  readonly needs: Needs;
+  /** What the server must have, whatever the options. */
+  readonly needs?: Needs;
+  /** What it must have with these options, and what it may have for others. */
+  needsWith?(options: Options): readonly Needs[];
   /** Whether it sends jobs with these options. */
   used(options: Options): boolean;
   /**

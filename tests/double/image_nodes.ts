@@ -1,3 +1,4 @@
+import { apngHeader, decodeApng } from "../../lib/image/apng.ts";
 import {
   type Bitmap,
   colorsOf,
@@ -36,11 +37,18 @@ async function save(images: Bitmap[], path: string, type: string, context: Conte
 /** The nodes that need no model. An IMAGE is a batch of opaque bitmaps. */
 export const IMAGE_NODES: NodeTable = {
   async LoadImage({ image }: { image: string }, { files }) {
-    const { width, height, data } = await decodeImage(files.get(`input/${image}`)!, image);
-    const opaque = { width, height, data: new Uint8Array(data) };
+    const bytes = files.get(`input/${image}`)!,
+      decode = (png: Uint8Array) => decodeImage(png, image);
+    const frames = apngHeader(bytes)
+      ? (await decodeApng(bytes, decode)).frames
+      : [await decode(bytes)];
     // Alpha is dropped without compositing, so hidden colours show.
-    for (let i = 3; i < data.length; i += 4) opaque.data[i] = 255;
-    return [[opaque], null];
+    const opaque = frames.map(({ width, height, data }) => {
+      const copy = new Uint8Array(data);
+      for (let i = 3; i < copy.length; i += 4) copy[i] = 255;
+      return { width, height, data: copy };
+    });
+    return [opaque, null];
   },
   async SaveImage(inputs: { images: Bitmap[]; filename_prefix: string }, context) {
     await save(inputs.images, inputs.filename_prefix, "output", context);

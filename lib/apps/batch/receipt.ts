@@ -12,7 +12,8 @@ import { readMeta } from "../../output/meta.ts";
 import { findRun } from "../../output/open_run.ts";
 import { RECEIPT } from "../../output/run_folder.ts";
 import { readRecipe } from "../../recipe/recipe.ts";
-import { PATH_OPTIONS, type Recipe } from "../../recipe/schema.ts";
+import { filesOf } from "../../recipe/recipe.ts";
+import type { Recipe } from "../../recipe/schema.ts";
 import { SHEET_OPTIONS } from "../../recipe/sheet_options.ts";
 import { saveOver } from "./own_edits.ts";
 
@@ -42,9 +43,9 @@ export async function fingerprint(recipe: Recipe, run: RunOptions): Promise<stri
   // Release 0.1 filled in this default, and its receipts must still match.
   if (recipe.version === 1) parts.side ??= 384;
   parts.motion = withMotion(recipe, run).motion;
-  for (const key of PATH_OPTIONS) {
-    const path = recipe[key];
-    if (path) parts[key] = await digestInput(path, key.replace("_", " "));
+  for (const [key, files] of Map.groupBy(filesOf(recipe), ([key]) => key)) {
+    const digests = files.map(([, path]) => digestInput(path, key.replace("_", " ")));
+    parts[key] = (await Promise.all(digests)).join();
   }
   return digest(
     JSON.stringify(

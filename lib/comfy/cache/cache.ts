@@ -3,8 +3,7 @@ import { join, resolve } from "node:path";
 import { digest } from "../../base/digest.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { renameWithRetry } from "../../base/files/write.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
-import type { Job, JobCache } from "../server.ts";
+import type { Job, JobCache, Upload } from "../server.ts";
 import { Claims } from "./claim.ts";
 
 /** A cache that lasts as long as its server object. */
@@ -80,8 +79,8 @@ export function jobKey({ graph, images, output }: Job): string {
 }
 
 /** Names an image by its size and pixels, whatever encoder later writes it. */
-export function digestImage({ width, height, data }: Bitmap): string {
-  return digest(`${width}x${height}:`, data);
+export function digestImage({ width, height, data, frames }: Upload): string {
+  return digest(`${width}x${height}:`, ...frames?.map((frame) => frame.data) ?? [data]);
 }
 
 /** Raise it when the layout of an entry or the meaning of a key changes. */

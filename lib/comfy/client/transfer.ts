@@ -1,7 +1,8 @@
 import { crc32 } from "node:zlib";
 import { inParallel } from "../../base/concurrency.ts";
 import { ServerError } from "../../base/errors.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+import { encodeApng } from "../../image/apng.ts";
+import type { Upload } from "../server.ts";
 import { encodePng } from "../../image/codec.ts";
 import { digestImage } from "../cache/cache.ts";
 import type { RemoteFile } from "../cache/claim.ts";
@@ -78,12 +79,12 @@ function isWholePng(bytes: Uint8Array): boolean {
  */
 export async function uploadImages(
   http: Http,
-  images: readonly Bitmap[],
+  images: readonly Upload[],
   signal?: AbortSignal,
 ): Promise<string[]> {
   const hashes = images.map(digestImage), distinct = [...new Set(hashes)];
   const names = await inParallel(distinct, TRANSFERS_AT_ONCE, signal, async (hash, signal) => {
-    const png = await encodePng(images[hashes.indexOf(hash)]);
+    const png = await encodeUpload(images[hashes.indexOf(hash)]);
     const body = new FormData();
     body.set("image", new Blob([png], { type: "image/png" }), `${hash.slice(0, 32)}.png`);
     body.set("subfolder", "spritereel");
@@ -94,4 +95,12 @@ export async function uploadImages(
     return subfolder ? `${subfolder}/${name}` : name;
   });
   return hashes.map((hash) => names[distinct.indexOf(hash)]);
+}
+
+async function encodeUpload(image: Upload): Promise<Uint8Array<ArrayBuffer>> {
+  const { frames } = image;
+  if (!frames) return await encodePng(image);
+  // ComfyUI reads neither durations nor pivots.
+  const durations = frames.map(() => 100);
+  return new Uint8Array(encodeApng({ frames, durations, pivots: [{ x: 0, y: 0 }], loop: true }));
 }

@@ -1,5 +1,5 @@
 import type { Bitmap } from "../../image/bitmap.ts";
-import type { Graph, GraphNode } from "../server.ts";
+import type { Graph, GraphNode, Upload } from "../server.ts";
 
 /** A node's id and the index of one of its outputs. */
 type Link = [string, number];
@@ -63,6 +63,11 @@ export function feedImages(
     }
   }
   return images;
+}
+
+/** Opaque frames of one size for `Job.images`. They go up as one APNG, and load as one batch. */
+export function clipUpload(frames: readonly Bitmap[]): Upload {
+  return { ...frames[0], frames };
 }
 
 function addBatch(graph: Graph, links: readonly Link[]): Link {

@@ -1,7 +1,7 @@
 import { InputError } from "../../base/errors.ts";
 import { range } from "../../base/numbers.ts";
 import { choice } from "../../base/options/fields.ts";
-import type { Merged, Parsed, Shape, Step } from "../step.ts";
+import { type Merged, only, type Parsed, type Shape, type Step } from "../step.ts";
 import type { Clip } from "./clip.ts";
 import { file } from "./file/mod.ts";
 import { puppet } from "./puppet/mod.ts";
@@ -11,17 +11,22 @@ import { wan } from "./wan/mod.ts";
 export { type Clip, type ClipFacts, spriteOf } from "./clip.ts";
 export { type Subject, subjectOf } from "./source.ts";
 
-/** The sources of motion. The option `video` chooses the last, and `motion` any other. */
-export const SOURCES = { wan, puppet, video: file };
+/** The sources of motion. One with `chosenBy` is chosen by that option, and any other by `motion`. */
+export const SOURCES = {
+  wan,
+  puppet,
+  video: file,
+};
 
 /** The name of a source of motion. */
 export type SourceName = keyof typeof SOURCES;
 
-type Named = Exclude<SourceName, "video">;
+type Named = Exclude<SourceName, "video" | "poses" | "polish" | "guide">;
 type Row = typeof SOURCES[SourceName];
 
 const rows: Source<Shape, Shape>[] = Object.values(SOURCES);
-const named = Object.keys(SOURCES).filter((name) => name !== "video") as [Named, ...Named[]];
+const names = Object.keys(SOURCES) as SourceName[];
+const named = names.filter((name) => !SOURCES[name].chosenBy) as [Named, ...Named[]];
 
 const own = {
   ...COMMON,
@@ -33,12 +38,39 @@ const own = {
 };
 const reads: Merged<Row["reads"]> = Object.assign({}, ...rows.map((row) => row.reads));
 
-/** The options that choose the source. */
-export type SourceChoice = Partial<Pick<Parsed<typeof own>, "motion" | "video">>;
+type Chooser = Extract<keyof typeof own, "motion" | "video" | "to" | "polish" | "guide">;
+
+/** The options that choose the source. A step that calls `sourceOf` reads them all. */
+export const SOURCE_CHOICE = only(
+  own,
+  "motion",
+  ...rows.flatMap(({ chosenBy }) => chosenBy ?? []) as Chooser[],
+);
+
+/** The values of the options that choose the source. */
+export type SourceChoice = Partial<Parsed<typeof SOURCE_CHOICE>>;
+
+/** The source that an option of its own chooses, if one does. Two that exclude each other fail. */
+export function chosenSource(options: SourceChoice): SourceName | undefined {
+  const set = names.filter((name) => options[SOURCES[name].chosenBy as Chooser] !== undefined);
+  const chosen = set.find((name) => SOURCES[name].goesWith) ?? set[0];
+  if (!chosen) return;
+  // A video has always taken the place of the motion that a recipe names.
+  const asked = options.motion && !options.video ? [...set, options.motion] : set;
+  const rival = asked.find((name) => name !== chosen && !SOURCES[chosen].goesWith?.includes(name));
+  if (!rival) return chosen;
+  throw new InputError(
+    `${flagFor(chosen)} and ${flagFor(rival)} both say where the motion comes from. Drop one.`,
+  );
+}
 
 /** The source that some options name. Until `motion` is settled, that is the puppet. */
-export function sourceOf({ video, motion = "puppet" }: SourceChoice): Source<Shape, Shape> {
-  return SOURCES[video ? "video" : motion];
+export function sourceOf(options: SourceChoice): Source<Shape, Shape> {
+  return SOURCES[chosenSource(options) ?? options.motion ?? "puppet"];
+}
+
+function flagFor(name: SourceName): string {
+  return `--${SOURCES[name].chosenBy ?? `motion ${name}`}`;
 }
 
 /** The seeds that `best_of` tries. */
@@ -62,23 +94,25 @@ export const motionStep: Step<SourceInput, Clip, typeof own, typeof reads> = {
   reads,
   ignores(options) {
     const source = sourceOf(options);
-    const used = { motion: true, video: true, ...source.options, ...source.reads };
+    const used = { ...SOURCE_CHOICE, ...source.options, ...source.reads };
     // Whatever can be made for several seeds at once can be made for one after another.
     return Object.keys(options).filter((key) => !((key === "tries" ? "best_of" : key) in used));
   },
   run(input, options, run) {
-    if (!options.video && !options.action && !options.wan.prompt) {
+    const source = sourceOf(options);
+    if (source.kind !== "recorded" && !options.action && !options.wan.prompt) {
       throw new InputError('Say what the sprite does, such as --action "runs", or give a --video.');
     }
-    return sourceOf(options).make(input, options, run);
+    return source.make(input, options, run);
   },
   settles: ({ prompt }, { sent }) => prompt ? { sent: { ...sent, wan: prompt } } : {},
   server: {
-    needs: {
-      workflows: rows.flatMap(({ server }) => server?.needs.workflows ?? []),
-      models: rows.flatMap(({ server }) => server?.needs.models ?? []),
-      nodePacks: Object.assign({}, ...rows.map(({ server }) => server?.needs.nodePacks)),
-    },
+    needsWith: (options) =>
+      names.flatMap((name) => {
+        const source: Source<Shape, Shape> = SOURCES[name];
+        const onlyFor = source === sourceOf(options) ? undefined : flagFor(name);
+        return source.server ? [{ ...source.server.needs, onlyFor }] : [];
+      }),
     used: (options) => sourceOf(options).server !== undefined,
     async jobs(input, options) {
       const { server } = sourceOf(options);

@@ -1,5 +1,6 @@
 import { choice, text, whole } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
+import type { Needs } from "../needs.ts";
 import type { Sprite } from "../sprite/mod.ts";
 import type { StartImage } from "../start/mod.ts";
 import type { Parsed, ServerUse, Shape } from "../step.ts";
@@ -51,12 +52,18 @@ export interface Source<Own extends Shape, Read extends Shape> {
   readonly kind: "generated" | "drawn" | "recorded";
   /** Whether Krea redraws its frames unless the recipe says otherwise. */
   readonly redraw: boolean;
+  /** The option of its own that chooses it by being set. Without one, `motion` names it. */
+  readonly chosenBy?: string;
+  /** The sources that may be named beside it, because it works on or with them. */
+  readonly goesWith?: readonly string[];
   readonly options: Own;
   readonly reads: Read;
   /** Refuses options that `make` would refuse, without making anything. */
   check?(options: Parsed<Own & Read>): Promise<void>;
   make(input: SourceInput, options: Parsed<Own & Read>, run: RunOptions): Promise<Clip>;
-  readonly server?: Omit<ServerUse<SourceInput, Parsed<Own & Read>>, "used">;
+  readonly server?: Omit<ServerUse<SourceInput, Parsed<Own & Read>>, "used" | "needsWith"> & {
+    readonly needs: Needs;
+  };
 }
 
 /** What a prompt says of the sprite. */

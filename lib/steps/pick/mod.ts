@@ -6,7 +6,7 @@ import type { Rgb } from "../../image/color.ts";
 import { boundsOf, flatten } from "../../image/geometry.ts";
 import { keyedColor } from "../../vision/backdrop/border.ts";
 import { type Layout, reframe, windowFor } from "../../vision/grid/layout.ts";
-import { type Clip, motionStep, sourceOf } from "../motion/mod.ts";
+import { type Clip, motionStep, SOURCE_CHOICE, sourceOf } from "../motion/mod.ts";
 import { spriteStep } from "../sprite/mod.ts";
 import { type KeyColor, startStep } from "../start/mod.ts";
 import { only, type Parsed, type Step } from "../step.ts";
@@ -65,7 +65,8 @@ const reads = {
   ...only(STORED, "version"),
   ...only(spriteStep.options, "size"),
   ...only(startStep.options, "canvas", "margin", "extra_colors"),
-  ...only(motionStep.options, "motion", "video", "as_drawn", "mode"),
+  ...SOURCE_CHOICE,
+  ...only(motionStep.options, "as_drawn", "mode"),
 };
 
 /** The options that picking reads. */

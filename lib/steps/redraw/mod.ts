@@ -2,7 +2,7 @@ import { z } from "zod";
 import workflow from "../../../workflows/krea_redraw.json" with { type: "json" };
 import { choice, number, text, whole } from "../../base/options/fields.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
-import { motionStep, type SourceChoice, sourceOf } from "../motion/mod.ts";
+import { motionStep, SOURCE_CHOICE, type SourceChoice, sourceOf } from "../motion/mod.ts";
 import { MODEL_KINDS } from "../needs.ts";
 import { pickStep, type Selection } from "../pick/mod.ts";
 import type { StartImage } from "../start/mod.ts";
@@ -62,7 +62,8 @@ const own = {
 };
 const reads = {
   ...STORED,
-  ...only(motionStep.options, "motion", "video", "action", "description", "view"),
+  ...SOURCE_CHOICE,
+  ...only(motionStep.options, "action", "description", "view"),
   ...only(pickStep.options, "frames", "pick"),
 };
 

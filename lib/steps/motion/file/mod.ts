@@ -25,6 +25,7 @@ export const file: Source<typeof own, typeof reads> = {
   label: "a video file",
   kind: "recorded",
   redraw: false,
+  chosenBy: "video",
   options: own,
   reads,
   async make({ sprite }, options, call) {
