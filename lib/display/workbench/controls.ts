@@ -50,7 +50,9 @@ export function withChanges(recipe: Recipe, changes: Changes): Recipe {
   const next: Record<string, unknown> = { ...recipe };
   for (const [written, value] of Object.entries(changes)) {
     const key = knownSpelling(written, known);
-    const isControl = known.includes(key) && key in STEP_OPTIONS && !isFixed(key, recipe);
+    const isControl = known.includes(key) && key in STEP_OPTIONS &&
+      // The Guide panel sends the keyframes themselves.
+      (key === "guide" || !isFixed(key, recipe));
     if (!isControl) {
       throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
     }

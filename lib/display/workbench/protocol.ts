@@ -8,11 +8,15 @@
 //   GET  filmstrip?run=…   Filmstrip, or null if the clip is not to be had
 //   GET  layers?run=…      Layers, or null likewise
 //   GET  takes?run=…       TakeCard[], oldest first
+//   POST guide?run=…       takes `{ guide? }`, and gives a GuideDraft; the run stays as it is
 //
 // A refusal has a status of 400 or more, and `{ error }` with words for the user.
 
 import type { Progress } from "../../base/progress.ts";
+import type { Point } from "../../image/bitmap.ts";
 import type { EditInput } from "../../steps/edit/mod.ts";
+import type { Body } from "../../steps/motion/keyframes/body.ts";
+import type { Keyframes, View } from "../../steps/motion/keyframes/format.ts";
 import type { ViewerData } from "../viewer/data.ts";
 
 /** The runs in the opened folder. A folder that is itself a run lists just that, as "". */
@@ -112,6 +116,19 @@ export interface Filmstrip {
   readonly period: number | null;
   readonly start: number;
   readonly end: number;
+}
+
+/** Keyframes on a run's sprite, which is shown facing right. */
+export interface GuideDraft {
+  readonly motion: Keyframes;
+  /** The view whose keys the sprite plays. */
+  readonly view: View;
+  readonly body: Body;
+  /** The puppet on each frame of the motion, as a `data:` URL. */
+  readonly frames: readonly string[];
+  /** The side of those frames, and where the sprite at rest has its top left in them. */
+  readonly side: number;
+  readonly origin: Point;
 }
 
 export interface TakeCard {

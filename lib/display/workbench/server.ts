@@ -12,6 +12,7 @@ import type { Selection } from "../../chain/results.ts";
 import type { Server } from "../../comfy/server.ts";
 import { SCRIPT } from "../built/workbench.ts";
 import { findRuns, galleryOf, openEntry } from "./gallery.ts";
+import { draftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, stateOf, takeCards } from "./page_data.ts";
 import type { Action } from "./protocol.ts";
 import { Session } from "./session.ts";
@@ -37,6 +38,8 @@ const actionSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("star"), take: z.int(), starred: z.boolean() }),
   z.object({ type: z.literal("restore"), take: z.int() }),
 ]);
+
+const draftSchema = z.object({ guide: z.unknown().optional() });
 
 /** What each `GET` of one run answers with. */
 const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = {
@@ -129,6 +132,10 @@ export class WorkbenchServer {
       const session = this.latest = await this.session(run);
       await session.act(action);
       return json(await stateOf(session));
+    }
+    if (request.method === "POST" && route === "guide") {
+      const { guide } = parseOptions(draftSchema, await request.json().catch(() => undefined));
+      return json(await draftOf(await this.session(run), guide));
     }
     if (request.method !== "GET") return refusal(405, "That method is not taken here.");
     if (route === "") return respond(PAGE, "text/html; charset=utf-8");

@@ -1,6 +1,7 @@
 import type { ComponentType } from "preact";
 import type { RunState } from "../../../lib/display/workbench/protocol.ts";
 import type { BenchProps } from "../bench.ts";
+import { GuidePanel } from "../guide/panel.tsx";
 import { ClipPanel, ClipTools } from "./clip.tsx";
 import { CodePanel } from "./code.tsx";
 import { EditsPanel } from "./edits.tsx";
@@ -25,6 +26,7 @@ export interface Panel {
 /** Every panel, in the order of the tabs. */
 export const PANELS: readonly Panel[] = [
   { title: "Options", place: "side", Body: OptionsPanel },
+  { title: "Guide", place: "side", Body: GuidePanel },
   { title: "Edits", place: "side", Body: EditsPanel, badge: ({ edits }) => edits.length },
   { title: "Export", place: "side", Body: ExportPanel },
   { title: "Code", place: "side", Body: CodePanel },

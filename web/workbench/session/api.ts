@@ -4,9 +4,11 @@ import type {
   Action,
   Filmstrip,
   Gallery,
+  GuideDraft,
   RunState,
   TakeCard,
 } from "../../../lib/display/workbench/protocol.ts";
+import type { Keyframes } from "../../../lib/steps/motion/keyframes/format.ts";
 import type { Layers } from "../../../lib/display/viewer/data.ts";
 
 /** The server answered, and said no. Its message is for the user. */
@@ -21,7 +23,7 @@ export interface Resources {
   takes: TakeCard[];
 }
 
-export function addressOf(name: keyof Resources | "events", run?: string): string {
+export function addressOf(name: keyof Resources | "events" | "guide", run?: string): string {
   return run === undefined ? name : `${name}?${new URLSearchParams({ run })}`;
 }
 
@@ -29,11 +31,20 @@ export async function get<K extends keyof Resources>(name: K, run?: string): Pro
   return await answerOf(await fetch(addressOf(name, run)));
 }
 
-export async function post(run: string, action: Action): Promise<RunState> {
-  const response = await fetch(addressOf("state", run), {
+export function post(run: string, action: Action): Promise<RunState> {
+  return send(addressOf("state", run), action);
+}
+
+/** The puppet acting some keyframes, or else those that the run has. */
+export function postGuide(run: string, guide?: Keyframes): Promise<GuideDraft> {
+  return send(addressOf("guide", run), { guide });
+}
+
+async function send<T>(address: string, body: unknown): Promise<T> {
+  const response = await fetch(address, {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(action),
+    body: JSON.stringify(body),
   });
   return await answerOf(response);
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { list, whole } from "../../../base/options/fields.ts";
 import { placeSprite, startStep } from "../../start/mod.ts";
 import { only, type Parsed } from "../../step.ts";
+import { givenKeyframes, GUIDE } from "../keyframes/option.ts";
 import { COMMON, type Source } from "../source.ts";
 
 /** Boxes of four numbers each, nested or in one list. The word "none" is no box. */
@@ -37,6 +38,7 @@ const own = {
     .meta({ value: "key=value", description: "A correction to the body that the puppet finds" }),
 };
 const reads = {
+  ...GUIDE,
   ...only(startStep.options, "margin"),
   ...only(COMMON, "action", "view", "mode", "seed", "best_of"),
 };
@@ -51,9 +53,13 @@ export const puppet: Source<typeof own, typeof reads> = {
   redraw: false,
   options: own,
   reads,
-  check: async ({ action = "" }) => void (await import("./sentence.ts")).readSentence(action),
-  async make({ start }, options) {
-    const { puppetClip, puppetMargin } = await import("./perform.ts");
+  async check({ action = "", guide }) {
+    if (!await givenKeyframes(guide)) (await import("./sentence.ts")).readSentence(action);
+  },
+  async make({ start }, given) {
+    const { checkGuided, puppetClip, puppetMargin } = await import("./perform.ts");
+    const options = { ...given, keyframes: await givenKeyframes(given.guide) };
+    if (options.guide) checkGuided(start.sprite.image, options);
     const margin = options.margin ?? puppetMargin(start.sprite.image, start.canvas, options);
     return puppetClip(placeSprite(start, margin, start.image.width), options);
   },

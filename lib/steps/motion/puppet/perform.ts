@@ -4,12 +4,15 @@ import { boundsOf, flatten, mirror, unionOf } from "../../../image/geometry.ts";
 import { enlarge } from "../../../image/resize.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
+import type { Keyframes, View } from "../keyframes/format.ts";
+import { eventsOf, unusedJoints } from "../keyframes/timeline.ts";
+import { actionOf, keyedView, requireHuman } from "./biped.ts";
 import type { PuppetOptions } from "./mod.ts";
-import type { Action } from "./pose.ts";
+import type { Performance } from "./pose.ts";
 import { renderPose, type Stage } from "./render/body.ts";
 import { renderCels } from "./render/cel.ts";
 import { type Correction, findRig, type Rig } from "./rig/mod.ts";
-import { describeAct, type Manner, type ParsedSentence, PLAIN, readSentence } from "./sentence.ts";
+import { describeAct, type Manner, PLAIN, readSentence } from "./sentence.ts";
 
 /** Which way the sprite is drawn. A back view moves as a front view does. */
 export type Facing = "right" | "left" | "front";
@@ -47,7 +50,7 @@ export function rigFor(sprite: Bitmap, { facing, correction }: Performer): Rig {
 /** Acts an action with a trimmed sprite. Beats that come out alike become one longer hold. */
 export function perform(
   sprite: Bitmap,
-  action: Action,
+  action: Performance,
   options: PerformOptions,
 ): Poses & { rig: Rig } {
   const { facing, side, origin: at, seed, key, manner = PLAIN } = options;
@@ -71,7 +74,7 @@ export function perform(
 /** The margin around the canvas that holds the action. */
 export function marginFor(
   sprite: Bitmap,
-  action: Action,
+  action: Performance,
   canvas: number,
   performer: Performer,
 ): number {
@@ -96,42 +99,69 @@ export function facingOf(view: string): Facing {
   return /\b(front|back|behind|rear|camera|viewer|away|top)\b/i.test(view) ? "front" : "right";
 }
 
-/** Reads a recipe's sentence and view. `mirrored` says that the sentence turns the sprite round. */
-function interpret(
-  options: PuppetOptions,
-): { act: ParsedSentence; performer: Performer; mirrored: boolean } {
-  const act = readSentence(options.action ?? ""), facing = facingOf(options.view);
-  const { direction } = act.manner,
-    performer = { facing, manner: act.manner, correction: options.rig };
+/** The view of keyframes that a recipe's view describes. */
+export function viewOf(view: string): View {
+  if (facingOf(view) !== "front") return "side";
+  return /\b(back|behind|rear|away)\b/i.test(view) ? "back" : "front";
+}
+
+/** The puppet's options, with the keyframes that its guide names. */
+type Script = PuppetOptions & { readonly keyframes?: Keyframes };
+
+/** What to act and how. `mirrored` says that the sentence turns the sprite round. */
+interface Act {
+  readonly action: Performance;
+  readonly performer: Performer;
+  readonly mirrored: boolean;
+  readonly notes: string[];
+}
+
+/** Reads a recipe's view, and its keyframes or else its sentence. */
+function interpret(options: Script): Act {
+  const { keyframes, view, rig: correction } = options, facing = facingOf(view);
+  if (keyframes) {
+    const notes = [
+      "The built-in puppet acted the guide's legs, height and lean. Arms need Wan.",
+      ...unusedJoints(keyframes),
+    ];
+    const action = actionOf(keyframes, viewOf(view));
+    return { action, performer: { facing, correction }, mirrored: false, notes };
+  }
+  const act = readSentence(options.action ?? ""), { action } = act;
+  const { direction } = act.manner, performer = { facing, manner: act.manner, correction };
   if (!direction || facing !== "front") {
-    return { act, performer, mirrored: !!direction && direction !== facing };
+    const mirrored = !!direction && direction !== facing;
+    return { action, performer, mirrored, notes: describeAct(act) };
   }
   // A sprite seen from the front has no side to turn to.
   const manner = { ...act.manner, direction: undefined };
-  return {
-    act: { ...act, manner, ignored: [...act.ignored, direction] },
-    performer,
-    mirrored: false,
-  };
+  const notes = describeAct({ ...act, manner, ignored: [...act.ignored, direction] });
+  return { action, performer, mirrored: false, notes };
+}
+
+/** Refuses a sprite that cannot follow a guide. */
+export function checkGuided(sprite: Bitmap, { view, rig: correction }: PuppetOptions): void {
+  requireHuman(rigFor(sprite, { facing: facingOf(view), correction }), correction);
 }
 
 /** The least margin, in art pixels, at which nothing of the recipe's action is cut off. */
-export function puppetMargin(sprite: Bitmap, canvas: number, options: PuppetOptions): number {
-  const { act, performer } = interpret(options);
-  return marginFor(sprite, act.action, canvas, performer);
+export function puppetMargin(sprite: Bitmap, canvas: number, options: Script): number {
+  const { action, performer } = interpret(options);
+  return marginFor(sprite, action, canvas, performer);
 }
 
 /** The puppet's drawings of the recipe's action on the start image's grid, with hard alpha. */
-export function puppetPoses(start: StartImage, options: PuppetOptions): Poses {
-  const { act, performer, mirrored } = interpret(options);
+export function puppetPoses(start: StartImage, options: Script): Poses {
+  const { action, performer, mirrored } = interpret(options);
   const stage = { side: start.grid, origin: start.at, seed: options.seed, key: start.key.color };
-  const { frames, holds } = perform(start.sprite.image, act.action, { ...stage, ...performer });
+  const { frames, holds } = perform(start.sprite.image, action, { ...stage, ...performer });
   return { frames: mirrored ? frames.map(mirror) : frames, holds };
 }
 
 /** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
-export function puppetClip(start: StartImage, options: PuppetOptions): Clip {
-  const { act, mirrored } = interpret(options), { mode, tempo = 1 } = act.action;
+export function puppetClip(start: StartImage, options: Script): Clip {
+  const { action: { mode, tempo = 1 }, performer, mirrored, notes } = interpret(options);
+  const { keyframes } = options;
   const { frames, holds } = puppetPoses(start, options);
   const factor = Math.max(2, Math.floor(192 / start.grid));
   const played = frames.flatMap((frame, i) =>
@@ -148,7 +178,11 @@ export function puppetClip(start: StartImage, options: PuppetOptions): Clip {
     extraColors: colorsOf(...frames).filter((color) => !own.has(toHex(color))),
     mode,
     mirrored,
-    tempo: tempo * act.manner.speed,
-    notes: describeAct(act),
+    tempo: tempo * (performer.manner?.speed ?? 1),
+    notes,
+    ...keyframes && {
+      span: { start: 0, end: keyframes.length },
+      events: eventsOf(keyframes.views[keyedView(keyframes, viewOf(options.view))]!),
+    },
   });
 }

@@ -58,6 +58,9 @@ export interface Scene {
   readonly key?: Rgb;
 }
 
+/** An action without the words that ask for it. */
+export type Performance = Pick<Action, "mode" | "tempo" | "beats">;
+
 /** Something that the puppet can act. */
 export interface Action {
   readonly name: string;

@@ -1,0 +1,119 @@
+import builtIn from "../../../../workflows/wan_guide.json" with { type: "json" };
+import { InputError } from "../../../base/errors.ts";
+import { runCached } from "../../../comfy/cache/run_cached.ts";
+import { upstream } from "../../../comfy/graph/graph.ts";
+import {
+  findNode,
+  loadWorkflow,
+  RESULT,
+  setEncoderFiles,
+  setInputs,
+} from "../../../comfy/graph/workflow.ts";
+import { type Job, requireServer } from "../../../comfy/server.ts";
+import { MODEL_KINDS, type Needs } from "../../needs.ts";
+import { type StartImage, startStep } from "../../start/mod.ts";
+import { only, type Parsed } from "../../step.ts";
+import { clipFromPngs } from "../clip.ts";
+import { givenKeyframes, GUIDE } from "../keyframes/option.ts";
+import { eventsOf, unusedJoints } from "../keyframes/timeline.ts";
+import { puppet } from "../puppet/mod.ts";
+import type { Source } from "../source.ts";
+import { setStages } from "../wan/job.ts";
+import { wan } from "../wan/mod.ts";
+import { WAN_NEEDS } from "../wan/needs.ts";
+import { wanPrompt } from "../wan/prompt.ts";
+import type { Lead } from "./lead.ts";
+
+const FPS = 16;
+
+const NEEDS: Needs = {
+  workflows: [builtIn],
+  models: [
+    ...["high", "low"].map((stage) => ({
+      ...MODEL_KINDS.diffusion,
+      repository: "Comfy-Org/Wan_2.2_ComfyUI_Repackaged",
+      file: `wan2.2_fun_control_${stage}_noise_14B_fp8_scaled.safetensors`,
+    })),
+    ...WAN_NEEDS.models.filter(({ file }) => JSON.stringify(builtIn).includes(file)),
+  ],
+};
+
+const reads = {
+  ...wan.reads,
+  ...only(wan.options, "hold", "length", "steps", "wan", "wan_workflow"),
+  ...only(puppet.options, "rig"),
+  ...only(startStep.options, "margin"),
+};
+
+/** The options that a guide reads. */
+export type GuideOptions = Parsed<typeof GUIDE & typeof reads>;
+
+/** Motion from Wan Fun Control, led by a clip of skeletons. */
+export const guide: Source<typeof GUIDE, typeof reads> = {
+  label: "Wan 2.2 Fun Control",
+  kind: "generated",
+  redraw: true,
+  chosenBy: "guide",
+  goesWith: ["wan"],
+  previewedBy: "puppet",
+  options: GUIDE,
+  reads,
+  check: async (options) => void await givenKeyframes(options.guide),
+  async make(input, options, run) {
+    const server = requireServer(run, "Wan", "preview the guide with --motion puppet");
+    const { LEAD_IN } = await import("./lead.ts");
+    const lead = await leadFor(input.start, options), { motion, start, pictures } = lead;
+    return await clipFromPngs(await runCached(server, await guideJob(lead, options), run), {
+      source: "guide",
+      fps: FPS,
+      start,
+      mode: motion.loop ? "loop" : "once",
+      span: { start: LEAD_IN, end: LEAD_IN + motion.length },
+      events: eventsOf(lead.keys, LEAD_IN),
+      prompt: wanPrompt(start.key, { ...options, pin: false }),
+      notes: [
+        ...unusedJoints(motion),
+        ...pictures.length > options.length
+          ? [`The video has ${pictures.length} frames, since the guide needs that many.`]
+          : [],
+      ],
+    });
+  },
+  server: {
+    needs: NEEDS,
+    jobs: async ({ start }, options) => [await guideJob(await leadFor(start!, options), options)],
+  },
+};
+
+/** The puppet's rig is loaded only when it is needed. */
+async function leadFor(start: StartImage, options: GuideOptions): Promise<Lead> {
+  return await (await import("./lead.ts")).leadOf(start, options);
+}
+
+async function guideJob({ start, pictures }: Lead, given: GuideOptions): Promise<Job> {
+  const options = { ...given, pin: false };
+  if (options.wan.model === "5b") {
+    throw new InputError("A guide needs Wan's Fun Control models. Leave out --wan model=5b.");
+  }
+  const workflow = await loadWorkflow(options.wan_workflow, builtIn), { graph } = workflow;
+  const output = findNode(workflow, RESULT), among = upstream(graph, output);
+  const video = findNode(workflow, {
+    title: "Control to video",
+    types: ["Wan22FunControlToVideo"],
+    among,
+  });
+  const feeding = (input: string, title: string, type = "LoadImage"): string =>
+    findNode(workflow, { title, types: [type], among: upstream(graph, video, input) });
+  const { width, height } = start.image;
+  setInputs(workflow, video, { width, height, length: pictures.length });
+  setInputs(workflow, feeding("positive", "Prompt", "CLIPTextEncode"), {
+    text: wanPrompt(start.key, options).prompt,
+  });
+  setEncoderFiles(workflow, among, options.wan);
+  setStages(workflow, among, options);
+  const images = {
+    [feeding("ref_image", "Start image")]: start.image,
+    [feeding("control_video", "Guide")]: { ...pictures[0], frames: pictures },
+  };
+  return { label: "Wan guided video", graph, images, output, heavy: true };
+}

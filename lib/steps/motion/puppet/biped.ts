@@ -1,0 +1,156 @@
+// The puppet's rig as a body with joints: keyframes become its poses, and its poses keyframes.
+
+import { InputError } from "../../../base/errors.ts";
+import { clamp, mean, range, sum } from "../../../base/numbers.ts";
+import { type Body, legAngles, SIDES, type Skeleton, skeletonOf } from "../keyframes/body.ts";
+import type { Key, Keyframes, View } from "../keyframes/format.ts";
+import { stanceAt } from "../keyframes/timeline.ts";
+import { followThrough } from "./actions/gaits.ts";
+import type { Action, Beat, LegPose, Performance, Pose } from "./pose.ts";
+import type { Correction, Rig } from "./rig/mod.ts";
+
+/** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
+const SHORTEST_LEG = 0.26;
+/** Of the height. A face that is found too low would leave no trunk. */
+const SHORTEST_TRUNK = 0.2;
+/** Width over height. People with a weapon stay below it; a bird or a beast on two legs does not. */
+const WIDEST_HUMAN = 1.4;
+
+/** Refuses a body that a human skeleton does not fit. A user who names its legs knows better. */
+export function requireHuman({ legs, wings, skin }: Rig, correction: Correction = {}): void {
+  const isVouchedFor = correction.legs === 2 || correction.leg_boxes !== undefined;
+  const fault = legs.length !== 2
+    ? `has ${legs.length || "no"} legs that the puppet can find`
+    : !isVouchedFor && skin.width > WIDEST_HUMAN * skin.height &&
+      (wings.length ? "seems to have wings" : "is much wider than it is tall");
+  if (!fault) return;
+  throw new InputError(
+    `A guide is a human skeleton, and this sprite ${fault}. If it does stand on two legs, as ` +
+      "under a robe, add --rig legs=2. Otherwise leave out --guide, and direct it with --polish " +
+      "or --to.",
+  );
+}
+
+/** The proportions of a rig on two legs. It knows no arms, so those go by the trunk. */
+export function bodyOf({ skin: { height }, legs, hipRow, face, sideView }: Rig): Body {
+  const ground = { x: mean(legs.map(({ hip }) => hip.x)) + 0.5, y: height - 1 };
+  const leg = Math.max(ground.y - hipRow + 1, SHORTEST_LEG * height), waist = ground.y - leg;
+  const trunk = Math.max(waist - face.y - face.height - 1, SHORTEST_TRUNK * height);
+  const hips = (legs[1].hip.x - legs[0].hip.x) / 2;
+  return {
+    height,
+    ground,
+    leg,
+    trunk,
+    arm: trunk + leg * 0.15,
+    neck: Math.max(waist - trunk - face.y - face.height / 2, 0.1 * height),
+    // Seen from the side, legs have to pass each other, however far apart they are drawn.
+    hips: sideView ? hips * 0.2 : hips,
+    shoulders: sideView ? Math.max(hips, trunk * 0.3) : Math.max(hips * 1.3, trunk * 0.55),
+  };
+}
+
+/** The skeleton of the sprite as it is drawn. */
+export function restSkeleton(rig: Rig): Skeleton {
+  const body = bodyOf(rig), { face } = rig;
+  const angles = { right_shoulder: 12, left_shoulder: 12 };
+  const upright = skeletonOf(body, { root: [0, 0], angles }, "front");
+  const legs = SIDES.flatMap((side, i) => {
+    const hip = { x: rig.legs[i].hip.x + 0.5, y: upright.spine.y };
+    const ankle = { x: rig.legs[i].foot.x + 0.5, y: Math.min(body.ground.y, rig.legs[i].foot.y) };
+    const knee = { x: (hip.x + ankle.x) / 2, y: (hip.y + ankle.y) / 2 };
+    return [[`${side}_hip`, hip], [`${side}_knee`, knee], [`${side}_ankle`, ankle]];
+  });
+  const ahead = clamp(face.x + face.width / 2 - upright.neck.x, -body.neck, body.neck);
+  const head = { x: upright.neck.x + ahead, y: upright.head.y };
+  return { ...upright, head, ...Object.fromEntries(legs) };
+}
+
+/** The view whose keys a sprite plays. Those of the side serve any, and a front serves a back. */
+export function keyedView({ views }: Keyframes, seen: View): View {
+  const order: View[] = seen === "side" ? [seen] : [seen, "front", "back", "side"];
+  const view = order.find((view) => views[view]);
+  if (view) return view;
+  throw new InputError(
+    'The guide has no keys for a side view. Add them under "side", or if the sprite is drawn ' +
+      'from the front, say --view "front view".',
+  );
+}
+
+/** A motion fitted to a rig: one skeleton for each of its frames. */
+export function skeletonsOf(rig: Rig, motion: Keyframes, seen: View): Skeleton[] {
+  const body = bodyOf(rig), view = keyedView(motion, seen);
+  const seenHeadOn = view === "side" && seen !== "side";
+  return range(0, motion.length).map((frame) =>
+    skeletonOf(body, stanceAt(motion.views[view]!, motion, frame), view, seenHeadOn)
+  );
+}
+
+/** A motion as the puppet acts it: legs, height and lean, and a hint of the arms. */
+export function actionOf(motion: Keyframes, seen: View): Performance {
+  return {
+    mode: motion.loop ? "loop" : "once",
+    beats(rig): Beat[] {
+      const beats = skeletonsOf(rig, motion, seen).map((at) => ({ pose: poseOf(rig, at), hold: 1 }));
+      return motion.loop ? followThrough(rig, beats) : beats;
+    },
+  };
+}
+
+function poseOf(rig: Rig, skeleton: Skeleton): Pose {
+  const { ground, leg: length, arm } = bodyOf(rig), { spine, head } = skeleton;
+  const shift = Math.round(spine.x - ground.x), height = Math.round(ground.y - length - spine.y);
+  const shown = rig.skin.height - rig.hipRow;
+  const lifts = SIDES.map((side) => Math.round(ground.y - skeleton[`${side}_ankle`].y));
+  // Short legs would vanish under a crouch, so the trunk takes what they cannot.
+  const rise = Math.max(height, Math.min(...lifts) - Math.floor(shown / 4));
+  const steps = SIDES.map((side, i): LegPose => {
+    const hip = skeleton[`${side}_hip`], ankle = skeleton[`${side}_ankle`], leg = rig.legs[i];
+    const knee = skeleton[`${side}_knee`].x - (hip.x + ankle.x) / 2;
+    // The drawn leg may begin some way down the skeleton's.
+    const top = hip.x + (ankle.x - hip.x) * Math.max(0, 1 - shown / length);
+    return {
+      hip: Math.round(top - 0.5 - leg.hip.x) - shift,
+      foot: Math.round(ankle.x - 0.5 - leg.foot.x) - shift,
+      knee: knee * Math.min(1, shown / length),
+      lift: Math.max(0, Math.min(lifts[i], rise + shown - 1)),
+      shaded: leg.hidden || rig.sideView && i === 1,
+    };
+  });
+  const ahead = (side: typeof SIDES[number]): number =>
+    skeleton[`${side}_wrist`].x - skeleton[`${side}_shoulder`].x;
+  const swing = clamp(Math.round((ahead("left") - ahead("right")) / arm), -1, 1);
+  return { shift, rise, taller: height - rise, lean: Math.round(head.x - spine.x), steps, swing };
+}
+
+/** Degrees that an arm swings for a foot one leg's length ahead, and that its elbow is bent. */
+const ARM = { swing: 60, bend: 25 };
+
+/** The puppet's poses as keyframes of the side view, with arms that swing against the legs. */
+export function keyframesOf(rig: Rig, beats: readonly Beat[], action: Action): Keyframes {
+  const body = bodyOf(rig), holds = beats.map(({ hold }) => hold);
+  const inHeights = (pixels: number): number => Math.round(100 * pixels / body.height) / 100;
+  const side = beats.map(({ pose }, i): Key => {
+    const { rise = 0, taller = 0, neck = 0, lean = 0, shift = 0, steps } = pose;
+    const feet = rig.legs.map(({ foot }, n) => ({
+      x: steps && rig.sideView ? foot.x + 0.5 + steps[n].foot - body.ground.x : 0,
+      lift: steps?.[n].lift ?? rise,
+    }));
+    // Bones do not stretch, so the knees bend for what the puppet squashes.
+    const height = body.leg + Math.min(rise + taller + neck, ...feet.map(({ lift }) => lift));
+    const limbs = SIDES.flatMap((name, n) => {
+      const [hip, knee] = legAngles(body, { x: feet[n].x, y: height - feet[n].lift });
+      const shoulder = -ARM.swing * clamp(feet[n].x / body.leg, -1, 1);
+      return Object.entries({ shoulder, elbow: ARM.bend, hip, knee })
+        .map(([joint, angle]) => [`${name}_${joint}`, Math.round(angle) || 0]);
+    });
+    const spine = Math.round(Math.atan2(lean, body.trunk + body.neck) * 180 / Math.PI);
+    return {
+      at: sum(holds.slice(0, i)),
+      root: [inHeights(shift), inHeights(Math.min(...feet.map(({ lift }) => lift)))],
+      angles: { spine, ...Object.fromEntries(limbs) },
+    };
+  });
+  const loop = action.mode === "loop";
+  return { version: 1, name: action.name, length: sum(holds), loop, views: { side } };
+}
