@@ -2,7 +2,7 @@ import { checkpoint } from "../base/cell.ts";
 import type { RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { type AnyStep, optionsFor } from "../steps/mod.ts";
-import { chosenSource, motionStep } from "../steps/motion/mod.ts";
+import { chosenSource, motionStep, SOURCES } from "../steps/motion/mod.ts";
 import { verdictStep } from "../steps/verdict/mod.ts";
 import { brokenLimitNotes } from "./broken_limits.ts";
 import type { Animation } from "./results.ts";
@@ -15,7 +15,8 @@ export * from "./state.ts";
 /** A recipe with its source of motion decided: Wan if there is a server, and else the puppet. */
 export function withMotion(recipe: Recipe, { server }: RunOptions): Recipe {
   const motion = recipe.motion ?? (server ? "wan" : "puppet");
-  return { ...recipe, motion: chosenSource(recipe) ? undefined : motion };
+  const chosen = chosenSource(recipe);
+  return { ...recipe, motion: chosen && !SOURCES[chosen].previewedBy ? undefined : motion };
 }
 
 /** Runs steps in a row. */

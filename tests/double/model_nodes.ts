@@ -77,6 +77,8 @@ export const MODEL_NODES: NodeTable = {
   ConditioningZeroOut: placeholder,
   WanImageToVideo: wanVideo,
   WanFirstLastFrameToVideo: wanVideo,
+  Wan22FunControlToVideo: (inputs: Shape & { length: number; ref_image?: Bitmap[] }) =>
+    wanVideo({ ...inputs, start_image: inputs.ref_image }),
   Wan22ImageToVideoLatent(inputs: Shape & { length: number; start_image?: Bitmap[] }) {
     const [conditioning, , latent] = wanVideo(inputs) as [Conditioning, unknown, Latent];
     return [{ ...latent, ...conditioning }];

@@ -30,6 +30,10 @@ export interface ClipFacts {
   readonly sprite?: Sprite;
   /** How the motion is meant to be picked, where its source knows. */
   readonly mode?: "loop" | "once";
+  /** One period or action, where the source knows it, so it is not searched for. `end` is exclusive. */
+  readonly span?: { readonly start: number; readonly end: number };
+  /** What happens on frames of the clip. Each goes to the picked frame that is nearest. */
+  readonly events?: Reel["events"];
   /** How fast it is meant to play, where its source knows: 1 is the usual speed. */
   readonly tempo?: number;
   /** Whether it shows the sprite turned round. */

@@ -4,6 +4,7 @@ import { choice } from "../../base/options/fields.ts";
 import { type Merged, only, type Parsed, type Shape, type Step } from "../step.ts";
 import type { Clip } from "./clip.ts";
 import { file } from "./file/mod.ts";
+import { guide } from "./guide/mod.ts";
 import { puppet } from "./puppet/mod.ts";
 import { COMMON, type Source, type SourceInput } from "./source.ts";
 import { wan } from "./wan/mod.ts";
@@ -15,6 +16,7 @@ export { type Subject, subjectOf } from "./source.ts";
 export const SOURCES = {
   wan,
   puppet,
+  guide,
   video: file,
 };
 
@@ -55,6 +57,8 @@ export function chosenSource(options: SourceChoice): SourceName | undefined {
   const set = names.filter((name) => options[SOURCES[name].chosenBy as Chooser] !== undefined);
   const chosen = set.find((name) => SOURCES[name].goesWith) ?? set[0];
   if (!chosen) return;
+  const { previewedBy } = SOURCES[chosen];
+  if (previewedBy && options.motion === previewedBy && set.length === 1) return;
   // A video has always taken the place of the motion that a recipe names.
   const asked = options.motion && !options.video ? [...set, options.motion] : set;
   const rival = asked.find((name) => name !== chosen && !SOURCES[chosen].goesWith?.includes(name));

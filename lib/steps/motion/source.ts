@@ -56,6 +56,8 @@ export interface Source<Own extends Shape, Read extends Shape> {
   readonly chosenBy?: string;
   /** The sources that may be named beside it, because it works on or with them. */
   readonly goesWith?: readonly string[];
+  /** The source that reads its option too, and acts it where `motion` says so or no server is. */
+  readonly previewedBy?: "puppet";
   readonly options: Own;
   readonly reads: Read;
   /** Refuses options that `make` would refuse, without making anything. */

@@ -34,9 +34,9 @@ export function choose(
   previews: readonly Bitmap[],
   mode: "loop" | "once",
   options: ChoiceOptions,
-  facts: Pick<ClipFacts, "source" | "delays" | "whole" | "asDrawn"> = { source: "video" },
+  facts: Pick<ClipFacts, "source" | "delays" | "whole" | "asDrawn" | "span"> = { source: "video" },
 ): Choice {
-  const { source, delays, whole, asDrawn } = facts;
+  const { source, delays, whole, asDrawn, span } = facts;
   const meanDelay = mean(delays ?? []);
   const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
   if (options.pick) return byHand(options.pick, whole ? lengths : lengths.map(() => 1), options);
@@ -46,9 +46,10 @@ export function choose(
   const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
   const drawn = previews.every(hasFewColors) ||
     kind === "drawn" && previews.some((_, t) => t > 0 && clip.same(0, t));
-  const found = mode === "loop" ? findCycle(clip, drawn) : findAction(clip, drawn);
+  const search = mode === "loop" ? findCycle : findAction;
+  const found = span ? cycleOf(mode, span) : search(clip, drawn);
   // In a drawn action, empty frames at the end are a deliberate pause, so they are kept.
-  const timed = kind === "drawn" && found.finding === "once";
+  const timed = kind === "drawn" && found.finding === "once" && !span;
   const cycle = timed ? { ...found, end: clip.count } : found;
   const all = posesIn(clip, cycle, { drawn, lengths });
   const poses = resample(drawn || cycle.finding === "loop" ? all : holdEnds(all), {

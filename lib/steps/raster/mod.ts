@@ -1,7 +1,7 @@
 import workflow from "../../../workflows/refiner.json" with { type: "json" };
 import { digest } from "../../base/digest.ts";
 import { InputError } from "../../base/errors.ts";
-import { mean } from "../../base/numbers.ts";
+import { mean, minBy } from "../../base/numbers.ts";
 import { choice, list, number, whole } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
@@ -164,7 +164,11 @@ async function makeRaster(
   );
   const frames = inOwnColors.map(repaint);
   const pivot = footPoint(selection, basis, options);
-  const { pivots, events = [], tags } = clip.asDrawn ?? {};
+  const { pivots, tags } = clip.asDrawn ?? {};
+  const events = clip.asDrawn?.events ??
+    (clip.events ?? []).map(({ frame, name }) => (
+      { frame: minBy(picked, (t) => Math.abs(t - frame)), name }
+    ));
   const raster: Raster = {
     frames,
     durations: durationsOf(selection, options),

@@ -7,7 +7,14 @@ import { defaultSide, placeSprite, type StartImage } from "../../start/mod.ts";
 import { mapSkeleton, type Skeleton } from "../keyframes/body.ts";
 import type { Key, Keyframes } from "../keyframes/format.ts";
 import { givenKeyframes } from "../keyframes/option.ts";
-import { keyedView, keyframesOf, requireHuman, restSkeleton, skeletonsOf } from "../puppet/biped.ts";
+import {
+  bodyOf,
+  keyedView,
+  keyframesOf,
+  requireHuman,
+  restSkeleton,
+  skeletonsOf,
+} from "../puppet/biped.ts";
 import { facingOf, rigFor, viewOf } from "../puppet/perform.ts";
 import type { Rig } from "../puppet/rig/mod.ts";
 import { readSentence } from "../puppet/sentence.ts";
@@ -56,7 +63,7 @@ function puppetKeyframes(rig: Rig, sentence: string): Keyframes {
 export async function leadOf(given: StartImage, options: GuideOptions): Promise<Lead> {
   const { image } = given.sprite, { rig, motion } = await fitGuide(image, options);
   const view = viewOf(options.view), mirrored = facingOf(options.view) === "left";
-  const rest = restSkeleton(rig), played = skeletonsOf(rig, motion, view);
+  const body = bodyOf(rig), rest = restSkeleton(rig), played = skeletonsOf(rig, motion, view);
   const length = Math.max(options.length, 4 * Math.ceil((LEAD_IN + played.length - 1) / 4) + 1);
   const skeletons = range(-LEAD_IN, length - LEAD_IN).map((t) =>
     t < 0
@@ -71,7 +78,7 @@ export async function leadOf(given: StartImage, options: GuideOptions): Promise<
     y: (start.at.y + y) * cell,
   });
   const pictures = skeletons.map((skeleton) =>
-    drawKeypoints(keypointsOf(skeleton, view, mirrored).map((at) => at && place(at)), side)
+    drawKeypoints(keypointsOf(skeleton, body, view, mirrored).map((at) => at && place(at)), side)
   );
   return { motion, keys: motion.views[keyedView(motion, view)]!, start, pictures };
 }

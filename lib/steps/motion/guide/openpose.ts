@@ -3,7 +3,7 @@
 import { range } from "../../../base/numbers.ts";
 import { type Bitmap, createBitmap, type Point } from "../../../image/bitmap.ts";
 import type { Rgb } from "../../../image/color.ts";
-import type { Skeleton } from "../keyframes/body.ts";
+import type { Body, Skeleton } from "../keyframes/body.ts";
 import type { View } from "../keyframes/format.ts";
 
 /** Points in OpenPose's order. A hidden one is left out, and so are its limbs. */
@@ -19,28 +19,36 @@ const RADIUS = 4;
 const LIMB_BRIGHTNESS = 0.6;
 
 /** The points of a skeleton whose `right` limbs are the near ones, or those on the picture's left. */
-export function keypointsOf(skeleton: Skeleton, view: View, mirrored: boolean): Keypoints {
+export function keypointsOf(
+  skeleton: Skeleton,
+  body: Body,
+  view: View,
+  mirrored: boolean,
+): Keypoints {
   const { head, neck } = skeleton, size = Math.hypot(head.x - neck.x, head.y - neck.y);
   // The face turns with the head, whose own up is from the neck.
   const up = { x: (head.x - neck.x) / size, y: (head.y - neck.y) / size };
-  const onFace = (ahead: number, above: number): Point => ({
-    x: head.x + size * (above * up.x - ahead * up.y),
-    y: head.y + size * (above * up.y + ahead * up.x),
-  });
+  const onFace = (ahead: number, above: number): Point => {
+    const forward = size * ahead + (view === "back" ? 0 : body.face);
+    return {
+      x: head.x + size * above * up.x - forward * up.y,
+      y: head.y + size * above * up.y + forward * up.x,
+    };
+  };
   const halves = (["right", "left"] as const).map((side) => {
     const out = side === "right" ? -1 : 1;
     const points = (...names: ("shoulder" | "elbow" | "wrist" | "hip" | "knee" | "ankle")[]) =>
       names.map((name) => skeleton[`${side}_${name}`]);
     const face = view !== "side"
-      ? { eye: view === "front" ? onFace(out * 0.25, 0.15) : undefined, ear: onFace(out * 0.6, 0) }
+      ? { eye: view === "front" ? onFace(out * 0.4, 0.1) : undefined, ear: onFace(out * 0.9, 0) }
       : side === "right"
-      ? { eye: onFace(0.1, 0.15), ear: onFace(-0.45, 0.05) }
+      ? { eye: onFace(0, 0.1), ear: onFace(-0.9, 0) }
       : { eye: undefined, ear: undefined };
     return { arm: points("shoulder", "elbow", "wrist"), leg: points("hip", "knee", "ankle"), face };
   });
   // OpenPose's right and left are the character's own.
   const [right, left] = mirrored !== (view === "back") ? halves.toReversed() : halves;
-  const nose = view === "back" ? undefined : onFace(view === "side" ? 0.35 : 0, -0.1);
+  const nose = view === "back" ? undefined : onFace(view === "side" ? 0.35 : 0, -0.25);
   const face = [right.face.eye, left.face.eye, right.face.ear, left.face.ear];
   return [nose, neck, ...right.arm, ...left.arm, ...right.leg, ...left.leg, ...face];
 }

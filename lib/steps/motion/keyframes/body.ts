@@ -37,8 +37,9 @@ export interface Body {
   readonly leg: number;
   readonly arm: number;
   readonly trunk: number;
-  /** From the neck to the middle of the face. */
+  /** From the neck up to the height of the face, and from there forward to its middle. */
   readonly neck: number;
+  readonly face: number;
   /** How far each hip and each shoulder lies from the middle. */
   readonly hips: number;
   readonly shoulders: number;

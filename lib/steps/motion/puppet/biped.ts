@@ -7,6 +7,7 @@ import type { Key, Keyframes, View } from "../keyframes/format.ts";
 import { stanceAt } from "../keyframes/timeline.ts";
 import { followThrough } from "./actions/gaits.ts";
 import type { Action, Beat, LegPose, Performance, Pose } from "./pose.ts";
+import { appendagesOf } from "./rig/appendages.ts";
 import type { Correction, Rig } from "./rig/mod.ts";
 
 /** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
@@ -44,6 +45,7 @@ export function bodyOf({ skin: { height }, legs, hipRow, face, sideView }: Rig):
     trunk,
     arm: trunk + leg * 0.15,
     neck: Math.max(waist - trunk - face.y - face.height / 2, 0.1 * height),
+    face: face.x + face.width / 2 - ground.x,
     // Seen from the side, legs have to pass each other, however far apart they are drawn.
     hips: sideView ? hips * 0.2 : hips,
     shoulders: sideView ? Math.max(hips, trunk * 0.3) : Math.max(hips * 1.3, trunk * 0.55),
@@ -52,7 +54,7 @@ export function bodyOf({ skin: { height }, legs, hipRow, face, sideView }: Rig):
 
 /** The skeleton of the sprite as it is drawn. */
 export function restSkeleton(rig: Rig): Skeleton {
-  const body = bodyOf(rig), { face } = rig;
+  const body = bodyOf(rig);
   const angles = { right_shoulder: 12, left_shoulder: 12 };
   const upright = skeletonOf(body, { root: [0, 0], angles }, "front");
   const legs = SIDES.flatMap((side, i) => {
@@ -61,9 +63,14 @@ export function restSkeleton(rig: Rig): Skeleton {
     const knee = { x: (hip.x + ankle.x) / 2, y: (hip.y + ankle.y) / 2 };
     return [[`${side}_hip`, hip], [`${side}_knee`, knee], [`${side}_ankle`, ankle]];
   });
-  const ahead = clamp(face.x + face.width / 2 - upright.neck.x, -body.neck, body.neck);
-  const head = { x: upright.neck.x + ahead, y: upright.head.y };
-  return { ...upright, head, ...Object.fromEntries(legs) };
+  // An arm that holds something reaches for it, on the row where it leaves the body.
+  const arms = appendagesOf(rig).filter(({ kind }) => kind === "held").flatMap((held) => {
+    const x = held.region.x + held.region.width / 2, side = x > body.ground.x ? "left" : "right";
+    const shoulder = upright[`${side}_shoulder`], wrist = { x, y: held.root.y + 0.5 };
+    const elbow = { x: (2 * shoulder.x + x) / 3, y: (shoulder.y + 2 * wrist.y) / 3 };
+    return wrist.y > shoulder.y ? [[`${side}_elbow`, elbow], [`${side}_wrist`, wrist]] : [];
+  });
+  return { ...upright, ...Object.fromEntries([...legs, ...arms]) };
 }
 
 /** The view whose keys a sprite plays. Those of the side serve any, and a front serves a back. */
@@ -91,7 +98,10 @@ export function actionOf(motion: Keyframes, seen: View): Performance {
   return {
     mode: motion.loop ? "loop" : "once",
     beats(rig): Beat[] {
-      const beats = skeletonsOf(rig, motion, seen).map((at) => ({ pose: poseOf(rig, at), hold: 1 }));
+      const beats = skeletonsOf(rig, motion, seen).map((at) => ({
+        pose: poseOf(rig, at),
+        hold: 1,
+      }));
       return motion.loop ? followThrough(rig, beats) : beats;
     },
   };

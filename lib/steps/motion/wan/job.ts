@@ -49,7 +49,7 @@ export async function wanJob(start: StartImage, options: WanOptions): Promise<Jo
 }
 
 /** Fills the two samplers and the model chain of each. */
-function setStages(workflow: Workflow, among: readonly string[], options: WanOptions): void {
+export function setStages(workflow: Workflow, among: readonly string[], options: WanOptions): void {
   const { graph } = workflow, { wan, steps, seed } = options;
   const sampler = (stage: string, addNoise: string): string =>
     findNode(workflow, {
