@@ -70,7 +70,7 @@ Deno.test("skeletons have OpenPose's colours, sizes and sides", () => {
     "0055ff 0000ff 5500ff aa00ff ff00ff ff00aa ff0055").split(" ");
   const points = hues.map((_, i) => ({ x: 10 + 20 * i, y: 10 + i * i }));
   const image = drawKeypoints(points, 384);
-  const at = (x, y) => toHex(image.data.subarray(4 * (y * 384 + x))).slice(1);
+  const at = (x, y) => image.data.subarray(4 * (y * 384 + x)).slice(0, 3).toHex();
   assert.deepEqual(points.map(({ x, y }) => at(x, y - 4)), hues);
   const limb = drawKeypoints([undefined, { x: 10, y: 20 }, { x: 50, y: 20 }], 64);
   assert.deepEqual(colorsOf(limb).map(toHex).sort(), ["#000000", "#990000", "#ff5500", "#ffaa00"]);

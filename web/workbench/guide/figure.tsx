@@ -28,7 +28,7 @@ export function Figure({ draft, frame, stance, onChange }: Props): JSX.Element {
   const { body, view, side, origin, frames } = draft, svg = useRef<SVGSVGElement>(null);
   const skeleton = skeletonOf(body, stance, view), radius = side / 45;
   /** A drag counts from its start: the floor moves the body as its legs turn. */
-  const grabbed = useRef<{ stance: Stance; skeleton: typeof skeleton }>();
+  const grabbed = useRef<{ stance: Stance; skeleton: typeof skeleton } | undefined>(undefined);
 
   const turned = (from: Stance, joint: Joint, by: number): Stance => ({
     ...from,
