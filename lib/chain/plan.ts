@@ -1,6 +1,7 @@
 import { sum } from "../base/numbers.ts";
 import { count } from "../base/phrases.ts";
 import { showable } from "../base/showable.ts";
+import { dollars, totalPrice } from "../comfy/paid/budget.ts";
 import type { Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { motionStep } from "../steps/motion/mod.ts";
@@ -24,6 +25,19 @@ export interface Plan {
   readonly redrawJobs: number;
   readonly redrawFrames: number;
   readonly modelChanges: number;
+  /** Set if a hosted model makes any of the videos. Those are not counted above. */
+  readonly hosted?: HostedPlan;
+}
+
+/** The hosted videos still to buy, and those in the cache. Sums are in US dollars. */
+interface HostedPlan {
+  readonly jobs: number;
+  readonly cached: number;
+  readonly price: number;
+  /** The most that further tries add. */
+  readonly retryPrice: number;
+  /** What the server's spending limit has left. */
+  readonly allowance?: number;
 }
 
 /** Daybun's published seconds on an RTX 4090, at the default settings. */
@@ -34,13 +48,20 @@ export async function planOf(given: readonly Recipe[], run: RunOptions): Promise
   const recipes = given.map((recipe) => withMotion(recipe, run));
   const videos = new Map<string, Job>();
   let retryJobs = 0;
+  const retryPrices: number[] = [];
   for (const recipe of new Map(recipes.map((one) => [keyOf(one, motionStep), one])).values()) {
     const jobs = await videoJobs(recipe, run);
     for (const [key, job] of jobs) videos.set(key, job);
-    retryJobs += jobs.size * retriesOf(recipe);
+    for (const { price } of jobs.values()) {
+      if (price) retryPrices.push(price * retriesOf(recipe));
+      else retryJobs += retriesOf(recipe);
+    }
   }
-  let cachedVideos = 0;
-  for (const job of videos.values()) if (await run.server?.cache.get(job)) cachedVideos++;
+  const cached = new Set<Job>();
+  for (const job of videos.values()) if (await run.server?.cache.get(job)) cached.add(job);
+  const { paid = [], wan = [] } = Object.groupBy(videos.values(), (job) => job.price ? "paid" : "wan");
+  const cachedVideos = wan.filter((job) => cached.has(job)).length;
+  const toBuy = paid.filter((job) => !cached.has(job));
   const redrawn = recipes.filter(wantsRedraw);
   const frames = [
     ...new Map(redrawn.map((one) => [keyOf(one, redrawStep), one.pick?.length ?? one.frames]))
@@ -49,26 +70,51 @@ export async function planOf(given: readonly Recipe[], run: RunOptions): Promise
   return showable<Plan>({
     kind: "plan",
     animations: recipes.length,
-    videoJobs: videos.size - cachedVideos,
+    videoJobs: wan.length - cachedVideos,
     cachedVideos,
     retryJobs,
     redrawJobs: sum(frames.map((drawn) => Math.ceil(drawn / FRAMES_PER_JOB))),
     redrawFrames: sum(frames),
-    modelChanges: +(videos.size + retryJobs > cachedVideos && frames.length > 0),
+    modelChanges: +(wan.length + retryJobs > cachedVideos && frames.length > 0),
+    ...paid.length > 0 && {
+      hosted: {
+        jobs: toBuy.length,
+        cached: paid.length - toBuy.length,
+        price: totalPrice(toBuy.map(({ price }) => price!)),
+        retryPrice: totalPrice(retryPrices),
+        allowance: run.server?.allowance?.(),
+      },
+    },
   });
 }
 
 /** A plan in a sentence or two. */
 export function describePlan(plan: Plan): string {
   const head = count(plan.animations, "animation");
-  if (!plan.videoJobs && !plan.retryJobs && !plan.redrawJobs) {
+  if (!plan.videoJobs && !plan.retryJobs && !plan.redrawJobs && !plan.hosted) {
     return `${head}, with no Wan or Krea job.`;
   }
   return `${head}: ${describeJobs(plan)}`;
 }
 
-/** The jobs of a plan, and the time that they take. */
+/** The jobs of a plan, and the money and time that they take. */
 export function describeJobs(plan: Plan): string {
+  if (!plan.hosted) return describeGpuJobs(plan);
+  const rest = plan.videoJobs || plan.retryJobs || plan.redrawJobs ? ` Also ${describeGpuJobs(plan)}` : "";
+  return describeHosted(plan.hosted) + rest;
+}
+
+function describeHosted(plan: HostedPlan): string {
+  const { jobs, cached, price, retryPrice, allowance = Infinity } = plan;
+  const retries = retryPrice ? `, and up to ${dollars(retryPrice)} for further tries` : "";
+  const free = cached ? ` (${cached} more in the cache, free)` : "";
+  const over = price > allowance
+    ? ` The spending limit leaves ${dollars(allowance)}, so it stops early; see --spend-limit.`
+    : "";
+  return `${count(jobs, "hosted video")} for about ${dollars(price)}${free}${retries}.${over}`;
+}
+
+function describeGpuJobs(plan: Plan): string {
   const minutes =
     ((plan.videoJobs + plan.retryJobs) * VIDEO_SECONDS + plan.redrawFrames * FRAME_SECONDS) / 60;
   const cached = plan.cachedVideos ? ` (${plan.cachedVideos} more in the cache)` : "";

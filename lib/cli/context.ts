@@ -36,7 +36,7 @@ async function withContext(
   command: Command,
   work: (context: Context) => Promise<void>,
 ): Promise<void> {
-  const flags = command.optsWithGlobals<{ url?: string; quiet?: boolean; json?: boolean }>();
+  const flags = command.optsWithGlobals<{ url?: string; quiet?: boolean; json?: boolean; payAgain?: boolean }>();
   const reporter = createReporter(flags.quiet ?? false), stop = new AbortController();
   let interrupted = 0;
   const interrupt = (): void => {
@@ -49,14 +49,15 @@ async function withContext(
     console.log(text);
   };
   const json = (data: unknown): void => print(JSON.stringify(data, withoutLogins, 2));
-  const server = serverFromEnv(flags.url);
+  const server = serverFromEnv(flags.url, { payAgain: flags.payAgain });
   Deno.addSignalListener("SIGINT", interrupt);
   try {
     await work({
       ...reporter,
       server,
       signal: stop.signal,
-      needServer: () => server ?? serverFromEnv(DEFAULT_URL)!,
+      // Anything may listen at an address that the user did not name, so it gets no key.
+      needServer: () => server ?? serverFromEnv(DEFAULT_URL, { apiKey: undefined })!,
       result(text, data, ok = true) {
         if (flags.json) json(data);
         else print(hideLogins(text));

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { splitAddresses } from "../comfy/client/address.ts";
-import { connect } from "../comfy/connect.ts";
+import { connect, type ConnectOptions } from "../comfy/connect.ts";
 import type { Server } from "../comfy/server.ts";
 
 /** Where ComfyUI listens unless it is told otherwise. */
@@ -35,9 +35,9 @@ export function cacheFolder(): string {
 
 /**
  * The servers that `url` or else `COMFY_URL` lists, with the environment's credentials and limits
- * and the cache on disk, or `undefined` when neither is set.
+ * and the cache on disk, or `undefined` when neither is set. `options` win over the environment.
  */
-export function serverFromEnv(url?: string): Server | undefined {
+export function serverFromEnv(url?: string, options: ConnectOptions = {}): Server | undefined {
   const address = url || Deno.env.get("COMFY_URL")?.trim();
   if (!address) return undefined;
   return connect(splitAddresses(address), {
@@ -48,6 +48,9 @@ export function serverFromEnv(url?: string): Server | undefined {
     patience: numberIn("SPRITEREEL_PATIENCE"),
     swarmBackends: Deno.env.get("SWARM_BACKENDS")?.match(/[^\s,]+/g)?.map(Number),
     swarmToken: Deno.env.get("SWARM_TOKEN"),
+    apiKey: Deno.env.get("COMFY_API_KEY"),
+    spendLimit: numberIn("SPRITEREEL_SPEND_LIMIT"),
+    ...options,
   });
 }
 

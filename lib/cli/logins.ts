@@ -17,8 +17,17 @@ const SECRETS = [
   String.raw`(?<=(?::\d+|localhost|\w\.\w+)(?:[\\/][^\s?]*)?\?)[\w-]+=[^\s'"]*`,
 ].map((source) => new RegExp(source, "gi"));
 
-/** A text with `***` for the login and the query of each address in it. */
-export function hideLogins(text: string): string {
+/** A shorter value of COMFY_API_KEY is no key, and could be part of any word. */
+const SHORTEST_KEY = 8;
+
+function hideApiKey(text: string): string {
+  const key = Deno.env.get("COMFY_API_KEY")?.trim() ?? "";
+  return key.length < SHORTEST_KEY ? text : text.replaceAll(key, "***");
+}
+
+/** A text with `***` for the API key, and for the login and the query of each address in it. */
+export function hideLogins(given: string): string {
+  const text = hideApiKey(given);
   if (!/[@?]/.test(text)) return text;
   // Only the command line shows where a password that holds a space ends.
   const joined = Deno.args.filter(isAddress)
@@ -40,6 +49,9 @@ export function refuseStrayLogins(command: Command): void {
   ];
   for (const [place, value] of given) {
     for (const word of [value].flat()) {
+      if (typeof word === "string" && hideApiKey(word) !== word) {
+        throw new InputError(`${place} holds the API key, which belongs in COMFY_API_KEY alone.`);
+      }
       // A sentence may mention an address.
       if (typeof word !== "string" || (/\s/.test(word) && !isAddress(word))) continue;
       const shown = hideLogins(withoutSpaces(word));

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_TIMING } from "../comfy/client/http.ts";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
+import { DEFAULT_SPEND_LIMIT, dollars } from "../comfy/paid/budget.ts";
 import { DEFAULT_URL } from "./environment.ts";
 
 const SETTINGS = {
@@ -12,6 +13,10 @@ const SETTINGS = {
   SPRITEREEL_PATIENCE: [
     "--patience <seconds>",
     `Wait this long for a server that is silent (default: ${DEFAULT_TIMING.patience / 1000})`,
+  ],
+  SPRITEREEL_SPEND_LIMIT: [
+    "--spend-limit <usd>",
+    `Most that this command may spend on hosted models (default: ${dollars(DEFAULT_SPEND_LIMIT)})`,
   ],
   SWARM_BACKENDS: ["--swarm-backends <ids>", "The address is SwarmUI; use these back ends: 0,1,2"],
 };
@@ -31,6 +36,8 @@ export function addServerFlags(program: Command): void {
     program.addOption(option);
     program.on(`option:${option.name()}`, (value: string) => Deno.env.set(variable, value));
   }
+  // It has no variable, so that it cannot be left on.
+  program.option("--pay-again", "Send a hosted job again that may have been billed and is lost");
 }
 
 /** Makes one list, as in `COMFY_URL`. A scheme marks beyond doubt where an address begins. */

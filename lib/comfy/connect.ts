@@ -6,12 +6,15 @@ import { DEFAULT_TIMING, Http, type Timing } from "./client/http.ts";
 import { Farm } from "./farm/farm.ts";
 import { askAll, Member, mergeChoices } from "./farm/member.ts";
 import { GB } from "./farm/memory.ts";
+import { Budget, type SpendOptions } from "./paid/budget.ts";
 import type { Server } from "./server.ts";
 
 /** How many jobs are on the servers at once, unless the user says otherwise. */
 export const DEFAULT_IN_FLIGHT = 5;
 
-export interface ConnectOptions extends SwarmOptions {
+export interface ConnectOptions extends SwarmOptions, SpendOptions {
+  /** A key of platform.comfy.org. It goes only with hosted jobs, and only over loopback or https. */
+  readonly apiKey?: string;
   /** `Bearer TOKEN`, `Basic BASE64` or `user:password`. It goes to every server. */
   readonly auth?: string;
   /** Where results are kept between runs. Without it they are kept in memory. */
@@ -41,12 +44,14 @@ export function connect(url: string | readonly string[], options: ConnectOptions
     throw new InputError("The free RAM to wait for (--min-free-ram) must be in GB, such as 24.");
   }
   const cache = options.cacheDir ? diskCache(options.cacheDir) : memoryCache();
+  const budget = new Budget(options);
   const serverOver = (members: readonly Member[]): Server => {
-    const farm = new Farm(members, inFlight, minFreeRam * GB);
+    const farm = new Farm(members, inFlight, minFreeRam * GB, budget);
     return {
       url: members.map(({ http }) => http.url).join(", "),
       cache,
       inFlight,
+      allowance: () => budget.left,
       ...members.length > 1 && { members: members.map((member) => serverOver([member])) },
       run: (job, call = {}) => farm.run(job, call),
       stats: async (call) =>
@@ -67,7 +72,7 @@ function membersAt(url: string | readonly string[], options: ConnectOptions): Me
   // A server that is named twice is still one GPU.
   const distinct = new Map(addresses.map((a) => [`${a.url}?${a.query} ${a.swarm?.backend}`, a]));
   const timing = timingFor(options, distinct.size);
-  return [...distinct.values()].map((address) => new Member(new Http(address, timing)));
+  return [...distinct.values()].map((address) => new Member(new Http(address, timing, options.apiKey)));
 }
 
 function timingFor({ patience, timing: given }: ConnectOptions, servers: number): Timing {

@@ -29,6 +29,8 @@ export interface Job {
   readonly output: string;
   /** Needs much RAM, so it waits until a server has `minFreeRam` free. */
   readonly heavy?: boolean;
+  /** Set if a partner node bills for it: the estimate in US dollars. It is sent at most once. */
+  readonly price?: number;
 }
 
 /** What a server says of itself. */
@@ -52,7 +54,7 @@ export interface JobCache {
 export interface Claim extends AsyncDisposable {
   /** The job that an earlier run left on a server. */
   readonly receipt?: Receipt;
-  /** Leaves a receipt for later runs, or takes it back. It never fails. */
+  /** Leaves a receipt for later runs, or takes it back. It fails only to stop a paid job. */
   readonly record: (receipt: Receipt | undefined) => Promise<void>;
 }
 
@@ -71,6 +73,8 @@ export interface Server {
   readonly cache: JobCache;
   /** The most jobs that it has queued or running at once. Further calls of `run` wait. */
   readonly inFlight?: number;
+  /** The US dollars that hosted jobs may still cost. */
+  readonly allowance?: () => number;
   /** If there are several servers, each on its own. */
   readonly members?: readonly Server[];
   /** Runs a job, without looking in the cache, and returns its PNG files in order. */

@@ -28,6 +28,8 @@ export async function faultIn(
   job: Job,
   files: readonly Uint8Array[],
 ): Promise<ServerError | undefined> {
+  // What was paid for is kept whatever it shows.
+  if (job.price) return undefined;
   const fault = (what: string, advice: string): ServerError =>
     new ServerError(`The ${job.label} job returned ${what}, so nothing was cached. ${advice}`);
   const results = await Promise.all(files.map((png) => decodeImage(png, "result").then(contentOf)))
@@ -54,6 +56,11 @@ export async function faultIn(
         "the `check` command and read the server's log; if both are in order, try another seed.",
     );
   }
+}
+
+/** Whether a picture is of one colour, but for grain. */
+export function isBlank(picture: Bitmap): boolean {
+  return contentOf(picture).detail < BLANK;
 }
 
 function contentOf({ data }: Bitmap): Content {

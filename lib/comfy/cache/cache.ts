@@ -10,7 +10,7 @@ import { Claims } from "./claim.ts";
 export function memoryCache(): JobCache {
   const entries = new Map<string, Uint8Array[]>(), claims = new Claims();
   return {
-    claim: (job, options) => claims.take(jobKey(job), job.label, options),
+    claim: (job, options) => claims.take(jobKey(job), job, options),
     get: (job) => Promise.resolve(entries.get(jobKey(job))?.map((file) => file.slice())),
     put(job, files) {
       entries.set(jobKey(job), files.map((file) => new Uint8Array(file)));
@@ -31,7 +31,7 @@ export function diskCache(directory: string): JobCache {
   return {
     claim(job, options) {
       const key = jobKey(job);
-      return claims.take(key, job.label, options, join(folder, `${key}.claim`));
+      return claims.take(key, job, options, join(folder, `${key}.claim`));
     },
     async get(job) {
       const key = jobKey(job);

@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import { z } from "zod";
 import { Semaphore } from "../../base/concurrency.ts";
+import { InputError } from "../../base/errors.ts";
 import { tryLock } from "../../base/files/write.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import { pause } from "../client/retry.ts";
-import type { Claim } from "../server.ts";
+import type { Claim, Job } from "../server.ts";
 
 const LOCK_POLL_MS = 100;
 
@@ -14,8 +15,12 @@ export class Claims {
   /** Stands in for the files where there is no folder or it cannot be written. */
   readonly #receipts = new Map<string, Receipt | undefined>();
 
-  /** Waits for `key`. A `path` that cannot be locked or written only leaves other processes out. */
-  async take(key: string, label: string, options: CallOptions, path?: string): Promise<Claim> {
+  /**
+   * Waits for `key`. A `path` that cannot be locked or written only leaves other processes out,
+   * but it stops a paid job, which the next run would know nothing of.
+   */
+  async take(key: string, job: Job, options: CallOptions, path?: string): Promise<Claim> {
+    const { label, price } = job;
     const { signal, onProgress } = options;
     const onWait = (): void =>
       onProgress?.({ step: label, message: "waiting for another run of the same job" });
@@ -31,9 +36,18 @@ export class Claims {
     return {
       receipt,
       record: async (next) => {
-        this.#receipts.set(key, receipt = next);
+        const isNew = next && !next.files && next.clientId !== receipt?.clientId;
         // The failure of the result's own write, later, tells the user of a full disk.
-        if (file) await overwrite(file, JSON.stringify({ label, receipt })).catch(() => {});
+        const written = file &&
+          await overwrite(file, JSON.stringify({ label, price, receipt: next }))
+            .then(() => price && file.syncData()).then(() => true, () => false);
+        if (price && path && isNew && !written) {
+          throw new InputError(
+            `Cannot write a receipt in ${dirname(path)}, so the ${label} job was not sent: a ` +
+              "later run could pay for it twice. Free some space, or set SPRITEREEL_CACHE.",
+          );
+        }
+        this.#receipts.set(key, receipt = next);
       },
       [Symbol.asyncDispose]: () => release.disposeAsync(),
     };
@@ -101,6 +115,7 @@ export interface Receipt extends Ticket {
 const name = z.string().optional();
 const RECORD = z.object({
   label: z.string(),
+  price: z.number().optional(),
   receipt: z.object({
     server: z.string(),
     promptId: z.string().regex(/^[\w-]+$/),
@@ -112,7 +127,7 @@ const RECORD = z.object({
 });
 
 /** The content of a claim file, or `undefined` if it is empty or damaged. */
-export function parseRecord(text: string): { label: string; receipt: Receipt } | undefined {
+export function parseRecord(text: string): { label: string; price?: number; receipt: Receipt } | undefined {
   try {
     return RECORD.parse(JSON.parse(text));
   } catch {

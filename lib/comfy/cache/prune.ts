@@ -15,8 +15,8 @@ const HEADER_BYTES = 65_536;
 /** One file of the cache. */
 export interface CacheFile {
   readonly path: string;
-  /** `sent` is the receipt of a job whose result has not been fetched. */
-  readonly kind: "result" | "sent" | "temporary" | "damaged" | "other version";
+  /** `sent` is the receipt of a job whose result has not been fetched, `paid` of a hosted one. */
+  readonly kind: "result" | "sent" | "paid" | "temporary" | "damaged" | "other version";
   /** The job, such as `"Wan video"`. */
   readonly label?: string;
   readonly pictures?: number;
@@ -61,7 +61,9 @@ export async function pruneCache(
   for (const file of await listCache(directory)) {
     const age = Date.now() - file.lastUsed.getTime();
     let unwanted = all || file.kind === "damaged" || age > olderThanDays * DAY_MS;
-    if (file.kind === "temporary") unwanted = all || age > STALE_MS;
+    // Without its receipt, a hosted job would be bought again unasked.
+    if (file.kind === "paid") unwanted = false;
+    else if (file.kind === "temporary") unwanted = all || age > STALE_MS;
     // A receipt is tiny, and may stand for minutes of GPU work.
     else if (file.kind !== "sent") unwanted ||= (room -= file.bytes) < 0;
     (unwanted && await remove(file.path) ? removed : kept).push(file);
@@ -88,7 +90,7 @@ async function identify(
   if (path.endsWith(".tmp")) return { kind: "temporary" };
   if (path.endsWith(".claim")) {
     const record = parseRecord(await Deno.readTextFile(path).catch(() => ""));
-    return record ? { kind: "sent", label: record.label } : { kind: "temporary" };
+    return record ? { kind: record.price ? "paid" : "sent", label: record.label } : { kind: "temporary" };
   }
   using file = await Deno.open(path).catch(() => undefined);
   // Another user's entry in a shared folder may be sound.

@@ -55,7 +55,8 @@ export async function keep(
 ): Promise<void> {
   try {
     await cache.put(job, files);
-    await claim?.record(undefined);
+    // A paid job's receipt stays, so that a pruned or damaged result is not bought again unasked.
+    if (!job.price) await claim?.record(undefined);
   } catch (error) {
     if (!reported.has(cache)) {
       onProgress?.({ step: job.label, message: messageOf(error), note: true });

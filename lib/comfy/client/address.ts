@@ -55,6 +55,11 @@ export function parseAddress(text: string, auth?: string): Address {
   };
 }
 
+/** Whether an address is this machine's own, so that plain http to it crosses no network. */
+export function isLoopback({ hostname }: URL): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 function decode(part: string): string {
   try {
     return decodeURIComponent(part);

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { crc32 } from "node:zlib";
 import { inParallel } from "../../base/concurrency.ts";
 import { ServerError } from "../../base/errors.ts";
@@ -71,6 +72,17 @@ function isWholePng(bytes: Uint8Array): boolean {
     at = end + 4;
   }
   return false;
+}
+
+/** A whole PNG file without its text chunks, in which a server records what it was sent. */
+export function withoutText(png: Uint8Array): Uint8Array {
+  const bytes = Buffer.from(png.buffer, png.byteOffset, png.length), kept = [bytes.subarray(0, 8)];
+  for (let at = 8, type = ""; type !== "IEND";) {
+    const chunk = bytes.subarray(at, at += bytes.readUint32BE(at) + 12);
+    type = chunk.toString("latin1", 4, 8);
+    if (["IHDR", "PLTE", "tRNS", "IDAT", "IEND"].includes(type)) kept.push(chunk);
+  }
+  return new Uint8Array(Buffer.concat(kept));
 }
 
 /**

@@ -1,0 +1,88 @@
+import { inParallel } from "../../../base/concurrency.ts";
+import { ServerError } from "../../../base/errors.ts";
+import { choice, whole } from "../../../base/options/fields.ts";
+import { showable } from "../../../base/showable.ts";
+import { isBlank } from "../../../comfy/cache/blank.ts";
+import { runCached } from "../../../comfy/cache/run_cached.ts";
+import { requireServer } from "../../../comfy/server.ts";
+import type { Bitmap } from "../../../image/bitmap.ts";
+import { decodeImage } from "../../../image/codec.ts";
+import { shrink } from "../../../image/resize.ts";
+import { only, type Parsed } from "../../step.ts";
+import { STORED } from "../../stored.ts";
+import { type Clip, type ClipFacts, frameFileName, previewFactor } from "../clip.ts";
+import { COMMON, type Source } from "../source.ts";
+import { wan } from "../wan/mod.ts";
+import { hostedJob, hostedPrompt, priceTag } from "./job.ts";
+import { HOSTED_MODELS } from "./models.ts";
+
+/** The rate that all three makers state. ComfyUI returns the frames without it. */
+const FPS = 24;
+/** How many frames are decoded at once. */
+const AT_ONCE = 4;
+
+type Name = keyof typeof HOSTED_MODELS;
+
+const own = {
+  hosted_model: choice(...Object.keys(HOSTED_MODELS) as [Name, ...Name[]]).optional()
+    .meta({ description: "The paid model of --motion hosted", auto: "seedance" }),
+  hosted_seconds: whole(3, 12).optional()
+    .meta({ description: "Seconds of hosted video", auto: "the model's shortest" }),
+  hosted_resolution: choice("360p", "480p", "540p", "720p", "1080p").optional().meta({
+    description: "Resolution of the hosted video",
+    auto: "480p for seedance, 540p for luma, 1080p for kling",
+  }),
+};
+const reads = {
+  ...only(STORED, "sent"),
+  ...only(wan.options, "hold", "pin"),
+  ...only(COMMON, "action", "description", "view", "seed", "best_of", "tries"),
+};
+
+/** The options that a hosted model reads. */
+export type HostedOptions = Parsed<typeof own & typeof reads>;
+
+/** Motion from a paid model, through a ComfyUI that needs no GPU. */
+export const hosted: Source<typeof own, typeof reads> = {
+  label: "a hosted model",
+  kind: "generated",
+  redraw: false,
+  options: own,
+  reads,
+  async make({ start }, options, run) {
+    const server = requireServer(run, "A hosted model", "use --motion puppet or --video");
+    const job = await hostedJob(start, options), pngs = await runCached(server, job, run);
+    const facts = { source: "hosted", fps: FPS, start, prompt: hostedPrompt(start.key, options) } as const;
+    // A pinned video ends on its first frame, which a loop would show twice.
+    const clip = await packedClip(options.pin && pngs.length > 1 ? pngs.slice(0, -1) : pngs, facts, run.signal);
+    if (!clip.previews.slice(1).every(isBlank)) return clip;
+    throw new ServerError(
+      `The ${job.label} is blank. It is paid for and cached, so it is not sent again. ` +
+        "Another --seed buys a new one.",
+    );
+  },
+  server: {
+    needs: { workflows: [], models: [] },
+    jobs: async ({ start }, options) => [await hostedJob(start!, options)],
+    warnings: (_, options) => [`${priceTag(options)}.`],
+  },
+};
+
+/** A clip that stays PNG files until a frame is asked for: 12 seconds are 289 frames. */
+async function packedClip(
+  pngs: readonly Uint8Array[],
+  facts: ClipFacts,
+  signal?: AbortSignal,
+): Promise<Clip> {
+  const decode = (i: number): Promise<Bitmap> => decodeImage(pngs[i], `frame ${i}`);
+  const { width, height } = await decode(0), factor = previewFactor({ width, height });
+  return showable<Clip>({
+    ...facts,
+    kind: "clip",
+    width,
+    height,
+    previews: await inParallel(pngs, AT_ONCE, signal, async (_png, _signal, i) => shrink(await decode(i), factor)),
+    frames: (indices) => inParallel(indices, AT_ONCE, undefined, decode),
+    files: pngs.map((png, i) => ({ name: frameFileName(i), read: () => Promise.resolve(png) })),
+  });
+}
