@@ -59,7 +59,10 @@ export async function planOf(given: readonly Recipe[], run: RunOptions): Promise
   }
   const cached = new Set<Job>();
   for (const job of videos.values()) if (await run.server?.cache.get(job)) cached.add(job);
-  const { paid = [], wan = [] } = Object.groupBy(videos.values(), (job) => job.price ? "paid" : "wan");
+  const { paid = [], wan = [] } = Object.groupBy(
+    videos.values(),
+    (job) => job.price ? "paid" : "wan",
+  );
   const cachedVideos = wan.filter((job) => cached.has(job)).length;
   const toBuy = paid.filter((job) => !cached.has(job));
   const redrawn = recipes.filter(wantsRedraw);
@@ -100,7 +103,9 @@ export function describePlan(plan: Plan): string {
 /** The jobs of a plan, and the money and time that they take. */
 export function describeJobs(plan: Plan): string {
   if (!plan.hosted) return describeGpuJobs(plan);
-  const rest = plan.videoJobs || plan.retryJobs || plan.redrawJobs ? ` Also ${describeGpuJobs(plan)}` : "";
+  const rest = plan.videoJobs || plan.retryJobs || plan.redrawJobs
+    ? ` Also ${describeGpuJobs(plan)}`
+    : "";
   return describeHosted(plan.hosted) + rest;
 }
 

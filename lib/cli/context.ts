@@ -36,7 +36,9 @@ async function withContext(
   command: Command,
   work: (context: Context) => Promise<void>,
 ): Promise<void> {
-  const flags = command.optsWithGlobals<{ url?: string; quiet?: boolean; json?: boolean; payAgain?: boolean }>();
+  const flags = command.optsWithGlobals<
+    { url?: string; quiet?: boolean; json?: boolean; payAgain?: boolean }
+  >();
   const reporter = createReporter(flags.quiet ?? false), stop = new AbortController();
   let interrupted = 0;
   const interrupt = (): void => {

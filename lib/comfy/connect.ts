@@ -72,7 +72,9 @@ function membersAt(url: string | readonly string[], options: ConnectOptions): Me
   // A server that is named twice is still one GPU.
   const distinct = new Map(addresses.map((a) => [`${a.url}?${a.query} ${a.swarm?.backend}`, a]));
   const timing = timingFor(options, distinct.size);
-  return [...distinct.values()].map((address) => new Member(new Http(address, timing, options.apiKey)));
+  return [...distinct.values()].map((address) =>
+    new Member(new Http(address, timing, options.apiKey))
+  );
 }
 
 function timingFor({ patience, timing: given }: ConnectOptions, servers: number): Timing {

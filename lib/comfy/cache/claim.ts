@@ -40,7 +40,7 @@ export class Claims {
         // The failure of the result's own write, later, tells the user of a full disk.
         const written = file &&
           await overwrite(file, JSON.stringify({ label, price, receipt: next }))
-            .then(() => price && file.syncData()).then(() => true, () => false);
+            .then(() => price ? file.syncData() : undefined).then(() => true, () => false);
         if (price && path && isNew && !written) {
           throw new InputError(
             `Cannot write a receipt in ${dirname(path)}, so the ${label} job was not sent: a ` +
@@ -127,7 +127,9 @@ const RECORD = z.object({
 });
 
 /** The content of a claim file, or `undefined` if it is empty or damaged. */
-export function parseRecord(text: string): { label: string; price?: number; receipt: Receipt } | undefined {
+export function parseRecord(
+  text: string,
+): { label: string; price?: number; receipt: Receipt } | undefined {
   try {
     return RECORD.parse(JSON.parse(text));
   } catch {

@@ -90,7 +90,9 @@ async function identify(
   if (path.endsWith(".tmp")) return { kind: "temporary" };
   if (path.endsWith(".claim")) {
     const record = parseRecord(await Deno.readTextFile(path).catch(() => ""));
-    return record ? { kind: record.price ? "paid" : "sent", label: record.label } : { kind: "temporary" };
+    return record
+      ? { kind: record.price ? "paid" : "sent", label: record.label }
+      : { kind: "temporary" };
   }
   using file = await Deno.open(path).catch(() => undefined);
   // Another user's entry in a shared folder may be sound.

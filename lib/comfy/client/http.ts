@@ -88,7 +88,9 @@ export class Http {
       );
     }
     if (!API_KEY.test(this.#apiKey)) {
-      return new InputError("COMFY_API_KEY must hold the whole key alone, without quotes or spaces.");
+      return new InputError(
+        "COMFY_API_KEY must hold the whole key alone, without quotes or spaces.",
+      );
     }
     if (url.protocol === "https:" || isLoopback(url)) return undefined;
     return new InputError(
@@ -162,7 +164,9 @@ export class Http {
   #directClient(): Deno.HttpClient | undefined {
     const { protocol, hostname, port } = new URL(this.#address.url);
     if (protocol === "https:") return undefined;
-    return Deno.createHttpClient({ proxy: { transport: "tcp", hostname, port: Number(port || 80) } });
+    return Deno.createHttpClient({
+      proxy: { transport: "tcp", hostname, port: Number(port || 80) },
+    });
   }
 
   /**
@@ -244,7 +248,10 @@ export class Http {
       await response.body?.cancel();
       url = new URL(location, url);
       const leaves = url.origin !== home;
-      if (withKey || hops === MAX_REDIRECTS || !/^https?:$/.test(url.protocol) || (leaves && !mayLeave)) {
+      if (
+        withKey || hops === MAX_REDIRECTS || !/^https?:$/.test(url.protocol) ||
+        (leaves && !mayLeave)
+      ) {
         throw new ServerError(
           `The server at ${this.url} redirects to ${this.quote(url.origin + url.pathname)}. ` +
             "If ComfyUI is there, use that address; if it is a proxy's login page, set COMFY_AUTH.",

@@ -33,7 +33,8 @@ async function takeUp(
   options: JobOptions,
 ): Promise<Uint8Array[] | undefined> {
   const holder = await findHolder(members, receipt, options.signal);
-  let cause = `An earlier run sent the ${job.label} job to ${receipt.server}, which is not named now.`;
+  let cause =
+    `An earlier run sent the ${job.label} job to ${receipt.server}, which is not named now.`;
   try {
     if (holder) return await attachJob(holder.http, job, receipt, following(holder, options));
   } catch (error) {
@@ -115,7 +116,9 @@ function isGone(error: ServerError): boolean {
 
 function inDoubt({ price = 0 }: Job, cause: string, gone: boolean): ServerError {
   return new ServerError(
-    `${cause.replace(/ Run again\.$/, "")}\nThe job may have been billed, so it is not sent again. ` +
+    `${
+      cause.replace(/ Run again\.$/, "")
+    }\nThe job may have been billed, so it is not sent again. ` +
       (gone ? "" : "Run again to look for its result. If that is lost: ") +
       `See your usage at platform.comfy.org. To pay about ${dollars(price)} for a new one, add ` +
       "--pay-again (in code, payAgain).",

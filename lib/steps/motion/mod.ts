@@ -5,6 +5,7 @@ import { type Merged, only, type Parsed, type Shape, type Step } from "../step.t
 import type { Clip } from "./clip.ts";
 import { file } from "./file/mod.ts";
 import { guide } from "./guide/mod.ts";
+import { hosted } from "./hosted/mod.ts";
 import { puppet } from "./puppet/mod.ts";
 import { COMMON, type Source, type SourceInput } from "./source.ts";
 import { wan } from "./wan/mod.ts";
@@ -17,6 +18,7 @@ export const SOURCES = {
   wan,
   puppet,
   guide,
+  hosted,
   video: file,
 };
 

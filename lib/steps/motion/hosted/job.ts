@@ -39,7 +39,9 @@ function quoteFor(options: HostedOptions): Quote {
     );
   }
   if (options.pin && !model.lastFrame) {
-    throw new InputError(`${label} cannot pin the last frame. Drop --pin, or use --hosted-model luma.`);
+    throw new InputError(
+      `${label} cannot pin the last frame. Drop --pin, or use --hosted-model luma.`,
+    );
   }
   return { model, seconds, resolution, price: totalPrice([rates[resolution] * seconds]) };
 }
@@ -81,7 +83,13 @@ export async function hostedJob({ image, key }: StartImage, options: HostedOptio
   const side = Math.min(image.width, LARGEST_SIDE);
   setInputs(workflow, titled("Frame size"), { width: side, height: side });
   const images = { [loader]: enlarge(image, Math.ceil(LEAST_SIDE / image.width)) };
-  return { label: `${model.label} video`, graph, images, output: findNode(workflow, RESULT), price };
+  return {
+    label: `${model.label} video`,
+    graph,
+    images,
+    output: findNode(workflow, RESULT),
+    price,
+  };
 }
 
 /** A prompt that the node refused would look like a job that may have been billed. */
@@ -95,6 +103,8 @@ function checkPrompt(prompt: string, { label, longestPrompt = Infinity }: Hosted
   // Seedance reads settings out of its prompt, where they could change the price.
   const [setting] = prompt.match(/(?<!\w)--[a-z]+/i) ?? [];
   if (setting) {
-    throw new InputError(`A hosted model may take ${setting} in a prompt for a setting. Remove it.`);
+    throw new InputError(
+      `A hosted model may take ${setting} in a prompt for a setting. Remove it.`,
+    );
   }
 }

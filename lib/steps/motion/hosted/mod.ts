@@ -52,9 +52,18 @@ export const hosted: Source<typeof own, typeof reads> = {
   async make({ start }, options, run) {
     const server = requireServer(run, "A hosted model", "use --motion puppet or --video");
     const job = await hostedJob(start, options), pngs = await runCached(server, job, run);
-    const facts = { source: "hosted", fps: FPS, start, prompt: hostedPrompt(start.key, options) } as const;
+    const facts = {
+      source: "hosted",
+      fps: FPS,
+      start,
+      prompt: hostedPrompt(start.key, options),
+    } as const;
     // A pinned video ends on its first frame, which a loop would show twice.
-    const clip = await packedClip(options.pin && pngs.length > 1 ? pngs.slice(0, -1) : pngs, facts, run.signal);
+    const clip = await packedClip(
+      options.pin && pngs.length > 1 ? pngs.slice(0, -1) : pngs,
+      facts,
+      run.signal,
+    );
     if (!clip.previews.slice(1).every(isBlank)) return clip;
     throw new ServerError(
       `The ${job.label} is blank. It is paid for and cached, so it is not sent again. ` +
@@ -81,7 +90,12 @@ async function packedClip(
     kind: "clip",
     width,
     height,
-    previews: await inParallel(pngs, AT_ONCE, signal, async (_png, _signal, i) => shrink(await decode(i), factor)),
+    previews: await inParallel(
+      pngs,
+      AT_ONCE,
+      signal,
+      async (_png, _signal, i) => shrink(await decode(i), factor),
+    ),
     frames: (indices) => inParallel(indices, AT_ONCE, undefined, decode),
     files: pngs.map((png, i) => ({ name: frameFileName(i), read: () => Promise.resolve(png) })),
   });
