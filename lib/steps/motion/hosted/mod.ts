@@ -71,7 +71,7 @@ export const hosted: Source<typeof own, typeof reads> = {
     );
   },
   server: {
-    needs: { workflows: [], models: [] },
+    needs: { workflows: Object.values(HOSTED_MODELS).map(({ workflow }) => workflow), models: [] },
     jobs: async ({ start }, options) => [await hostedJob(start!, options)],
     warnings: (_, options) => [`${priceTag(options)}.`],
   },
