@@ -5,7 +5,7 @@ import { jobKey } from "../comfy/cache/cache.ts";
 import type { Graph, Job, RunOptions } from "../comfy/server.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { type AnyStep, optionsFor, stepsFor } from "../steps/mod.ts";
-import { motionStep } from "../steps/motion/mod.ts";
+import { motionStep, sourceOf } from "../steps/motion/mod.ts";
 import { checkSpriteFits } from "../steps/raster/framing.ts";
 import { checkColors } from "../steps/raster/lock_colors.ts";
 import { type Inspector, inspector, type Need } from "./needs.ts";
@@ -28,7 +28,11 @@ async function jobsOf(recipe: Recipe): Promise<StepJobs[]> {
   const steps = stepsFor(recipe);
   const sending = serverSteps(recipe);
   const local = sending.length ? steps.slice(0, steps.indexOf(sending[0])) : steps;
-  const { values } = await runSteps(local, initialState(recipe), {});
+  const made = (await runSteps(local, initialState(recipe), {})).values;
+  const values = {
+    ...made,
+    start: made.start ?? await sourceOf(recipe).startImage?.(made, recipe),
+  };
   if (values.start) checkSpriteFits(values.start.sprite.image, recipe.frame_size);
   return await Promise.all(sending.map(async (step) => ({
     step,

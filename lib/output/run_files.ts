@@ -51,8 +51,11 @@ export async function freshSources(
     repeat.video = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
   }
   redrawn?.pngs.forEach((png, i, all) => pending[`krea/${frameName(i, all.length)}`] = png);
-  // The sprite and the video are kept above, in the form that the run used.
-  const others = filesOf(recipe).filter(([key]) => key !== "sprite" && key !== "video");
+  for (const file of clip.copies?.files ?? []) pending[file.name] = file.read();
+  Object.assign(repeat, clip.copies?.options);
+  // These are kept above, in the form that the run used.
+  const kept = ["sprite", "video", ...Object.keys(clip.copies?.options ?? {})];
+  const others = filesOf(recipe).filter(([key]) => !kept.includes(key));
   for (const [key, named] of Map.groupBy(others, ([key]) => key)) {
     const isList = Array.isArray(recipe[key]);
     const copies = named.map(([, path], i) => {

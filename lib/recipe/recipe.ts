@@ -136,7 +136,10 @@ function withSlashes(path: string): string {
 
 /** A recipe with each of its paths changed. */
 export function mapPaths<T extends RecipeInput>(recipe: T, change: (path: string) => string): T {
-  const paths = Object.entries(recipe).flatMap(([key, value]): [string, unknown][] => {
+  const paths = Object.entries(recipe).flatMap(([key, given]): [string, unknown][] => {
+    const { separator } = isPath(key, given) && recipeSchema.shape[key as keyof Recipe].meta() ||
+      {};
+    const value = separator === "\n" ? String(given).split(separator) : given;
     if (!Array.isArray(value) || !PATH_OPTIONS.includes(key as keyof Recipe)) {
       return isPath(key, value) ? [[key, change(value)]] : [];
     }

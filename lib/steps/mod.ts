@@ -1,6 +1,6 @@
 import { editStep } from "./edit/mod.ts";
 import { gameplayStep } from "./gameplay/mod.ts";
-import { motionStep, type SourceChoice, sourceOf } from "./motion/mod.ts";
+import { motionStep, type SourceChoice } from "./motion/mod.ts";
 import { pickStep } from "./pick/mod.ts";
 import { rasterStep } from "./raster/mod.ts";
 import { redrawStep } from "./redraw/mod.ts";
@@ -34,11 +34,11 @@ export const STEP_OPTIONS: Merged<typeof CHAIN[number]["options"]> = Object.assi
 );
 
 /**
- * The steps that a recipe takes. A recorded clip starts from no image of ours, and finished art
+ * The steps that a recipe takes. A clip from a file starts from no image of ours, and finished art
  * needs no sprite either.
  */
 export function stepsFor(recipe: SourceChoice & { as_drawn?: boolean }): AnyStep[] {
-  if (sourceOf(recipe).kind !== "recorded") return [...STEPS];
+  if (!recipe.video) return [...STEPS];
   const skipped: AnyStep[] = recipe.as_drawn ? [spriteStep, startStep] : [startStep];
   return STEPS.filter((step) => !skipped.includes(step));
 }

@@ -26,6 +26,15 @@ export interface ClipFacts {
   readonly whole?: boolean;
   /** Set if the frames are finished art, which keeps every pixel: what else their file says. */
   readonly asDrawn?: Partial<Pick<Reel, "pivots" | "events" | "tags">>;
+  /** The pivots and tags of the animation that the frames were made over, on the start image's grid. */
+  readonly marks?: Partial<Pick<Reel, "pivots" | "tags">>;
+  /** The user's drawings on the start image's grid, by the frame that each stands in for. */
+  readonly keyPoses?: ReadonlyMap<number, Bitmap>;
+  /** The files that a run keeps of what the source read, and the options that name them. */
+  readonly copies?: {
+    readonly files: readonly ClipFile[];
+    readonly options: Readonly<Record<string, string | readonly string[]>>;
+  };
   /** The sprite that a clip from a file shows in its first frame. */
   readonly sprite?: Sprite;
   /** How the motion is meant to be picked, where its source knows. */

@@ -6,6 +6,8 @@ import type { Clip } from "./clip.ts";
 import { file } from "./file/mod.ts";
 import { guide } from "./guide/mod.ts";
 import { hosted } from "./hosted/mod.ts";
+import { polish } from "./polish/mod.ts";
+import { poses } from "./poses/mod.ts";
 import { puppet } from "./puppet/mod.ts";
 import { COMMON, type Source, type SourceInput } from "./source.ts";
 import { wan } from "./wan/mod.ts";
@@ -20,6 +22,8 @@ export const SOURCES = {
   guide,
   hosted,
   video: file,
+  poses,
+  polish,
 };
 
 /** The name of a source of motion. */
@@ -106,7 +110,7 @@ export const motionStep: Step<SourceInput, Clip, typeof own, typeof reads> = {
   },
   run(input, options, run) {
     const source = sourceOf(options);
-    if (source.kind !== "recorded" && !options.action && !options.wan.prompt) {
+    if (!options.video && !options.to && !options.action && !options.wan.prompt) {
       throw new InputError('Say what the sprite does, such as --action "runs", or give a --video.');
     }
     return source.make(input, options, run);

@@ -34,7 +34,7 @@ export const COMMON = {
   }),
 };
 
-/** What a source of motion starts from. It has a start image unless it is `recorded`. */
+/** What a source of motion starts from. It has a start image unless there is a `video`. */
 export interface SourceInput {
   readonly sprite?: Sprite;
   readonly start: StartImage;
@@ -62,6 +62,8 @@ export interface Source<Own extends Shape, Read extends Shape> {
   readonly reads: Read;
   /** Refuses options that `make` would refuse, without making anything. */
   check?(options: Parsed<Own & Read>): Promise<void>;
+  /** Its start image, where a `video` takes the place of the step that makes one. */
+  startImage?(input: Partial<SourceInput>, options: Parsed<Own & Read>): Promise<StartImage>;
   make(input: SourceInput, options: Parsed<Own & Read>, run: RunOptions): Promise<Clip>;
   readonly server?: Omit<ServerUse<SourceInput, Parsed<Own & Read>>, "used" | "needsWith"> & {
     readonly needs: Needs;

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
-import { mean, median } from "../../base/numbers.ts";
+import { mean, median, range } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
 import { type ClipFacts, SOURCES } from "../motion/mod.ts";
 import { type Cycle, cycleOf, findAction, findCycle } from "./cycle.ts";
@@ -34,13 +34,16 @@ export function choose(
   previews: readonly Bitmap[],
   mode: "loop" | "once",
   options: ChoiceOptions,
-  facts: Pick<ClipFacts, "source" | "delays" | "whole" | "asDrawn" | "span"> = { source: "video" },
+  facts: Pick<ClipFacts, "source" | "delays" | "whole" | "asDrawn" | "span" | "keyPoses"> = {
+    source: "video",
+  },
 ): Choice {
-  const { source, delays, whole, asDrawn, span } = facts;
+  const { source, delays, whole, asDrawn, span, keyPoses } = facts;
   const meanDelay = mean(delays ?? []);
   const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
   if (options.pick) return byHand(options.pick, whole ? lengths : lengths.map(() => 1), options);
   const most = options.pingpong ? (options.frames >> 1) + 1 : options.frames;
+  if (keyPoses) return throughKeys([...keyPoses.keys()], previews.length, mode, most, options);
   if (whole) return allOf(lengths, mode, asDrawn ? Infinity : most, options);
   const { kind } = SOURCES[source];
   const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
@@ -82,6 +85,34 @@ function allOf(
     ...arrange(poses, options),
     cycle: cycleOf(mode, { start: 0, end: lengths.length }),
     notes: poses.length < lengths.length ? [note] : [],
+  };
+}
+
+/** The frames `keys`, and as many between them as `most` leaves room for, shared out evenly. */
+function throughKeys(
+  keys: readonly number[],
+  count: number,
+  mode: "loop" | "once",
+  most: number,
+  options: ChoiceOptions,
+): Choice {
+  const closed = keys.at(-1)! < count - 1;
+  const stops = closed ? [...keys, count] : keys, ways = stops.length - 1;
+  const spare = Math.max(0, Math.min(most, count) - keys.length);
+  const poses = range(0, ways).flatMap((i) => {
+    const span = stops[i + 1] - stops[i];
+    const parts = Math.min(span, 1 + Math.floor(spare / ways) + Number(i < spare % ways));
+    return range(0, parts).map((k) => ({
+      frame: stops[i] + Math.round(k * span / parts),
+      hold: 1,
+    }));
+  });
+  if (!closed) poses.push({ frame: count - 1, hold: 1 });
+  const note = `All ${keys.length} drawn poses are kept, though --frames asks for fewer.`;
+  return {
+    ...arrange(poses, options),
+    cycle: cycleOf(mode, { start: 0, end: count }),
+    notes: most < keys.length ? [note] : [],
   };
 }
 

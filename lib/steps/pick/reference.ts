@@ -18,6 +18,8 @@ import { stabilizer } from "./stabilize.ts";
 export interface Reference {
   /** Cut out, at video resolution. A picked frame that is one of them is the same object. */
   readonly frames: readonly Bitmap[];
+  /** Their places in the clip, unless it is finished art. */
+  readonly indices?: readonly number[];
   /** The art grid that holds them. */
   readonly grid: Layout;
   /** Where that grid lies in a cut-out frame of the clip, which matters if it is steadied. */
@@ -102,7 +104,7 @@ async function makeSurvey(
     return wanted.map((index) => known.get(index)!);
   };
   const key = clip.start?.key ?? keyFor(previews[indices[0]]);
-  const reference = { frames, grid, layoutOf, previews, origin, showsSprite };
+  const reference = { frames, indices, grid, layoutOf, previews, origin, showsSprite };
   return { reference, choice, key, notes, cutouts };
 }
 

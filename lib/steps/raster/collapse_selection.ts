@@ -10,6 +10,7 @@ import { type FollowedGrid, followGrid } from "../../vision/grid/follow_grid.ts"
 import { spriteOf } from "../motion/mod.ts";
 import type { Selection } from "../pick/mod.ts";
 import { collapsePlate } from "./collapse_plates.ts";
+import { collapseByPose, poseNear } from "./key_poses.ts";
 
 const lastCollapsed = createMemo<Collapsed>();
 const lastGrid = createMemo<FollowedGrid | undefined>();
@@ -45,9 +46,12 @@ export function clipColors(selection: Selection, rule: PaletteRule): Rgb[] {
 export function collapseVideo(selection: Selection, rule: PaletteRule): Bitmap[] {
   const { frames, reference, canvas } = selection;
   const collapsed = collapsedOf(selection, rule);
+  // A free palette must be one for all frames, so they are then read together.
+  const byPose = selection.clip.keyPoses && !rule.free;
+  const known = byPose ? collapseByPose(selection, rule) : collapsed.frames;
   return frames.map((frame) => {
     const position = reference.frames.indexOf(frame);
-    if (position >= 0) return crop(collapsed.frames[position], canvas);
+    if (position >= 0) return crop(known[position], canvas);
     const { art, window } = collapsed.collapseAnother(frame, reference.layoutOf(frame));
     return crop(art, { ...canvas, x: canvas.x - window.x, y: canvas.y - window.y });
   });
@@ -74,7 +78,7 @@ export function collapseRedrawn(
     collapsePlate(plate, grid.width, {
       palette: paletteFor(frames[i]),
       colors: rule.free ? undefined : rule.fixed,
-      sprite: spriteOf(clip)?.image,
+      sprite: poseNear(clip, selection.picked[i]) ?? spriteOf(clip)?.image,
       drift: gridOf(selection)?.driftIn(frames[i], reference.layoutOf(frames[i])),
     })
   );

@@ -4,7 +4,7 @@ import { InputError } from "../../base/errors.ts";
 import { mean, minBy } from "../../base/numbers.ts";
 import { choice, list, number, whole } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+import type { Bitmap, Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { paletteColors, paletteSource } from "../../image/color_fields.ts";
 import { frameSize } from "../../image/frame_size.ts";
@@ -20,6 +20,7 @@ import { STORED } from "../stored.ts";
 import { collapsePlates } from "./collapse_plates.ts";
 import { clipColors, collapseRedrawn, collapseVideo, referenceArt } from "./collapse_selection.ts";
 import { footPoint, layOut } from "./framing.ts";
+import { withKeyPoses } from "./key_poses.ts";
 import { lockColors } from "./lock_colors.ts";
 import { refineFrames, refinerJob } from "./refiner.ts";
 import { takeOutTravel } from "./travel.ts";
@@ -147,13 +148,14 @@ async function makeRaster(
   const sprite = spriteOf(clip)?.image;
   // Version 1 of recipes reads a model's pictures together, so each depends on the others.
   const together = plates && options.version === 1;
-  const inOwnColors = together
+  const collapsed = together
     ? collapsePlates(plates, grid.width, rule, sprite)
     : plates
     ? collapseRedrawn(plates, selection, rule)
     : clip.asDrawn
     ? selection.frames
     : collapseVideo(selection, rule);
+  const inOwnColors = withKeyPoses(collapsed, selection);
   // What all frames share must not come from the picked ones, or one would change the others.
   const basis = (): readonly Bitmap[] =>
     together || clip.asDrawn ? inOwnColors : referenceArt(selection, rule);
@@ -164,15 +166,19 @@ async function makeRaster(
   );
   const frames = inOwnColors.map(repaint);
   const pivot = footPoint(selection, basis, options);
-  const { pivots, tags } = clip.asDrawn ?? {};
+  const { pivots, tags } = clip.asDrawn ?? clip.marks ?? {};
   const events = clip.asDrawn?.events ??
     (clip.events ?? []).map(({ frame, name }) => (
       { frame: minBy(picked, (t) => Math.abs(t - frame)), name }
     ));
+  const onCanvas = ({ x, y }: Point): Point => ({
+    x: x - selection.canvas.x,
+    y: y - selection.canvas.y,
+  });
   const raster: Raster = {
     frames,
     durations: durationsOf(selection, options),
-    pivots: picked.map((t) => options.pivot ? pivot : pivots?.[t] ?? pivot),
+    pivots: picked.map((t) => options.pivot || !pivots ? pivot : onCanvas(pivots[t])),
     loop: selection.mode === "loop",
     events: picked.flatMap((t, frame) =>
       events.filter((event) => event.frame === t).map(({ name }) => ({ frame, name }))
@@ -201,7 +207,9 @@ async function makeRaster(
 
 function durationsOf({ clip, holds }: Selection, { fps }: RasterOptions): number[] {
   // Rounding undoes the error of dividing each delay by the mean, which made it a hold.
-  if (clip.whole && !fps) return holds.map((hold) => +(hold * mean(clip.delays!)).toFixed(6));
+  if (clip.whole && !clip.tempo && !fps) {
+    return holds.map((hold) => +(hold * mean(clip.delays!)).toFixed(6));
+  }
   const tick = 1000 / (fps ?? USUAL_FPS * (clip.tempo ?? 1)) / mean(holds);
   return holds.map((hold) => hold * tick);
 }
@@ -211,7 +219,7 @@ function paletteRule({ clip }: Selection, options: RasterOptions): PaletteRule {
   const { kind } = SOURCES[clip.source];
   const named = typeof options.palette === "string" ? options.palette : undefined;
   const source = clip.asDrawn ? "video" : named ??
-    (sprite && (options.hold || kind === "drawn") ? "base" : "video");
+    (sprite && (options.hold || kind === "drawn" || clip.keyPoses) ? "base" : "video");
   if (source === "video") {
     const keepUpTo = named || kind !== "recorded" ? VIDEO_COLORS : ARTIST_COLORS;
     return { fixed: options.extra_colors, free: VIDEO_COLORS, keepUpTo };

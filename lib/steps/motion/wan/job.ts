@@ -1,6 +1,6 @@
 import builtIn from "../../../../workflows/wan_i2v.json" with { type: "json" };
 import { InputError } from "../../../base/errors.ts";
-import { addNode, upstream } from "../../../comfy/graph/graph.ts";
+import { addNode, clipUpload, upstream } from "../../../comfy/graph/graph.ts";
 import {
   findNode,
   loadWorkflow,
@@ -13,7 +13,8 @@ import {
   setModelFile,
   type Workflow,
 } from "../../../comfy/graph/workflow.ts";
-import type { Job } from "../../../comfy/server.ts";
+import type { Graph, Job } from "../../../comfy/server.ts";
+import type { Bitmap } from "../../../image/bitmap.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { wan5bJob } from "./job_5b.ts";
 import type { WanOptions } from "./mod.ts";
@@ -25,11 +26,7 @@ export async function wanJob(start: StartImage, options: WanOptions): Promise<Jo
   if (options.wan.model === "5b") return await wan5bJob(start, options);
   const workflow = await loadWorkflow(options.wan_workflow, builtIn), { graph } = workflow;
   const output = findNode(workflow, RESULT), among = upstream(graph, output);
-  const video = findNode(workflow, {
-    title: "Image to video",
-    types: ["WanImageToVideo", "WanFirstLastFrameToVideo"],
-    among,
-  });
+  const video = videoNode(workflow, among);
   const loader = findNode(workflow, {
     title: "Start image",
     types: ["LoadImage"],
@@ -48,17 +45,72 @@ export async function wanJob(start: StartImage, options: WanOptions): Promise<Jo
   return { label: "Wan video", graph, images: { [loader]: start.image }, output, heavy: true };
 }
 
-/** Fills the two samplers and the model chain of each. */
-export function setStages(workflow: Workflow, among: readonly string[], options: WanOptions): void {
-  const { graph } = workflow, { wan, steps, seed } = options;
-  const sampler = (stage: string, addNoise: string): string =>
+/** The job that makes the way from the start image to `end`. */
+export async function wanJobBetween(
+  start: StartImage,
+  end: Bitmap,
+  options: WanOptions,
+): Promise<Job> {
+  const job = await wanJob(start, { ...options, pin: true }), { graph } = job;
+  const loader = addLoader(graph, "End image");
+  graph[videoNode(workflowOf(job), upstream(graph, job.output))].inputs.end_image = [loader, 0];
+  return { ...job, images: { ...job.images, [loader]: end } };
+}
+
+/** The job that takes a clip of 4n+1 frames through Wan's steps, beginning with the step `from`. */
+export async function wanJobOver(
+  start: StartImage,
+  frames: readonly Bitmap[],
+  from: number,
+  options: WanOptions,
+): Promise<Job> {
+  const job = await wanJob(start, options), { graph, output } = job;
+  const workflow = workflowOf(job), among = upstream(graph, output);
+  const [high, low] = samplers(workflow, among).map((id) => graph[id].inputs);
+  const loader = addLoader(graph, "Rough clip");
+  const encoder = addNode(graph, {
+    inputs: { pixels: [loader, 0], vae: graph[videoNode(workflow, among)].inputs.vae },
+    class_type: "VAEEncode",
+    _meta: { title: "Encode" },
+  });
+  const first = from < Number(high.end_at_step) ? high : low;
+  Object.assign(first, { add_noise: "enable", start_at_step: from, latent_image: [encoder, 0] });
+  // A high-noise stage that is left out must not ask for its model.
+  const used = [output, ...upstream(graph, output)];
+  for (const id of among) if (!used.includes(id)) delete graph[id];
+  return { ...job, images: { ...job.images, [loader]: clipUpload(frames) } };
+}
+
+function workflowOf({ graph }: Job): Workflow {
+  return { name: "Wan's workflow", graph };
+}
+
+function addLoader(graph: Graph, title: string): string {
+  const image = `${title.toLowerCase().replace(" ", "_")}.png`;
+  return addNode(graph, { inputs: { image }, class_type: "LoadImage", _meta: { title } });
+}
+
+function videoNode(workflow: Workflow, among: readonly string[]): string {
+  const types = ["WanImageToVideo", "WanFirstLastFrameToVideo"];
+  return findNode(workflow, { title: "Image to video", types, among });
+}
+
+/** The high-noise sampler and the low-noise one. */
+function samplers(workflow: Workflow, among: readonly string[]): string[] {
+  return [["High-noise", "enable"], ["Low-noise", "disable"]].map(([stage, addNoise]) =>
     findNode(workflow, {
       title: `${stage} sampler`,
       types: ["KSamplerAdvanced"],
       where: ({ inputs }) => inputs.add_noise === addNoise,
       among,
-    });
-  const high = sampler("High-noise", "enable"), low = sampler("Low-noise", "disable");
+    })
+  );
+}
+
+/** Fills the two samplers and the model chain of each. */
+export function setStages(workflow: Workflow, among: readonly string[], options: WanOptions): void {
+  const { graph } = workflow, { wan, steps, seed } = options;
+  const [high, low] = samplers(workflow, among);
   const split = splitOf(graph[high].inputs, options);
   const stages = [
     {

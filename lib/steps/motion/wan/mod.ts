@@ -12,11 +12,11 @@ import { WAN_NEEDS } from "./needs.ts";
 import { wanPrompt } from "./prompt.ts";
 
 /** The rates that the models were trained at. */
-const FPS = { a14b: 16, "5b": 24 };
+export const FPS = { a14b: 16, "5b": 24 };
 /** 5B has no distilled LoRA to finish in few steps. */
 const STEPS_5B = 20;
 /** The most frames that Wan was trained on. */
-const TRAINED_LENGTH = 81;
+export const TRAINED_LENGTH = 81;
 
 /** Wan's settings. One that is not set keeps the value in the workflow file. */
 const wanSchema = z.strictObject({
@@ -94,7 +94,7 @@ function startFor(start: StartImage, { wan, side }: WanOptions): StartImage {
 }
 
 /** What is likely to spoil a video with these settings. */
-function warningsFor({ grid, image }: StartImage, options: WanOptions): string[] {
+export function warningsFor({ grid, image }: StartImage, options: WanOptions): string[] {
   const { version, wan, steps, length } = options;
   return [
     length > TRAINED_LENGTH &&

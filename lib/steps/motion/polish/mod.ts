@@ -1,0 +1,66 @@
+import { number } from "../../../base/options/fields.ts";
+import { runCached } from "../../../comfy/cache/run_cached.ts";
+import { requireServer } from "../../../comfy/server.ts";
+import { startStep } from "../../start/mod.ts";
+import { only, type Parsed } from "../../step.ts";
+import { clipFromPngs } from "../clip.ts";
+import { file } from "../file/mod.ts";
+import { puppet } from "../puppet/mod.ts";
+import type { Source } from "../source.ts";
+import { FPS, wan } from "../wan/mod.ts";
+import { WAN_NEEDS } from "../wan/needs.ts";
+import { planPolish } from "./job.ts";
+import { roughOf } from "./rough.ts";
+
+const own = {
+  polish: number(0.01, 1).optional().describe(
+    "Send the puppet's clip, or a rough --video, through this share of Wan's last steps; try 0.25",
+  ),
+};
+const reads = {
+  ...wan.reads,
+  ...only(wan.options, "hold", "steps", "wan", "wan_workflow"),
+  ...puppet.options,
+  ...puppet.reads,
+  ...file.options,
+  ...file.reads,
+  ...startStep.options,
+};
+
+/** The options that polishing reads. */
+export type PolishOptions = Parsed<typeof own & typeof reads>;
+
+/** A rough animation after Wan's last steps: one frame for each of its drawings, timed as they are. */
+export const polish: Source<typeof own, typeof reads> = {
+  label: "Wan 2.2 over a rough clip",
+  kind: "generated",
+  redraw: true,
+  chosenBy: "polish",
+  goesWith: ["wan", "puppet", "video"],
+  options: own,
+  reads,
+  check: async (options) => options.video ? undefined : await puppet.check!(options),
+  startImage: async (input, options) => (await roughOf(input, options)).start,
+  async make(input, options, run) {
+    const server = requireServer(run, "Wan", "leave out --polish");
+    const rough = await roughOf(input, options);
+    const { job, shown, prompt, notes } = await planPolish(rough, options);
+    const pngs = await runCached(server, job, run);
+    return await clipFromPngs(shown.map((t) => pngs[t]), {
+      ...rough.facts,
+      source: "polish",
+      fps: FPS.a14b,
+      start: rough.start,
+      whole: true,
+      prompt,
+      notes: [...rough.facts.notes ?? [], ...notes],
+    });
+  },
+  server: {
+    needs: WAN_NEEDS,
+    jobs: async (
+      input,
+      options,
+    ) => [(await planPolish(await roughOf(input, options), options)).job],
+  },
+};
