@@ -48,7 +48,7 @@ export function collapseVideo(selection: Selection, rule: PaletteRule): Bitmap[]
   const collapsed = collapsedOf(selection, rule);
   // A free palette must be one for all frames, so they are then read together.
   const byPose = selection.clip.keyPoses && !rule.free;
-  const known = byPose ? collapseByPose(selection, rule) : collapsed.frames;
+  const known = byPose ? collapseByPose(selection, rule, gridOf(selection)) : collapsed.frames;
   return frames.map((frame) => {
     const position = reference.frames.indexOf(frame);
     if (position >= 0) return crop(known[position], canvas);

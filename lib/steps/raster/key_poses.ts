@@ -5,6 +5,8 @@ import type { Bitmap } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import type { PaletteRule } from "../../vision/cells/palette.ts";
+import type { FollowedGrid } from "../../vision/grid/follow_grid.ts";
+import type { Layout } from "../../vision/grid/layout.ts";
 import type { Clip } from "../motion/mod.ts";
 import type { Selection } from "../pick/mod.ts";
 
@@ -28,14 +30,23 @@ export function poseNear(clip: Clip, frame: number): Bitmap | undefined {
 }
 
 /** The reference's frames on its grid, each read against the drawn pose that is nearest to it. */
-export function collapseByPose({ clip, reference }: Selection, rule: PaletteRule): Bitmap[] {
+export function collapseByPose(
+  { clip, reference }: Selection,
+  rule: PaletteRule,
+  followed?: FollowedGrid,
+): Bitmap[] {
   const { frames, layoutOf } = reference, indices = reference.indices!;
+  // Drift shows only in the order of time, so it is taken from the whole clip.
+  const drifted = (frame: Bitmap): Layout => {
+    const layout = layoutOf(frame), { x, y } = followed?.driftIn(frame, layout) ?? { x: 0, y: 0 };
+    return { ...layout, x: layout.x + x * layout.cell, y: layout.y + y * layout.cell };
+  };
   const art: Bitmap[] = [];
   for (const [key, near] of Map.groupBy(indices.keys(), (i) => keyNear(clip, indices[i]))) {
     // The pose is laid over the first frame, which must therefore be its own.
     const order = near.toSorted((a, b) => gap(clip, indices[a], key) - gap(clip, indices[b], key));
     const group = order.map((i) => frames[i]);
-    collapse(group, group.map(layoutOf), rule, poseNear(clip, key))
+    collapse(group, group.map(drifted), rule, poseNear(clip, key))
       .forEach((frame, k) => art[order[k]] = frame);
   }
   return art;
