@@ -33,7 +33,7 @@ export async function draftOf(session: Session, edited?: unknown): Promise<Guide
     return fitGuide(image, { ...recipe, guide: STANDING });
   });
   const facing = facingOf(said), seen = viewOf(said), size = Math.max(image.width, image.height);
-  const side = Math.ceil(size * 1.4);
+  const side = Math.ceil(size * 1.25);
   const origin = { x: (side - image.width) >> 1, y: side - image.height - Math.ceil(size / 12) };
   // The panel shows every sprite facing right, as the keys have it.
   const stage = { side, origin, seed: 0, facing, correction };

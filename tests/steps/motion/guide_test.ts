@@ -95,7 +95,7 @@ Deno.test("without a server the puppet acts a guide, and the run's folder repeat
   await using dir = await scratch();
   const run = await reel.animate(knight);
   assert.deepEqual([run.selection.clip.source, run.selection.cycle.period], ["puppet", 16]);
-  assert.deepEqual(run.events.map(({ name }) => name), ["step", "step"]);
+  assert.deepEqual(run.events.map(({ name }) => name), ["footstep", "footstep"]);
   await reel.save(run, dir.path);
   const recipe = await reel.readRecipe(`${dir.path}/recipe.json`);
   assert.match(recipe.guide, /guide\.json$/);

@@ -148,15 +148,18 @@ function Editor({ draft, motion, onChange }: EditorProps): JSX.Element {
           : <Button onClick={() => pose(stance)}>Add key</Button>}
       </div>
       <div class="wb-guide-row">
+        <label for="guide-ease">To next key</label>
         <select
           class="field"
-          aria-label="Easing to the next key"
+          id="guide-ease"
           disabled={!key}
           value={key?.ease ?? "linear"}
           onChange={(event) => amend({ ease: event.currentTarget.value as Key["ease"] })}
         >
           {EASES.map((ease) => <option key={ease}>{ease}</option>)}
         </select>
+      </div>
+      <div class="wb-guide-row">
         <label for="guide-length">Length</label>
         <Entry
           id="guide-length"
