@@ -150,7 +150,7 @@ function refuseOneView(layers: readonly RecipeInput[], files: readonly string[])
 
 /** The preset goes below every layer, so that whatever the user wrote wins over it. */
 function recipeOf(name: string, layers: readonly RecipeInput[]): Recipe {
-  const described = layers.some(({ action, video }) => action || video);
+  const described = layers.some(({ action, video, to }) => action || video || to);
   const preset = layers.findLast((layer) => layer.preset)?.preset ??
     (isPreset(name) || !described ? name : undefined);
   const recipe = parseRecipe({ preset }, ...layers.map(({ preset: _, ...rest }) => rest));

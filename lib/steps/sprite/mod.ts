@@ -5,7 +5,9 @@ import type { Step } from "../step.ts";
 import { readSprite } from "./read_sprite.ts";
 import type { Sprite } from "./sprite.ts";
 
-export type { Sprite };
+export { canvasOf, standOn } from "./place.ts";
+export { encodeSprite, toSprite } from "./sprite.ts";
+export { readSprite, type Sprite };
 
 const own = {
   sprite: text().optional().meta({

@@ -2,7 +2,7 @@ import { InputError } from "../../../base/errors.ts";
 import { clamp, range, sum } from "../../../base/numbers.ts";
 import type { Job } from "../../../comfy/server.ts";
 import { mirror } from "../../../image/geometry.ts";
-import { videoFrame } from "../../start/stage.ts";
+import { videoFrame } from "../stage.ts";
 import type { SentPrompt } from "../../stored.ts";
 import { wanJobOver } from "../wan/job.ts";
 import { FPS, TRAINED_LENGTH, warningsFor } from "../wan/mod.ts";

@@ -5,11 +5,9 @@ import { boundsOf } from "../../../image/geometry.ts";
 import { resizeNearest } from "../../../image/resize.ts";
 import { cutOut } from "../../../vision/backdrop/cut_out.ts";
 import { wholeScale } from "../../../vision/grid/exact_grid.ts";
-import type { Sprite } from "../../sprite/mod.ts";
-import { standOn } from "../../sprite/place.ts";
-import { toSprite } from "../../sprite/sprite.ts";
+import { type Sprite, standOn, toSprite } from "../../sprite/mod.ts";
 import type { StartImage } from "../../start/mod.ts";
-import { type Stage, stageDrawings } from "../../start/stage.ts";
+import { type Stage, stageDrawings } from "../stage.ts";
 import { only } from "../../step.ts";
 import type { ClipFacts } from "../clip.ts";
 import { puppet } from "../puppet/mod.ts";
@@ -28,6 +26,13 @@ export interface Rough extends Stage {
 export function roughOf(input: Partial<SourceInput>, options: PolishOptions): Promise<Rough> {
   if (options.as_drawn) {
     throw new InputError("--as-drawn keeps every pixel, and --polish changes them. Drop one.");
+  }
+  if (options.video ? options.rig : options.tag) {
+    throw new InputError(
+      options.video
+        ? "--rig corrects the puppet, but this polishes a --video. Drop one."
+        : "--tag names a part of a --video, but this polishes the puppet. Drop it, or give the file.",
+    );
   }
   return options.video ? fromFile(input.sprite, options) : fromPuppet(input.start!, options);
 }

@@ -1,9 +1,7 @@
 import { basename } from "node:path";
 import type { Box } from "../../../image/bitmap.ts";
-import type { Sprite } from "../../sprite/mod.ts";
-import { canvasOf, standOn } from "../../sprite/place.ts";
-import { readSprite } from "../../sprite/read_sprite.ts";
-import { type Drawing, type Stage, stageDrawings } from "../../start/stage.ts";
+import { canvasOf, readSprite, type Sprite, standOn } from "../../sprite/mod.ts";
+import { type Drawing, type Stage, stageDrawings } from "../stage.ts";
 import { only } from "../../step.ts";
 import type { PoseOptions } from "./mod.ts";
 

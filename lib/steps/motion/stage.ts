@@ -3,7 +3,7 @@ import { type Bitmap, colorsOf, createBitmap, type Point } from "../../image/bit
 import { boundsOf, crop, flatten, unionOf } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import type { Sprite } from "../sprite/mod.ts";
-import { makeStartImage, type StartImage } from "./mod.ts";
+import { makeStartImage, type StartImage } from "../start/mod.ts";
 
 /** A picture, with its corner counted from that of the trimmed sprite. */
 export interface Drawing {
