@@ -30,6 +30,7 @@ export type { Reel } from "./lib/image/reel.ts";
 
 // Corrections and takes
 export { edit, undo } from "./lib/chain/edit.ts";
+export { repair } from "./lib/apps/repair/repair.ts";
 export { openRun } from "./lib/output/open_run.ts";
 export { history, restore } from "./lib/output/history.ts";
 export { workbench } from "./lib/display/workbench/workbench.ts";
@@ -51,6 +52,8 @@ export { pixelate } from "./lib/steps/sprite/pixelate.ts";
 export { drawSprite } from "./lib/apps/stills/sprite.ts";
 export { drawScene } from "./lib/apps/stills/scene.ts";
 export { drawTile } from "./lib/apps/stills/tile.ts";
+export { turn } from "./lib/apps/turn/turn.ts";
+export { saveTurn } from "./lib/apps/turn/save.ts";
 export { saveStill } from "./lib/apps/stills/save.ts";
 
 // The lab

@@ -5,6 +5,7 @@ import { parseRecipe } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { optionsFor, STEPS } from "../steps/mod.ts";
 import type { ModelFile, Needs, NodePack } from "../steps/needs.ts";
+import { COMMAND_NEEDS } from "./command_needs.ts";
 import { createShare } from "./share.ts";
 
 /** What every step may need. What a recipe does without says what it is `onlyFor`. */
@@ -12,7 +13,7 @@ export function needsIn(recipe: Recipe): Needs[] {
   return STEPS.flatMap((step) => {
     const { server } = step;
     return [server?.needs ?? [], server?.needsWith?.(optionsFor(step, recipe)) ?? []].flat();
-  });
+  }).concat(COMMAND_NEEDS);
 }
 
 /** The published chain: Wan, then Krea. */

@@ -12,10 +12,12 @@ import type { History } from "../output/history.ts";
 import { toHtml } from "./html.ts";
 import { toPng } from "./png.ts";
 import { animationView, clipView } from "./results/animation.ts";
+import { repairView } from "./results/repair.ts";
 import { historyReport, reportView } from "./results/report.ts";
 import { scoreView } from "./results/score.ts";
 import { selectionView } from "./results/selection.ts";
 import { sceneView, spriteView, startImageView, tileView } from "./results/still.ts";
+import { turnView } from "./results/turn.ts";
 import { column, text, type View } from "./view.ts";
 
 /** The view of each kind of result. A new kind adds its row here. */
@@ -28,6 +30,8 @@ const VIEWS: Record<string, (result: never) => View> = {
   "score": scoreView,
   "scene": sceneView,
   "tile": tileView,
+  "repair": repairView,
+  "turn": turnView,
   // A saved page keeps the flags of the command that repeats it.
   "report": (report: Report) => reportView(report, (reason) => reason),
   "sweep": (sweep: Sweep) => reportView(sweepReport(sweep)),

@@ -5,9 +5,10 @@ import { IMAGE_NODES } from "./image_nodes.ts";
 import { MODEL_NODES } from "./model_nodes.ts";
 import type { Context } from "./node.ts";
 import type { Schemas } from "./schemas.ts";
+import { TURN_NODES } from "./turn_nodes.ts";
 import { inputsOf } from "./validate.ts";
 
-const NODES = { ...HOSTED_NODES, ...IMAGE_NODES, ...MODEL_NODES };
+const NODES = { ...HOSTED_NODES, ...IMAGE_NODES, ...MODEL_NODES, ...TURN_NODES };
 
 interface Result {
   /** A list of values for each output. */

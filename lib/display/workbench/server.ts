@@ -15,6 +15,7 @@ import { findRuns, galleryOf, openEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, stateOf, takeCards } from "./page_data.ts";
 import type { Action } from "./protocol.ts";
+import { answerRepair, repairChoices } from "./repair.ts";
 import { Session } from "./session.ts";
 
 const PAGE = '<!doctype html><html lang="en"><meta charset="utf-8">' +
@@ -47,6 +48,7 @@ const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = 
   filmstrip: filmstripOf,
   layers: sessionLayers,
   takes: takeCards,
+  repair: repairChoices,
 };
 
 /** The workbench of a run, or of a folder of runs. */
@@ -136,6 +138,11 @@ export class WorkbenchServer {
     if (request.method === "POST" && route === "guide") {
       const { guide } = parseOptions(draftSchema, await request.json().catch(() => undefined));
       return json(await draftOf(await this.session(run), guide));
+    }
+    if (request.method === "POST" && route === "repair") {
+      const body = await request.json().catch(() => undefined);
+      const { signal } = this.#closing;
+      return json(await answerRepair(await this.session(run), body, this.#server, signal));
     }
     if (request.method !== "GET") return refusal(405, "That method is not taken here.");
     if (route === "") return respond(PAGE, "text/html; charset=utf-8");

@@ -103,6 +103,15 @@ export class Session {
     });
   }
 
+  /** Changes the run's edits, as one step of undo. */
+  rework(change: (run: Run) => Promise<Run>): Promise<void> {
+    return this.#inTurn(async () => {
+      const run = await change(this.run);
+      this.#go({ run, selection: this.#now.selection, edits: run.recipe.edits! });
+      this.#changed();
+    });
+  }
+
   /** What the frames were picked from, or `undefined` if the clip is not to be had without a job. */
   selection(): Promise<Selection | undefined> {
     return this.#inTurn(async () => {

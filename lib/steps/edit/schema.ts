@@ -13,6 +13,7 @@ const milliseconds = number(0.001, LONGEST_MS);
 const offset = whole(-LARGEST_SIDE, LARGEST_SIDE);
 /** A file's path. A saved recipe holds the picture itself, as a `data:` URL. */
 const picture = text();
+const inlinePicture = z.string().startsWith("data:", "must be a data: URL");
 const color = colors().refine((found) => found.length === 1, "must be one colour")
   .transform(([first]) => toHex(first));
 /** The alpha is optional. `clear` erases. */
@@ -74,6 +75,14 @@ export const editSchema = z.strictObject({
   loop: truth().optional(),
   order: list(z.union([frame, newFrame], "must be frame numbers")).optional(),
   drop: list(frame).optional(),
+  /** Marks a repair. It holds all that was drawn, so that another choice needs no server. */
+  repair: z.strictObject({
+    /** A digest of what was asked for. */
+    request: text(),
+    mask: inlinePicture,
+    candidates: z.array(inlinePicture).min(1),
+    chosen: z.int().min(0),
+  }).optional(),
   /** Marks an edit that was made on a saved run, and so stays with its folder. */
   id: text().optional(),
   /** What it was made on: the size of the frames, and a fingerprint of each frame that it names. */
@@ -105,7 +114,7 @@ export function framesOf(edit: Edit): number[] {
 }
 
 /** An edit without the parts that say nothing, or `undefined` if none is left. */
-export function trimmed({ id, on, ...parts }: Edit): Edit | undefined {
+export function trimmed({ id, on, repair, ...parts }: Edit): Edit | undefined {
   const said = Object.entries(parts).filter(([key, value]) =>
     typeof value === "object"
       ? key === "order" || Object.keys(value).length > 0
@@ -113,7 +122,9 @@ export function trimmed({ id, on, ...parts }: Edit): Edit | undefined {
       ? value !== undefined
       : value
   );
-  if (said.length) return { ...Object.fromEntries(said), ...id && { id }, ...on && { on } };
+  if (!said.length) return undefined;
+  const kept: Edit = Object.fromEntries(said);
+  return { ...kept, ...repair && kept.replace && { repair }, ...id && { id }, ...on && { on } };
 }
 
 /** An edit with the source of each of its pictures changed. */
@@ -150,7 +161,7 @@ export function describeEdit(edit: Edit): string {
   const order = edit.order?.map((entry) => typeof entry === "number" ? entry : "new");
   return [
     edit.canvas && `canvas ${edit.canvas.join("×")}`,
-    each(edit.replace, (at) => `replace frame ${at}`),
+    each(edit.replace, (at) => `${edit.repair ? "repair" : "replace"} frame ${at}`),
     each(edit.pixels, (at, set) => `${count(Object.keys(set).length, "pixel")} of frame ${at}`),
     each(edit.recolor, (from, to) => `recolour ${from} to ${to}`),
     each(edit.shift, (at, by) => `shift frame ${at} by ${by}`),

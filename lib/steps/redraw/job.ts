@@ -9,6 +9,7 @@ import {
   setEncoderFiles,
   setInputs,
   setModelFile,
+  type Workflow,
 } from "../../comfy/graph/workflow.ts";
 import type { Job } from "../../comfy/server.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
@@ -44,10 +45,19 @@ export async function redrawJob(
 
 /** Reads and fills the workflow once, for any number of jobs. */
 export async function planRedraw(
-  { grid, key }: RedrawSetting,
+  setting: RedrawSetting,
   options: RedrawOptions,
 ): Promise<RedrawPlan> {
-  const workflow = await loadWorkflow(options.krea_workflow, builtIn), { graph } = workflow;
+  return fillRedraw(await loadWorkflow(options.krea_workflow, builtIn), setting, options);
+}
+
+/** Fills any workflow that has the redraw's nodes. */
+export function fillRedraw(
+  workflow: Workflow,
+  { grid, key }: RedrawSetting,
+  options: RedrawOptions,
+): RedrawPlan {
+  const { graph } = workflow;
   const { krea, denoise } = options, cell = cellFor(grid, options);
   const output = findNode(workflow, RESULT), among = upstream(graph, output);
   const sampler = findNode(workflow, { title: "Sampler", types: ["KSampler"], among });

@@ -7,6 +7,7 @@ import { CodePanel } from "./code.tsx";
 import { EditsPanel } from "./edits.tsx";
 import { ExportPanel } from "./export.tsx";
 import { OptionsPanel } from "./options.tsx";
+import { RepairPanel } from "./repair.tsx";
 import { TakesPanel } from "./takes.tsx";
 import { FrameTools, Timeline } from "./timeline.tsx";
 
@@ -28,6 +29,7 @@ export const PANELS: readonly Panel[] = [
   { title: "Options", place: "side", Body: OptionsPanel },
   { title: "Guide", place: "side", Body: GuidePanel },
   { title: "Edits", place: "side", Body: EditsPanel, badge: ({ edits }) => edits.length },
+  { title: "Repair", place: "side", Body: RepairPanel },
   { title: "Export", place: "side", Body: ExportPanel },
   { title: "Code", place: "side", Body: CodePanel },
   { title: "Frames", place: "dock", Body: Timeline, Tools: FrameTools },

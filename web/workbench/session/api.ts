@@ -9,6 +9,7 @@ import type {
   TakeCard,
 } from "../../../lib/display/workbench/protocol.ts";
 import type { Keyframes } from "../../../lib/steps/motion/keyframes/format.ts";
+import type { Choices, Quote, RepairRequest } from "../../../lib/display/workbench/repair.ts";
 import type { Layers } from "../../../lib/display/viewer/data.ts";
 
 /** The server answered, and said no. Its message is for the user. */
@@ -21,6 +22,7 @@ export interface Resources {
   filmstrip: Filmstrip | null;
   layers: Layers | null;
   takes: TakeCard[];
+  repair: Choices | null;
 }
 
 export function addressOf(name: keyof Resources | "events" | "guide", run?: string): string {
@@ -47,6 +49,14 @@ async function send<T>(address: string, body: unknown): Promise<T> {
     body: JSON.stringify(body),
   });
   return await answerOf(response);
+}
+
+export async function postRepair(
+  run: string,
+  request: RepairRequest,
+): Promise<Quote | null> {
+  const body = JSON.stringify(request);
+  return await answerOf(await fetch(addressOf("repair", run), { method: "POST", body }));
 }
 
 export const GONE = "The workbench's server is gone. Run the cell or the open command again.";
