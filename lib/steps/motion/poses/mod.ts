@@ -25,7 +25,7 @@ const files = z.preprocess<
   z.ZodArray<z.ZodType<string, string>>,
   string | readonly string[]
 >(
-  (value) => typeof value === "string" ? value.split("\n") : [...value],
+  (value) => typeof value === "string" ? value.split("\n") : value as string[],
   z.array(text(), "must be a list of files").min(1, "must name a file"),
 );
 
