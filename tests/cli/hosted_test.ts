@@ -43,6 +43,16 @@ Deno.test("what a model does not offer is refused before any job", async () => {
   ) await assert.rejects(dryRun(parseRecipe(KNIGHT, options)), message);
 });
 
+Deno.test("a long video is decoded in slices, which join to the same frames", async () => {
+  await using double = await startDouble();
+  const server = client(double, { apiKey });
+  const framesOf = async (hosted_seconds) =>
+    (await animate({ ...KNIGHT, hosted_seconds }, { server })).selection.clip.previews;
+  assert.deepEqual(await framesOf(11), await framesOf(5));
+  const slices = Object.values(double.jobs[0]).filter((node) => node.class_type === "Video Slice");
+  assert.equal(slices.length, 5);
+});
+
 Deno.test("a blank video is reported, and not bought twice", async () => {
   const black = await encodePng(createBitmap(384, 384, [0, 0, 0]));
   await using double = await startDouble({

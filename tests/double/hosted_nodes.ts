@@ -15,5 +15,11 @@ export const HOSTED_NODES: NodeTable = {
   ByteDanceImageToVideoNode: ({ image, seed }: Inputs) => video(image, seed),
   LumaRay32ImageToVideoNode: ({ start_frame, seed }: Inputs) => video(start_frame, seed),
   KlingStartEndFrameNode: ({ start_frame }: Inputs) => video(start_frame),
+  // The stand-in video counts as 2 frames a second, so that it outlasts the longest order.
+  "Video Slice"(
+    { video, start_time, duration }: { video: Bitmap[]; start_time: number; duration: number },
+  ) {
+    return [video.slice(start_time * 2, duration ? (start_time + duration) * 2 : undefined)];
+  },
   GetVideoComponents: ({ video }: { video: Bitmap[] }) => [video, null, 24, 8],
 };

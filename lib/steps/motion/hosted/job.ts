@@ -1,7 +1,8 @@
 import { InputError } from "../../../base/errors.ts";
+import { addNode } from "../../../comfy/graph/graph.ts";
 import { findNode, loadWorkflow, RESULT, setInputs } from "../../../comfy/graph/workflow.ts";
 import { dollars, totalPrice } from "../../../comfy/paid/budget.ts";
-import type { Job } from "../../../comfy/server.ts";
+import type { Graph, Job } from "../../../comfy/server.ts";
 import { enlarge } from "../../../image/resize.ts";
 import type { KeyColor, StartImage } from "../../start/mod.ts";
 import { keepPrompt, type SentPrompt } from "../../stored.ts";
@@ -13,6 +14,10 @@ import { HOSTED_MODELS, type HostedModel } from "./models.ts";
 const LEAST_SIDE = 640;
 /** The largest side of the frames that come back. More would only enlarge a 720p video. */
 const LARGEST_SIDE = 768;
+
+/** A video of more seconds is decoded in slices. Whole, 12 s of 720p took 6.6 GB of ComfyUI's RAM. */
+const LONGEST_WHOLE = 5;
+const SLICE_SECONDS = 2;
 
 /** The model and its settings, checked, with their price in US dollars. */
 interface Quote {
@@ -82,14 +87,44 @@ export async function hostedJob({ image, key }: StartImage, options: HostedOptio
   graph[partner]._meta = { title: priceTag(options) };
   const side = Math.min(image.width, LARGEST_SIDE);
   setInputs(workflow, titled("Frame size"), { width: side, height: side });
+  const output = findNode(workflow, RESULT);
+  if (seconds > LONGEST_WHOLE) {
+    decodeInSlices(graph, titled("Frames"), titled("Frame size"), output, seconds);
+  }
   const images = { [loader]: enlarge(image, Math.ceil(LEAST_SIDE / image.width)) };
   return {
     label: `${model.label} video`,
     graph,
     images,
-    output: findNode(workflow, RESULT),
+    output,
     price,
   };
+}
+
+/** Repeats the nodes that decode and shrink for each slice, so that ComfyUI can drop full frames. */
+function decodeInSlices(
+  graph: Graph,
+  decode: string,
+  shrink: string,
+  save: string,
+  seconds: number,
+): void {
+  const copy = (id: string, input: string, from: string): string =>
+    addNode(graph, { ...graph[id], inputs: { ...graph[id].inputs, [input]: [from, 0] } });
+  const count = Math.floor(seconds / SLICE_SECONDS), slices: Record<string, unknown> = {};
+  for (let i = 0; i < count; i++) {
+    // A duration of 0 takes all that is left.
+    const times = { start_time: i * SLICE_SECONDS, duration: i < count - 1 ? SLICE_SECONDS : 0 };
+    const inputs = { video: graph[decode].inputs.video, ...times, strict_duration: false };
+    const slice = addNode(graph, { class_type: "Video Slice", inputs });
+    slices[`images.image${i}`] = [copy(shrink, "image", copy(decode, "video", slice)), 0];
+  }
+  graph[save].inputs.images = [
+    addNode(graph, { class_type: "BatchImagesNode", inputs: slices }),
+    0,
+  ];
+  delete graph[decode];
+  delete graph[shrink];
 }
 
 /** A prompt that the node refused would look like a job that may have been billed. */
