@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
 import { readMask } from "../../lib/apps/repair/mask.ts";
 import { planRepair } from "../../lib/apps/repair/repair.ts";
 import { createBitmap, mapPixels, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { boundsOf, flatten, paste } from "../../lib/image/geometry.ts";
 import { enlarge } from "../../lib/image/resize.ts";
-import { edit, InputError, repair, save, undo } from "../../mod.ts";
+import { edit, importAnimation, InputError, openRun, repair, save, undo } from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { cli, readFrames, scratch } from "../support/cli.ts";
 import { knight, pixelsOf } from "../support/runs.ts";
@@ -105,4 +106,14 @@ Deno.test("the command repairs a folder, whose recipe repeats it with no server"
   assert.match((await cli(dir, ["edit", "run", "--undo"])).err, /repair frame 1/);
   assert.equal((await cli(dir, [...args, "--candidates", "2"])).code, 0);
   assert.equal(double.jobs.length, 2);
+});
+
+Deno.test("a run of the release and an imported animation can be repaired", async () => {
+  const runs = fileURLToPath(new URL("../release/fixtures/runs/", import.meta.url));
+  const opened = [openRun(`${runs}wan-hold`), importAnimation(`${runs}puppet/preview.gif`)];
+  for (const before of await Promise.all(opened)) {
+    const { animation } = await repair(before, { frame: 1 }, { server: flooding() });
+    assert.notDeepEqual(animation.frames[1], before.frames[1]);
+    assert.deepEqual(pixelsOf(animation.frames.with(1, before.frames[1])), pixelsOf(before.frames));
+  }
 });
