@@ -35,6 +35,8 @@ export interface Card {
   readonly facts?: readonly string[];
   /** The pictures that a model was to be given, by name. Several frames play. */
   readonly inputs?: Readonly<Record<string, readonly Bitmap[]>>;
+  /** The pictures that a model gave back, before any work of ours. */
+  readonly outputs?: Card["inputs"];
   /** Its files, relative to the report's page. */
   readonly link?: string;
   /** Its run's folder, if `link` leads elsewhere. */
@@ -46,7 +48,8 @@ export interface Shown {
   readonly frames: readonly Bitmap[];
   readonly durations: readonly number[];
   readonly loop?: boolean;
-  readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places">;
+  /** Pictures that are no animation, such as a character's views, have none. */
+  readonly score?: Pick<Score, "score" | "verdict" | "reasons" | "places">;
 }
 
 /** The names of a report's files. */

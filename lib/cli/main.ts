@@ -24,6 +24,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   study: async () => (await import("./study.ts")).addStudy,
   pixelate: async () => (await import("./pixelate.ts")).addPixelate,
   check: async () => (await import("./check.ts")).addCheck,
+  trial: async () => (await import("./trial.ts")).addTrial,
   cache: async () => (await import("./cache.ts")).addCache,
   notebook: async () => (await import("./notebook.ts")).addNotebook,
 };

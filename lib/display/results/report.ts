@@ -43,15 +43,11 @@ function sectionView({ title, playable, cards, remarks = [] }: Section, reword: 
 }
 
 function cardView(
-  { label, outcome, facts = [], inputs = {}, link, folder }: Card,
+  { label, outcome, facts = [], inputs = {}, outputs = {}, link, folder }: Card,
   shown: Shown,
   reword: Reword,
 ): View {
-  const pictures = Object.entries(inputs).map(([name, frames]) => {
-    const side = Math.max(frames[0].width, frames[0].height);
-    const durations = frames.map(() => INPUT_FRAME_MS);
-    return captioned(playing(frames, durations, side, name), `input: ${name}`);
-  });
+  const pictures = [...pictureViews(inputs, "input"), ...pictureViews(outputs, "output")];
   return card([
     link ? { ...text(label), link } : text(label),
     ...outcomeViews(outcome, label, shown, reword),
@@ -59,6 +55,15 @@ function cardView(
     ...facts.map((fact) => text(fact, "label")),
     ...folder ? [{ ...text(`Files: ${folder}`), link: folder }] : [],
   ]);
+}
+
+/** Pictures at their own size, each above its role and its name. */
+export function pictureViews(pictures: NonNullable<Card["inputs"]>, role: string): View[] {
+  return Object.entries(pictures).map(([name, frames]) => {
+    const side = Math.max(frames[0].width, frames[0].height);
+    const durations = frames.map(() => INPUT_FRAME_MS);
+    return captioned(playing(frames, durations, side, name), `${role}: ${name}`);
+  });
 }
 
 function outcomeViews(
@@ -81,8 +86,8 @@ function outcomeViews(
       playing(frames, withRest(outcome), shown.cardZoom * Math.max(width, height), label),
       async () => ({ title: label, data: await viewerData(outcome, reword), ...shown }),
     ),
-    verdictLine(score),
-    ...score.reasons.map((reason) => text(reword(reason), "label")),
+    ...score ? [verdictLine(score)] : [],
+    ...score?.reasons.map((reason) => text(reword(reason), "label")) ?? [],
   ];
 }
 
