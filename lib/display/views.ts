@@ -1,5 +1,6 @@
 import type { CompareOptions } from "../apps/compare/compare.ts";
 import { InputError } from "../base/errors.ts";
+import { plannedJobs } from "../chain/jobs.ts";
 import { range } from "../base/numbers.ts";
 import { count } from "../base/phrases.ts";
 import { showable } from "../base/showable.ts";
@@ -15,6 +16,7 @@ import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./results/parts.ts";
 import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";
 import { rigView } from "./results/rig.ts";
 import { verdictLine } from "./results/score.ts";
+import { inputsView } from "./inputs.ts";
 import { tourView } from "./tour.ts";
 import * as draw from "./view.ts";
 
@@ -134,6 +136,13 @@ async function approaches(options: CompareOptions = {}): Promise<Shown> {
   return shown(await tourView(options), "Inputs and cost. No model ran.");
 }
 
+/** The pictures that a recipe would send for its video, and any price. It contacts nothing. */
+async function inputs(options: RecipeInput): Promise<Shown> {
+  const jobs = await plannedJobs(parseRecipe(options));
+  if (!jobs.length) throw new InputError("These options send nothing to a server.");
+  return shown(inputsView(jobs.filter(({ label }) => label === jobs[0].label)));
+}
+
 function finished(animation: Run): Run {
   if (animation?.kind === "animation") return animation;
   throw new InputError("This view needs an animation, from `await animate()` or `rasterize()`.");
@@ -156,5 +165,6 @@ export const views = {
   rig,
   plot,
   approaches,
+  inputs,
   live,
 } as const;

@@ -57,8 +57,7 @@ function cardView(
   ]);
 }
 
-/** Pictures at their own size, each above its role and its name. */
-export function pictureViews(pictures: NonNullable<Card["inputs"]>, role: string): View[] {
+function pictureViews(pictures: NonNullable<Card["inputs"]>, role: string): View[] {
   return Object.entries(pictures).map(([name, frames]) => {
     const side = Math.max(frames[0].width, frames[0].height);
     const durations = frames.map(() => INPUT_FRAME_MS);
@@ -81,13 +80,16 @@ function outcomeViews(
   }
   const { frames, score } = outcome;
   const { width, height } = frames[0];
+  const side = shown.cardZoom * Math.max(width, height);
+  const plain = playing(frames, withRest(outcome), side, label);
+  if (!score) return [plain];
   return [
     viewer(
-      playing(frames, withRest(outcome), shown.cardZoom * Math.max(width, height), label),
-      async () => ({ title: label, data: await viewerData(outcome, reword), ...shown }),
+      plain,
+      async () => ({ title: label, data: await viewerData({ ...outcome, score }, reword), ...shown }),
     ),
-    ...score ? [verdictLine(score)] : [],
-    ...score?.reasons.map((reason) => text(reword(reason), "label")) ?? [],
+    verdictLine(score),
+    ...score.reasons.map((reason) => text(reword(reason), "label")),
   ];
 }
 
