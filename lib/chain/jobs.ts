@@ -51,6 +51,12 @@ export async function dryRun(given: Recipe): Promise<Record<string, Graph | null
   return { video: null, redraw: null, ...Object.fromEntries(graphs) };
 }
 
+/** Every job that a recipe is known to send, if it has a server. It contacts nothing. */
+export async function plannedJobs(given: Recipe): Promise<Job[]> {
+  const planned = await jobsOf(withMotion({ ...given, motion: given.motion ?? "wan" }, {}));
+  return planned.flatMap(({ jobs }) => jobs);
+}
+
 /** What a server lacks for any job of a recipe. */
 export async function needsOf(recipe: Recipe, lacks: Inspector): Promise<Need[]> {
   const planned = await jobsOf(recipe);

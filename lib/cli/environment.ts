@@ -54,6 +54,14 @@ export function serverFromEnv(url?: string, options: ConnectOptions = {}): Serve
   });
 }
 
+/** The keys and logins in the environment, for keeping out of a report. */
+export function secretsInEnv(): string[] {
+  const values = ["COMFY_AUTH", "COMFY_API_KEY", "SWARM_TOKEN"]
+    .flatMap((variable) => Deno.env.get(variable)?.trim() || []);
+  // What follows `Bearer ` or `user:` may be quoted alone.
+  return values.flatMap((value) => [value, value.replace(/^[^\s:]*[\s:]+/, "")]);
+}
+
 function numberIn(variable: string): number | undefined {
   const text = Deno.env.get(variable)?.trim();
   return text ? Number(text) : undefined;
