@@ -44,7 +44,12 @@ export function addTrial(program: Command): void {
     const run = { ...context, server: context.needServer() };
     const trial = await runTrial({ subject, features, secrets: secretsInEnv() }, run);
     const { record } = trial;
-    await saveReport(folder, TRIAL_FILES, { report: await trialReport(trial), record }, context.say);
+    await saveReport(
+      folder,
+      TRIAL_FILES,
+      { report: await trialReport(trial), record },
+      context.say,
+    );
     const text = `${trialText(record)}\n\nOpen ${join(flags.out, TRIAL_FILES.page)}`;
     context.result(text, record, record.features.every(({ status }) => status === "done"));
   });

@@ -13,13 +13,15 @@ const FRAME_MS = 63;
 
 /** Each picture that some jobs upload, once, under the title of its node; and their price. */
 export function inputsView(jobs: readonly Job[]): View {
-  const uploads = new Map(jobs.flatMap(({ images, graph }) =>
-    Object.entries(images).map(([id, image]) => {
-      const key = `${digestImage(image)} ${image.frames?.length}`;
-      return [key, uploadView(graph[id]._meta?.title ?? id, image)] as const;
-    })
-  ));
-  const price = totalPrice(jobs);
+  const uploads = new Map(
+    jobs.flatMap(({ images, graph }) =>
+      Object.entries(images).map(([id, image]) => {
+        const key = `${digestImage(image)} ${image.frames?.length}`;
+        return [key, uploadView(graph[id]._meta?.title ?? id, image)] as const;
+      })
+    ),
+  );
+  const price = totalPrice(jobs.map(({ price }) => price ?? 0));
   const cost = price ? ` for about ${dollars(price)}` : "";
   return column([
     text(`${jobs[0].label}: ${count(jobs.length, "job")}${cost}. No model ran.`, "title"),
@@ -29,7 +31,9 @@ export function inputsView(jobs: readonly Job[]): View {
 
 function uploadView(title: string, upload: Upload): View {
   const { width, height, frames = [upload] } = upload;
-  const small = frames.map((frame) => resizeNearest(frame, SIDE, Math.round(SIDE * height / width)));
+  const small = frames.map((frame) =>
+    resizeNearest(frame, SIDE, Math.round(SIDE * height / width))
+  );
   const length = frames.length > 1 ? `, ${frames.length} frames` : "";
   return captioned(
     playing(small, small.map(() => FRAME_MS), SIDE, title),

@@ -93,7 +93,10 @@ async function repairing(subject: Subject): Promise<Planned> {
   const make = async (run: RunOptions): Promise<Made> => {
     const repair = await (await draw(run))(animation);
     const { changed } = repair.candidates[repair.chosen];
-    return { ...repair.animation, notes: [`Pixels changed in frame 0: ${changed}.`, ...repair.notes] };
+    return {
+      ...repair.animation,
+      notes: [`Pixels changed in frame 0: ${changed}.`, ...repair.notes],
+    };
   };
   return { jobs, make };
 }

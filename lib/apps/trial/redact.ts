@@ -36,6 +36,9 @@ export function redactor(
 
 /** A copy of plain data with every text in it changed. */
 export function mapTexts<T>(data: T, change: (text: string) => string): T {
-  const text = JSON.stringify(data, (_, value) => typeof value === "string" ? change(value) : value);
+  const text = JSON.stringify(
+    data,
+    (_, value) => typeof value === "string" ? change(value) : value,
+  );
   return JSON.parse(text);
 }

@@ -101,7 +101,8 @@ export function trialText(record: TrialRecord): string {
   const lines = record.features.map(({ id, status, score, seconds, needs, error }) => {
     const detail = needs
       ? `needs ${needs.map(({ name }) => name).join(", ")}`
-      : error?.split("\n")[0] ?? `${seconds} s${score ? `, ${score.verdict} ${score.score.toFixed(2)}` : ""}`;
+      : error?.split("\n")[0] ??
+        `${seconds} s${score ? `, ${score.verdict} ${score.score.toFixed(2)}` : ""}`;
     return `${id.padEnd(8)}${status.padEnd(9)}${detail}`;
   });
   return [...versionsOf(record), ...lines].join("\n");

@@ -125,5 +125,9 @@ async function tryOne(
   const { score, notes = [] } = result ?? {};
   const finding = { id, title, ...outcome, seconds: secondsSince(began), score, notes, jobs: sent };
   // Where nothing was sent, the report shows what would have been.
-  return { finding, result, seen: seen.length ? seen : planned.slice(0, 1).map((job) => ({ job })) };
+  return {
+    finding,
+    result,
+    seen: seen.length ? seen : planned.slice(0, 1).map((job) => ({ job })),
+  };
 }

@@ -86,7 +86,11 @@ function outcomeViews(
   return [
     viewer(
       plain,
-      async () => ({ title: label, data: await viewerData({ ...outcome, score }, reword), ...shown }),
+      async () => ({
+        title: label,
+        data: await viewerData({ ...outcome, score }, reword),
+        ...shown,
+      }),
     ),
     verdictLine(score),
     ...score.reasons.map((reason) => text(reword(reason), "label")),
