@@ -36,7 +36,7 @@ Deno.test("a trial goes on past a failure and a missing model, and names nothing
     failing: { SetLatentNoiseMask: "hunter22 may not read /home/ann/ComfyUI/mask.png" },
   });
   await using dir = await scratch();
-  const args = ["trial", "--sprite", spritePath("fox"), "--url", double.url];
+  const args = ["trial", "--sprite", spritePath("ranger-side"), "--url", double.url];
   const { code, err } = await cli(dir, args, { COMFY_AUTH: "Bearer hunter22" });
   assert.equal(code, 1, err);
   const record = await readJsonFile(dir.join("out/trial/trial.json"));
@@ -50,7 +50,9 @@ Deno.test("a trial goes on past a failure and a missing model, and names nothing
   const page = await Deno.readTextFile(dir.join("out/trial/report.html"));
   assert.match(page, /output: Wan video/);
   for (const text of [page, JSON.stringify(record)]) {
-    for (const secret of ["hunter22", "/home/ann", "127.0.0.1", dir.path, spritePath("fox")]) {
+    for (
+      const secret of ["hunter22", "/home/ann", "127.0.0.1", dir.path, spritePath("ranger-side")]
+    ) {
       assert.ok(!text.includes(secret), secret);
     }
   }

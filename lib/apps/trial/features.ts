@@ -75,10 +75,9 @@ async function betweenPoses(subject: Subject): Promise<Planned> {
     await Deno.writeFile(path, await encodePng(frames[i]));
     return path;
   }));
-  return await animating({ to: [to], action: "takes one running step" })({
-    ...subject,
-    sprite: from,
-  });
+  const canvas = Math.max(frames[0].width, frames[0].height);
+  const plan = animating({ to: [to], canvas, action: "takes one running step" });
+  return await plan({ ...subject, sprite: from });
 }
 
 async function repairing(subject: Subject): Promise<Planned> {

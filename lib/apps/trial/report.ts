@@ -17,7 +17,7 @@ export const TRIAL_FILES: ReportFiles = {
 };
 
 /** A job's pictures are kept this small and this few, so that the page fits in an email. */
-const SIDE = 192, MOST_FRAMES = 9, MOST_INPUTS = 3;
+const SIDE = 192, MOST_FRAMES = 9, MOST_INPUTS = 2;
 
 /** The page of a trial. It holds all its pictures, and takes every text from the clean record. */
 export async function trialReport({ record, pictures }: Trial): Promise<Report> {
@@ -73,7 +73,7 @@ function spread<T>(items: readonly T[]): T[] {
 }
 
 function small(image: Bitmap): Bitmap {
-  const scale = Math.min(1, SIDE / Math.max(image.width, image.height));
+  const scale = SIDE / Math.max(image.width, image.height);
   return resizeNearest(image, Math.ceil(image.width * scale), Math.ceil(image.height * scale));
 }
 
@@ -101,7 +101,7 @@ export function trialText(record: TrialRecord): string {
   const lines = record.features.map(({ id, status, score, seconds, needs, error }) => {
     const detail = needs
       ? `needs ${needs.map(({ name }) => name).join(", ")}`
-      : error?.split("\n")[0] ??
+      : error?.replaceAll(/\n\s*/g, `\n${" ".repeat(17)}`) ??
         `${seconds} s${score ? `, ${score.verdict} ${score.score.toFixed(2)}` : ""}`;
     return `${id.padEnd(8)}${status.padEnd(9)}${detail}`;
   });
