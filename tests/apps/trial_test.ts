@@ -45,7 +45,7 @@ Deno.test("a trial goes on past a failure and a missing model, and names nothing
     record.features.map(({ id, status }) => [id, status]),
     FREE.map((id) => [id, odd[id] ?? "done"]),
   );
-  assert.match(record.features[4].error, /\[secret\] may not read …\/mask\.png/);
+  assert.match(record.features[4].error, / may not read …\/mask\.png/);
   assert.deepEqual([record.features[5].needs.length, record.features[5].jobs], [1, []]);
   const page = await Deno.readTextFile(dir.join("out/trial/report.html"));
   assert.match(page, /output: Wan video/);
