@@ -11,8 +11,11 @@ import { createShare } from "./share.ts";
 /** What every step may need. What a recipe does without says what it is `onlyFor`. */
 export function needsIn(recipe: Recipe): Needs[] {
   return STEPS.flatMap((step) => {
-    const { server } = step;
-    return [server?.needs ?? [], server?.needsWith?.(optionsFor(step, recipe)) ?? []].flat();
+    const { server, name } = step, options = optionsFor(step, recipe);
+    const all = [server?.needs ?? [], server?.needsWith?.(options) ?? []].flat();
+    return server?.used(options)
+      ? all
+      : all.map((one) => ({ onlyFor: `the ${name} step`, ...one }));
   }).concat(COMMAND_NEEDS);
 }
 

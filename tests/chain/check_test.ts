@@ -3,6 +3,7 @@ import krea from "../../workflows/krea_redraw.json" with { type: "json" };
 import wan from "../../workflows/wan_i2v.json" with { type: "json" };
 import { checkServer, formatReport } from "../../lib/chain/check.ts";
 import { MODEL_FILES } from "../../lib/chain/needs.ts";
+import { parseRecipe } from "../../lib/recipe/recipe.ts";
 
 /** A server that keeps its models in a Windows subfolder, and has all but what matches `lacks`. */
 function serverWithout(lacks) {
@@ -58,4 +59,10 @@ Deno.test("the check knows every model file of the workflows", () => {
       }
     }
   }
+});
+
+Deno.test("hosted motion needs no model file", async () => {
+  const bare = serverWithout(/safetensors|gguf/i);
+  assert.equal((await checkServer(bare)).ok, false);
+  assert.equal((await checkServer(bare, { recipe: parseRecipe({ motion: "hosted" }) })).ok, true);
 });
