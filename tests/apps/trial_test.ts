@@ -63,3 +63,13 @@ Deno.test("a dry run prints a graph for each feature", async () => {
   const { out, err } = await cli(dir, ["trial", "--hosted", "--dry-run"]);
   assert.deepEqual(Object.keys(JSON.parse(out || "{}")), [...FREE, "hosted"], err);
 });
+
+Deno.test("a hosted trial runs to the end, and its report holds no key", async () => {
+  await using double = await startDouble();
+  await using dir = await scratch();
+  const key = "comfyui-0123456789abcdef";
+  const args = ["trial", "hosted", "--json", "--url", double.url];
+  const { code, out, err } = await cli(dir, args, { COMFY_API_KEY: key });
+  assert.equal(code, 0, out + err);
+  assert.ok(!(out + err).includes(key));
+});
