@@ -78,7 +78,9 @@ function pickView(selection: Selection): View {
 /** The curve in which a period is a dip. A long one is drawn as a picture of a fixed width. */
 function curveView({ distances, period }: Cycle): View {
   const axes = "How unlike two frames are, by how many frames apart they lie";
-  if (distances.length <= MOST_BARS) return captioned(plot(distances, period ?? undefined), axes);
+  if (distances.length <= MOST_BARS) {
+    return captioned(plot(distances, period ? Math.round(period) : undefined), axes);
+  }
   const { width, height } = CURVE, top = Math.max(...distances) || 1;
   const image = createBitmap(width, height), pixels = packedPixels(image);
   const marked = period === null ? -1 : Math.floor((period + 0.5) * width / distances.length);

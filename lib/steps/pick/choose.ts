@@ -19,7 +19,7 @@ export interface Choice {
 /** The part of a recipe that the choice reads. */
 export type ChoiceOptions = Pick<
   PickOptions,
-  "frames" | "pick" | "reverse" | "pingpong" | "rhythm" | "stabilize"
+  "frames" | "pick" | "reverse" | "pingpong" | "rhythm" | "stabilize" | "version"
 >;
 
 /** A subject with no more colours than this was drawn, not filmed. */
@@ -39,6 +39,7 @@ export function choose(
   },
 ): Choice {
   const { source, delays, whole, asDrawn, span, keyPoses } = facts;
+  const { version } = options;
   const meanDelay = mean(delays ?? []);
   const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
   if (options.pick) return byHand(options.pick, whole ? lengths : lengths.map(() => 1), options);
@@ -50,15 +51,16 @@ export function choose(
   const drawn = previews.every(hasFewColors) ||
     kind === "drawn" && previews.some((_, t) => t > 0 && clip.same(0, t));
   const search = mode === "loop" ? findCycle : findAction;
-  const found = span ? cycleOf(mode, span) : search(clip, drawn);
+  const found = span ? cycleOf(mode, span) : search(clip, { drawn, version });
   // In a drawn action, empty frames at the end are a deliberate pause, so they are kept.
   const timed = kind === "drawn" && found.finding === "once" && !span;
   const cycle = timed ? { ...found, end: clip.count } : found;
-  const all = posesIn(clip, cycle, { drawn, lengths });
+  const all = posesIn(clip, cycle, { drawn, lengths, version });
   const poses = resample(drawn || cycle.finding === "loop" ? all : holdEnds(all), {
     most,
     cyclic: cycle.finding === "loop" && !options.pingpong,
     sharpness: drawn ? previews.map(() => 1) : clip.sharpness,
+    change: cycle.finding === "once" && version > 1 ? clip.distance : undefined,
   });
   return {
     ...arrange(poses, options),
@@ -170,7 +172,7 @@ function notesOn(
   const travels = finding === "loop" && end < clip.count &&
     clip.travel(start, end) > VISIBLE_TRAVEL;
   return travels && options.stabilize === "none"
-    ? ["The subject travels, so it jumps back when the loop restarts. Try --stabilize pos."]
+    ? ["The subject travels, so it jumps back when the loop restarts. Try --stabilize drift."]
     : [];
 }
 

@@ -15,6 +15,7 @@ import {
   type Span,
   stepsIn,
   trimStill,
+  trimWaver,
 } from "./segments.ts";
 import { NOISE, type SelfSimilarity, SHARP_ENOUGH } from "./self_similarity.ts";
 
@@ -24,7 +25,7 @@ export type Finding = "loop" | "still" | "no-repeat" | "once" | "by-hand";
 /** How a clip repeats, and the span of it that the frames come from. */
 export interface Cycle extends Span {
   readonly finding: Finding;
-  /** Clip frames in one period, or `null` if no repeat was found or looked for. */
+  /** Clip frames in one period, whole or not, or `null` if no repeat was found or looked for. */
   readonly period: number | null;
   /** How unlike frames are at each lag, from 0: the period is a dip. */
   readonly distances: readonly number[];
@@ -43,8 +44,16 @@ const SEAM_RATIO = { video: 1.5, drawn: 2.5 };
 const STILL_TRAVEL = 0.2;
 const MAX_ALTERNATIVES = 4;
 
-/** Finds one period of the motion, or else the best fallback. `drawn` frames carry no noise. */
-export function findCycle(clip: SelfSimilarity, drawn: boolean): Cycle {
+/** What the search must know of a clip. */
+export interface Search {
+  /** Whether its frames carry no noise. */
+  readonly drawn: boolean;
+  /** The recipe's. Version 1 knows no beat and no wavering, and its cached redraws depend on that. */
+  readonly version: number;
+}
+
+/** Finds one period of the motion, or else the best fallback. */
+export function findCycle(clip: SelfSimilarity, { drawn, version }: Search): Cycle {
   const whole = { start: 0, end: clip.count };
   const exact = exactCycle(clip);
   if (exact?.end === 1) return still(clip, whole);
@@ -55,7 +64,7 @@ export function findCycle(clip: SelfSimilarity, drawn: boolean): Cycle {
   const distances = distancesByLag(clip, moving);
   if (!drawn && amplitude(clip, moving) <= NOISE) return { ...still(clip, moving), distances };
 
-  const repeats = shots.map((shot) => findRepeats(clip, trimStill(clip, shot)))
+  const repeats = shots.map((shot) => findRepeats(clip, trimStill(clip, shot), version > 1))
     .filter((ofShot) => ofShot.length)
     .sort((a, b) => a[0].mismatch - b[0].mismatch)
     .flat();
@@ -67,7 +76,10 @@ export function findCycle(clip: SelfSimilarity, drawn: boolean): Cycle {
   if (likelyOneCycle && loopsBack(clip, whole, drawn ? "drawn" : "video")) {
     return found("loop", whole);
   }
-  if (best) return found("loop", { start: best.start, end: best.start + best.period });
+  if (best) {
+    const { start, period, exactly = period } = best;
+    return { ...found("loop", { start, end: start + period }), period: exactly };
+  }
   if (short) return found("no-repeat", whole);
   // The clip may hold exactly one cycle, perhaps between two rests.
   if (loopsBack(clip, moving, "video")) return found("loop", moving);
@@ -75,8 +87,9 @@ export function findCycle(clip: SelfSimilarity, drawn: boolean): Cycle {
 }
 
 /** The span of a single action. */
-export function findAction(clip: SelfSimilarity, drawn: boolean): Cycle {
-  const span = actionSpan(clip, drawn);
+export function findAction(clip: SelfSimilarity, { drawn, version }: Search): Cycle {
+  const moving = actionSpan(clip, drawn);
+  const span = drawn || version === 1 ? moving : trimWaver(clip, moving);
   const keepsPose = drawn ? exactPeriod(clip) === 1 : amplitude(clip, span) <= NOISE;
   const stays = clip.travel(span.start, span.end - 1) < STILL_TRAVEL;
   return keepsPose && stays ? still(clip, span) : cycleOf("once", span);

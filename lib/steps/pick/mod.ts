@@ -54,8 +54,10 @@ const own = {
   pingpong: truth().default(false).describe("Play the picked frames there and back, as a loop"),
   rhythm: truth().default(true)
     .describe("Keep the clip's rhythm, so that a held pose shows longer than the others"),
-  stabilize: choice("none", "pos", "scale").default("none")
-    .describe("Steady the foot line and trunk (pos), and also the height (scale)"),
+  stabilize: choice("none", "drift", "pos", "scale").default("none")
+    .describe(
+      "Remove slow travel (drift), steady feet and trunk (pos), or also the height (scale)",
+    ),
   body_size: whole(8, 256).optional().meta({
     description: "Height of the body in art pixels, without weapons and effects, for a video alone",
     auto: "what size gives",

@@ -86,7 +86,10 @@ async function makeSurvey(
     ...options,
     mode,
   });
-  const layoutOf = stabilizer(frames, grid, options.stabilize, sprite && first);
+  const footage = { frames, indices, previews, cycle: choice.cycle, standing: sprite && first };
+  const layoutAt = stabilizer(footage, grid, options);
+  const indexOf = new WeakMap(frames.map((frame, i) => [frame, indices[i]]));
+  const layoutOf = (frame: Bitmap): Layout => layoutAt(frame, indexOf.get(frame) ?? 0);
   const { x, y, cell } = layoutOf(first);
   const origin = clip.start?.at ??
     { x: Math.round((corner.x - x) / cell), y: Math.round((corner.y - y) / cell) };
@@ -100,6 +103,7 @@ async function makeSurvey(
     const missing = [...new Set(wanted)].filter((index) => !known.has(index));
     const loaded = missing.length ? await clip.frames(missing) : [];
     loaded.forEach((frame, i) => known.set(missing[i], backdrop.cutOutAnother(frame)));
+    for (const index of missing) indexOf.set(known.get(index)!, index);
     others = new Map(wanted.map((index) => [index, known.get(index)!]));
     return wanted.map((index) => known.get(index)!);
   };

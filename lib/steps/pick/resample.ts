@@ -1,5 +1,6 @@
 /** Resamples a span of a clip in time: merges the frames of a held pose, then keeps a few poses. */
-import { mean, minBy, range, sum } from "../../base/numbers.ts";
+import { mean, median, minBy, range, sum } from "../../base/numbers.ts";
+import type { Search } from "./cycle.ts";
 import { type Span, stepsIn } from "./segments.ts";
 import { NOISE, type SelfSimilarity, SHARP_ENOUGH } from "./self_similarity.ts";
 
@@ -16,17 +17,19 @@ export interface Pose {
 const DUPLICATE = { distance: 4 * NOISE, share: 0.02, context: 6, travel: 0.03 };
 /** How many clip frames off its time a pose may be taken, to avoid one that is all blur. */
 const BLUR_COST = 4;
-/** A pose that is held this many times as long as the others is a pause. */
-const PAUSE_RATIO = 1.25;
+/** Gaps within this ratio get equal durations: 4 and 5 frames pass for even, but 2 and 3 limp. */
+const EVEN_RATIO = 1.25;
+/** The share of an action's frames that go by change. The rest go by time, so a slow part has some. */
+const CHANGE_SHARE = 0.7;
 
 /**
  * The distinct poses in a span. Frames that show the same one, as when a clip is animated on twos,
- * become the sharpest of them with a longer hold. `lengths` is how long each clip frame shows.
+ * become the first sharp one with a longer hold. `lengths` is how long each clip frame shows.
  */
 export function posesIn(
   clip: SelfSimilarity,
   { start, end }: Span,
-  { drawn, lengths }: { drawn: boolean; lengths: readonly number[] },
+  { drawn, lengths, version }: Search & { lengths: readonly number[] },
 ): Pose[] {
   const runs = [[start]];
   for (const t of range(start + 1, end)) {
@@ -34,8 +37,9 @@ export function posesIn(
     if (clip.same(run[0], t) || (!drawn && isNearDuplicate(clip, run[0], t))) run.push(t);
     else runs.push([t]);
   }
+  const enough = version === 1 ? Infinity : SHARP_ENOUGH;
   return runs.map((run) => ({
-    frame: minBy(run, (t) => -clip.sharpness[t]),
+    frame: minBy(run, (t) => -Math.min(enough, clip.sharpness[t])),
     hold: sum(run.map((t) => lengths[t])),
   }));
 }
@@ -50,33 +54,61 @@ function isNearDuplicate(clip: SelfSimilarity, first: number, t: number): boolea
   return clip.distance(first, t) < limit;
 }
 
+/** How to thin poses. */
+interface Thinning {
+  readonly most: number;
+  readonly cyclic: boolean;
+  readonly sharpness: readonly number[];
+  /** How unlike two clip frames are. With it, more poses are kept where they change more. */
+  readonly change?: SelfSimilarity["distance"];
+}
+
 /**
- * At most `most` poses, evenly spread in time and sharp where there is a choice. The first pose
- * stays, and unless the poses are `cyclic`, so does the last.
+ * At most `most` poses, evenly spread and sharp where there is a choice. The first pose stays, and
+ * unless the poses are `cyclic`, so does the last. Each shows until the next, which keeps the pace.
  */
 export function resample(
   poses: readonly Pose[],
-  { most, cyclic, sharpness }: { most: number; cyclic: boolean; sharpness: readonly number[] },
+  { most, cyclic, sharpness, change }: Thinning,
 ): Pose[] {
   if (poses.length <= most) return [...poses];
-  const times = [0];
-  for (const { hold } of poses) times.push(times.at(-1)! + hold);
-  const duration = times[poses.length];
+  const times = runningTotal(poses.map(({ hold }) => hold));
+  const places = change ? placesByChange(poses, times, change) : times;
   const keepsLast = !cyclic && most > 1;
-  const interval = keepsLast ? times[poses.length - 1] / (most - 1) : duration / most;
+  const interval = keepsLast ? places[poses.length - 1] / (most - 1) : places[poses.length] / most;
   const blurOf = (k: number): number => Math.max(0, SHARP_ENOUGH - sharpness[poses[k].frame]);
   const kept = [0];
   for (let i = 1; i < most; i++) {
     const candidates = keepsLast && i === most - 1
       ? [poses.length - 1]
       : range(kept[i - 1] + 1, poses.length - (most - i) + 1);
-    const cost = (k: number): number => Math.abs(times[k] - i * interval) + BLUR_COST * blurOf(k);
+    const cost = (k: number): number => Math.abs(places[k] - i * interval) + BLUR_COST * blurOf(k);
     kept.push(minBy(candidates, cost));
   }
-  // Gaps of 2, 2 and 3 frames come from rounding and would stutter, so all but pauses are evened.
-  const pause = Math.max(interval, duration / poses.length) * PAUSE_RATIO;
   const gaps = kept.map((k, i) => times[kept[i + 1] ?? poses.length] - times[k]);
-  const paused = kept.map((k, i) => poses.slice(k, kept[i + 1]).some(({ hold }) => hold > pause));
-  const evenGap = mean(gaps.filter((_, i) => !paused[i]));
-  return kept.map((k, i) => ({ frame: poses[k].frame, hold: paused[i] ? gaps[i] : evenGap }));
+  // Nothing follows the last pose to give it a gap, and it must not flash by.
+  if (keepsLast) gaps[most - 1] = Math.max(gaps[most - 1], median(gaps.slice(0, -1)));
+  const even = Math.max(...gaps) <= EVEN_RATIO * Math.min(...gaps);
+  return kept.map((k, i) => ({ frame: poses[k].frame, hold: even ? mean(gaps) : gaps[i] }));
+}
+
+/** Where each pose lies on a timeline that is stretched where the pose changes, and as long in all. */
+function placesByChange(
+  poses: readonly Pose[],
+  times: readonly number[],
+  change: SelfSimilarity["distance"],
+): number[] {
+  const path = runningTotal(
+    poses.slice(1).map(({ frame }, k) => Math.sqrt(change(poses[k].frame, frame))),
+  );
+  const last = poses.length - 1, scale = times[last] / (path[last] || 1);
+  return times.map((time, k) =>
+    CHANGE_SHARE * scale * path[Math.min(k, last)] + (1 - CHANGE_SHARE) * time
+  );
+}
+
+function runningTotal(values: readonly number[]): number[] {
+  const totals = [0];
+  for (const value of values) totals.push(totals.at(-1)! + value);
+  return totals;
 }

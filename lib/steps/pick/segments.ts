@@ -12,6 +12,12 @@ export interface Span {
 const RESTING_SHARE = 0.02;
 /** The greatest distance between two frames that show one held pose. */
 const HELD_DISTANCE = 5 * NOISE;
+/**
+ * A subject only wavers while no step is greater than `step`, nor than `stepShare` of the action's
+ * greatest, and it stays within `reachShare` of the action's amplitude and `travel` radii. A corpse
+ * in a video that warps by most of a pixel takes steps of 1.5 times the noise, and real ones more.
+ */
+const WAVER = { step: 8 * NOISE, stepShare: 0.04, reachShare: 0.15, travel: 0.35 };
 /** A cut is a jump of at least this distance, and `CUT_RATIO` times the steps around it. */
 const CUT_DISTANCE = 0.02;
 const CUT_RATIO = 6;
@@ -69,6 +75,22 @@ export function trimStill(clip: SelfSimilarity, span: Span): Span {
   };
   const start = span.start + leadingStill(range(span.start, span.end));
   return { start, end: span.end - leadingStill(range(start, span.end).reverse()) };
+}
+
+/** A single action without the wavering before and after it, but for one frame of each. */
+export function trimWaver(clip: SelfSimilarity, span: Span): Span {
+  const step = Math.min(WAVER.step, WAVER.stepShare * Math.max(0, ...stepsIn(clip, span)));
+  const leadingWaver = (frames: number[]): number => {
+    const reach = WAVER.reachShare * amplitude(clip, span, frames[0]);
+    const acts = (t: number, i: number): boolean =>
+      i > 0 && (clip.distance(frames[i - 1], t) > step || clip.distance(frames[0], t) > reach ||
+        clip.travel(frames[0], t) > WAVER.travel);
+    const first = frames.findIndex(acts);
+    // A rest ends in a clear step. What creeps out of reach without one is a slow part of the action.
+    return first > 0 && clip.distance(frames[first - 1], frames[first]) > step ? first - 1 : 0;
+  };
+  const start = span.start + leadingWaver(range(span.start, span.end));
+  return { start, end: span.end - leadingWaver(range(start, span.end).reverse()) };
 }
 
 /** The shot with the longest motion, without the stillness around that. */

@@ -105,7 +105,8 @@ function oscillates(path: readonly number[]): boolean {
   return trend <= (Math.max(...path) - Math.min(...path)) * TRAVEL_SHARE;
 }
 
-function momentsOf({ width, height, data }: Bitmap): Moments {
+/** Measures the subject of a frame whose alpha marks it. */
+export function momentsOf({ width, height, data }: Bitmap): Moments {
   const sums = { area: 0, x: 0, y: 0, squares: 0, red: 0, green: 0, blue: 0 };
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {

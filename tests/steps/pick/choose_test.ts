@@ -3,7 +3,7 @@ import { range, sum } from "../../../lib/base/numbers.ts";
 import { puppetPoses } from "../../../lib/steps/motion/puppet/perform.ts";
 import { resample } from "../../../lib/steps/pick/resample.ts";
 import { spritePath } from "../../support/cli.ts";
-import { filmed, pick, walk } from "./clips.ts";
+import { filmed, pick, walk, walker } from "./clips.ts";
 import * as reel from "../../../mod.ts";
 
 Deno.test("noisy twins become one frame with a longer hold", () => {
@@ -11,9 +11,26 @@ Deno.test("noisy twins become one frame with a longer hold", () => {
   assert.deepEqual([cycle.period, holds], [16, Array(8).fill(2)]);
 });
 
-Deno.test("thinning even motion gives exactly equal holds", () => {
-  const { holds } = pick(filmed(walk(25, 60)));
-  assert.deepEqual([holds.length, new Set(holds).size], [12, 1]);
+Deno.test("a thinned loop keeps its pace", () => {
+  for (const [period, frames] of [[8, 6], [12, 9], [25, 12], [14, 4]]) {
+    const { picked, holds } = pick(filmed(walk(period, 2 * period + 9)), { frames });
+    const pace = holds.map((hold, i) => ((picked[i + 1] ?? picked[0] + period) - picked[i]) / hold);
+    assert.deepEqual(pace, Array(frames).fill(1));
+  }
+});
+
+Deno.test("gaps that are nearly even get equal holds", () => {
+  const poses = range(0, 25).map((frame) => ({ frame, hold: 1 }));
+  const kept = resample(poses, { most: 6, cyclic: true, sharpness: poses.map(() => 1) });
+  assert.deepEqual(kept.map(({ hold }) => hold), Array(6).fill(25 / 6));
+});
+
+Deno.test("an action's frames go where the pose changes", () => {
+  const creeping = range(0, 24).map((t) => walker(0, { arm: [4 + t, 0] }));
+  const kicking = range(1, 7).map((t) => walker(t / 8, { arm: [28, 4 * t], swing: 20 }));
+  const { picked, holds } = pick(filmed([...creeping, ...kicking]), { mode: "once", frames: 8 });
+  assert.ok(picked.filter((t) => t >= 24).length >= 4, `${picked}`);
+  assert.ok(holds[0] > 2 * holds.at(-2), `${holds}`);
 });
 
 Deno.test("thinning keeps a pause and steps around a blurred frame", () => {
@@ -21,7 +38,7 @@ Deno.test("thinning keeps a pause and steps around a blurred frame", () => {
   const sharpness = poses.map(({ frame }) => frame === 2 ? 0.4 : 1);
   const kept = resample(poses, { most: 5, cyclic: false, sharpness });
   assert.deepEqual(kept.map(({ frame }) => frame), [0, 1, 4, 6, 8]);
-  assert.deepEqual(kept.map(({ hold }) => hold), [2, 2, 2, 2, 6]);
+  assert.deepEqual(kept.map(({ hold }) => hold), [1, 3, 2, 2, 6]);
 });
 
 Deno.test("a GIF's delays are its rhythm, unless rhythm is off", () => {

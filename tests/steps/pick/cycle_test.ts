@@ -16,14 +16,18 @@ Deno.test("a period of two frames is found", () => {
   assert.equal(pick(filmed(frames)).cycle.period, 2);
 });
 
-Deno.test("a period that is no whole number is not doubled", () => {
-  assert.ok([12, 13].includes(pick(filmed(walk(12.5, 60))).cycle.period));
+Deno.test("a period that is no whole number is found to a tenth of a frame", () => {
+  for (const [period, count] of [[7.25, 81], [9.4, 49], [12.5, 60]]) {
+    const { cycle } = pick(filmed(walk(period, count)));
+    assert.ok(Math.abs(cycle.period - period) < 0.1, `${cycle.period} for ${period}`);
+    assert.ok(Math.abs(cycle.end - cycle.start - period) < 1);
+  }
 });
 
 Deno.test("a subject that travels and zooms keeps its period, and gets a note", () => {
   const { cycle, notes } = pick(filmed(walk(12, 40, (t) => ({ x: t, zoom: 1 + t / 200 }))));
   assert.equal(cycle.period, 12);
-  assert.match(notes[0], /--stabilize pos/);
+  assert.match(notes[0], /--stabilize drift/);
 });
 
 Deno.test("a rigid bob is a loop", () => {

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { createBitmap } from "../../../lib/image/bitmap.ts";
 import { stabilizer } from "../../../lib/steps/pick/stabilize.ts";
-import { filmed, walker } from "./clips.ts";
+import { filmed, walk, walker } from "./clips.ts";
 
 const GRID = { x: 0, y: 0, cell: 3, width: 32, height: 24 };
-const stabilize = (frames, ...rest) => frames.map(stabilizer(frames, ...rest));
+function stabilize(frames, grid, how, standing = undefined, cycle = { finding: "by-hand" }) {
+  const footage = { frames, indices: frames.map((_, t) => t), previews: frames, cycle, standing };
+  return frames.map(stabilizer(footage, grid, { stabilize: how, version: 2 }));
+}
 
 Deno.test("the grid follows the trunk, and not an arm that extends", () => {
   const frames = [
@@ -24,4 +27,29 @@ Deno.test("scale follows a zoom, and not a raised arm", () => {
 
 Deno.test("an empty frame keeps the grid", () => {
   assert.equal(stabilize([walker(0), createBitmap(96, 72)], GRID, "scale")[1], GRID);
+});
+
+Deno.test("pos leaves a strike on the spot alone, though the body lunges and hops", () => {
+  const frames = [walker(0), walker(0.25, { x: 9, y: -8, arm: [24, 0] }), walker(0)];
+  const layouts = stabilize(filmed(frames), GRID, "pos", undefined, { finding: "once" });
+  assert.deepEqual(layouts, [GRID, GRID, GRID]);
+});
+
+Deno.test("pos takes out the slide of a strike, and the height of a jump", () => {
+  const steadied = (frames) =>
+    stabilize(filmed(frames), GRID, "pos", undefined, { finding: "once" });
+  const slides = [walker(0), walker(0.25, { x: 3, arm: [24, 0] }), walker(0, { x: 6 })];
+  assert.deepEqual(steadied(slides).map(({ x }) => Math.round(x)), [0, 3, 6]);
+  const jumps = [walker(0), walker(0, { y: -20 }), walker(0)];
+  assert.deepEqual(steadied(jumps).map(({ y }) => y), [0, -20, 0]);
+});
+
+Deno.test("drift removes the travel of a loop and keeps its bounce", () => {
+  const frames = filmed(walk(8, 20, (t) => ({ x: 2 * t, y: -Math.abs(t % 8 - 4) })));
+  const layouts = stabilize(frames, GRID, "drift", undefined, {
+    finding: "loop",
+    start: 4,
+    end: 12,
+  });
+  layouts.forEach(({ x, y }, t) => assert.ok(Math.hypot(x - layouts[0].x - 2 * t, y) < 0.01));
 });
