@@ -41,12 +41,12 @@ const ALTERNATION = { alone: 1.6, seconded: 1.1 };
  */
 const BRIEF_BEAT = { whole: 5, fractional: 6.5, byPoses: 8 };
 /** A beat whose changes match this well makes a loop, however much the video warps in a period. */
-const SURE_BEAT = 0.55;
+const SURE_BEAT = 0.5;
 /**
  * The poses overrule a beat if they match `gain` times better, and warping cannot be the reason:
  * they come back within `steps` of the motion, or the beat's changes all `match` too well to tell.
  */
-const UNWARPED = { gain: 2.5, steps: 0.05, match: 0.99 };
+const UNWARPED = { gain: 2, steps: 0.05, match: 0.99 };
 /** The tempo of a long clip changes by up to this share. */
 const TEMPO_CHANGE = 0.2;
 
@@ -162,7 +162,7 @@ export function onBeat(
     const apart = (by: number, { start, end } = window): number =>
       mean(range(start, end).map((t) => clip.distance(t, t + by)));
     // Frames that match better than the rounding would allow show that the period is whole.
-    const isWhole = apart(lag) < ((lag - exactly) / 2) ** 2 * apart(1);
+    const isWhole = apart(lag) < ((lag - exactly) / 2) ** 2 * apart(1) + NOISE;
     if (Math.abs(lag - exactly) < 1) return isWhole ? byPoses : { ...byPoses, exactly };
     // The poses are matched in a window, so they follow a change of tempo and step over a glitch.
     if (lag < exactly * (1 + TEMPO_CHANGE) && lag >= BRIEF_BEAT.whole) return undefined;
@@ -184,6 +184,8 @@ function isStep({ length, alternation }: Beat, beats: number): boolean | undefin
   // The poses favour a double that is rounded less, so they count only if it is not.
   const byPoses = beats === 2 && roundingOf(2 * length) >= roundingOf(length);
   if (byPoses && !whole && length >= BRIEF_BEAT.byPoses) return true;
+  // Half a frame of rounding hides how two steps differ, so the poses have the last word.
+  if (alternation === undefined && length >= MIN_STRIDE && beats && beats % 2 === 0) return true;
   if (alternation === undefined) return undefined;
   return alternation >
     ALTERNATION[whole && (byPoses || brief && beats !== 1) ? "seconded" : "alone"];
