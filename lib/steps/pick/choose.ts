@@ -61,6 +61,7 @@ export function choose(
     cyclic: cycle.finding === "loop" && !options.pingpong,
     sharpness: drawn ? previews.map(() => 1) : clip.sharpness,
     change: cycle.finding === "once" && version > 1 ? clip.distance : undefined,
+    version,
   });
   return {
     ...arrange(poses, options),
@@ -80,6 +81,7 @@ function allOf(
     most,
     cyclic: mode === "loop" && !options.pingpong,
     sharpness: lengths.map(() => 1),
+    version: options.version,
   });
   const note = `The clip's ${lengths.length} frames were thinned to ${poses.length}. ` +
     "A greater --frames keeps more.";

@@ -61,6 +61,8 @@ interface Thinning {
   readonly sharpness: readonly number[];
   /** How unlike two clip frames are. With it, more poses are kept where they change more. */
   readonly change?: SelfSimilarity["distance"];
+  /** The recipe's. Version 1 gives equal durations to all but pauses, whatever the gaps. */
+  readonly version: number;
 }
 
 /**
@@ -69,7 +71,7 @@ interface Thinning {
  */
 export function resample(
   poses: readonly Pose[],
-  { most, cyclic, sharpness, change }: Thinning,
+  { most, cyclic, sharpness, change, version }: Thinning,
 ): Pose[] {
   if (poses.length <= most) return [...poses];
   const times = runningTotal(poses.map(({ hold }) => hold));
@@ -86,6 +88,12 @@ export function resample(
     kept.push(minBy(candidates, cost));
   }
   const gaps = kept.map((k, i) => times[kept[i + 1] ?? poses.length] - times[k]);
+  if (version === 1) {
+    const pause = Math.max(interval, times[poses.length] / poses.length) * EVEN_RATIO;
+    const paused = kept.map((k, i) => poses.slice(k, kept[i + 1]).some(({ hold }) => hold > pause));
+    const evenGap = mean(gaps.filter((_, i) => !paused[i]));
+    return kept.map((k, i) => ({ frame: poses[k].frame, hold: paused[i] ? gaps[i] : evenGap }));
+  }
   // Nothing follows the last pose to give it a gap, and it must not flash by.
   if (keepsLast) gaps[most - 1] = Math.max(gaps[most - 1], median(gaps.slice(0, -1)));
   const even = Math.max(...gaps) <= EVEN_RATIO * Math.min(...gaps);

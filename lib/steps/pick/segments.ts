@@ -1,5 +1,5 @@
 /** Divides a clip in time: into shots at its cuts, and into motion and the stillness around it. */
-import { clamp, median, minBy, range } from "../../base/numbers.ts";
+import { clamp, median, minBy, quantile, range } from "../../base/numbers.ts";
 import { NOISE, type SelfSimilarity } from "./self_similarity.ts";
 
 /** Clip frames from `start` up to, but not including, `end`. */
@@ -13,11 +13,14 @@ const RESTING_SHARE = 0.02;
 /** The greatest distance between two frames that show one held pose. */
 const HELD_DISTANCE = 5 * NOISE;
 /**
- * A subject only wavers while no step is greater than `step`, nor than `stepShare` of the action's
- * greatest, and it stays within `reachShare` of the action's amplitude and `travel` radii. A corpse
- * in a video that warps by most of a pixel takes steps of 1.5 times the noise, and real ones more.
+ * A subject only wavers while its steps, and its distance from where it rests, stay under these. Each
+ * is a `usual` distance, kept between two shares of the action's greatest. A corpse in a video that
+ * warps by most of a pixel takes steps of 1.5 times the noise, and strays by 25 times.
  */
-const WAVER = { step: 8 * NOISE, stepShare: 0.04, reachShare: 0.15, travel: 0.35 };
+const WAVER_STEP = { usual: 2.5 * NOISE, least: 0.04, most: 0.1 };
+const WAVER_REACH = { usual: 36 * NOISE, least: 0.15, most: 0.4 };
+/** However wild the action, a greater step is part of it, and so is travel of more radii. */
+const WAVER_LIMIT = { step: 8 * NOISE, travel: 0.35 };
 /** A cut is a jump of at least this distance, and `CUT_RATIO` times the steps around it. */
 const CUT_DISTANCE = 0.02;
 const CUT_RATIO = 6;
@@ -79,12 +82,14 @@ export function trimStill(clip: SelfSimilarity, span: Span): Span {
 
 /** A single action without the wavering before and after it, but for one frame of each. */
 export function trimWaver(clip: SelfSimilarity, span: Span): Span {
-  const step = Math.min(WAVER.step, WAVER.stepShare * Math.max(0, ...stepsIn(clip, span)));
+  const limitOf = ({ usual, least, most }: typeof WAVER_STEP, greatest: number): number =>
+    clamp(usual, least * greatest, most * greatest);
+  const step = Math.min(WAVER_LIMIT.step, limitOf(WAVER_STEP, quantile(stepsIn(clip, span), 1)));
   const leadingWaver = (frames: number[]): number => {
-    const reach = WAVER.reachShare * amplitude(clip, span, frames[0]);
+    const reach = limitOf(WAVER_REACH, amplitude(clip, span, frames[0]));
     const acts = (t: number, i: number): boolean =>
       i > 0 && (clip.distance(frames[i - 1], t) > step || clip.distance(frames[0], t) > reach ||
-        clip.travel(frames[0], t) > WAVER.travel);
+        clip.travel(frames[0], t) > WAVER_LIMIT.travel);
     const first = frames.findIndex(acts);
     // A rest ends in a clear step. What creeps out of reach without one is a slow part of the action.
     return first > 0 && clip.distance(frames[first - 1], frames[first]) > step ? first - 1 : 0;
