@@ -27,17 +27,12 @@ export function enlarge(image: Bitmap, factor: number): Bitmap {
 /** Shrinks by a whole factor, averaging each block by its alpha. A part block is dropped. */
 export function shrink(image: Bitmap, factor: number): Bitmap {
   if (factor === 1) return image;
-  const plain = factor <= Math.min(PACKED_FACTOR, image.width, image.height) && isOpaque(image);
-  return plain ? shrinkOpaque(image, factor) : shrinkByAlpha(image, factor);
+  const packs = factor <= Math.min(PACKED_FACTOR, image.width, image.height);
+  return packs && shrinkOpaque(image, factor) || shrinkByAlpha(image, factor);
 }
 
-function isOpaque({ data }: Bitmap): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] !== 255) return false;
-  return true;
-}
-
-/** Sums two channels in each half of a word. Video frames come this way. */
-function shrinkOpaque(image: Bitmap, factor: number): Bitmap {
+/** Sums two channels in each half of a word. Video frames come this way; any alpha ends it. */
+function shrinkOpaque(image: Bitmap, factor: number): Bitmap | undefined {
   const width = Math.floor(image.width / factor);
   const height = Math.floor(image.height / factor);
   const result = createBitmap(width, height);
@@ -53,8 +48,10 @@ function shrinkOpaque(image: Bitmap, factor: number): Bitmap {
       let green = 0;
       for (let v = 0, row = (y * stride + x) * factor; v < factor; v++, row += stride) {
         for (let i = row; i < row + factor; i++) {
-          redBlue = redBlue + (from[i] & 0xff00ff) | 0;
-          green += from[i] >> 8 & 255;
+          const word = from[i];
+          if (word >>> 24 !== 255) return undefined;
+          redBlue = redBlue + (word & 0xff00ff) | 0;
+          green += word >> 8 & 255;
         }
       }
       to[at++] = 255 << 24 | means[redBlue >>> 16] << 16 | means[green] << 8 |

@@ -1,7 +1,14 @@
 import { extname, join } from "node:path";
+import pLimit from "p-limit";
 import { digest } from "../base/digest.ts";
 import { readBytes } from "../base/files/read.ts";
-import { type Files, jsonText } from "../base/files/write.ts";
+import {
+  type Contents,
+  type Files,
+  FILES_AT_ONCE,
+  hashOfContent,
+  jsonText,
+} from "../base/files/write.ts";
 import type { Animation, Run, Stored } from "../chain/results.ts";
 import { type Bitmap, sameBitmap } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
@@ -22,12 +29,12 @@ import { RECORD, recordText } from "./record.ts";
 /** The widest sheet of one row, in pixels. Many phones refuse more, and most GPUs over twice that. */
 const WIDEST_ROW = 8192;
 
-type Pending = Record<string, Files[string] | Promise<Files[string]>>;
+type Pending = Record<string, Contents[string] | Promise<Contents[string]>>;
 
 /** What a run was made from, as its folder keeps it. */
 export interface Sources {
   /** The files to write. Others are in the folder already, or are not to be had. */
-  readonly files: Files;
+  readonly files: Contents;
   readonly hashes: Stored["sources"];
   /** The run's recipe, naming these copies so that the folder can move. */
   readonly recipe: Recipe;
@@ -46,7 +53,11 @@ export async function freshSources(
   pending["start.png"] = clip.start
     ? encodePng(clip.start.image)
     : clip.frames([0]).then(([first]) => encodePng(first));
-  for (const file of clip.files) pending[`video/${file.name}`] = file.read();
+  const reading = pLimit(FILES_AT_ONCE);
+  for (const file of clip.files) {
+    const read = (): Promise<Uint8Array> => file.read();
+    pending[`video/${file.name}`] = reading(async () => ({ sha256: digest(await read()), read }));
+  }
   if (clip.source === "video") {
     repeat.video = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
   }
@@ -68,7 +79,7 @@ export async function freshSources(
     Object.assign(repeat, { [key]: isList ? copies : copies[0] });
   }
   const files = await settled(pending);
-  const hashes = Object.entries(files).map(([name, content]) => [name, digest(content)]);
+  const hashes = Object.entries(files).map(([name, content]) => [name, hashOfContent(content)]);
   return { files, hashes: Object.fromEntries(hashes), recipe: repeat };
 }
 
@@ -97,7 +108,7 @@ export async function runFiles(
   run: Run,
   sources: Sources,
   { exported = {}, earlier = [] }: { exported?: Files; earlier?: readonly FrameFile[] } = {},
-): Promise<Files> {
+): Promise<Contents> {
   const { frames } = run;
   const action = { ...run, name: run.recipe.name ?? "animation", first: 0 };
   const edits = run.recipe.edits?.length ? run.recipe.edits : undefined;
@@ -140,7 +151,7 @@ export function sheetNotes({ frames, recipe }: Run): string[] {
   ];
 }
 
-async function settled(pending: Pending): Promise<Files> {
+async function settled(pending: Pending): Promise<Contents> {
   const entries = Object.entries(pending).map(async ([name, content]) => [name, await content]);
   return Object.fromEntries(await Promise.all(entries));
 }

@@ -4,7 +4,14 @@ import { tellCell } from "../base/cell.ts";
 import { digest } from "../base/digest.ts";
 import { InputError } from "../base/errors.ts";
 import { type Say, writeOutput } from "../base/files/output.ts";
-import { exists, type Files, inTurn, isSameFile } from "../base/files/write.ts";
+import {
+  type Contents,
+  exists,
+  type Files,
+  hashOfContent,
+  inTurn,
+  isSameFile,
+} from "../base/files/write.ts";
 import { count } from "../base/phrases.ts";
 import { inheritEdits, onlyAdds, withOwnChanges } from "../chain/edit.ts";
 import type { Animation, Run, Stored } from "../chain/results.ts";
@@ -178,7 +185,7 @@ async function exportFiles(
 /** What tells whether a file in the folder would do as well as the one that the run would write. */
 interface Saving {
   readonly run: Run;
-  readonly files: Files;
+  readonly files: Contents;
   readonly origin?: Origin;
 }
 
@@ -188,7 +195,7 @@ async function isSameInput(path: string, name: string, saving: Saving): Promise<
   if (name === "input.png") {
     if (!recipe.sprite || !await isSameFile(recipe.sprite, path)) return false;
     const sprite = await readSprite(path, recipe).catch(() => undefined);
-    return !!sprite && digest(await encodeSprite(sprite.image)) === digest(files[name]);
+    return !!sprite && digest(await encodeSprite(sprite.image)) === hashOfContent(files[name]);
   }
   if (name !== "recipe.json") return false;
   const theirs = await readRecipe(path).catch(() => undefined);

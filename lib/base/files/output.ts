@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { digest } from "../digest.ts";
+import { inParallel } from "../concurrency.ts";
 import { InputError } from "../errors.ts";
 import {
   hashOf,
@@ -12,9 +12,11 @@ import {
 } from "./ledger.ts";
 import {
   checkWritable,
+  type Contents,
   DRAFT,
   exists,
-  type Files,
+  FILES_AT_ONCE,
+  hashOfContent,
   ifMissing,
   inTurn,
   moveFiles,
@@ -78,14 +80,14 @@ export async function checkOutput(
 /** Writes a result, all or none, and notes it in the folder's ledger. */
 export async function writeOutput(
   folder: string,
-  files: Files,
+  files: Contents,
   output: Output,
   say: Say = console.warn,
 ): Promise<void> {
   const written: Ledger = new Map(
     Object.entries(files).map(([name, content]) => [
       name,
-      { owner: output.ownerOf(name), sha256: [digest(content)] },
+      { owner: output.ownerOf(name), sha256: [hashOfContent(content)] },
     ]),
   );
   await writeFiles(folder, { ...files, [LEDGER]: ledgerText(written) }, async (draft) => {
@@ -113,8 +115,11 @@ async function planChange(folder: string, written: Ledger, output: Output): Prom
     owners.has(before.get(name)!.owner) && !written.has(name) && !output.reused?.includes(name)
   );
   const found = new Map(
-    await Promise.all(
-      [...names, ...stale].map(async (name) => [name, await hashOf(join(folder, name))] as const),
+    await inParallel(
+      [...names, ...stale],
+      FILES_AT_ONCE,
+      undefined,
+      async (name) => [name, await hashOf(join(folder, name))] as const,
     ),
   );
   const isUnchanged = (name: string): boolean =>

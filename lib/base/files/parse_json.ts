@@ -1,4 +1,5 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import type { Node, ParseError } from "jsonc-parser";
+import defer * as jsonc from "jsonc-parser";
 import { InputError } from "../errors.ts";
 import { WRITTEN_ORDER } from "../options/parse.ts";
 
@@ -58,8 +59,8 @@ export function parseJson(written: string, subject: string): unknown {
   if (!text.trim()) throw new InputError(`${subject} is empty.`);
   try {
     const errors: ParseError[] = [];
-    const tree = parseTree(text, errors, { allowTrailingComma: true });
-    const first = errors.find(({ error }) => !FORGIVEN.includes(printParseErrorCode(error)));
+    const tree = jsonc.parseTree(text, errors, { allowTrailingComma: true });
+    const first = errors.find(({ error }) => !FORGIVEN.includes(jsonc.printParseErrorCode(error)));
     if (first) throw refuse(first.offset, problemOf(first, text));
     return valueOf(tree!);
   } catch (cause) {

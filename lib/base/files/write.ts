@@ -1,11 +1,33 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { refuseIfStale } from "../cell.ts";
+import { inParallel } from "../concurrency.ts";
 import { digest } from "../digest.ts";
 import { InputError, messageOf, SpritereelError } from "../errors.ts";
 
 /** Files to write, by their path inside a folder, with forward slashes. */
 export type Files = Record<string, Uint8Array | string>;
+
+/** A file that is read again when it is written, so that a clip is never in memory all at once. */
+export interface Deferred {
+  readonly sha256: string;
+  read(): Promise<Uint8Array>;
+}
+
+/** `Files`, of which some may be deferred. */
+export type Contents = Record<string, Files[string] | Deferred>;
+
+/** Files read or written at a time: enough to keep a disk busy, and few enough for any memory. */
+export const FILES_AT_ONCE = 8;
+
+/** The SHA-256 of what a file will hold. */
+export function hashOfContent(content: Contents[string]): string {
+  return isDeferred(content) ? content.sha256 : digest(content);
+}
+
+function isDeferred(content: Contents[string]): content is Deferred {
+  return typeof content !== "string" && "sha256" in content;
+}
 
 /** Puts a written draft in its place, while the folder is locked. */
 export type MoveIn = (draft: string) => Promise<void>;
@@ -28,7 +50,7 @@ export function jsonText(value: unknown): string {
  */
 export async function writeFiles(
   folder: string,
-  files: Files,
+  files: Contents,
   moveIn: MoveIn = (draft) => moveFiles(draft, folder, Object.keys(files)),
 ): Promise<void> {
   await refuseIfStale();
@@ -168,7 +190,7 @@ function isBlocked(error: unknown, os: string): boolean {
     (error instanceof Deno.errors.PermissionDenied || /\(os error 3[23]\)/.test(messageOf(error)));
 }
 
-async function withDraft(prefix: string, files: Files, use: MoveIn): Promise<void> {
+async function withDraft(prefix: string, files: Contents, use: MoveIn): Promise<void> {
   const draft = prefix + crypto.randomUUID();
   try {
     await writeDraft(draft, files);
@@ -186,17 +208,14 @@ async function removeDrafts(parent: string, prefix: string): Promise<void> {
   }
 }
 
-async function writeDraft(draft: string, files: Files): Promise<void> {
+async function writeDraft(draft: string, files: Contents): Promise<void> {
   const folders = new Set([draft, ...Object.keys(files).map((name) => dirname(join(draft, name)))]);
   for (const path of folders) await Deno.mkdir(path, { recursive: true });
-  const writes = await Promise.allSettled(
-    Object.entries(files).map(([name, content]) =>
-      typeof content === "string"
-        ? Deno.writeTextFile(join(draft, name), content)
-        : Deno.writeFile(join(draft, name), content)
-    ),
-  );
-  for (const write of writes) if (write.status === "rejected") throw write.reason;
+  await inParallel(Object.entries(files), FILES_AT_ONCE, undefined, async ([name, content]) => {
+    const path = join(draft, name);
+    if (typeof content === "string") await Deno.writeTextFile(path, content);
+    else await Deno.writeFile(path, isDeferred(content) ? await content.read() : content);
+  });
 }
 
 function unwritable(folder: string, cause: unknown): SpritereelError {

@@ -1,10 +1,12 @@
 import { extname, join } from "node:path";
+import { readAhead } from "../../../base/concurrency.ts";
 import { InputError } from "../../../base/errors.ts";
 import { readBytes } from "../../../base/files/read.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import { showable } from "../../../base/showable.ts";
 import type { Bitmap } from "../../../image/bitmap.ts";
 import { decodeImage } from "../../../image/codec.ts";
+import { Pager } from "../../../image/paging.ts";
 import { shrink } from "../../../image/resize.ts";
 import { frameFileName, previewFactor } from "../clip.ts";
 import { checkFrameCount } from "./limits.ts";
@@ -21,8 +23,8 @@ import {
 /** A folder does not state its speed, so it is taken to be Wan's. */
 const FOLDER_FPS = 16;
 /** Frames stay decoded up to this many bytes; the rest are read again when they are picked. */
-const KEPT_BYTES = 64e6;
-const DECODED_AT_ONCE = 8;
+const KEPT_BYTES = 20e6;
+const DECODED_AHEAD = 8;
 
 /** Reads a folder with one picture a frame, or a run. A run's frames keep their timing. */
 export async function readFolder(given: string, { signal }: CallOptions): Promise<FileClip> {
@@ -40,19 +42,14 @@ export async function readFolder(given: string, { signal }: CallOptions): Promis
   const { width, height, data } = kept[0];
   const load = (i: number): Promise<Bitmap> => kept[i] ? Promise.resolve(kept[i]) : decode(i);
 
-  const previews: Bitmap[] = [];
-  while (previews.length < paths.length) {
+  const previews: Bitmap[] = [], pager = new Pager();
+  for await (const frame of readAhead(paths.length, DECODED_AHEAD, load)) {
     signal?.throwIfAborted();
-    const first = previews.length;
-    const count = Math.min(DECODED_AT_ONCE, paths.length - first);
-    const batch = await Promise.all(Array.from({ length: count }, (_, i) => load(first + i)));
-    for (const frame of batch) {
-      if (frame.width !== width || frame.height !== height) {
-        throw otherSize(paths[previews.length], frame, names[0], kept[0]);
-      }
-      if (previews.length * data.length < KEPT_BYTES) kept[previews.length] = frame;
-      previews.push(shrink(frame, previewFactor(frame)));
+    if (frame.width !== width || frame.height !== height) {
+      throw otherSize(paths[previews.length], frame, names[0], kept[0]);
     }
+    if (previews.length * data.length < KEPT_BYTES) kept[previews.length] = frame;
+    previews.push(pager.keep(shrink(frame, previewFactor(frame))));
   }
   return showable<FileClip>({
     kind: "clip",
@@ -105,7 +102,10 @@ const AMBIGUOUS_SHARE = 1 / 4;
 const MOST_NAMED = 3;
 /** GIF splitters add each frame's delay to its name. */
 const DELAY_IN_NAME = /_delay-([\d.]+)s$/;
-const BY_NAME = new Intl.Collator("en", { numeric: true });
+
+function byName(a: string, b: string): number {
+  return a.localeCompare(b, "en", { numeric: true });
+}
 
 /**
  * Finds the frames among the file names of `folder`: the longest series of numbered pictures.
@@ -138,7 +138,7 @@ export function findSeries(files: readonly string[], folder: string): Series {
 function savedSeries(files: readonly string[]): Series | undefined {
   const pictures = files.filter((name) => PICTURE.test(name)).sort();
   const names = pictures.filter((name) => /^(frame[_ -]?|v_)\d/i.test(name))
-    .sort((a, b) => BY_NAME.compare(stemOf(a), stemOf(b)));
+    .sort((a, b) => byName(stemOf(a), stemOf(b)));
   return names.length ? { names, notes: skipped(pictures, names) } : undefined;
 }
 
@@ -197,7 +197,7 @@ function split(files: readonly Numbered[]): Numbered[][] {
 function inNameOrder(pictures: readonly string[]): Series {
   const likely = pictures.filter((name) => !BY_PRODUCT.test(name));
   const names = (likely.length ? likely : [...pictures])
-    .sort(BY_NAME.compare);
+    .sort(byName);
   const order = `The frames are not one numbered series, so they play by name: ${abridged(names)}.`;
   return { names, notes: [...skipped(pictures, names), ...names.length > 1 ? [order] : []] };
 }

@@ -2,6 +2,7 @@ import { InputError } from "../../../base/errors.ts";
 import { sum } from "../../../base/numbers.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import { type Bitmap, createBitmap } from "../../../image/bitmap.ts";
+import { Pager } from "../../../image/paging.ts";
 import { type Clip, type ClipFacts, previewFactor } from "../clip.ts";
 import {
   endedEarly,
@@ -32,7 +33,7 @@ export async function readMovie(path: string, options: CallOptions): Promise<Omi
     small,
     scale(small, "area"),
     MOST_FRAMES + 1,
-    options.signal,
+    { signal: options.signal, pager: new Pager() },
   );
   checkFrameCount(path, previews.length, `over ${MOST_FRAMES}`);
   return {
@@ -69,7 +70,7 @@ async function decode(
   { path, input, width, height }: Movie,
   filter: string,
   most: number,
-  signal?: AbortSignal,
+  { signal, pager }: { signal?: AbortSignal; pager?: Pager } = {},
 ): Promise<{ frames: Bitmap[]; cut: boolean }> {
   const frames: Bitmap[] = [];
   let frame = createBitmap(width, height);
@@ -86,7 +87,7 @@ async function decode(
       at += part.length;
       filled += part.length;
       if (filled < frame.data.length) continue;
-      frames.push(frame);
+      frames.push(pager?.keep(frame) ?? frame);
       frame = createBitmap(width, height);
       filled = 0;
     }
