@@ -86,7 +86,7 @@ function stringOf({ value, offset, length }: Node, text: string): string {
 }
 
 function problemOf({ error, offset }: ParseError, text: string): string {
-  const code = printParseErrorCode(error);
+  const code = jsonc.printParseErrorCode(error);
   const rest = text.slice(offset, offset + 8);
   if (/\d,$/.test(text.slice(0, offset).slice(-2)) && /^\d/.test(rest)) {
     return "write a number with a decimal point and no comma, and a list inside [ ]";

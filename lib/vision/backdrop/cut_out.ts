@@ -9,6 +9,7 @@ import {
 } from "../../image/bitmap.ts";
 import { distance, parseColors, type Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
+import { pagedLike } from "../../image/paging.ts";
 import { byLikeness } from "../measure/likeness.ts";
 import { binAt, borderColor, colorAt, hasAlpha } from "./border.ts";
 import { insideLetterbox, type Keyed, keyFrame } from "./key_frame.ts";
@@ -102,7 +103,7 @@ function settleAgainst(own: Keyed, settled: readonly Keyed[]): Bitmap {
 function copyOf({ cutout, pockets, ...rest }: Keyed): Keyed {
   return {
     ...rest,
-    cutout: { ...cutout, data: cutout.data.slice() },
+    cutout: pagedLike(cutout, { ...cutout, data: cutout.data.slice() }),
     pockets: pockets.map((pocket) => ({ ...pocket })),
   };
 }
@@ -157,5 +158,5 @@ function harden(frame: Bitmap, paint: Rgb): Bitmap {
     const alpha = data[4 * i + 3];
     pixels[i] = alpha < 128 || alpha < 192 && isSpeck(i) ? hidden : pixels[i] | 0xff000000;
   }
-  return copy;
+  return pagedLike(frame, copy);
 }

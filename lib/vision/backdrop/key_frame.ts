@@ -8,6 +8,7 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
+import { pagedLike } from "../../image/paging.ts";
 import { colorAt } from "./border.ts";
 import { advance } from "./edge.ts";
 import { CLEAR, clearOutside, MARGIN, type Matte, matteOf } from "./matte.ts";
@@ -90,7 +91,7 @@ function applyMatte({ frame, state, x, y, width, height }: Matte): Bitmap {
       if (state[i] !== CLEAR && state[i] !== MARGIN) data[at] = 255;
     }
   }
-  return cutout;
+  return pagedLike(frame, cutout);
 }
 
 function copyClear(from: Uint32Array, to: Uint32Array): void {
