@@ -30,8 +30,8 @@ test("a paged clip is cut out as one in memory is, watermark and all", () => {
     paste(frame, createBitmap(14, 24, [30, 120, 40]), { x: 20 + t % 8, y: 20 });
     return paste(frame, createBitmap(10, 3, [250, 250, 250]), { x: 50, y: 58 });
   };
-  const pager = new Pager(0), times = range(0, 90);
-  const paged = cutOut(times.map((t) => pager.keep(frameAt(t))));
-  assert.deepEqual(paged.map((image) => ({ ...image })), cutOut(times.map(frameAt)));
+  const pager = new Pager(0), times = range(0, 90), hints = { blurred: true };
+  const paged = cutOut(times.map((t) => pager.keep(frameAt(t))), hints);
+  assert.deepEqual(paged.map((image) => ({ ...image })), cutOut(times.map(frameAt), hints));
   assert.ok(paged.every(({ data }) => !data[4 * (59 * 64 + 55) + 3]));
 });
