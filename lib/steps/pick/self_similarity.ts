@@ -16,6 +16,8 @@ const SIDE = 48;
 const COVERED_RADII = 4.6;
 /** A cell holds coverage, luma and two colour differences. */
 const CHANNELS = 4;
+/** Thumbnails of later frames are drawn twice, since those of a long clip would fill memory. */
+const KEPT_THUMBNAILS = 128;
 /** Sizes within these factors of the median are camera zoom. Beyond them the subject is acting. */
 const ZOOM = { least: 0.7, most: 1.4 };
 /** How far an edge may lie from its match at no cost, in cells. */
@@ -134,14 +136,19 @@ function describe(
   moments: readonly Moments[],
   usualRadius: number,
 ): Descriptor[] {
-  const thumbnails = moments.map((own, t) => {
-    const radius = clamp(own.radius, usualRadius * ZOOM.least, usualRadius * ZOOM.most);
-    return thumbnailOf(frames[t], own, COVERED_RADII * radius / SIDE);
-  });
-  const covered = range(SIDE + 1, SIDE * (SIDE - 1) - 1)
-    .map((cell) => cell * CHANNELS)
-    .filter((at) => thumbnails.some((cells) => cells[at] > 0));
-  return thumbnails.map((cells) => descriptorOf(cells, covered));
+  const draw = (t: number): Float32Array => {
+    const radius = clamp(moments[t].radius, usualRadius * ZOOM.least, usualRadius * ZOOM.most);
+    return thumbnailOf(frames[t], moments[t], COVERED_RADII * radius / SIDE);
+  };
+  const inner = range(SIDE + 1, SIDE * (SIDE - 1) - 1).map((cell) => cell * CHANNELS);
+  const kept: Float32Array[] = [], coverage = new Float32Array(SIDE * SIDE * CHANNELS);
+  for (const t of frames.keys()) {
+    const cells = draw(t);
+    if (t < KEPT_THUMBNAILS) kept.push(cells);
+    for (let at = 0; at < cells.length; at += CHANNELS) coverage[at] += cells[at];
+  }
+  const covered = inner.filter((at) => coverage[at] > 0);
+  return frames.map((_, t) => descriptorOf(kept[t] ?? draw(t), covered));
 }
 
 /**
