@@ -1,12 +1,16 @@
 // Times real command-line processes beside their baselines, and prints the table of docs/how-it-works.md.
-// Optional arguments: the cases to run, of clip, puppet, movie, long and server.
+// Optional arguments: the cases to run, of alone, clip, puppet, movie, long and server.
 import { join } from "node:path";
-import { range } from "../../lib/base/numbers.ts";
+import { median, range } from "../../lib/base/numbers.ts";
 import { repeatMovie, spritePath, writeFrames, writeMovie } from "./speed/inputs.ts";
 import { type Cost, inProject, measure, typical } from "./speed/measure.ts";
 import { besideDouble } from "./speed/timed_double.ts";
 
-const RUNS = 9;
+const RUNS = 5;
+/** The aim: a clip takes this many times as long as only decoding its frames with imagescript. */
+const MOST_OVER_DECODING = 2;
+/** The aim: ten times the frames take this many times the memory. */
+const MOST_GROWTH = 1.25;
 /** Far less than a GPU takes, so less of our work hides behind a job than would there. */
 const JOB_MS = 300;
 
@@ -50,21 +54,10 @@ function once<T>(work: () => Promise<T>): () => Promise<T> {
   return () => result ??= work();
 }
 
-async function decodeOnly(library: string): Promise<Cost> {
-  const script = [
-    "--config",
-    inProject("deno.json"),
-    "--no-lock",
-    inProject("tests/bench/speed/decode.ts"),
-  ];
-  const cost = await typical(RUNS, () => measure([...script, library, frames]));
-  return report(`Baseline: decode 33 PNGs with ${library}`, cost);
+function decodeOnly(): Promise<Cost> {
+  const script = inProject("tests/bench/speed/decode.ts");
+  return measure(["--config", inProject("deno.json"), "--no-lock", script, frames]);
 }
-
-const baseline = once(async () => {
-  await decodeOnly("sharp");
-  return await decodeOnly("imagescript");
-});
 
 const shortMovie = once(async () => {
   await writeMovie(frames, movie);
@@ -72,15 +65,23 @@ const shortMovie = once(async () => {
   return report("720p mp4, 240 frames", cost, { megabytes: 1000 });
 });
 
+/** The two take turns, so that other work on the machine slows both alike. */
 async function againstBaseline(name: string, ...args: string[]): Promise<void> {
-  const seconds = 3 * (await baseline()).seconds;
-  report(name, await typical(RUNS, () => animate(...args)), { seconds, megabytes: 400 });
+  const floors: Cost[] = [];
+  const cost = await typical(RUNS, async () => {
+    floors.push(await decodeOnly());
+    return await animate(...args);
+  });
+  const [wall, cpu] = (["seconds", "cpu"] as const)
+    .map((key) => median(floors.slice(1).map((floor) => floor[key])));
+  const ratios = `${(cost.seconds / wall).toFixed(1)}× wall, ${(cost.cpu / cpu).toFixed(1)}× CPU`;
+  report(`${name}: ${ratios}`, cost, { seconds: MOST_OVER_DECODING * wall, megabytes: 400 });
 }
 
 const CASES: Record<string, () => Promise<unknown>> = {
+  alone: () => againstBaseline("33 frames of 384², alone", "--video", frames),
   async clip() {
     await againstBaseline("33 frames of 384², with the sprite", knight, "--video", frames);
-    await againstBaseline("33 frames of 384², alone", "--video", frames);
     await againstBaseline("33 frames of 384², off the grid", "--video", frames, "--size", "48");
   },
   async puppet() {
@@ -89,9 +90,13 @@ const CASES: Record<string, () => Promise<unknown>> = {
   },
   movie: shortMovie,
   async long() {
-    const seconds = 10 * (await shortMovie()).seconds, long = join(folder, "2400.mp4");
+    const short = await shortMovie(), long = join(folder, "2400.mp4");
+    const limit = {
+      seconds: 10 * short.seconds,
+      megabytes: Math.round(MOST_GROWTH * short.megabytes),
+    };
     await repeatMovie(movie, long);
-    report("720p mp4, 2400 frames", await animate("--video", long), { seconds });
+    report("720p mp4, 2400 frames", await animate("--video", long), limit);
   },
   async server() {
     // The double's motion has a shorter period, so the 12 frames are named.

@@ -1,16 +1,9 @@
-// The baseline: decodes every PNG of a folder and does nothing else.
-// Arguments: `imagescript` or `sharp`, and the folder.
-const [library, folder] = Deno.args;
+// The baseline: decodes every PNG of a folder with imagescript, and does nothing else.
+import imagescript from "imagescript";
 
-async function decoder(): Promise<(png: Uint8Array) => Promise<unknown>> {
-  if (library === "imagescript") return (await import("imagescript")).default.Image.decode;
-  const { default: sharp } = await import("sharp");
-  return (png) => sharp(png).ensureAlpha().raw().toBuffer();
-}
-
-const decode = await decoder();
+const [folder] = Deno.args;
 await Promise.all(
   [...Deno.readDirSync(folder)].map(async ({ name }) =>
-    decode(await Deno.readFile(`${folder}/${name}`))
+    imagescript.Image.decode(await Deno.readFile(`${folder}/${name}`))
   ),
 );

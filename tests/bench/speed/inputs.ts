@@ -46,6 +46,6 @@ export async function repeatMovie(movie: string, path: string): Promise<void> {
 }
 
 async function run(args: string[]): Promise<void> {
-  const { ok, log } = await ffmpeg(["-v", "error", "-y", ...args], () => {});
+  const { ok, log } = await ffmpeg(args.at(-1)!, ["-y", ...args], () => {});
   if (!ok) throw new Error(`ffmpeg failed:\n${log}`);
 }
