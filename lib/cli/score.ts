@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { isRunFolder, openAnimation } from "../apps/open_animation.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
 import { scoreOptionsOf } from "../steps/verdict/mod.ts";
+import type { Place } from "../steps/verdict/places.ts";
 import { scoreFrames } from "../steps/verdict/score.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
@@ -38,20 +39,26 @@ export function addScore(program: Command): void {
         context,
       );
       const sprite = flags.sprite && await readSprite(userPath(flags.sprite));
-      const { kind: _, ...score } = scoreFrames(frames, {
+      const judged = scoreFrames(frames, {
         ...stored && scoreOptionsOf(provenance, recipe),
         ...sprite && { sprite: sprite.image, palette: sprite.palette },
         mode: flags.mode ?? (loop ? "loop" : "once"),
       });
+      const { kind: _, ...score } = judged, { places = [] } = judged;
       if (!stored && !flags.mode && loop && score.verdict !== "good") {
         context.say("The frames were scored as a loop. If they play once, give --mode once.");
       }
       const measures = Object.entries(score.measures)
         .map(([name, value]) => `${name.padEnd(12)}${value?.toFixed(3) ?? "-"}`);
-      const verdict = [`Verdict: ${score.verdict} (${score.score.toFixed(2)})`, ...score.reasons];
-      context.result([verdict.join("\n  "), "", ...measures].join("\n"), score);
+      const reasons = score.reasons.map((reason, i) => `${reason} (${framesIn(places[i])})`);
+      const verdict = [`Verdict: ${score.verdict} (${score.score.toFixed(2)})`, ...reasons];
+      context.result([verdict.join("\n  "), "", ...measures].join("\n"), { ...score, places });
     },
   );
+}
+
+function framesIn({ frames }: Place): string {
+  return `${frames.length > 1 ? "frames" : "frame"} ${frames.toSorted((a, b) => a - b).join(", ")}`;
 }
 
 /** A run's frames/ stands for the run, which knows their sprite and palette. */

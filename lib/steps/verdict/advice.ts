@@ -1,3 +1,4 @@
+import { HOSTED_MODELS, type HostedModel } from "../motion/hosted/models.ts";
 import { motionStep, type SourceName, SOURCES } from "../motion/mod.ts";
 import { pickStep } from "../pick/mod.ts";
 import { rasterStep } from "../raster/mod.ts";
@@ -8,7 +9,7 @@ import { only, type Parsed } from "../step.ts";
 /** The options that advice may suggest changing. */
 export const ADVISED = {
   ...only(startStep.options, "margin"),
-  ...only(motionStep.options, "hold", "pin", "length", "as_drawn"),
+  ...only(motionStep.options, "hold", "pin", "length", "as_drawn", "hosted_model", "wan"),
   ...only(pickStep.options, "frames", "pick", "pingpong", "stabilize"),
   ...only(redrawStep.options, "denoise"),
   ...only(rasterStep.options, "palette"),
@@ -28,7 +29,12 @@ export interface Origin {
 export type Fault =
   | "motion"
   | "flicker"
+  | "speckle"
+  | "mush"
+  | "backdrop"
+  | "watermark"
   | "seam"
+  | "travel"
   | "smoothness"
   | "order"
   | "likeness"
@@ -90,10 +96,10 @@ function tipsFor(fault: Fault, origin: Origin): Tip[] {
   const action = drawn && "another --action";
   const gentler = redrawn && denoise > 0.2 && `--denoise ${+(denoise - 0.1).toFixed(2)}`;
   const pingpong = !recipe.pingpong && "--pingpong";
-  const longer = generated && length < 49 && "--length 49";
+  const longer = "length" in takes && length < 49 && "--length 49";
   const pick = recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames";
   const few = recipe.frames !== undefined && recipe.frames < 8 && !recipe.pick && "more --frames";
-  const holds = "hold" in takes, pins = "pin" in takes;
+  const holds = "hold" in takes, pins = "pin" in takes && canPin(source, recipe);
   const held = holds && !hold && { hold: true }, pin = pins && !recipe.pin && { pin: true };
   const tips: Record<Fault, (Tip | false | undefined)[]> = {
     motion: [
@@ -106,8 +112,24 @@ function tipsFor(fault: Fault, origin: Origin): Tip[] {
       recorded && "a clip with more motion",
     ],
     flicker: [gentler, generated && lock, recorded && "a smaller --size", seed, action, clip],
+    speckle: [
+      gentler,
+      recorded && "a smaller --size",
+      seed,
+      "edit --replace with a retouched frame",
+    ],
+    mush: [lock, "fewer --colors"],
+    backdrop: [lock, "edit --recolor or --replace", seed],
+    watermark: [recorded && "a clip without it", seed, "edit --replace with retouched frames"],
+    travel: [!drawn && stabilize === "none" && "--stabilize drift", held, pin, "--mode once"],
     seam: [recipe.pick && pick, longer, pingpong, pin, seed, pick, action],
-    smoothness: [few, !drawn && stabilize === "none" && "--stabilize pos", seed, pick, action],
+    smoothness: [
+      few,
+      !drawn && ["none", "drift"].includes(stabilize) && "--stabilize pos",
+      seed,
+      pick,
+      action,
+    ],
     order: [recipe.pick && pick, !drawn && "more --frames", seed, pick, action],
     likeness: [gentler, held, lock, seed, action, clip],
     sizeDrift: [
@@ -126,8 +148,14 @@ function tipsFor(fault: Fault, origin: Origin): Tip[] {
   return tips[fault].filter((tip): tip is Tip => Boolean(tip));
 }
 
+/** Whether the model behind a source that takes `pin` would accept it. */
+function canPin(source: SourceName, { hosted_model, wan }: NonNullable<Origin["recipe"]>): boolean {
+  const hosted: HostedModel = HOSTED_MODELS[hosted_model ?? "seedance"];
+  return source === "hosted" ? Boolean(hosted.lastFrame) : wan?.model !== "5b";
+}
+
 /** A flag in advice, with its value if it has one. */
-const FLAG = /--(no-)?([a-z-]+)(?: (\d[\d.]*|base|pos|scale|once)\b)?/g;
+const FLAG = /--(no-)?([a-z-]+)(?: (\d[\d.]*|base|pos|drift|scale|once)\b)?/g;
 
 /** A reason for someone who writes options and not flags: `--no-hold` becomes `{ hold: false }`. */
 export function inOptions(reason: string): string {

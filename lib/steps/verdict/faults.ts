@@ -1,5 +1,5 @@
-import type { Continuity } from "../../vision/measure/smoothness.ts";
-import type { Measurement } from "../../vision/measure/measures.ts";
+import { mean, sum } from "../../base/numbers.ts";
+import type { Measurement, Spots } from "../../vision/measure/measures.ts";
 import { SOURCES } from "../motion/mod.ts";
 import type { Finding } from "../pick/mod.ts";
 import type { Fault, Origin } from "./advice.ts";
@@ -22,8 +22,15 @@ const COST = 0.12;
 const FROZEN = 0.005;
 const SLIGHT = 0.05;
 const LIVELY = 0.4;
-/** With fewer frames, a brisk gait cannot be told from poses in a random order. */
-const ORDERLY_FRAMES = 10;
+/** A loop's last step over its largest other: flawless, worth a look, and spoiling. */
+const SEAM = [1.15, 1.5, 4] as const;
+/** A loop of fewer frames is short, and brisk if more of the subject changes in a step. */
+const SHORT = 8;
+const BRISK = 0.45;
+/** Pixels of steady travel that explain a loop's seam. */
+const TRAVEL = 2;
+/** More colours than this are no pixel artist's palette. */
+const MANY_COLORS = 64;
 
 const percent = (share: number): string => `${+(100 * share).toPrecision(2)}%`;
 
@@ -43,9 +50,10 @@ function mark(
 
 /** Weighs every measure. A limit of `Infinity` means that the fault alone is never `bad`. */
 export function marksOf(
-  { measures, continuity, count, side, blanks, transforms }: Measurement,
+  reading: Measurement,
   { source, finding }: Origin & { readonly finding?: Finding },
 ): Mark[] {
+  const { measures, spots, travel, area, side, blanks, transforms } = reading;
   const { motion, flicker, seam, likeness, sizeDrift, offPalette, crumbs, edge } = measures;
   const kind = source && SOURCES[source].kind;
   const loop = seam !== null;
@@ -53,23 +61,45 @@ export function marksOf(
   const sparks = transforms ? 4 : 1;
   // Artists draw up to the edge of a cell. A generated clip reaches it only by running out of room.
   const touch = kind === "generated" ? 0.1 : 0.4;
+  const perFrame = (found: Spots): number => mean(found.map(({ length }) => length));
+  const speckle = perFrame(spots.speckle) / area, mush = perFrame(spots.mush) / area;
+  const remains = sum(spots.backdrop.map(({ length }) => length));
   const marks: (Mark | false)[] = [
-    motionMark(motion, continuity, finding === "still"),
+    motionMark(motion, reading.frozen, finding === "still"),
     mark(
       "flicker",
       flicker / sparks,
       [0, 0.03, 0.09],
       `${percent(flicker)} of the pixels flicker`,
     ),
-    loop && mark("seam", seam, [1.15, 1.5, 4], "jumps where the loop starts again"),
-    shakeMark(continuity, count, loop),
-    loop && count >= ORDERLY_FRAMES && continuity.step > 0.5 &&
+    // Real clips' boiling detail reaches 0.28%. Of 1% speckle, about 0.6% is found.
+    flicker / sparks < 0.03 &&
     mark(
-      "order",
-      continuity.disorder,
-      [0.8, 0.9, Infinity],
-      "the poses do not follow from each other",
+      "speckle",
+      speckle / sparks,
+      [0.001, 0.003, 0.02],
+      `${percent(speckle)} of the pixels are stray specks`,
     ),
+    mark(
+      "mush",
+      mush - reading.spriteMush,
+      reading.colors > MANY_COLORS ? [0.05, 0.1, 0.4] : [0.15, 0.2, 0.5],
+      `is mushy, with ${percent(mush)} of the pixels blends of their neighbours`,
+    ),
+    remains > 0 && mark(
+      "backdrop",
+      perFrame(spots.backdrop) / area,
+      [-1, 0, 0.05],
+      `keeps ${remains} ${remains > 1 ? "pixels" : "pixel"} of backdrop`,
+    ),
+    perFrame(spots.watermark) > 0 &&
+    mark("watermark", perFrame(spots.watermark) / area, [-1, 0, 0.1], "shows a watermark or logo"),
+    loop &&
+    (travel >= TRAVEL
+      ? mark("travel", seam, SEAM, `travels ${Math.round(travel)} px and jumps back`)
+      : mark("seam", seam, SEAM, "jumps where the loop starts again")),
+    shakeMark(reading, loop),
+    orderMark(reading),
     likeness !== null && mark("likeness", likeness, [0.9, 0.6, 0.3], "looks unlike the sprite"),
     sizeDrift !== null &&
     // The smear of a swing adds to a one-shot's area.
@@ -85,7 +115,7 @@ export function marksOf(
       [0, 0.1, Infinity],
       `${percent(offPalette)} of the pixels are off the palette`,
     ),
-    mark("crumbs", crumbs, [0, 2, 10], `${+crumbs.toFixed(1)} loose specks a frame`),
+    mark("crumbs", crumbs, [0, 1, 10], `${+crumbs.toFixed(1)} loose specks a frame`),
     // A drawn clip fits each pose to the canvas, so it may touch the edge but never crosses it.
     edge !== null && kind !== "drawn" &&
     mark("edge", edge, [touch * 0.75, touch, Infinity], `cut off at the ${side}`),
@@ -97,18 +127,28 @@ export function marksOf(
 }
 
 /** Only a shake is a fault, since artists draw rough motion too. Smoothness decides the rank. */
-function shakeMark({ shake, smoothness }: Continuity, count: number, loop: boolean): Mark {
-  // The fewer the frames, the sharper an honest sway turns; and a single action may lunge.
-  const allowed = (1 + 32 / count ** 2) * (loop ? 0.45 : 1.5);
-  const shakes = mark("smoothness", shake / allowed, [0.5, 1, 4], "shakes from side to side");
-  return { ...shakes, factor: shakes.factor * smoothness };
+function shakeMark({ shakes, measures }: Measurement, loop: boolean): Mark {
+  // A one-shot cannot turn at its ends.
+  const shake = sum(shakes) / Math.max(1, shakes.length - (loop ? 0 : 2));
+  // The puppet's hop rocks by 0.05 px a frame. Artists' short loops reach 0.02.
+  const allowed = shakes.length < SHORT ? 0.03 : 0.055;
+  const found = mark("smoothness", shake, [allowed / 2, allowed, 0.5], "shakes back and forth");
+  return { ...found, factor: found.factor * measures.smoothness };
+}
+
+/** A shuffled loop's disorder is anywhere from 0 to 1, so the limit is the share that passes. */
+function orderMark({ disorder, step, shakes }: Measurement): Mark {
+  // A brisk run in six frames shows little order: artists' reach 0.25.
+  const allowed = shakes.length < SHORT && step > BRISK ? 0.3 : 0.07;
+  const text = "the poses do not follow from each other";
+  return mark("order", disorder, [allowed / 2, allowed, 1.5], text);
 }
 
 /** A frozen clip passes every other test, so the lack of motion scales the whole score. */
-function motionMark(motion: number, { step }: Continuity, still: boolean): Mark {
+function motionMark(motion: number, frozen: boolean, still: boolean): Mark {
   const severity = motion < FROZEN ? BAD : motion < SLIGHT || still ? 1 : 0;
   // Calm frames are smooth for free, so up to a point more motion ranks higher.
   const lively = 0.6 + 0.4 * Math.min(1, motion / LIVELY);
   const factor = lively * Math.min(still ? 0.6 : 1, Math.sqrt(motion / SLIGHT));
-  return { fault: "motion", severity, factor, text: step ? "barely moves" : "does not move" };
+  return { fault: "motion", severity, factor, text: frozen ? "does not move" : "barely moves" };
 }

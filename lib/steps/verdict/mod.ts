@@ -95,12 +95,13 @@ export function judge(provenance: Provenance, options: Advised, notes: readonly 
 
 /** What an animation's frames are scored against. */
 export function scoreOptionsOf(provenance: Provenance, options: Advised): ScoreOptions {
-  const { motion, redraw, cycle, margin = options.margin, edited } = provenance;
+  const { motion, redraw, cycle, key, margin = options.margin, edited } = provenance;
   return {
     mode: edited.loop ? "loop" : "once",
     sprite: edited.sprite,
     palette: edited.lockedTo,
     edge: edited.edge,
+    key,
     source: motion,
     recipe: { ...options, margin },
     redrawn: redraw === "krea",

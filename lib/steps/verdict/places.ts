@@ -11,13 +11,13 @@ import {
 import { maskOf, regionsOf } from "../../image/mask.ts";
 import { likenesses, offPaletteShare } from "../../vision/measure/colors.ts";
 import { difference, flickerMap } from "../../vision/measure/difference.ts";
-import type { MeasureOptions } from "../../vision/measure/measures.ts";
-import { areaOf, countSpecks, edgeContact, shapeOf } from "../../vision/measure/silhouette.ts";
+import type { Measurement, MeasureOptions, Spots } from "../../vision/measure/measures.ts";
+import { areaOf, countSpecks, edgeContact } from "../../vision/measure/silhouette.ts";
 import type { Fault } from "./advice.ts";
 
 /** The frames and pixels that a reason means. */
 export interface Place {
-  /** The worst first. None, if the fault lies in the animation as a whole. */
+  /** The worst first. All, if the fault lies in the animation as a whole. */
   readonly frames: readonly number[];
   /** By frame, each as `y * width + x`. */
   readonly pixels?: Readonly<Record<number, readonly number[]>>;
@@ -27,30 +27,45 @@ export interface Place {
 const WORST_FRAMES = 3;
 
 /** Finds a fault in frames whose pixels are opaque or all zero. */
-export function placeOf(fault: Fault, frames: readonly Bitmap[], options: MeasureOptions): Place {
+export function placeOf(
+  fault: Fault,
+  frames: readonly Bitmap[],
+  options: MeasureOptions,
+  { spots, shakes }: Measurement,
+): Place {
   const { sprite, mode } = options, loop = mode === "loop";
   const all = range(0, frames.length);
   /** At either end of a one-shot, the only neighbouring frame stands for both. */
   const beside = (t: number, by: number): Bitmap =>
     loop ? frames.at((t + by) % frames.length)! : frames[t + by] ?? frames[t - by];
+  /** Frames, each with its pixels that differ from the frame before. */
+  const changesAt = (some: readonly number[]): Place => ({
+    frames: some,
+    pixels: Object.fromEntries(some.map((t) => {
+      const before = packedPixels(beside(t, -1));
+      return [t, where(frames[t], (word, i) => word !== before[i])];
+    })),
+  });
   switch (fault) {
     case "motion":
-      return { frames: [] };
+      return { frames: all };
+    case "speckle":
+    case "mush":
+    case "backdrop":
+    case "watermark":
+      return atPixels(spots[fault]);
+    case "travel":
     case "seam":
     case "repeat":
-      return { frames: [...new Set([frames.length - 1, 0])] };
+      return { ...changesAt([0]), frames: [...new Set([frames.length - 1, 0])] };
     case "blanks":
       return { frames: all.filter((t) => !areaOf(frames[t])) };
     case "order":
-      return worst(all.map((t) => difference(beside(t, -1), frames[t])));
+      return changesAt(worst(all.map((t) => difference(beside(t, -1), frames[t]))).frames);
     case "likeness":
       return worst(likenesses(frames, sprite!).map((likeness) => 1 - likeness));
     case "smoothness":
-      return worst(all.map((t) => {
-        const [before, now, after] = [beside(t, -1), frames[t], beside(t, 1)]
-          .map((frame) => shapeOf(frame)?.centroid.x ?? NaN);
-        return Math.abs(before + after - 2 * now) || 0;
-      }));
+      return changesAt(ranked(shakes));
     case "sizeDrift": {
       const areas = frames.map(areaOf), shown = areas.filter(Boolean);
       return { frames: [Math.max(...shown), Math.min(...shown)].map((n) => areas.indexOf(n)) };
@@ -99,7 +114,7 @@ function worst(faults: readonly number[]): Place {
   return { frames: ranked(faults).slice(0, WORST_FRAMES) };
 }
 
-function atPixels(byFrame: readonly number[][]): Place {
+function atPixels(byFrame: Spots): Place {
   const frames = ranked(byFrame.map(({ length }) => length));
   return { frames, pixels: Object.fromEntries(frames.map((t) => [t, byFrame[t]])) };
 }

@@ -65,13 +65,13 @@ export function scoreFrames(frames: readonly Bitmap[], options: ScoreOptions): S
   Object.defineProperty(score, "faults", {
     value: faults.map(({ fault, text }) => ({ text, remedy: remedyFor(fault, options) })),
   });
-  // Only a viewer asks for the places, and lists of pixels would swamp every record.
+  // Only a viewer or `score --json` asks for the places, and lists of pixels would swamp every record.
   return Object.defineProperty(score, "places", {
     get: (): Place[] =>
       reasons.map((_, i) =>
         faults[i] && !reading.empty
-          ? placeOf(faults[i].fault, hardened, { ...options, sprite })
-          : { frames: [] }
+          ? placeOf(faults[i].fault, hardened, { ...options, sprite }, reading)
+          : { frames: frames.map((_, t) => t) }
       ),
   });
 }

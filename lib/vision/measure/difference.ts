@@ -10,7 +10,7 @@ const MOTION_CLUSTER = 3;
 const TRACKING_RADIUS = 2;
 
 /** How unlike two packed pixels look, from 0 to 1. */
-function contrast(a: number, b: number): number {
+export function contrast(a: number, b: number): number {
   if (a === b) return 0;
   if (!a || !b) return 1;
   const apart = Math.abs((a & 255) - (b & 255)) + Math.abs((a >> 8 & 255) - (b >> 8 & 255)) +

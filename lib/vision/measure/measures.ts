@@ -1,11 +1,17 @@
 import { mean, median, sum } from "../../base/numbers.ts";
-import { type Bitmap, colorsOf, packedPixels } from "../../image/bitmap.ts";
+import { type Bitmap, colorsOf, packedPixels, sameBitmap } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf, crop, unionOf } from "../../image/geometry.ts";
+import { maskOf, regionsOf } from "../../image/mask.ts";
 import { likenesses, offPaletteShare } from "./colors.ts";
 import { flickerMap, rangeOfMotion, seamRatio } from "./difference.ts";
+import { mushOf, specksOf } from "./grain.ts";
+import { disorderOf } from "./order.ts";
+import { overlayOf } from "./overlay.ts";
+import { remainsOf } from "./remains.ts";
+import { shakesOf, travelOf } from "./shake.ts";
 import { areaOf, countSpecks, type EdgeContact, edgeContact, type Side } from "./silhouette.ts";
-import { type Continuity, continuityOf } from "./smoothness.ts";
+import { smoothnessOf } from "./smoothness.ts";
 
 /** What was measured of an animation. `null` marks a measure that does not apply. */
 export interface Measures {
@@ -38,14 +44,34 @@ export interface MeasureOptions {
   readonly palette?: readonly Rgb[];
   /** How they were cut, if they have been laid on another canvas since. */
   readonly edge?: EdgeContact;
+  /** The colour of the backdrop that they were cut from. */
+  readonly key?: Rgb;
 }
+
+/** Pixels of each frame, as `y * width + x`. */
+export type Spots = readonly (readonly number[])[];
 
 /** The measures, with what the verdict needs to describe and weigh them. */
 export interface Measurement {
   readonly measures: Measures;
-  readonly continuity: Continuity;
-  /** The number of frames. */
-  readonly count: number;
+  /** Where frames have specks, averaged pixels, remains of the backdrop and a watermark. */
+  readonly spots: Readonly<Record<"speckle" | "mush" | "backdrop" | "watermark", Spots>>;
+  /** For each frame, how sharply the whole drawing turns back there, in pixels. */
+  readonly shakes: readonly number[];
+  /** The share of random orders of a loop's frames that are more orderly than its own. */
+  readonly disorder: number;
+  /** The share of the subject that changes from one frame to the next. */
+  readonly step: number;
+  /** Pixels that the subject steadily travels. */
+  readonly travel: number;
+  /** The subject's usual number of pixels. */
+  readonly area: number;
+  /** The share of the sprite that would count as mush, or 0 without one. */
+  readonly spriteMush: number;
+  /** How many colours there are. */
+  readonly colors: number;
+  /** Whether all frames are the same. */
+  readonly frozen: boolean;
   /** The side of the canvas that `measures.edge` is about. */
   readonly side: Side;
   /** Whether no frame shows anything. */
@@ -70,7 +96,7 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
     transforms = body.length < frames.length;
   const sizes = areas.filter(Boolean).map(Math.sqrt);
   const palette = options.palette ?? (sprite && colorsOf(sprite));
-  const continuity = continuityOf(frames, loop, area);
+  const { smoothness, step } = smoothnessOf(frames, loop, area);
   const { side, share } = options.edge ?? edgeContact(uncropped);
   const opaque = uncropped.every((frame) => !packedPixels(frame).includes(0));
   const spriteSpecks = sprite ? countSpecks(sprite) : 0;
@@ -78,7 +104,7 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
     motion: Math.min(1, rangeOfMotion(frames) / area),
     flicker: Math.min(1, sum(flickerMap(frames, loop)) / area),
     seam: loop ? seamRatio(frames) : null,
-    smoothness: continuity.smoothness,
+    smoothness,
     likeness: sprite ? mean(likenesses(body, sprite)) : null,
     sizeDrift: transforms || !box
       ? null
@@ -88,7 +114,44 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
     edge: opaque ? null : share,
   };
   const blanks = loop ? areas.length - sizes.length : 0;
-  return { measures, continuity, count: frames.length, side, empty: !box, blanks, transforms };
+  const { x, y, width } = box ?? { x: 0, y: 0, width: frames[0].width };
+  const uncrop = (spots: Spots): Spots =>
+    spots.map((pixels) =>
+      pixels.map((i) => (y + Math.floor(i / width)) * uncropped[0].width + x + i % width)
+    );
+  // With a sprite, the palette holds only what the user chose. Without, it was read from the clip.
+  const own = sprite ? palette! : [];
+  const watermark = beyondSprite(overlayOf(frames), sprite);
+  const remains = opaque ? [] : remainsOf(frames, { own, key: options.key });
+  const spots = {
+    speckle: uncrop(specksOf(frames)),
+    mush: uncrop(frames.map(mushOf)),
+    backdrop: uncrop(remains.map((all, t) => [...new Set(all).difference(new Set(watermark[t]))])),
+    watermark: uncrop(watermark),
+  };
+  return {
+    measures,
+    spots,
+    shakes: shakesOf(frames, loop),
+    disorder: loop ? disorderOf(frames) : 0,
+    step,
+    travel: travelOf(frames),
+    area,
+    spriteMush: sprite ? mushOf(sprite).length / (areaOf(sprite) || 1) : 0,
+    colors: colorsOf(...frames).length,
+    frozen: frames.every((frame) => sameBitmap(frame, frames[0])),
+    side,
+    empty: !box,
+    blanks,
+    transforms,
+  };
+}
+
+/** A mark, unless the sprite's own loose parts are at least half as large and so may be it. */
+function beyondSprite(mark: Spots, sprite?: Bitmap): Spots {
+  const loose = sprite ? regionsOf(maskOf(sprite)).slice(1) : [];
+  const drawn = sum(loose.map(({ pixels }) => pixels.length));
+  return mark.map((pixels) => pixels.length > 2 * drawn ? pixels : []);
 }
 
 /** The frames of a one-shot that still show its subject: all, or those well before it breaks up. */

@@ -1,20 +1,8 @@
-/** Measures whether frames follow from each other: in order, in even steps and without shaking. */
+/** Ranks how well frames follow from each other: in order, in even steps and without shaking. */
 import { mean, range } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { difference } from "./difference.ts";
 import { type Shape, shapeOf } from "./silhouette.ts";
-
-/** How one frame leads to the next. */
-export interface Continuity {
-  /** The centroid's sideways jitter, in pixels a frame. Gaits bob, so height is left out. */
-  readonly shake: number;
-  /** How much shapes differ from frame to frame, over how much any two do: about 1 if shuffled. */
-  readonly disorder: number;
-  /** The share of the subject that changes from one frame to the next. */
-  readonly step: number;
-  /** All of these and the unevenness of the steps, as one number from 0 to 1. */
-  readonly smoothness: number;
-}
 
 /** Larger subjects move more pixels, so shake is scaled to a subject this many pixels across. */
 const SHAKE_SIZE = 24;
@@ -23,15 +11,20 @@ const LUNGE_ACCELERATIONS = 2;
 /** Shake and disorder count by the logarithm of their ratio to these, so calm clips still rank. */
 const SHAKE_SCALE = 0.05;
 const DISORDER_SCALE = 0.1;
-/** Added to the disorder of the height: one series is orderly by chance more often than eight. */
-const HEIGHT_DISORDER_MARGIN = 0.3;
 /** What each fault adds to roughness. Uneven steps have a weight of 1. */
 const WEIGHTS = { shake: 0.5, disorder: 0.8, step: 1.5 };
 /** The roughness at which smoothness is 1/e. An artist's brisk run has about half of it. */
 const ROUGHNESS_SCALE = 7;
 
-/** Measures the continuity of frames whose subject covers `area` pixels. */
-export function continuityOf(frames: readonly Bitmap[], loop: boolean, area: number): Continuity {
+/**
+ * From 0 to 1, how smooth frames are whose subject covers `area` pixels, and the share of it that
+ * changes in a step.
+ */
+export function smoothnessOf(
+  frames: readonly Bitmap[],
+  loop: boolean,
+  area: number,
+): { smoothness: number; step: number } {
   const shapes = frames.map(shapeOf).filter((shape) => shape !== undefined);
   const shake = shakeOf(shapes, loop) / Math.max(1, Math.sqrt(area) / SHAKE_SIZE);
   const disorders = range(0, shapes[0]?.moments.length ?? 0)
@@ -42,11 +35,7 @@ export function continuityOf(frames: readonly Bitmap[], loop: boolean, area: num
   const roughness = WEIGHTS.shake * Math.log1p(shake / SHAKE_SCALE) +
     WEIGHTS.disorder * mean(disorders.map((each) => Math.log1p(each / DISORDER_SCALE))) +
     WEIGHTS.step * step + unevenness;
-  // A hop squashes and stretches abruptly, but its arc shows that the frames are in order.
-  const heightDisorder = vonNeumannRatio(shapes.map(({ centroid }) => centroid.y), loop) ||
-    Infinity;
-  const disorder = Math.min(mean(disorders), heightDisorder + HEIGHT_DISORDER_MARGIN);
-  return { shake, disorder, step, smoothness: Math.exp(-roughness / ROUGHNESS_SCALE) };
+  return { smoothness: Math.exp(-roughness / ROUGHNESS_SCALE), step };
 }
 
 /** How far, on average, the centroid lies to the side of halfway between its neighbours in time. */

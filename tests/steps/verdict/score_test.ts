@@ -104,3 +104,57 @@ Deno.test("the puppet may fill its canvas without being cut off", () => {
   const touching = frames.map((frame) => moved(frame, 0, -12));
   assert.deepEqual(loop(touching, { source: "puppet" }).reasons.filter((r) => /cut/.test(r)), []);
 });
+
+Deno.test("each kind of damage is named, placed, and ranked well below the whole run", () => {
+  const whole = loop(frames).score;
+  for (
+    const [name, reason] of Object.entries({
+      shuffled: /^the poses do not follow/,
+      "jitter of 1 px": /^shakes/,
+      "1% speckle, own colours": /stray specks/,
+      "a plain shrink": /^is mushy/,
+      "a fixed watermark": /watermark/,
+      "a moving watermark": /watermark/,
+      "one pixel of the key": /^keeps 1 pixel of backdrop/,
+      "a fringe of the key": /pixels of backdrop/,
+    })
+  ) {
+    const { score, reasons, places } = loop(DAMAGE[name](frames, 1));
+    const place = places[reasons.findIndex((text) => reason.test(text))];
+    assert.ok(place?.pixels[place.frames[0]].length, `${name}: ${reasons}`);
+    assert.ok(score < whole - 0.2, name);
+  }
+});
+
+Deno.test("the puppet's actions are good as bare frames, lunges included", async () => {
+  for (const name of ["slime", "witch"]) {
+    for (const action of ["idles", "walks", "hops", "attacks"]) {
+      const made = await animate({ sprite: spritePath(name), action });
+      assert.deepEqual(scoreFrames(made.frames, { mode: made.loop ? "loop" : "once" }).reasons, []);
+    }
+  }
+});
+
+Deno.test("a colour of the sprite, or of another key, is no backdrop", () => {
+  const spoiled = DAMAGE["one pixel of the key"](frames, 0);
+  assert.equal(loop(spoiled, { key: [230, 0, 230] }).verdict, "check");
+  assert.equal(loop(spoiled, { key: [0, 200, 0] }).verdict, "good");
+  assert.equal(loop(spoiled, { sprite: spoiled[0] }).verdict, "good");
+});
+
+Deno.test("a loop that travels is told to remove the drift", () => {
+  const travelling = frames.map((frame, t) =>
+    crop(frame, { ...frame, x: -2 * t, y: 0, width: 64 })
+  );
+  const { reasons } = loop(travelling, { source: "video" });
+  assert.match(reasons[0], /^travels 1\d px and jumps back: try --stabilize drift/);
+});
+
+Deno.test("advice names no option that the model refuses", () => {
+  const advice = (source, recipe) =>
+    adviceFor("repeat", { source, recipe: { pingpong: true, ...recipe } });
+  assert.doesNotMatch(advice("hosted", {}), /length|pin\b/);
+  assert.match(advice("hosted", { hosted_model: "luma" }), /--pin\b/);
+  assert.doesNotMatch(advice("wan", { length: 49, wan: { model: "5b" } }), /--pin\b/);
+  assert.doesNotMatch(advice("polish", {}), /length/);
+});
