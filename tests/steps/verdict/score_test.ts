@@ -119,7 +119,7 @@ Deno.test("each kind of damage is named, placed, and ranked well below the whole
       "a fringe of the key": /pixels of backdrop/,
     })
   ) {
-    const { score, reasons, places } = loop(DAMAGE[name](frames, 1));
+    const { score, reasons, places } = loop(DAMAGE[name](frames, 4));
     const place = places[reasons.findIndex((text) => reason.test(text))];
     assert.ok(place?.pixels[place.frames[0]].length, `${name}: ${reasons}`);
     assert.ok(score < whole - 0.2, name);
