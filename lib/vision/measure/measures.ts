@@ -122,7 +122,8 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
   // With a sprite, the palette holds only what the user chose. Without, it was read from the clip.
   const own = sprite ? palette! : [];
   const watermark = beyondSprite(overlayOf(frames), sprite);
-  const remains = opaque ? [] : remainsOf(frames, { own, key: options.key });
+  // An explosion may have any colour, so only a known key is looked for in it.
+  const remains = opaque ? [] : remainsOf(options.key ? frames : body, { own, key: options.key });
   const spots = {
     speckle: uncrop(specksOf(frames)),
     mush: uncrop(frames.map(mushOf)),
