@@ -80,10 +80,11 @@ export function marksOf(
       [0.001, 0.003, 0.02],
       `${percent(speckle)} of the pixels are stray specks`,
     ),
+    // Artists shade up to 14% of the pixels in steps, and real clips reach 19%.
     mark(
       "mush",
       mush - reading.spriteMush,
-      reading.colors > MANY_COLORS ? [0.05, 0.1, 0.4] : [0.15, 0.2, 0.5],
+      reading.colors > MANY_COLORS ? [0.05, 0.1, 0.4] : [0.15, 0.22, 0.5],
       `is mushy, with ${percent(mush)} of the pixels blends of their neighbours`,
     ),
     remains > 0 && mark(

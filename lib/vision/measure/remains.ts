@@ -56,6 +56,8 @@ export interface Known {
 export function remainsOf(frames: readonly Bitmap[], { own, key }: Known): number[][] {
   const uses = usesOf(frames), area = sum(uses.map(({ pixels }) => pixels));
   const screen = key && hueOf(key);
+  // A white or grey backdrop has the colour of too many subjects to be told by it.
+  const keyLab = screen && screen.saturation > TINT && toLab(key);
   const hues = KEY_HUES.filter(({ mixed }) =>
     !screen || screen.saturation >= SATURATION.mixed && within(screen.hue, mixed)
   );
@@ -74,12 +76,12 @@ export function remainsOf(frames: readonly Bitmap[], { own, key }: Known): numbe
   );
   const bodyLabs = body.map(({ color }) => toLab(color)), ownLabs = own.map(toLab);
   const isRemnant = (use: Use): boolean => {
-    if (!isKeyed(use, "mixed")) return false;
-    const lab = toLab(use.color);
+    const lab = toLab(use.color), isKey = keyLab && distance(lab, keyLab) < SHADE;
+    if (!isKey && !isKeyed(use, "mixed")) return false;
     const near = (labs: Lab[], reach: number): boolean =>
       labs.some((to) => distance(lab, to) < reach);
     if (near(ownLabs, SAME) || near(bodyLabs, SAME)) return false;
-    if (key && distance(lab, toLab(key)) < SHADE) return true;
+    if (isKey) return true;
     if (isKeyed(use, "pure")) {
       // A steady patch deep inside is an eye or a gem.
       return !isSteady(use) || exposure(use) >= EXPOSED.patch && !near(bodyLabs, SHADE);

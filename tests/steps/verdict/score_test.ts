@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { InputError } from "../../../lib/base/errors.ts";
 import { animate } from "../../../lib/chain/animate.ts";
 import { createBitmap } from "../../../lib/image/bitmap.ts";
-import { crop, flatten } from "../../../lib/image/geometry.ts";
+import { crop, flatten, paste } from "../../../lib/image/geometry.ts";
 import { adviceFor } from "../../../lib/steps/verdict/advice.ts";
 import { scoreFrames } from "../../../lib/steps/verdict/score.ts";
 import { flickerMap } from "../../../lib/vision/measure/difference.ts";
@@ -139,6 +139,10 @@ Deno.test("a colour of the sprite, or of another key, is no backdrop", () => {
   const spoiled = DAMAGE["one pixel of the key"](frames, 0);
   assert.equal(loop(spoiled, { key: [230, 0, 230] }).verdict, "check");
   assert.equal(loop(spoiled, { key: [0, 200, 0] }).verdict, "good");
+  const teal = [
+    paste(crop(frames[0], { ...frames[0], x: 0, y: 0 }), createBitmap(1, 1, [0, 190, 190])),
+  ];
+  assert.match(loop([...teal, ...frames.slice(1)], { key: [0, 200, 200] }).reasons[0], /backdrop/);
   assert.equal(loop(spoiled, { sprite: spoiled[0] }).verdict, "good");
 });
 
