@@ -139,8 +139,15 @@ function shakeMark({ shakes, measures }: Measurement, loop: boolean): Mark {
 
 /** A shuffled loop's disorder is anywhere from 0 to 1, so the limit is the share that passes. */
 function orderMark({ disorder, step, shakes }: Measurement): Mark {
-  // A brisk run in six frames shows little order: artists' reach 0.25.
-  const allowed = shakes.length < SHORT && step > BRISK ? 0.3 : 0.07;
+  // The more frames, the more order shows. Artists' brisk runs of six reach 0.25, and of eight 0.06.
+  const count = shakes.length;
+  const allowed = count > SHORT
+    ? 0.05
+    : count === SHORT || step <= BRISK
+    ? 0.07
+    : count < 7
+    ? 0.3
+    : 0.15;
   const text = "the poses do not follow from each other";
   return mark("order", disorder, [allowed / 2, allowed, 1.5], text);
 }
