@@ -58,6 +58,8 @@ const own = {
     .describe(
       "Remove slow travel (drift), steady feet and trunk (pos), or also the height (scale)",
     ),
+  keep_shadow: truth().default(false)
+    .describe("Keep the shadow that the subject casts on the ground in the clip"),
   body_size: whole(8, 256).optional().meta({
     description: "Height of the body in art pixels, without weapons and effects, for a video alone",
     auto: "what size gives",
@@ -84,8 +86,12 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
   ignores(options) {
     // Only a recorded clip comes without a grid, and finished art is its own grid.
     const ofGrid = ["size", "body_size", "canvas", "margin"];
-    if (sourceOf(options).kind !== "recorded") return [...ofGrid, "as_drawn"];
-    return options.as_drawn ? [...ofGrid, "frames", "stabilize", "extra_colors"] : [];
+    const { kind } = sourceOf(options);
+    if (kind === "drawn") return [...ofGrid, "as_drawn", "keep_shadow"];
+    if (kind === "generated") return [...ofGrid, "as_drawn"];
+    return options.as_drawn
+      ? [...ofGrid, "frames", "stabilize", "extra_colors", "keep_shadow"]
+      : [];
   },
   run: ({ clip }, options, call) => select(clip, options, call),
 };

@@ -72,8 +72,14 @@ async function makeSurvey(
   const sprite = spriteOf(clip);
   const hints = {
     colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
+    keepShadow: options.keep_shadow,
+    basic: options.version === 1,
   };
-  const previews = lastPreviews(clip, hints, () => cutOut(clip.previews, hints));
+  const previews = lastPreviews(
+    clip,
+    hints,
+    () => cutOut(clip.previews, { ...hints, shapeOnly: true }),
+  );
   if (!previews.some(boundsOf)) {
     throw new InputError("No subject stands out in the clip. It needs a plain backdrop, or alpha.");
   }

@@ -9,7 +9,7 @@ import { decodeImage } from "../../image/codec.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { clearBackdrop } from "../../vision/backdrop/color_key.ts";
-import { cutOutStill } from "../../vision/backdrop/cut_out.ts";
+import { clearCheckerboard, cutOutStill } from "../../vision/backdrop/cut_out.ts";
 import { despill } from "../../vision/backdrop/despill.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import { detectGrid } from "../../vision/grid/detect_grid.ts";
@@ -88,7 +88,7 @@ export function pixelateImage(
 ): Pixelated {
   const hard = hardenAlpha(source);
   if (!boundsOf(hard)) toSprite(hard, name);
-  const { image, cell, grid } = read(hard, options);
+  const { image, cell, grid } = read(clearCheckerboard(hard) ?? hard, options);
   if (!boundsOf(image)) {
     throw new InputError(`${name} is too thin to fill any art pixel. Give a larger size.`);
   }

@@ -6,6 +6,7 @@ import { parseColors } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
 import { isLossy } from "../../image/sniff.ts";
 import { flatBackdrop } from "../../vision/backdrop/border.ts";
+import { hideCheckerboard } from "../../vision/backdrop/checkerboard.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import {
   countColors,
@@ -48,7 +49,8 @@ export async function readSprite(path: string, options: SpriteOptions = {}): Pro
   }
   const backdrop = !color ? undefined : /^none$/i.test(color) ? "none" : parseColors(color)[0];
   const known: Known = { scale, backdrop };
-  const source = harden(await choose(bytes, options, known, path, notes), path, notes);
+  const chosen = harden(await choose(bytes, options, known, path, notes), path, notes);
+  const source = backdrop ? chosen : await withoutCheckerboard(chosen, path, notes);
   const exported = isLossy(bytes)
     ? (await import("./lossy.ts")).cleanLossy(source, known, size, path)
     : cleanExport(source, known, path);
@@ -110,6 +112,16 @@ function harden(image: Bitmap, name: string, notes: string[]): Bitmap {
     notes.push(`${name} has see-through pixels, and each was made opaque or clear.`);
   }
   return hardenAlpha({ ...image, data });
+}
+
+/** The picture, with transparency where a checkerboard was painted to stand for it. */
+async function withoutCheckerboard(image: Bitmap, name: string, notes: string[]): Promise<Bitmap> {
+  if (!hideCheckerboard(image)) return image;
+  const cleared = (await import("../../vision/backdrop/cut_out.ts")).clearCheckerboard(image);
+  if (cleared) {
+    notes.push(`The painted checkerboard of ${name} was removed. --sprite-backdrop none keeps it.`);
+  }
+  return cleared ?? image;
 }
 
 /** What the raster makes of a picture that is no plain export, or that is to have another size. */

@@ -4,25 +4,20 @@ import {
   type Bitmap,
   type Box,
   createBitmap,
+  hardenAlpha,
   packColor,
   packedPixels,
 } from "../../image/bitmap.ts";
 import { distance, parseColors, type Rgb } from "../../image/color.ts";
-import { crop } from "../../image/geometry.ts";
+import { boundsOf, crop } from "../../image/geometry.ts";
 import { pagedLike } from "../../image/paging.ts";
 import { byLikeness } from "../measure/likeness.ts";
 import { binAt, borderColor, colorAt, hasAlpha } from "./border.ts";
-import { insideLetterbox, type Keyed, keyFrame } from "./key_frame.ts";
+import { hideCheckerboard } from "./checkerboard.ts";
+import { insideLetterbox, type Keyed, keyFrame, type KeyHints } from "./key_frame.ts";
+import { clearLogos, findLogos } from "./logos.ts";
 import { settlePockets } from "./pockets.ts";
 import { clearKnownWatermarks, clearWatermarks } from "./watermarks.ts";
-
-/** What is known of the subject before keying. */
-interface KeyHints {
-  /** The subject's colours. */
-  readonly colors?: readonly Rgb[];
-  /** Whether its edges are known to be blurred, however small the picture is. */
-  readonly blurred?: boolean;
-}
 
 /** How many frames decide what holds for the whole clip, such as a letterbox. */
 const SAMPLED_FRAMES = 7;
@@ -48,8 +43,9 @@ export interface LearntBackdrop {
 /** `cutOut`, keeping what it finds for further frames of the clip. */
 export function learnBackdrop(
   frames: readonly Bitmap[],
-  { colors = [], blurred }: KeyHints = {},
+  hints: KeyHints = {},
 ): LearntBackdrop {
+  const { colors = [], basic } = hints;
   const stride = Math.ceil(frames.length / SAMPLED_FRAMES);
   const sampled = frames.filter((_, t) => t % stride === 0);
   if (2 * sampled.filter(hasAlpha).length >= sampled.length) {
@@ -63,11 +59,9 @@ export function learnBackdrop(
     const alike = frame.width === frames[0].width && frame.height === frames[0].height;
     const picture = alike ? usual : insideLetterbox(frame);
     // A held or looped pose may be one bitmap many times over, and another pick keys it again.
-    return copyOf(
-      lastKeyed(frame, [picture, colors, blurred], () => keyFrame(frame, picture, colors, blurred)),
-    );
+    return lastKeyed(frame, [picture, hints], () => keyFrame(frame, picture, hints));
   };
-  const keyed = frames.map(key);
+  const alone = frames.map(key), keyed = alone.map(copyOf);
   const cutouts = keyed.map(({ cutout }) => cutout);
   settlePockets(cutouts, keyed.map(({ pockets }) => pockets));
   if (keyed.some(({ subject }) => subject)) {
@@ -76,14 +70,20 @@ export function learnBackdrop(
       keyed.map(({ strays }) => strays),
     );
   }
-  return { cutouts, cutOutAnother: (frame) => settleAgainst(key(frame), keyed) };
+  const logos = basic ? [] : findLogos(alone, colors);
+  cutouts.forEach((cutout, t) => clearLogos(cutout, alone[t], logos));
+  const cutOutAnother = (frame: Bitmap): Bitmap => {
+    const own = key(frame), cutout = settleAgainst(copyOf(own), keyed);
+    clearLogos(cutout, own, logos);
+    return cutout;
+  };
+  return { cutouts, cutOutAnother };
 }
 
 /** `cutOut` for one frame of an animation. Unlike a still, it keeps a spark in its corner. */
 export function cutOutFrame(frame: Bitmap, hints: KeyHints = {}): Bitmap {
   if (hasAlpha(frame)) return cutOut([frame], hints)[0];
-  const { colors = [], blurred } = hints;
-  return settleAgainst(keyFrame(frame, insideLetterbox(frame), colors, blurred), []);
+  return settleAgainst(keyFrame(frame, insideLetterbox(frame), hints), []);
 }
 
 /** Decides the pockets and corner pieces of a frame by settled frames, which stay as they are. */
@@ -129,6 +129,12 @@ export function cutOutStill(image: Bitmap, hints: KeyHints = {}): Bitmap {
   const inner = { x: line, y: line, width: width - 2 * line, height: height - 2 * line };
   const plain = borderColor(image) ? image : crop(image, inner);
   return borderColor(plain) ? cutOut([plain], hints)[0] : image;
+}
+
+/** A picture with transparency in place of its painted checkerboard, if it has one. */
+export function clearCheckerboard(image: Bitmap): Bitmap | undefined {
+  const cutout = hideCheckerboard(image) && cutOut([image])[0];
+  return cutout && boundsOf(cutout) && hardenAlpha(cutout);
 }
 
 const KEY_COLORS = parseColors("#ff00ff;#00ff00;#0000ff;#00ffff;#ff0000");

@@ -9,6 +9,8 @@ export interface EdgeRule {
   readonly depth: number;
   /** Whether it may cross a thin outline, which on white may be all that guards white paint. */
   readonly crossesOutlines: boolean;
+  /** Whether it may advance as far again from a pocket that it breaks into. */
+  readonly renews: boolean;
   /** Colours that are never a mix, for pictures in which one pixel may be a whole cell. */
   readonly solid: readonly Rgb[];
 }
@@ -68,7 +70,7 @@ function isFringe(matte: Matte, i: number, { reach, solid }: EdgeRule): boolean 
  */
 export function advance(matte: Matte, pixels: number[], mark: number, rule: EdgeRule): number[] {
   const { width, state, away } = matte, steps = [-1, 1, -width, width];
-  for (let round = 0, next = 0; round < rule.depth && next < pixels.length; round++) {
+  for (let round = 0, next = 0, last = rule.depth; round < last && next < pixels.length; round++) {
     for (const end = pixels.length; next < end; next++) {
       for (let k = 0; k < 4; k++) {
         const from = pixels[next], i = from + steps[k];
@@ -81,7 +83,11 @@ export function advance(matte: Matte, pixels: number[], mark: number, rule: Edge
           pixels.push(i);
         } else if (state[i] === UNKNOWN) {
           state[i] = mark;
-          for (const pocket of flood(matte, [i], mark)) pixels.push(pocket);
+          const pocket = flood(matte, [i], mark);
+          for (const at of pocket) pixels.push(at);
+          if (rule.renews && pocket.length > rule.reach ** 2) {
+            last = Math.max(last, round + rule.reach);
+          }
         }
       }
     }

@@ -8,20 +8,44 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
+import type { Region } from "../../image/mask.ts";
 import { pagedLike } from "../../image/paging.ts";
 import { colorAt } from "./border.ts";
+import { hideCheckerboard } from "./checkerboard.ts";
 import { advance } from "./edge.ts";
-import { CLEAR, clearOutside, MARGIN, type Matte, matteOf } from "./matte.ts";
+import { unmixGlows } from "./glow.ts";
+import { isPet } from "./logos.ts";
+import { CLEAR, clearOutside, edgeOf, flood, MARGIN, type Matte, matteOf } from "./matte.ts";
 import { type Backdrop, measureBackdrop } from "./measure.ts";
 import { clearPockets, findPockets, type Pocket } from "./pockets.ts";
-import { clearShadows } from "./shadow.ts";
+import { clearShadows, isCrumb, paintShadow } from "./shadow.ts";
+import { clearNarrowGaps, removeReflections } from "./tint.ts";
 import { findStrays, type Stray } from "./watermarks.ts";
+
+/** What is known of the subject before keying, and what is asked. */
+export interface KeyHints {
+  /** The subject's colours. */
+  readonly colors?: readonly Rgb[];
+  /** Whether its edges are known to be blurred, however small the picture is. */
+  readonly blurred?: boolean;
+  /** Whether a shadow on the ground counts as subject. */
+  readonly keepShadow?: boolean;
+  /** Whether only the outline of the subject matters, so that its tint may stay. */
+  readonly shapeOnly?: boolean;
+  /** Whether to key as version 1 of recipes does, whose cached redraws depend on every pixel. */
+  readonly basic?: boolean;
+}
 
 /** One frame keyed alone. What needs the other frames to decide is still opaque, and listed. */
 export interface Keyed {
   readonly cutout: Bitmap;
   readonly pockets: Pocket[];
   readonly strays: Stray[];
+  /** Every separate piece, largest first. */
+  readonly pieces: readonly Region[];
+  readonly picture: Box;
+  /** The backdrop's typical colour. */
+  readonly key: Rgb;
   /** Whether anything shows outside the corners. */
   readonly subject: boolean;
 }
@@ -29,15 +53,15 @@ export interface Keyed {
 /** Below this size a picture may have one pixel a cell. */
 const CELL_SIZED = 160;
 
-/** Keys the part of a frame inside `picture`. `colors` are the subject's, or empty. */
+/** Keys the part of a frame inside `picture`. */
 export function keyFrame(
-  frame: Bitmap,
+  source: Bitmap,
   picture: Box,
-  colors: readonly Rgb[],
-  blurred = false,
+  { colors = [], blurred, keepShadow, shapeOnly, basic }: KeyHints,
 ): Keyed {
+  const board = basic ? undefined : hideCheckerboard(source), frame = board?.frame ?? source;
   const backdrop = measureBackdrop(frame, picture, colors);
-  const lossless = !blurred && isLossless(frame, picture, backdrop, colors);
+  const lossless = !blurred && (board?.exact ?? isLossless(frame, picture, backdrop, colors));
   const { vivid, unique, common, tolerance, grain } = tolerancesFor(backdrop, colors, lossless);
   const matte = matteOf(frame, picture, backdrop, tolerance);
   const side = Math.max(frame.width, frame.height);
@@ -46,17 +70,36 @@ export function keyFrame(
     reach,
     depth: lossless ? 0 : vivid ? 8 * reach : 2 * reach,
     crossesOutlines: unique,
+    renews: !basic,
     solid: side < CELL_SIZED ? colors : [],
   };
   const outside = advance(matte, clearOutside(matte), CLEAR, rule);
-  if (!lossless) advance(matte, clearShadows(matte, { vivid, reach, colors }), CLEAR, rule);
-  if (unique) clearPockets(matte, rule);
-  const pockets = findPockets(matte, outside, rule, common);
-  const { strays, subject } = findStrays(
+  const shadow = lossless ? [] : clearShadows(matte, { vivid, reach, colors, basic });
+  advance(matte, flood(matte, [...shadow], CLEAR), CLEAR, rule);
+  if (board || unique) clearPockets(matte, rule, board?.shown);
+  const tinted = vivid && !lossless && !basic && !shapeOnly && side >= CELL_SIZED;
+  if (tinted) clearNarrowGaps(matte, colors);
+  const pockets = board ? [] : findPockets(matte, outside, rule, { common, basic });
+  const cutout = createBitmap(frame.width, frame.height);
+  copyClear(packedPixels(frame), packedPixels(cutout));
+  if (tinted) {
+    const edge = edgeOf(matte);
+    unmixGlows(cutout, matte, edge, colors);
+    // A sprite's palette has no place for a reflection anyway.
+    if (!colors.length) removeReflections(cutout, matte, edge);
+  }
+  const { pieces, strays, subject } = findStrays(
     matte,
     lossless ? 0 : Math.max(1.25 * tolerance, 2 * grain),
+    (piece) => !lossless && !basic && isCrumb(matte, piece, { vivid, colors }),
   );
-  return { cutout: applyMatte(matte), pockets, strays: lossless ? [] : strays, subject };
+  applyMatte(cutout, matte);
+  if (keepShadow) paintShadow(cutout, matte, shadow);
+  const pieced = { cutout: pagedLike(source, cutout), pieces, picture, key: backdrop.color };
+  const suspects = lossless
+    ? []
+    : strays.filter(({ pixels }) => basic || !isPet(pieced, pixels[0]));
+  return { ...pieced, pockets, strays: suspects, subject };
 }
 
 /**
@@ -81,17 +124,14 @@ function tolerancesFor(
   return { vivid, common, unique, tolerance: Math.max(grain, bold), grain };
 }
 
-/** The frame with the matte as its alpha. */
-function applyMatte({ frame, state, x, y, width, height }: Matte): Bitmap {
-  const cutout = createBitmap(frame.width, frame.height), { data } = cutout;
-  copyClear(packedPixels(frame), packedPixels(cutout));
+/** Makes a clear copy of the frame opaque where the matte has subject. */
+function applyMatte({ data }: Bitmap, { frame, state, x, y, width, height }: Matte): void {
   for (let row = 1; row < height - 1; row++) {
     let at = 4 * ((y + row) * frame.width + x) + 3;
     for (let i = row * width, end = i + width; i < end; i++, at += 4) {
       if (state[i] !== CLEAR && state[i] !== MARGIN) data[at] = 255;
     }
   }
-  return pagedLike(frame, cutout);
 }
 
 function copyClear(from: Uint32Array, to: Uint32Array): void {

@@ -176,3 +176,16 @@ export function clearOutside(matte: Matte): number[] {
   }
   return boundary;
 }
+
+/** The cleared pixels that border on the subject. */
+export function edgeOf({ width, state }: Matte): number[] {
+  const edge: number[] = [];
+  for (let i = state.indexOf(SUBJECT); i >= 0 && i < state.length; i++) {
+    if (state[i] !== SUBJECT) continue;
+    if (state[i - 1] >= CLEAR) edge.push(i - 1);
+    if (state[i + 1] >= CLEAR) edge.push(i + 1);
+    if (state[i - width] >= CLEAR) edge.push(i - width);
+    if (state[i + width] >= CLEAR) edge.push(i + width);
+  }
+  return edge;
+}

@@ -22,14 +22,19 @@ export interface Pocket {
   readonly score: number;
   /** Whether it is a gap if a neighbouring frame shows it open. */
   readonly plausible: boolean;
+  /** The share of its walls that such a frame must show in the same place. */
+  readonly sameWalls: number;
 }
 
-/** Clears every enclosed patch, for a backdrop whose colour the subject does not have. */
-export function clearPockets(matte: Matte, rule: EdgeRule): void {
+/**
+ * Clears every enclosed patch, for a backdrop whose colour the subject does not have, or `only`
+ * those pixels of the frame that are known to be backdrop.
+ */
+export function clearPockets(matte: Matte, rule: EdgeRule, only?: Uint8Array): void {
   const { state } = matte, pixels: number[] = [];
   for (let i = state.indexOf(UNKNOWN); i >= 0; i = state.indexOf(UNKNOWN, i)) {
-    state[i] = CLEAR;
-    pixels.push(i);
+    state[i] = !only || only[inFrame(matte, i)] ? CLEAR : SUBJECT;
+    if (state[i] === CLEAR) pixels.push(i);
   }
   advance(matte, pixels, CLEAR, rule);
 }
@@ -43,7 +48,7 @@ export function findPockets(
   matte: Matte,
   outside: readonly number[],
   rule: EdgeRule,
-  common: boolean,
+  { common, basic }: { common: boolean; basic?: boolean },
 ): Pocket[] {
   const { state, away, backdrop, picture } = matte, pockets: Pocket[] = [];
   // Walls tint a narrow gap, so it may lie a little further from the backdrop's colour.
@@ -78,7 +83,9 @@ export function findPockets(
       pixels: Int32Array.from(pixels, (at) => inFrame(matte, at)),
       score: clamp(score, -1, 1),
       // A raised hand can close a gap at the height of the eyes, but one much larger than an eye.
-      plausible: (core > 6 * speck && speck ? looks : score) >= -0.5,
+      plausible: (core > 6 * speck && speck && (basic || walled > 0.7) ? looks : score) >= -0.5,
+      // White shorts border on skin. What the outline rings is a gap even if a limb moved far.
+      sameWalls: !basic && walled > 0.9 ? 0.45 : 0.65,
     });
   }
   return pockets;
@@ -156,7 +163,7 @@ function steadied({ pixels, score }: Pocket, frames: readonly Pocket[][]): numbe
 }
 
 /** Tells whether another frame has backdrop where a pocket is, between much the same walls. */
-function isOpenIn(other: Bitmap, { pixels }: Pocket, { width, data }: Bitmap): boolean {
+function isOpenIn(other: Bitmap, { pixels, sameWalls }: Pocket, { width, data }: Bitmap): boolean {
   if (pixels.filter((i) => !other.data[4 * i + 3]).length < 0.6 * pixels.length) return false;
   const own = new Set(pixels), far = Math.ceil(Math.sqrt(pixels.length) / 2);
   let walls = 0, kept = 0;
@@ -167,5 +174,5 @@ function isOpenIn(other: Bitmap, { pixels }: Pocket, { width, data }: Bitmap): b
       if (other.data[4 * (i + step) + 3]) kept++;
     }
   }
-  return kept > 0.65 * walls;
+  return kept > sameWalls * walls;
 }

@@ -14,16 +14,22 @@ export interface Stray {
 
 /** How far a corner reaches along and into the picture. Text is wider than it is high. */
 const CORNER = { along: 0.45, into: 0.16 };
+/** The tallest piece, as a share of the picture, that can be a logo. */
+const SMALL = 0.22;
 /** Frames consulted on whether a piece stays put. */
 const SAMPLED_FRAMES = 12;
 /** The share of its pixels that a piece which stays put has in common with other frames. */
 const SAME_PLACE = 0.6;
 
-/** Clears noise, which stays under `floor`, and lines along the border. Lists the corner pieces. */
-export function findStrays(matte: Matte, floor: number): { strays: Stray[]; subject: boolean } {
+/** Clears noise, which stays under `floor`, crumbs, and lines along the border. Lists what is left. */
+export function findStrays(
+  matte: Matte,
+  floor: number,
+  isCrumb: (piece: Region) => boolean,
+): { pieces: Region[]; strays: Stray[]; subject: boolean } {
   const { width, height, state, away, picture } = matte, data = opaqueIn(state);
   const side = Math.max(picture.width, picture.height);
-  const body: Box[] = [], corner: (Region & { peak: number })[] = [];
+  const body: Region[] = [], corner: (Region & { peak: number })[] = [];
   for (const [rank, region] of regionsOf({ width, height, data }).entries()) {
     const x = region.x + matte.x - picture.x, y = region.y + matte.y - picture.y;
     const inX = Math.min(x + region.width, picture.width - x);
@@ -32,7 +38,7 @@ export function findStrays(matte: Matte, floor: number): { strays: Stray[]; subj
     const thin = region.pixels.length < (region.width + region.height) * side / 128;
     const frames = thin && (region.width > 0.9 * picture.width && inX >= 0.95 * picture.width &&
         region.height > 0.9 * picture.height || Math.min(inX, inY) < side / 128);
-    if (floor && (peak < floor && (rank || thin) || frames)) {
+    if (floor && (peak < floor && (rank || thin) || frames) || rank && isCrumb(region)) {
       for (const i of region.pixels) state[i] = CLEAR;
     } else if (inX < CORNER.along * picture.width && inY < CORNER.into * picture.height) {
       corner.push({ ...region, peak });
@@ -43,7 +49,18 @@ export function findStrays(matte: Matte, floor: number): { strays: Stray[]; subj
     alone: body.every((part) => clearance(part, region) > 0.04 * side),
     faint: region.peak < 80,
   }));
-  return { strays, subject: body.length > 0 };
+  const pieces = [...body, ...corner].sort((a, b) => b.pixels.length - a.pixels.length).map(
+    (piece) => ({
+      ...piece,
+      x: piece.x + matte.x,
+      y: piece.y + matte.y,
+      // The body is most of the pixels, and only its box is ever asked for.
+      pixels: piece.height > SMALL * side
+        ? new Int32Array()
+        : piece.pixels.map((i) => inFrame(matte, i)),
+    }),
+  );
+  return { pieces, strays, subject: body.length > 0 };
 }
 
 function opaqueIn(state: Uint8Array): Uint8Array {
@@ -58,7 +75,8 @@ function highestAt(away: Uint16Array, pixels: Int32Array): number {
   return most;
 }
 
-function clearance(a: Box, b: Box): number {
+/** The pixels between two boxes, or less than 0 if they overlap. */
+export function clearance(a: Box, b: Box): number {
   return Math.max(
     a.x - b.x - b.width,
     b.x - a.x - a.width,
