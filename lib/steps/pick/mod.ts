@@ -58,7 +58,7 @@ const own = {
     .describe(
       "Remove slow travel (drift), steady feet and trunk (pos), or also the height (scale)",
     ),
-  keep_shadow: truth().default(false)
+  keep_shadow: truth().optional()
     .describe("Keep the shadow that the subject casts on the ground in the clip"),
   body_size: whole(8, 256).optional().meta({
     description: "Height of the body in art pixels, without weapons and effects, for a video alone",

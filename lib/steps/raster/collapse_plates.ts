@@ -16,9 +16,10 @@ export function collapsePlates(
   side: number,
   rule: PaletteRule,
   sprite?: Bitmap,
+  basic = false,
 ): Bitmap[] {
   const small = plates.map((plate) => reduce(plate, side));
-  const cutouts = cutOut(small, { colors: rule.free ? undefined : rule.fixed });
+  const cutouts = cutOut(small, { colors: rule.free ? undefined : rule.fixed, basic });
   return collapse(cutouts, small.map((plate) => filling(plate, side)), rule, sprite);
 }
 

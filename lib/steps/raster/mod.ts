@@ -149,7 +149,7 @@ async function makeRaster(
   // Version 1 of recipes reads a model's pictures together, so each depends on the others.
   const together = plates && options.version === 1;
   const collapsed = together
-    ? collapsePlates(plates, grid.width, rule, sprite)
+    ? collapsePlates(plates, grid.width, rule, sprite, options.version === 1)
     : plates
     ? collapseRedrawn(plates, selection, rule)
     : clip.asDrawn
