@@ -13,6 +13,10 @@ const RISE = 0.025, PATIENCE = 4;
 const OWN_COLOR = 20;
 /** The pixels within which the blur of video has risen all the way. */
 const BLUR = 5;
+/** One in so many pixels of the edge is tried first. The smallest glow has 60 around it. */
+const SAMPLED = 12;
+/** The RGB distance between neighbours that noise alone can give. */
+const GRAIN = 10;
 /** How many pixels out in the backdrop a glow's slope is measured from. */
 const RUN_UP = 3;
 
@@ -38,6 +42,8 @@ export function unmixGlows(
   edge: readonly number[],
   colors: readonly Rgb[],
 ): void {
+  // Most frames have no glow, and a sample of the edge shows that.
+  if (startsBeside(matte, edge.filter((_, k) => k % SAMPLED === 0)).size < 3) return;
   const { width, height, state } = matte, slopes = climbFrom(matte, edge);
   if (!slopes.values().some(({ depth }) => depth > BLUR)) return;
   const data = new Uint8Array(state.length);
@@ -56,24 +62,32 @@ export function unmixGlows(
   }
 }
 
+/** Where gentle slopes of opacity begin beside pixels of the backdrop. */
+function startsBeside(matte: Matte, edge: readonly number[]): Map<number, Climb> {
+  const { width, state, frame, backdrop: { color: key } } = matte,
+    starts = new Map<number, Climb>();
+  const inMatte = [-1, 1, -width, width], steps = [-1, 1, -frame.width, frame.width];
+  for (const from of edge) {
+    steps.forEach((step, k) => {
+      const i = from + inMatte[k];
+      if (state[i] !== SUBJECT || !fadesOut(matte, i, step) && !risesEvenly(matte, i, inMatte[k])) {
+        return;
+      }
+      const at = inFrame(matte, i), opacity = opacityOf(frame, at, key);
+      const onset = (opacity - Math.max(0, opacityOf(frame, at - RUN_UP * step, key))) / RUN_UP;
+      if (opacity < 0 || opacity > 0.6 || onset > GENTLE) return;
+      starts.set(i, { opacity, depth: 1, onset, risen: opacity, waited: 0 });
+    });
+  }
+  return starts;
+}
+
 /** The subject's pixels that a gentle, steady rise in opacity leads to. */
 function climbFrom(matte: Matte, edge: readonly number[]): Map<number, Climb> {
-  const { width, state, frame, backdrop: { color: key } } = matte,
-    slopes = new Map<number, Climb>();
-  const steps = [[-1, -1], [1, 1], [-width, -frame.width], [width, frame.width]];
-  for (const from of edge) {
-    for (const [step, inFrameStep] of steps) {
-      if (state[from + step] !== SUBJECT) continue;
-      const at = inFrame(matte, from + step), opacity = opacityOf(frame, at, key);
-      if (opacity < 0 || opacity > 0.6) continue;
-      const onset = (opacity - Math.max(0, opacityOf(frame, at - RUN_UP * inFrameStep, key))) /
-        RUN_UP;
-      if (onset > GENTLE || !fadesOut(matte, from + step, inFrameStep)) continue;
-      slopes.set(from + step, { opacity, depth: 1, onset, risen: opacity, waited: 0 });
-    }
-  }
+  const { width, state, frame, backdrop: { color: key } } = matte;
+  const slopes = startsBeside(matte, edge), steps = [-1, 1, -width, width];
   for (const [from, last] of slopes) {
-    for (const [step] of steps) {
+    for (const step of steps) {
       const i = from + step;
       if (state[i] !== SUBJECT || slopes.has(i)) continue;
       const opacity = opacityOf(frame, inFrame(matte, i), key), rises = opacity > last.risen + RISE;
@@ -93,6 +107,12 @@ function fadesOut(matte: Matte, i: number, step: number): boolean {
     distance(colorAt(matte.frame.data, at - out * step), key)
   );
   return far < near && far > Math.max(6 + 2 * matte.backdrop.noise, 0.2 * matte.away[i]);
+}
+
+/** Tells whether the subject leaves the backdrop's colour at one pace, further in than blur does. */
+function risesEvenly({ away }: Matte, i: number, step: number): boolean {
+  const rises = [0, 3, 6].map((from) => away[i + (from + 3) * step] - away[i + from * step]);
+  return Math.min(...rises) > Math.max(GRAIN, 0.6 * Math.max(...rises));
 }
 
 /** Tells a glow from the soft edge of paint, which rises at once and then hardly more. */
