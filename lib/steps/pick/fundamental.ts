@@ -2,7 +2,7 @@
  * The lag that fits best may be half the true period or a multiple of it, the octave error of pitch
  * detection: one step of a walk looks much like the other. The poses decide first, then the beat.
  */
-import { mean, minBy, range } from "../../base/numbers.ts";
+import { mean, median, minBy, range } from "../../base/numbers.ts";
 import { type Beat, roundingOf, wholeIfNear } from "./beat.ts";
 import type { Span } from "./segments.ts";
 import { NOISE, type SelfSimilarity } from "./self_similarity.ts";
@@ -153,7 +153,8 @@ export function onBeat(
   const mayBeStep = span.end - span.start >= 2.5 * length;
   const doubleIsBetter = (): boolean =>
     multipleIsBetter(clip, span, fitAt(2 * length), fitAt(length));
-  const exactly = mayBeStep && (isStep(beat, beats) ?? doubleIsBetter())
+  const exactly = mayBeStep &&
+      ((isStep(beat, beats) ?? doubleIsBetter()) || beats === 2 && stepsDiffer(clip, span, length))
     ? wholeIfNear(2 * length)
     : length;
   const fit = fitAt(exactly), rounding = roundingOf(exactly);
@@ -161,8 +162,9 @@ export function onBeat(
     const { lag, window } = byPoses;
     const apart = (by: number, { start, end } = window): number =>
       mean(range(start, end).map((t) => clip.distance(t, t + by)));
-    // Frames that match better than the rounding would allow show that the period is whole.
-    const isWhole = apart(lag) < ((lag - exactly) / 2) ** 2 * apart(1) + NOISE;
+    // One slip in the whole span is a lost or doubled frame, if the others match as no fraction would.
+    const slips = Math.abs(lag - exactly) * (span.end - span.start) / lag;
+    const isWhole = slips < 1.5 && apart(lag) < ((lag - exactly) / 2) ** 2 * apart(1) + NOISE;
     if (Math.abs(lag - exactly) < 1) return isWhole ? byPoses : { ...byPoses, exactly };
     // The poses are matched in a window, so they follow a change of tempo and step over a glitch.
     if (lag < exactly * (1 + TEMPO_CHANGE) && lag >= BRIEF_BEAT.whole) return undefined;
@@ -173,6 +175,18 @@ export function onBeat(
   }
   const mismatch = Math.min(fit.mismatch, beat.match >= SURE_BEAT ? GOOD_MISMATCH : 1);
   return mismatch <= GOOD_MISMATCH ? { ...fit, exactly, mismatch } : undefined;
+}
+
+/** Whether most frames match far better after two fractional beats than rounding explains. */
+function stepsDiffer({ distance }: SelfSimilarity, { start, end }: Span, length: number): boolean {
+  if (Number.isInteger(length)) return false;
+  const apart = (by: number): number =>
+    DISTANCE_FLOOR + median(
+      range(start, end - Math.ceil(by))
+        .map((t) => Math.min(distance(t, t + Math.floor(by)), distance(t, t + Math.ceil(by)))),
+    );
+  const byRounding = Math.max(1, roundingOf(length) / roundingOf(2 * length)) ** 2;
+  return apart(length) > FAR_BETTER.gain * byRounding * apart(2 * length);
 }
 
 /** Whether a beat is one step of a stride, if it can tell. The poses make a period of `beats`. */
