@@ -2,7 +2,7 @@
  * The lag that fits best may be half the true period or a multiple of it, the octave error of pitch
  * detection: one step of a walk looks much like the other. The poses decide first, then the beat.
  */
-import { mean, median, minBy, range } from "../../base/numbers.ts";
+import { mean, minBy, range } from "../../base/numbers.ts";
 import { type Beat, roundingOf, wholeIfNear } from "./beat.ts";
 import type { Span } from "./segments.ts";
 import { NOISE, type SelfSimilarity } from "./self_similarity.ts";
@@ -47,6 +47,8 @@ const SURE_BEAT = 0.5;
  * they come back within `steps` of the motion, or the beat's changes all `match` too well to tell.
  */
 const UNWARPED = { gain: 2, steps: 0.05, match: 0.99 };
+/** One doubled frame among four strides looks like a fraction that adds up to 1.6 frames. */
+const ONE_SLIP = 1.7;
 /** The tempo of a long clip changes by up to this share. */
 const TEMPO_CHANGE = 0.2;
 
@@ -153,8 +155,7 @@ export function onBeat(
   const mayBeStep = span.end - span.start >= 2.5 * length;
   const doubleIsBetter = (): boolean =>
     multipleIsBetter(clip, span, fitAt(2 * length), fitAt(length));
-  const exactly = mayBeStep &&
-      ((isStep(beat, beats) ?? doubleIsBetter()) || beats === 2 && stepsDiffer(clip, span, length))
+  const exactly = mayBeStep && (isStep(beat, beats) ?? doubleIsBetter())
     ? wholeIfNear(2 * length)
     : length;
   const fit = fitAt(exactly), rounding = roundingOf(exactly);
@@ -164,7 +165,7 @@ export function onBeat(
       mean(range(start, end).map((t) => clip.distance(t, t + by)));
     // One slip in the whole span is a lost or doubled frame, if the others match as no fraction would.
     const slips = Math.abs(lag - exactly) * (span.end - span.start) / lag;
-    const isWhole = slips < 1.5 && apart(lag) < ((lag - exactly) / 2) ** 2 * apart(1) + NOISE;
+    const isWhole = slips < ONE_SLIP && apart(lag) < ((lag - exactly) / 2) ** 2 * apart(1) + NOISE;
     if (Math.abs(lag - exactly) < 1) return isWhole ? byPoses : { ...byPoses, exactly };
     // The poses are matched in a window, so they follow a change of tempo and step over a glitch.
     if (lag < exactly * (1 + TEMPO_CHANGE) && lag >= BRIEF_BEAT.whole) return undefined;
@@ -175,18 +176,6 @@ export function onBeat(
   }
   const mismatch = Math.min(fit.mismatch, beat.match >= SURE_BEAT ? GOOD_MISMATCH : 1);
   return mismatch <= GOOD_MISMATCH ? { ...fit, exactly, mismatch } : undefined;
-}
-
-/** Whether most frames match far better after two fractional beats than rounding explains. */
-function stepsDiffer({ distance }: SelfSimilarity, { start, end }: Span, length: number): boolean {
-  if (Number.isInteger(length)) return false;
-  const apart = (by: number): number =>
-    DISTANCE_FLOOR + median(
-      range(start, end - Math.ceil(by))
-        .map((t) => Math.min(distance(t, t + Math.floor(by)), distance(t, t + Math.ceil(by)))),
-    );
-  const byRounding = Math.max(1, roundingOf(length) / roundingOf(2 * length)) ** 2;
-  return apart(length) > FAR_BETTER.gain * byRounding * apart(2 * length);
 }
 
 /** Whether a beat is one step of a stride, if it can tell. The poses make a period of `beats`. */

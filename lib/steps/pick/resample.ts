@@ -1,5 +1,5 @@
 /** Resamples a span of a clip in time: merges the frames of a held pose, then keeps a few poses. */
-import { mean, median, minBy, range, sum } from "../../base/numbers.ts";
+import { mean, median, minBy, quantile, range, sum } from "../../base/numbers.ts";
 import type { Search } from "./cycle.ts";
 import { type Span, stepsIn } from "./segments.ts";
 import { NOISE, type SelfSimilarity, SHARP_ENOUGH } from "./self_similarity.ts";
@@ -37,9 +37,14 @@ export function posesIn(
     if (clip.same(run[0], t) || (!drawn && isNearDuplicate(clip, run[0], t))) run.push(t);
     else runs.push([t]);
   }
-  const enough = version === 1 ? Infinity : SHARP_ENOUGH;
+  // A pose is taken where it begins unless it is blurred there, so the picks keep the clip's pace.
+  const share = version === 1 ? 1 : SHARP_ENOUGH;
+  const firstSharp = (run: number[]): number => {
+    const best = quantile(run.map((t) => clip.sharpness[t]), 1);
+    return run.find((t) => clip.sharpness[t] >= share * best)!;
+  };
   return runs.map((run) => ({
-    frame: minBy(run, (t) => -Math.min(enough, clip.sharpness[t])),
+    frame: firstSharp(run),
     hold: sum(run.map((t) => lengths[t])),
   }));
 }
