@@ -110,7 +110,8 @@ function whiteOutsideOutline(uses: readonly Use[], count: number): Set<number> {
   const whites = uses.filter(({ color }) => isWhite(color));
   const dark = border(uses.filter(({ color }) => luma(...color) < OUTLINE_LUMA));
   const shown = new Set(whites.flatMap(({ exposedIn }) => [...exposedIn])).size;
-  const found = dark >= OUTLINED * (border(uses) - border(whites)) && 2 * shown > count &&
+  const found = dark > 0 && dark >= OUTLINED * (border(uses) - border(whites)) &&
+    2 * shown > count &&
     border(whites) >= 2 * count;
   return new Set(found ? whites.map(({ word }) => word) : []);
 }
