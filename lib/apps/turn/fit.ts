@@ -18,7 +18,7 @@ export function fitView(picture: Bitmap, { image, palette }: Sprite, name: strin
   const cell = box.height / image.height;
   const width = Math.max(1, Math.round(box.width / cell)) + 2 * MARGIN;
   const x = box.x + (box.width - width * cell) / 2, y = box.y - MARGIN * cell;
-  const layout = { x, y, cell, width, height: image.height + 2 * MARGIN };
+  const layout = { x, y, cell, width, height: image.height + 2 * MARGIN, imposed: true };
   const [art] = collapse([cutout], [layout], { fixed: palette, free: 0 }), drawn = boundsOf(art);
   if (!drawn) throw lost();
   // The raster can miss the height by a thin tip.

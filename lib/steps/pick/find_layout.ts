@@ -9,13 +9,17 @@ import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import { cellsUnder, type Layout, type Placement } from "../../vision/grid/layout.ts";
 import { locateSprite } from "../../vision/grid/locate_sprite.ts";
 import { countColors, DEFAULT_SIZE, looksNative, SMALL_PALETTE } from "../../vision/grid/native.ts";
+import { wholeGrid } from "../../vision/grid/whole_grid.ts";
 import { bodyOf } from "../../vision/measure/body.ts";
 import type { Clip } from "../motion/mod.ts";
 import { frameGrid } from "./frame_grid.ts";
 import type { PickOptions } from "./mod.ts";
 
 /** A grid, with what the user should know of it. `whole` is its side, if it fills the frame. */
-type Found = Placement & { readonly whole?: number; readonly note?: string };
+type Found = Placement & Pick<Layout, "imposed"> & {
+  readonly whole?: number;
+  readonly note?: string;
+};
 
 /** The art grid of a clip. */
 export interface ClipLayout {
@@ -55,17 +59,17 @@ export function findLayout(
   const found: Found & { sprite?: Point } = clip.sprite
     ? fromSprite(first, opening, clip.sprite.image)
     : body_size
-    ? fromBody(first, frames, boxes, body_size, options.mode)
+    ? fromBody(first, frames, boxes, body_size, options)
     : size
     ? withinCanvas(fromSize(frames, boxes, size), frames, all, options)
-    : fromClip(first, frames, boxes);
+    : fromClip(first, frames, boxes, options);
   const { grid, notes } = frameGrid(found, all, options, found.whole);
   const overruled = body_size &&
     (clip.sprite
       ? "body_size had no effect: the sprite sets the scale."
       : size && "size had no effect: body_size sets the scale.");
   return {
-    grid,
+    grid: found.imposed ? { ...grid, imposed: true } : grid,
     corner: found.sprite ?? opening,
     showsSprite: found.sprite !== undefined,
     notes: [overruled, found.note, ...notes].flatMap((note) => note || []),
@@ -118,7 +122,7 @@ function fromSize(frames: readonly Bitmap[], boxes: readonly Box[], size: number
   const box = minBy(boxes, ({ width, height }) => -Math.max(width, height));
   const cell = Math.max(box.width, box.height) / size, exact = exactGrid(frames);
   if (exact && Math.abs(exact.cell / cell - 1) * size < 0.5) return exact;
-  return { x: box.x, y: box.y + box.height, cell };
+  return { x: box.x, y: box.y + box.height, cell, imposed: true };
 }
 
 /** A grid on which `all` of the motion fits the canvas, if a slightly coarser one than `grid` does. */
@@ -136,7 +140,13 @@ function withinCanvas(
   const shrunk = Math.round(size * grid.cell / cell);
   const note = `The subject is ${shrunk} art pixels and not ${size}, so that its motion fits the ` +
     `canvas of ${canvas}.`;
-  return { x: all.x, y: all.y + all.height, cell, note: shrunk < size ? note : undefined };
+  return {
+    x: all.x,
+    y: all.y + all.height,
+    cell,
+    imposed: true,
+    note: shrunk < size ? note : undefined,
+  };
 }
 
 /** The grid on which the body is `height` cells tall. */
@@ -145,15 +155,15 @@ function fromBody(
   frames: readonly Bitmap[],
   boxes: readonly Box[],
   height: number,
-  mode: PickOptions["mode"],
+  options: PickOptions,
 ): Found {
   // A single action sets out from a standing pose. A loop may open on a crouch, or be mostly one.
-  const opening = bodyOf([first]), usual = mode === "once" && opening || bodyOf(frames);
+  const opening = bodyOf([first]), usual = options.mode === "once" && opening || bodyOf(frames);
   const body = opening && usual && opening.box.height > usual.box.height ? opening : usual;
   if (!body) throw new InputError("The clip shows no body to measure. Leave out body_size.");
-  const cell = body.box.height / height, own = fromClip(first, frames, boxes);
+  const cell = body.box.height / height, own = fromClip(first, frames, boxes, options);
   if (own.note || Math.abs(own.cell / cell - 1) > POSE) {
-    return { x: body.centre, y: body.foot, cell };
+    return { x: body.centre, y: body.foot, cell, imposed: true };
   }
   const kept = Math.round(body.box.height / own.cell);
   const note = `The clip keeps its own pixel grid, on which the body is ${kept} art pixels tall ` +
@@ -161,14 +171,27 @@ function fromBody(
   return kept === height ? own : { ...own, note };
 }
 
-function fromClip(first: Bitmap, frames: readonly Bitmap[], boxes: readonly Box[]): Found {
+/** The grid of noisy frames whose cells are too fine for `detectGrid`, if all have the same cell. */
+function fineGrid(frames: readonly Bitmap[]): Placement | undefined {
+  const grid = wholeGrid(frames[0]);
+  const shared = grid.cell > 1 && frames.slice(1).every((one) => wholeGrid(one).cell === grid.cell);
+  return shared ? grid : undefined;
+}
+
+function fromClip(
+  first: Bitmap,
+  frames: readonly Bitmap[],
+  boxes: readonly Box[],
+  { version }: PickOptions,
+): Found {
   const exact = exactGrid(frames), [box] = boxes;
   if (exact) return filling(frames[0], exact, { ...frames[0], x: 0, y: 0 });
   const native = { x: 0, y: 0, cell: 1 }, shown = frames.filter(boundsOf);
   const some = shown.filter((_, t) => t % Math.ceil(shown.length / SAMPLED) === 0);
   const longest = Math.max(...boxes.map(({ width, height }) => Math.max(width, height)));
   // A grid that melts as the subject moves is still whole in the first frame.
-  const blurred = (): Placement | undefined => detectGrid(some) ?? detectGrid([first]);
+  const blurred = (): Placement | undefined =>
+    detectGrid(some) ?? detectGrid([first]) ?? (version === 1 ? undefined : fineGrid(some));
   // Art that moves by parts of a cell is an exact enlargement only frame by frame.
   const drawn = exactGrid([shown[0]]) ??
     (countColors(some, SMALL_PALETTE) > SMALL_PALETTE ? blurred() : undefined);

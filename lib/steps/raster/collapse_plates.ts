@@ -20,7 +20,7 @@ export function collapsePlates(
 ): Bitmap[] {
   const small = plates.map((plate) => reduce(plate, side));
   const cutouts = cutOut(small, { colors: rule.free ? undefined : rule.fixed, basic });
-  return collapse(cutouts, small.map((plate) => filling(plate, side)), rule, sprite);
+  return collapse(cutouts, small.map((plate) => filling(plate, side, sprite)), rule, sprite);
 }
 
 /** What the clip tells of one picture from a model. */
@@ -43,7 +43,7 @@ export function collapsePlate(
   { palette, colors, sprite, drift }: PlateHints,
 ): Bitmap {
   const cutout = cutOutFrame(reduce(plate, side), { colors });
-  const square = filling(cutout, side);
+  const square = filling(cutout, side, sprite);
   const offset = (cells = 0): number => Math.abs(cells) < PLAIN_DRIFT ? 0 : cells * square.cell;
   const layout = exactPixels(cutout, square)
     ? square
@@ -55,6 +55,7 @@ function reduce(plate: Bitmap, side: number): Bitmap {
   return shrink(plate, Math.ceil(plate.width / side / ENOUGH_CELL));
 }
 
-function filling({ width }: Bitmap, side: number): Layout {
-  return { x: 0, y: 0, width: side, height: side, cell: width / side };
+/** Without a sprite, the plate may show art that is being resampled to a size. */
+function filling({ width }: Bitmap, side: number, sprite?: Bitmap): Layout {
+  return { x: 0, y: 0, width: side, height: side, cell: width / side, imposed: !sprite };
 }

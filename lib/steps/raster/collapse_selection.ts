@@ -15,10 +15,9 @@ import { collapseByPose, poseNear } from "./key_poses.ts";
 const lastCollapsed = createMemo<Collapsed>();
 const lastGrid = createMemo<FollowedGrid | undefined>();
 
-function gridOf({ reference, clip }: Selection): FollowedGrid | undefined {
+function gridOf({ reference }: Selection): FollowedGrid | undefined {
   const { frames, layoutOf } = reference;
-  const hasSprite = spriteOf(clip) !== undefined;
-  return lastGrid(reference, hasSprite, () => followGrid(frames, frames.map(layoutOf), hasSprite));
+  return lastGrid(reference, null, () => followGrid(frames, frames.map(layoutOf)));
 }
 
 function collapsedOf({ reference, clip }: Selection, rule: PaletteRule): Collapsed {

@@ -1,4 +1,4 @@
-import { clamp, mean, minBy, range } from "../../base/numbers.ts";
+import { clamp, minBy } from "../../base/numbers.ts";
 import {
   type Bitmap,
   createBitmap,
@@ -8,21 +8,18 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import { luma, type Rgb } from "../../image/color.ts";
-import { crop } from "../../image/geometry.ts";
 import { maskOf, regionsOf } from "../../image/mask.ts";
-import { shrink } from "../../image/resize.ts";
 import { borderColor, medianColor, touchesBorder } from "../../vision/backdrop/border.ts";
 import { isPaint } from "../../vision/backdrop/color_key.ts";
 import { detectGrid } from "../../vision/grid/detect_grid.ts";
 import { isBlurred, LARGEST_SPRITE } from "../../vision/grid/native.ts";
+import { cellMeans, wholeGrid } from "../../vision/grid/whole_grid.ts";
 import { type Cleaned, type Known, noBackdrop, SMALL } from "./clean.ts";
 import { toSprite } from "./sprite.ts";
 
 // The video keyer and raster do these jobs too, but worse at a pixel or two a cell: they remove
 // white paint, leave more of the backdrop's tint, and keep up to three times the shades.
 
-/** The share of all contrast that lies on the grid lines of an enlargement, beyond chance. */
-const ON_LINES = 0.7;
 /** How far ringing takes a pixel from its colour, at native size. Averaging a cell lessens it. */
 const RINGING = 30;
 /** Hue is stored for every second pixel, so up to this much of a rim's is the backdrop's. */
@@ -30,37 +27,6 @@ const SPILL = 0.6;
 /** The share of the border that a compressed backdrop fills; ringing spoils some of it. */
 const LOSSY_BORDER = 0.7;
 const MOST_COLORS = 32;
-
-/** One pixel for each cell of a compressed enlargement by a whole factor, and that factor. */
-function shrinkLossy(image: Bitmap, given?: number): { image: Bitmap; scale: number } {
-  const { width, height, data } = image;
-  const across = new Float64Array(width), down = new Float64Array(height);
-  const light = (i: number): number =>
-    (luma(data[i * 4], data[i * 4 + 1], data[i * 4 + 2]) + 64) *
-    (data[i * 4 + 3] >> 7);
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, i++) {
-      if (x) across[x] += (light(i) - light(i - 1)) ** 2;
-      if (y) down[y] += (light(i) - light(i - width)) ** 2;
-    }
-  }
-  const fits = (scale: number): boolean =>
-    Math.max(width, height) >= 6 * scale &&
-    [across, down].every((profile) => phase(profile, scale).share > ON_LINES);
-  const scale = given ?? range(2, 33).findLast(fits) ?? 1;
-  const [x, y] = [across, down].map((profile) => phase(profile, scale).at);
-  return {
-    image: shrink(crop(image, { x, y, width: width - x, height: height - y }), scale),
-    scale,
-  };
-}
-
-function phase(profile: Float64Array, scale: number): { at: number; share: number } {
-  const sums = new Array<number>(scale).fill(0);
-  profile.forEach((contrast, at) => sums[at % scale] += contrast);
-  const most = Math.max(...sums);
-  return { at: sums.indexOf(most), share: (most / mean(sums) - 1) / (scale - 1) };
-}
 
 /** Clears a backdrop that compression has made uneven. `scale` is what the image was shrunk by. */
 function clearLossy(image: Bitmap, scale: number, given?: Rgb): Bitmap {
@@ -132,8 +98,8 @@ export function cleanLossy(
   size: number | undefined,
   name: string,
 ): Cleaned {
-  const { image: small, scale } = shrinkLossy(source, known.scale), { backdrop } = known;
-  const hard = hardenAlpha(small),
+  const grid = wholeGrid(source, known.scale), scale = grid.cell, { backdrop } = known;
+  const hard = hardenAlpha(cellMeans(source, grid)),
     bare = backdrop === "none" ? hard : clearLossy(hard, scale, backdrop);
   const { image } = toSprite(bare, name), longer = Math.max(image.width, image.height);
   // Compression hides whether a picture was sharp, so a given size is taken to mean it was not.

@@ -18,6 +18,7 @@ import type { Layout } from "../../vision/grid/layout.ts";
 import {
   countColors,
   DEFAULT_SIZE,
+  isNoisy,
   isSmooth,
   LARGEST_SPRITE,
   looksNative,
@@ -25,6 +26,7 @@ import {
   surelyNative,
 } from "../../vision/grid/native.ts";
 import { cellMiddles, straighten } from "../../vision/grid/straighten.ts";
+import { cellMeans, wholeGrid } from "../../vision/grid/whole_grid.ts";
 import type { Sprite } from "./mod.ts";
 import { toSprite } from "./sprite.ts";
 
@@ -111,11 +113,23 @@ function read(image: Bitmap, { size, colors }: PixelateOptions): Reading {
   const asNative = (): Reading =>
     refit({ image: bare(image), cell: 1, grid: "native" }, { size, colors });
   const longer = longerSide(boundsOf(image)!), smooth = longer <= LARGEST_SPRITE && isSmooth(image);
-  if (!smooth && surelyNative(image, longer)) return asNative();
+  const noisy = longer <= LARGEST_SPRITE && isNoisy(image);
+  if (!smooth && !noisy && surelyNative(image, longer)) return asNative();
   const keyed = cutOutStill(image, { blurred: smooth });
   const cutout = boundsOf(keyed) ? keyed : image;
   const box = boundsOf(cutout)!, free = colors ?? DEFAULT_COLORS, drawn = detectGrid([cutout]);
-  if (!drawn && !smooth && looksNative([image], longerSide(box))) return asNative();
+  // Cells of 2 px are too fine for `detectGrid`.
+  const fine = drawn ? undefined : wholeGrid(image);
+  if (fine && fine.cell > 1) {
+    const art = denoise(hardenAlpha(cellMeans(image, fine)), free);
+    if (boundsOf(art)) {
+      return refit({ image: art, cell: fine.cell, grid: "drawn" }, { size, colors });
+    }
+  }
+  if (!drawn && !smooth && looksNative([image], longerSide(box))) {
+    if (!noisy) return asNative();
+    return refit({ image: denoise(image, free), cell: 1, grid: "native" }, { size, colors });
+  }
   if (drawn) {
     const { image: even, layout } = straighten(cutout, box, drawn.cell);
     const art = raster(even, layout, free), cells = boundsOf(art);
@@ -142,7 +156,17 @@ function refit(art: Reading, { size, colors }: PixelateOptions): Reading {
     return refit({ ...art, image: resized, cell: art.cell * own / size }, { colors });
   }
   if (!colors || countColors([image], colors) <= colors) return art;
-  return { ...art, image: raster(image, { ...image, x: 0, y: 0, cell: 1 }, colors) };
+  return { ...art, image: recolored(image, colors) };
+}
+
+/** Noisy art at native size without its backdrop, and with its near shades merged. */
+export function denoise(image: Bitmap, colors = DEFAULT_COLORS): Bitmap {
+  const keyed = cutOutStill(image);
+  return recolored(boundsOf(keyed) ? keyed : image, colors);
+}
+
+function recolored(cutout: Bitmap, colors: number): Bitmap {
+  return raster(cutout, { ...cutout, x: 0, y: 0, cell: 1 }, colors);
 }
 
 /** Lays a grid of `size` cells over the subject, whatever it was drawn on. */
@@ -150,7 +174,8 @@ function toSize(cutout: Bitmap, size: number, colors: number): Omit<Reading, "gr
   const box = boundsOf(cutout)!, cell = longerSide(box) / size;
   const [width, height] = [box.width, box.height].map((side) => Math.round(side / cell) + 4);
   const x = box.x + (box.width - width * cell) / 2, y = box.y + (box.height - height * cell) / 2;
-  return { image: fit(raster(cutout, { x, y, cell, width, height }, colors), size), cell };
+  const layout = { x, y, cell, width, height, imposed: true };
+  return { image: fit(raster(cutout, layout, colors), size), cell };
 }
 
 /** The subject at exactly `size`. The raster can miss it by a thin tip, or by following a grid. */

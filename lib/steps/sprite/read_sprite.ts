@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.ts";
 import { readBytes } from "../../base/files/read.ts";
-import { type Bitmap, hardenAlpha } from "../../image/bitmap.ts";
+import { type Bitmap, colorsOf, hardenAlpha } from "../../image/bitmap.ts";
 import { decodeImage, openImage } from "../../image/codec.ts";
 import { parseColors } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
@@ -10,6 +10,7 @@ import { hideCheckerboard } from "../../vision/backdrop/checkerboard.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import {
   countColors,
+  isNoisy,
   isSmooth,
   LARGEST_SPRITE,
   PALETTE_LIMIT,
@@ -138,16 +139,26 @@ async function pixelated(
   const smooth = !known.scale && !large && colors > SMALL_PALETTE &&
     isSmooth(scale > 1 ? image : source);
   const suspect = !known.scale && (large || longer > SMALL && (shaded || exactGrid([image])));
-  if (!resized && !suspect && !smooth && !picture) return undefined;
-  const { pixelateImage } = await import("./pixelate.ts");
+  const noisy = !known.scale && isNoisy(image);
+  if (!resized && !suspect && !smooth && !noisy && !picture) return undefined;
+  const { denoise, pixelateImage } = await import("./pixelate.ts");
   // The raster keys a blurred edge itself, for which it needs the backdrop.
   const keyed = !known.backdrop || smooth && known.backdrop !== "none" && flatBackdrop(source);
-  const afresh = scale === 1 && keyed && (shaded || large || smooth);
+  const afresh = scale === 1 && keyed && (shaded || large || smooth || noisy);
   const framed = crop(image, { x: -1, y: -1, width: image.width + 2, height: image.height + 2 });
   const result = pixelateImage(afresh ? source : framed, { size }, name);
   // Without a grid, a small picture with sharp edges is native art with soft shading.
   const native = result.grid === "native" || result.grid === "none" && !smooth;
-  if (native && !large && !resized && !picture) return undefined;
+  // An enlargement has shown its grid, however fine and soft the art on it is.
+  const enlarged = scale > 1 && result.grid === "none" && longer <= LONGEST_SIDE;
+  if ((native && !large || enlarged) && !resized && !picture) {
+    if (!noisy) return undefined;
+    const art = result.grid === "native" ? result.image : denoise(afresh ? source : image);
+    const note =
+      `${name} is noisy, so its shades were merged into ${colorsOf(art).length} colours. ` +
+      `--sprite-scale ${scale} keeps them all.`;
+    return { image: art, scale, notes: [...afresh ? [] : notes, note] };
+  }
   const kept = afresh && (smooth || result.cell !== 1) ? [] : notes;
   return { image: result.image, scale, notes: [...kept, ...result.notes] };
 }

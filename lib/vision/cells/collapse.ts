@@ -104,7 +104,7 @@ function read(
   const exact = frames.map((frame, t) => exactPixels(frame, layouts[t]));
   if (exact.every((frame) => frame !== undefined)) return { cells: exact.map(cellsOf) };
   const known = rule.free ? undefined : rule.fixed;
-  const grid = followGrid(frames, layouts, sprite !== undefined);
+  const grid = followGrid(frames, layouts);
   return grid
     ? readGridded(frames, grid, known, sprite)
     : readLoose(frames, layouts, known, sprite);

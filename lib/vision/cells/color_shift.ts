@@ -1,6 +1,7 @@
 import { clamp, minBy, sum } from "../../base/numbers.ts";
 import type { Rgb } from "../../image/color.ts";
 import { type Cells, solidCells } from "./cells.ts";
+import { quantize, samplesOf } from "./palette.ts";
 import { gap, nearest, putYcc, toYcc, unclampedRgb } from "./ycc.ts";
 
 /** How a video changed colours: for red, green and blue, a gain around mid-grey and a lift. */
@@ -31,6 +32,33 @@ export function removeShift(color: Float32Array, { gain, lift }: ColorShift): vo
     const seen = unclampedRgb(color, at);
     putYcc(color, at, undo(seen, 0), undo(seen, 1), undo(seen, 2));
   }
+}
+
+/** How many colours describe the frame that the others are matched to. */
+const ANCHOR_COLORS = 24;
+
+/**
+ * Undoes each frame's shift, in place. With no `palette` the frames are matched to an early one,
+ * or a free palette would get a shade for each moment, and flat parts would flicker between them.
+ * The result does the same for a further frame, given the number of the one most like it.
+ */
+export function removeShifts(
+  frames: readonly Cells[],
+  palette?: readonly Rgb[],
+): (frame: Cells, like: number) => void {
+  const areas = frames.map((frame) => solidCells(frame).length), largest = Math.max(...areas);
+  // An effect may open on a spark, which shows few of its colours.
+  const anchor = palette ? undefined : frames[areas.findIndex((area) => 2 * area >= largest)];
+  const colors = palette ?? quantize(samplesOf([anchor!]), ANCHOR_COLORS);
+  const undo = (frame: Cells, hint?: ColorShift): ColorShift => {
+    if (frame === anchor || !colors.length) return NO_SHIFT;
+    const shift = fitShift(frame, colors, hint);
+    removeShift(frame.color, shift);
+    return shift;
+  };
+  const shifts: ColorShift[] = [];
+  for (const frame of frames) shifts.push(undo(frame, shifts.at(-1)));
+  return (frame, like) => void undo(frame, shifts[like]);
 }
 
 /** The shift under which the palette best explains a frame. `hint` is a neighbouring frame's. */

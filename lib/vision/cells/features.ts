@@ -114,6 +114,31 @@ export function difference(a: Float32Array, i: number, b: Float32Array, k: numbe
     Math.abs(a[i + 3] - b[k + 3]);
 }
 
+/** The share of a cell by which a match off the grid may miss. At 0.3 a blink at 48 px was smeared. */
+const MISS = 0.17;
+
+/**
+ * How much each cell can differ from its match only because the two are cut a little apart, and the
+ * mean of that within `reach`. It is largest where the detail is, as on a face.
+ */
+export function misregistration(
+  { width, values }: FeatureMap,
+  reach: number,
+): { point: Float32Array; patch: Float32Array } {
+  const point = new Float32Array(values.length / 4);
+  for (const step of [1, width]) {
+    for (let i = step; i < point.length; i++) {
+      const change = MISS * difference(values, i * 4, values, (i - step) * 4);
+      point[i] = Math.max(point[i], change);
+      point[i - step] = Math.max(point[i - step], change);
+    }
+  }
+  const covered = point.map((_, i) => +(values[i * 4 + 3] > 1));
+  const patch = blur(point.map((change, i) => change * covered[i]), width, reach);
+  blur(covered, width, reach);
+  return { point, patch: patch.map((total, i) => total / (covered[i] || 1)) };
+}
+
 /** How far a part has moved, in points of the later features. */
 export type MotionVector = readonly [number, number];
 

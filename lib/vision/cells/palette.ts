@@ -40,7 +40,8 @@ export function keepsColors(frames: readonly Cells[], rule: PaletteRule): boolea
   return rule.free > 0 && fewColors(samplesOf(frames), rule.keepUpTo ?? rule.free) !== undefined;
 }
 
-function samplesOf(frames: readonly Cells[]): Float32Array {
+/** The colours of all solid cells, three numbers each. */
+export function samplesOf(frames: readonly Cells[]): Float32Array {
   return Float32Array.from(
     frames.flatMap((cells) =>
       solidCells(cells).flatMap((i) => [0, 1, 2].map((c) => cells.color[i * 3 + c]))

@@ -5,7 +5,7 @@ import type { FollowedGrid } from "../grid/follow_grid.ts";
 import { type Lattice, latticeOf, type Layout, reframe, shiftLattice } from "../grid/layout.ts";
 import { byLikeness } from "../measure/likeness.ts";
 import type { Cells } from "./cells.ts";
-import { type ColorShift, fitShift, removeShift } from "./color_shift.ts";
+import { removeShift, removeShifts } from "./color_shift.ts";
 import { type Damage, deblur } from "./deblur.ts";
 import { type FeatureMap, featuresOfCells, featuresOfFrame, soften } from "./features.ts";
 import { closeOutlines, type Outline } from "./outline.ts";
@@ -36,6 +36,8 @@ export function readGridded(
   sprite?: Cells,
 ): Reading {
   const { cells, outline, damages } = cellsOnGrid(frames, lattices, palette);
+  // Deblurring has taken the shift out of known colours.
+  const unshift = palette ? undefined : removeShifts(cells);
   const known = sprite && featuresOfCells(sprite);
   const tracked = trackFrames(cells.length, (t) => featuresOfCells(cells[t]), known);
   const readAnother = (frame: Bitmap, layout: Layout, window: Box): FrameReading => {
@@ -43,6 +45,7 @@ export function readGridded(
     const lattice = latticeIn(frame, reframe(layout, window));
     const [own] =
       cellsOnGrid([frame], [lattice], palette, { outline, damage: damages[like] }).cells;
+    unshift?.(own, like);
     return {
       cells: own,
       lattice,
@@ -97,12 +100,7 @@ export function readLoose(
   const lattices = tracked.map(({ phase }, t) => shiftLattice(latticeOf(layouts[t]), ...phase));
   const cells = clean.map((frame, t) => crispCells(frame, lattices[t]));
   const outline = closeOutlines(cells, lattices);
-  const shifts: ColorShift[] = [];
-  for (const frame of palette ? cells : []) {
-    const shift = fitShift(frame, palette!, shifts.at(-1));
-    removeShift(frame.color, shift);
-    shifts.push(shift);
-  }
+  const unshift = removeShifts(cells, palette);
   const readAnother = (frame: Bitmap, layout: Layout, window: Box): FrameReading => {
     const despilled = despill(frame);
     const grid = reframe(layout, window);
@@ -110,9 +108,7 @@ export function readLoose(
     const lattice = shiftLattice(latticeOf(grid), ...followed.phase);
     const own = crispCells(despilled, lattice);
     closeOutlines([own], [lattice], outline);
-    if (palette) {
-      removeShift(own.color, fitShift(own, palette, shifts[byLikeness(frame, frames)[0]]));
-    }
+    unshift(own, byLikeness(frame, frames)[0]);
     return { cells: own, lattice, tracked: followed };
   };
   return { cells, lattices, tracked, readAnother };

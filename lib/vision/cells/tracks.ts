@@ -7,6 +7,7 @@ import {
   difference,
   type FeatureMap,
   findMotionVectors,
+  misregistration,
   type MotionVector,
   pointAt,
 } from "./features.ts";
@@ -220,11 +221,13 @@ function join(
       source[to] = i;
     }
   });
+  const blurry = pointsPerCell > 1 ? misregistration(earlier.features, PATCH) : undefined;
   const noise = quantile(best.filter((cost) => cost < Infinity), 0.25);
   const slack = Math.min(MOST_SLACK, Math.max(leastSlack, 2 * noise));
   for (let i = 0; i < count; i++) {
     // A cell that differs from its match, such as a blinking eye, keeps its own colour.
-    if (taken[i] || best[i] > slack || own[i] > 2 * slack) continue;
+    if (taken[i] || own[i] > 2 * slack + (blurry?.point[source[i]] ?? 0)) continue;
+    if (best[i] > slack + (blurry?.patch[source[i]] ?? 0)) continue;
     taken[i] = 1;
     frame.tracks[i] = earlier.tracks[source[i]];
     frame.features.values.set(before.subarray(source[i] * 4, source[i] * 4 + 4), i * 4);

@@ -11,6 +11,8 @@ export interface GridFit {
   readonly strength: number;
   /** How far it lies from the layout at the subject's middle, in cells, from -0.5 to 0.5. */
   readonly offset: readonly [number, number];
+  /** How many cells its zoom and tilt would move the subject's middle, if about the frame's centre. */
+  readonly swing: readonly [number, number];
 }
 
 /** A straight grid around the subject's middle. */
@@ -33,7 +35,7 @@ const BINS_A_CELL = 12;
 export function fitGrid(frame: Bitmap, layout: Layout): GridFit {
   const edges = findEdges(frame, layout.cell), origin = [layout.x, layout.y];
   if (edges.some(({ weight }) => weight.length < 4)) {
-    return { lattice: latticeOf(layout), strength: 0, offset: [0, 0] };
+    return { lattice: latticeOf(layout), strength: 0, offset: [0, 0], swing: [0, 0] };
   }
   const middle = edges.map(({ along, weight }) =>
     sum(along.map((at, i) => at * weight[i])) / sum(weight)
@@ -50,7 +52,10 @@ export function fitGrid(frame: Bitmap, layout: Layout): GridFit {
     lattice.x[i] += tilt * (lattice.y[i] - middle[1]);
     lattice.y[i] -= tilt * (at - middle[0]);
   });
-  return { lattice, strength, offset: [across, down] };
+  const [u, v] = [frame.width, frame.height].map((side, axis) => (middle[axis] - side / 2) / cell);
+  const growth = cell / layout.cell - 1;
+  const swing = [growth * u + tilt * v, growth * v - tilt * u] as const;
+  return { lattice, strength, offset: [across, down], swing };
 }
 
 /** The edges as they would lie if the picture were turned upright about its middle. */
@@ -116,7 +121,7 @@ const FIRM = 0.3;
  * Bends a straight grid to the edges that cross x and y. Each centre moves by what the edges around
  * it vote for, and stays where they disagree. `strength` is how well they agree overall.
  */
-function bend(grid: Layout, edges: readonly Edges[]): Omit<GridFit, "offset"> {
+function bend(grid: Layout, edges: readonly Edges[]): Pick<GridFit, "lattice" | "strength"> {
   const lattice = latticeOf(grid), agreement = new Float32Array(lattice.x.length);
   let agreeing = 0, total = 0;
   [lattice.x, lattice.y].forEach((centres, axis) => {

@@ -1,4 +1,4 @@
-import { median, minBy, range } from "../../base/numbers.ts";
+import { median, minBy, sum } from "../../base/numbers.ts";
 import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { byLikeness } from "../measure/likeness.ts";
 import { fitGrid, type GridFit } from "./fit_grid.ts";
@@ -10,6 +10,11 @@ const REAL_GRID = 0.26;
 const SAME_SIZE = 0.025;
 /** The moves by whole cells that are tried on a fitted grid. */
 const WHOLE_CELLS = [0, -1, 1];
+/**
+ * The share of a fit's swing that is real: none if the subject grows in place, and most if the whole
+ * picture zooms. Not all, since bends pass for zoom too.
+ */
+const SWINGS = [0, 0.8];
 
 /** The drawn grid in some frames of a clip. */
 export interface FollowedGrid {
@@ -22,13 +27,12 @@ export interface FollowedGrid {
 
 /**
  * The lattice of each frame, following the drawn grid through time, or `undefined` if the frames
- * have no grid near their layouts. Unless `mayZoom`, a grid of another size does not count: it would
- * change the size that the user asked for.
+ * have no grid near their layouts. On an imposed layout a grid of another size does not count: it
+ * would change the size that the user asked for.
  */
 export function followGrid(
   frames: readonly Bitmap[],
   layouts: readonly Layout[],
-  mayZoom: boolean,
 ): FollowedGrid | undefined {
   const fits: GridFit[] = [];
   for (const [t, frame] of frames.entries()) {
@@ -40,21 +44,28 @@ export function followGrid(
   const seen = fits.filter(({ strength }) => strength > 0);
   if (median(seen.map(({ strength }) => strength)) < REAL_GRID) return undefined;
   const zoom = median(seen.map((fit) => fit.lattice.cell / layouts[fits.indexOf(fit)].cell));
-  if (!mayZoom && Math.abs(zoom - 1) > SAME_SIZE) return undefined;
+  if (layouts[0].imposed && Math.abs(zoom - 1) > SAME_SIZE) return undefined;
   const gridded = fits.filter(showsGrid);
-  const [across, down] = [0, 1].map((axis) => wholeCells(gridded.map((fit) => fit.offset[axis])));
+  const { share, paths: [across, down] } = minBy(
+    SWINGS.map((share) => ({
+      share,
+      paths: [0, 1].map((axis) => wholeCells(gridded.map((fit) => slideOf(fit, share)[axis]))),
+    })),
+    ({ paths }) => sum(paths.map(({ cost }) => cost)),
+  );
   const placed = fits.map((fit, t) => {
     const i = gridded.indexOf(fit);
-    return i < 0 ? unmoved(layouts[t]) : moved(fit, across[i], down[i]);
+    return i < 0 ? unmoved(layouts[t]) : moved(fit, across.cells[i], down.cells[i]);
   });
   const place = (frame: Bitmap, layout: Layout): Placed => {
     if (frames.includes(frame)) return placed[frames.indexOf(frame)];
     const fit = fitGrid(frame, layout);
     if (!showsGrid(fit)) return unmoved(layout);
-    const { drift } = placed[byLikeness(frame, frames)[0]];
-    const [x, y] = [drift.x, drift.y].map((near, axis) =>
-      minBy(WHOLE_CELLS, (whole) => offsetCost(fit.offset[axis] + whole, near))
-    );
+    const like = gridded.indexOf(fits[byLikeness(frame, frames)[0]]);
+    const [x, y] = slideOf(fit, share).map((slide, axis) => {
+      const near = [across, down][axis].offsets[like] ?? 0;
+      return minBy(movesFor(slide), (whole) => offsetCost(slide + whole, near));
+    });
     return moved(fit, x, y);
   };
   return {
@@ -83,6 +94,22 @@ function showsGrid({ strength }: GridFit): boolean {
   return strength > REAL_GRID / 2;
 }
 
+/** A fit's offset without what a zoom did to it: over a cell, for a subject far from the centre. */
+function slideOf({ offset, swing }: GridFit, share: number): number[] {
+  return offset.map((cells, axis) => cells - share * swing[axis]);
+}
+
+function movesFor(offset: number): number[] {
+  return WHOLE_CELLS.map((whole) => whole - Math.round(offset));
+}
+
+/** Moves by whole cells through time, the offsets that they leave, and what speaks against those. */
+interface Path {
+  readonly cells: readonly number[];
+  readonly offsets: readonly number[];
+  readonly cost: number;
+}
+
 /** What speaks against an offset, in cells: its size, and its step from a neighbouring frame's. */
 function offsetCost(offset: number, near: number): number {
   return 0.25 * offset ** 4 + (offset - near) ** 2;
@@ -92,16 +119,15 @@ function offsetCost(offset: number, near: number): number {
  * A grid fixes its offset only up to whole cells. This chooses them so that the offset changes
  * smoothly, and drift causes no jump, yet stays small, so that real motion is not undone.
  */
-function wholeCells(offsets: readonly number[]): number[] {
-  let paths = WHOLE_CELLS.map(() => ({ cost: 0, cells: [] as number[] }));
-  for (const t of range(0, offsets.length)) {
-    paths = WHOLE_CELLS.map((whole) => {
-      const at = offsets[t] + whole;
-      const total = ({ cost, cells }: typeof paths[0]): number =>
-        cost + offsetCost(at, t ? offsets[t - 1] + cells[t - 1] : at);
+function wholeCells(offsets: readonly number[]): Path {
+  let paths: Path[] = [{ cells: [], offsets: [], cost: 0 }];
+  for (const offset of offsets) {
+    paths = movesFor(offset).map((whole) => {
+      const at = offset + whole;
+      const total = (path: Path): number => path.cost + offsetCost(at, path.offsets.at(-1) ?? at);
       const best = minBy(paths, total);
-      return { cost: total(best), cells: [...best.cells, whole] };
+      return { cells: [...best.cells, whole], offsets: [...best.offsets, at], cost: total(best) };
     });
   }
-  return minBy(paths, ({ cost }) => cost).cells;
+  return minBy(paths, ({ cost }) => cost);
 }

@@ -11,6 +11,8 @@ export interface Layout {
   /** The size of the grid in art pixels. */
   readonly width: number;
   readonly height: number;
+  /** Whether the cell was chosen to give a size, so that art of another cell must not change it. */
+  readonly imposed?: boolean;
 }
 
 /** A grid without an end: the corner of one of its cells, and their side. */

@@ -1,3 +1,4 @@
+import { clamp } from "../../base/numbers.ts";
 import { type Bitmap, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import { distance, luma } from "../../image/color.ts";
 import { boundsOf } from "../../image/geometry.ts";
@@ -45,6 +46,35 @@ export function surelyNative(image: Bitmap, longest: number): boolean {
   }
   // Ragged cells in a small palette have few details as fine as a pixel.
   return colors <= SMALL_PALETTE && dots > runs / 2;
+}
+
+/** Neighbours within this many steps in every channel may be one colour under noise. */
+const ALIKE = 24;
+/** How far a small step is taken back by the next: 0.5 in white noise, and below 0 in a gradient. */
+const JITTERY = 0.1;
+/** A palette repeats its colours, so it has fewer than this many for each pixel. */
+const COLORS_A_PIXEL = 0.4;
+
+/** Whether a picture owes its many colours to noise, and not to a rich palette or soft shading. */
+export function isNoisy(image: Bitmap): boolean {
+  const { width, data } = image, pixels = packedPixels(image);
+  const visible = pixels.reduce((count, word) => count + (word >>> 31), 0);
+  const limit = clamp(COLORS_A_PIXEL * visible, SMALL_PALETTE, PALETTE_LIMIT);
+  if (countColors([image], limit) <= limit) return false;
+  let undone = 0, total = 0;
+  for (const step of [1, width]) {
+    for (let i = step; i < pixels.length - step; i++) {
+      if (!((pixels[i - step] & pixels[i] & pixels[i + step]) >>> 31)) continue;
+      let product = 0, power = 0, largest = 0;
+      for (let at = 4 * i; at < 4 * i + 3; at++) {
+        const before = data[at] - data[at - 4 * step], after = data[at + 4 * step] - data[at];
+        product += before * after, power += (before ** 2 + after ** 2) / 2;
+        largest = Math.max(largest, Math.abs(before), Math.abs(after));
+      }
+      if (largest <= ALIKE) undone -= product, total += power;
+    }
+  }
+  return undone > JITTERY * total;
 }
 
 /** A smaller step in lightness is shading, and no edge. */
