@@ -25,7 +25,7 @@ export function trackFrames(
   for (let t = 0; t < count; t++) {
     const features = featuresAt(t), cells = features.width * features.height;
     const earlier = [...new Set([...known, ...frames.slice(0, 1), ...frames.slice(-1)])];
-    frames.push(follow(features, earlier, (t + 1) * cells));
+    frames.push(follow(features, earlier, (t + 1) * cells, frames[0]?.phase));
   }
   return frames;
 }
@@ -49,18 +49,22 @@ export function trackAnother(
   const earlier = [...new Set([...known, frames[0], ...alike])];
   // A very close match looks free of noise, and would be held to a stricter limit than they were.
   const leastSlack = median(tracked.map(({ slack }) => slack));
-  return follow(features, earlier, -window.width * window.height, leastSlack);
+  return follow(features, earlier, -window.width * window.height, frames[0].phase, leastSlack);
 }
 
-/** Joins a frame to the tracks of `earlier` ones. Its own tracks are numbered from `first`. */
+/**
+ * Joins a frame to the tracks of `earlier` ones. Its own tracks are numbered from `first`, and
+ * `opening` is the phase of the clip's first frame.
+ */
 function follow(
   features: FeatureMap,
   earlier: readonly Tracked[],
   first: number,
+  opening: MotionVector = [0, 0],
   leastSlack = LEAST_SLACK,
 ): Tracked {
   const { width, height, pointsPerCell } = features;
-  const [u, v] = pointsPerCell > 1 ? phaseOf(features, earlier[0]) : [0, 0];
+  const [u, v] = pointsPerCell > 1 ? phaseOf(features, opening, earlier[0]) : [0, 0];
   const frame = untracked(coarsen(features, u, v), first, [u / pointsPerCell, v / pointsPerCell]);
   const taken = new Uint8Array(width * height);
   const slacks = earlier.map((other) => join(frame, features, other, taken, leastSlack));
@@ -92,10 +96,14 @@ function mismatch(a: Float32Array, b: Float32Array): number {
  * Where to cut a frame that has no grid, in points: as its main part was cut before, or for the
  * first frame where its details fall most squarely into cells.
  */
-function phaseOf(features: FeatureMap, earlier?: Tracked): MotionVector {
+function phaseOf(features: FeatureMap, opening: MotionVector, earlier?: Tracked): MotionVector {
   const { pointsPerCell } = features, steps = range(0, pointsPerCell);
   if (earlier) {
-    return fractionOf(findMotionVectors(earlier.features, features)[0] ?? [0, 0], pointsPerCell);
+    // Rounding about the first frame's cut keeps a slight waver from moving the frame by a pixel.
+    const [x, y] = opening.map((cells) => Math.round(cells * pointsPerCell));
+    const [u, v] = findMotionVectors(earlier.features, features)[0] ?? [x, y];
+    const [across, down] = fractionOf([u - x, v - y], pointsPerCell);
+    return [x + across, y + down];
   }
   const phases = steps.flatMap((v) => steps.map((u) => fractionOf([u, v], pointsPerCell)));
   return minBy(phases, ([u, v]) => -contrastOf(coarsen(features, u, v)));

@@ -29,14 +29,14 @@ Deno.test("a small smooth picture is pixelated, to the size if one is given", as
   }
 });
 
-Deno.test("a blurred sprite loses the halo of its backdrop, and does not grow", async () => {
+Deno.test("a blurred sprite loses the halo of its backdrop, and keeps its grid of 2 px", async () => {
   await using dir = await scratch();
   const picture = sharp(await encodePng(flatten(enlarged(knight.image, 36, 2), [255, 255, 255])));
   await picture.blur(0.7).toFile(dir.join("a.png"));
   const sprite = await readSprite(dir.join("a.png")), pixels = packedPixels(sprite.image);
   const rim = pixels.filter((word, i) => word && !(pixels[i - 1] && pixels[i + 1]));
   assert.ok(rim.filter((word) => (word >> 8 & 255) > 180).length < 0.1 * rim.length);
-  assert.ok(Math.abs(longer(sprite) - 2 * longer(knight)) <= 1);
+  assert.ok(Math.abs(longer(sprite) - longer(knight)) <= 1, `${longer(sprite)} px`);
 });
 
 Deno.test("native art in hundreds of colours stays, and says that size does nothing", async () => {
