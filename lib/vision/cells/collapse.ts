@@ -8,6 +8,7 @@ import { mendOutline } from "./outline.ts";
 import { keepsColors, lockPalette, missingColors, type PaletteRule } from "./palette.ts";
 import { readGridded, type Reading, readLoose } from "./read_cells.ts";
 import { labelOfTrack, steadyLabels } from "./tracks.ts";
+import { withoutTwins } from "./twin_shades.ts";
 import { toYcc } from "./ycc.ts";
 
 /**
@@ -49,9 +50,15 @@ export function collapseReference(
   const placed = sprite && place(sprite, frames[0], layouts[0]);
   const { cells, lattices, tracked, readAnother } = read(frames, layouts, rule, placed);
   const limits = lattices ? { ...rule, keepUpTo: rule.free } : rule;
-  const palette = lockPalette(cells, limits, sprite ? colorsOf(sprite) : []);
+  const labelAll = (colors: readonly Rgb[]): Int16Array[] =>
+    cells.map((frame, t) => label(frame, toYcc(colors), lattices?.[t].firm));
+  const known = sprite ? colorsOf(sprite) : [];
+  const learnt = lockPalette(cells, limits, known), rough = labelAll(learnt);
+  const palette = tracked && rule.free
+    ? withoutTwins(learnt, rough, tracked, [...rule.fixed, ...known])
+    : learnt;
   const values = toYcc(palette);
-  const labels = cells.map((frame, t) => label(frame, values, lattices?.[t].firm));
+  const labels = palette.length < learnt.length ? labelAll(palette) : rough;
   const spriteLabels = placed && tracked && label(placed, values);
   const steady = tracked ? steadyLabels(labels, tracked, spriteLabels) : labels;
   const art = steady.map((frame, t) => {
