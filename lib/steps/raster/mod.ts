@@ -222,7 +222,9 @@ function paletteRule({ clip }: Selection, options: RasterOptions): PaletteRule {
     (sprite && (options.hold || kind === "drawn" || clip.keyPoses) ? "base" : "video");
   if (source === "video") {
     const keepUpTo = named || kind !== "recorded" ? VIDEO_COLORS : ARTIST_COLORS;
-    return { fixed: options.extra_colors, free: VIDEO_COLORS, keepUpTo };
+    // A recipe of version 1 must repeat its frames.
+    const asShown = options.version === 1;
+    return { fixed: options.extra_colors, free: VIDEO_COLORS, keepUpTo, asShown };
   }
   const fixed = [...sprite?.palette ?? [], ...clip.extraColors ?? [], ...options.extra_colors];
   if (fixed.length) return { fixed, free: 0 };

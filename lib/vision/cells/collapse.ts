@@ -54,7 +54,7 @@ export function collapseReference(
     cells.map((frame, t) => label(frame, toYcc(colors), lattices?.[t].firm));
   const known = sprite ? colorsOf(sprite) : [];
   const learnt = lockPalette(cells, limits, known), rough = labelAll(learnt);
-  const palette = tracked && rule.free
+  const palette = tracked && rule.free && !rule.asShown
     ? withoutTwins(learnt, rough, tracked, [...rule.fixed, ...known])
     : learnt;
   const values = toYcc(palette);
@@ -110,11 +110,8 @@ function read(
 ): Pick<Reading, "cells"> & Partial<Reading> {
   const exact = frames.map((frame, t) => exactPixels(frame, layouts[t]));
   if (exact.every((frame) => frame !== undefined)) return { cells: exact.map(cellsOf) };
-  const known = rule.free ? undefined : rule.fixed;
   const grid = followGrid(frames, layouts);
-  return grid
-    ? readGridded(frames, grid, known, sprite)
-    : readLoose(frames, layouts, known, sprite);
+  return grid ? readGridded(frames, grid, rule, sprite) : readLoose(frames, layouts, rule, sprite);
 }
 
 /** The sprite on the grid, centred on the subject of a frame. */

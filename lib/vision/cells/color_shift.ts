@@ -1,7 +1,7 @@
 import { clamp, minBy, sum } from "../../base/numbers.ts";
 import type { Rgb } from "../../image/color.ts";
 import { type Cells, solidCells } from "./cells.ts";
-import { quantize, samplesOf } from "./palette.ts";
+import { type PaletteRule, quantize, samplesOf } from "./palette.ts";
 import { gap, nearest, putYcc, toYcc, unclampedRgb } from "./ycc.ts";
 
 /** How a video changed colours: for red, green and blue, a gain around mid-grey and a lift. */
@@ -38,18 +38,19 @@ export function removeShift(color: Float32Array, { gain, lift }: ColorShift): vo
 const ANCHOR_COLORS = 24;
 
 /**
- * Undoes each frame's shift, in place. With no `palette` the frames are matched to an early one,
- * or a free palette would get a shade for each moment, and flat parts would flicker between them.
+ * Undoes each frame's shift, in place. Under a free palette the frames are matched to an early one,
+ * or it would get a shade for each moment, and flat parts would flicker between them.
  * The result does the same for a further frame, given the number of the one most like it.
  */
 export function removeShifts(
   frames: readonly Cells[],
-  palette?: readonly Rgb[],
+  { fixed, free, asShown }: PaletteRule,
 ): (frame: Cells, like: number) => void {
+  if (free && asShown) return () => {};
   const areas = frames.map((frame) => solidCells(frame).length), largest = Math.max(...areas);
   // An effect may open on a spark, which shows few of its colours.
-  const anchor = palette ? undefined : frames[areas.findIndex((area) => 2 * area >= largest)];
-  const colors = palette ?? quantize(samplesOf([anchor!]), ANCHOR_COLORS);
+  const anchor = free ? frames[areas.findIndex((area) => 2 * area >= largest)] : undefined;
+  const colors = anchor ? quantize(samplesOf([anchor]), ANCHOR_COLORS) : fixed;
   const undo = (frame: Cells, hint?: ColorShift): ColorShift => {
     if (frame === anchor || !colors.length) return NO_SHIFT;
     const shift = fitShift(frame, colors, hint);

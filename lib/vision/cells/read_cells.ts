@@ -9,6 +9,7 @@ import { removeShift, removeShifts } from "./color_shift.ts";
 import { type Damage, deblur } from "./deblur.ts";
 import { type FeatureMap, featuresOfCells, featuresOfFrame, soften } from "./features.ts";
 import { closeOutlines, type Outline } from "./outline.ts";
+import type { PaletteRule } from "./palette.ts";
 import { crispCells } from "./sample.ts";
 import { trackAnother, type Tracked, trackFrames } from "./tracks.ts";
 
@@ -32,12 +33,13 @@ export interface FrameReading {
 export function readGridded(
   frames: readonly Bitmap[],
   { lattices, latticeIn }: FollowedGrid,
-  palette?: readonly Rgb[],
+  rule: PaletteRule,
   sprite?: Cells,
 ): Reading {
+  const palette = rule.free ? undefined : rule.fixed;
   const { cells, outline, damages } = cellsOnGrid(frames, lattices, palette);
   // Deblurring has taken the shift out of known colours.
-  const unshift = palette ? undefined : removeShifts(cells);
+  const unshift = palette ? undefined : removeShifts(cells, rule);
   const known = sprite && featuresOfCells(sprite);
   const tracked = trackFrames(cells.length, (t) => featuresOfCells(cells[t]), known);
   const readAnother = (frame: Bitmap, layout: Layout, window: Box): FrameReading => {
@@ -90,7 +92,7 @@ function cellsOnGrid(
 export function readLoose(
   frames: readonly Bitmap[],
   layouts: readonly Layout[],
-  palette?: readonly Rgb[],
+  rule: PaletteRule,
   sprite?: Cells,
 ): Reading {
   const clean = frames.map((frame) => despill(frame));
@@ -100,7 +102,7 @@ export function readLoose(
   const lattices = tracked.map(({ phase }, t) => shiftLattice(latticeOf(layouts[t]), ...phase));
   const cells = clean.map((frame, t) => crispCells(frame, lattices[t]));
   const outline = closeOutlines(cells, lattices);
-  const unshift = removeShifts(cells, palette);
+  const unshift = removeShifts(cells, rule);
   const readAnother = (frame: Bitmap, layout: Layout, window: Box): FrameReading => {
     const despilled = despill(frame);
     const grid = reframe(layout, window);
