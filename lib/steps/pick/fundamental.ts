@@ -159,7 +159,8 @@ export function onBeat(
     ? wholeIfNear(2 * length)
     : length;
   const fit = fitAt(exactly), rounding = roundingOf(exactly);
-  if (byPoses && byPoses.mismatch < GOOD_MISMATCH) {
+  const repeats = byPoses && byPoses.mismatch < GOOD_MISMATCH;
+  if (repeats) {
     const { lag, window } = byPoses;
     const apart = (by: number, { start, end } = window): number =>
       mean(range(start, end).map((t) => clip.distance(t, t + by)));
@@ -174,7 +175,9 @@ export function onBeat(
     const seenAgain = 4 * (window.end - window.start) >= lag;
     if (!rounding && unwarped && farBetter && seenAgain) return undefined;
   }
-  const mismatch = Math.min(fit.mismatch, beat.match >= SURE_BEAT ? GOOD_MISMATCH : 1);
+  // Rounding lowers the match of a fraction, which is allowed for if the poses repeat as well.
+  const sure = Math.max(beat.match, repeats ? beat.strength : 0) >= SURE_BEAT;
+  const mismatch = Math.min(fit.mismatch, sure ? GOOD_MISMATCH : 1);
   return mismatch <= GOOD_MISMATCH ? { ...fit, exactly, mismatch } : undefined;
 }
 
