@@ -56,7 +56,7 @@ function once<T>(work: () => Promise<T>): () => Promise<T> {
 
 function decodeOnly(): Promise<Cost> {
   const script = inProject("tests/bench/speed/decode.ts");
-  return measure(["--config", inProject("deno.json"), "--no-lock", script, frames]);
+  return measure(["--config", inProject("deno.json"), script, frames]);
 }
 
 const shortMovie = once(async () => {
