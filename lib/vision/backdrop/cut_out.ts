@@ -17,6 +17,7 @@ import { hideCheckerboard } from "./checkerboard.ts";
 import { insideLetterbox, type Keyed, keyFrame, type KeyHints } from "./key_frame.ts";
 import { clearLogos, findLogos } from "./logos.ts";
 import { settlePockets } from "./pockets.ts";
+import { areStainsPassing, removeTint } from "./tint.ts";
 import { clearKnownWatermarks, clearWatermarks } from "./watermarks.ts";
 
 /** How many frames decide what holds for the whole clip, such as a letterbox. */
@@ -71,11 +72,16 @@ export function learnBackdrop(
     );
   }
   const logos = basic ? [] : findLogos(alone, colors);
-  cutouts.forEach((cutout, t) => clearLogos(cutout, alone[t], logos));
-  const cutOutAnother = (frame: Bitmap): Bitmap => {
-    const own = key(frame), cutout = settleAgainst(copyOf(own), keyed);
+  const stained = areStainsPassing(alone);
+  const finish = (cutout: Bitmap, own: Keyed): Bitmap => {
     clearLogos(cutout, own, logos);
+    if (stained && own.stains.length) removeTint(cutout, own.stains, own.key);
     return cutout;
+  };
+  cutouts.forEach((cutout, t) => finish(cutout, alone[t]));
+  const cutOutAnother = (frame: Bitmap): Bitmap => {
+    const own = key(frame);
+    return finish(settleAgainst(copyOf(own), keyed), own);
   };
   return { cutouts, cutOutAnother };
 }

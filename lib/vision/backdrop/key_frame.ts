@@ -41,6 +41,8 @@ export interface Keyed {
   readonly cutout: Bitmap;
   readonly pockets: Pocket[];
   readonly strays: Stray[];
+  /** Pixels that have some of the key's hue. */
+  readonly stains: readonly number[];
   /** Every separate piece, largest first. */
   readonly pieces: readonly Region[];
   readonly picture: Box;
@@ -82,12 +84,10 @@ export function keyFrame(
   const pockets = board ? [] : findPockets(matte, outside, rule, { common, basic });
   const cutout = createBitmap(frame.width, frame.height);
   copyClear(packedPixels(frame), packedPixels(cutout));
-  if (tinted) {
-    const edge = edgeOf(matte);
-    unmixGlows(cutout, matte, edge, colors);
-    // A sprite's palette has no place for a reflection anyway.
-    if (!colors.length) removeReflections(cutout, matte, edge);
-  }
+  const edge = tinted ? edgeOf(matte) : [];
+  if (tinted) unmixGlows(cutout, matte, edge, colors);
+  // A sprite's palette has no place for a reflection anyway.
+  const stains = tinted && !colors.length ? removeReflections(cutout, matte, edge) : [];
   const { pieces, strays, subject } = findStrays(
     matte,
     lossless ? 0 : Math.max(1.25 * tolerance, 2 * grain),
@@ -99,7 +99,7 @@ export function keyFrame(
   const suspects = lossless
     ? []
     : strays.filter(({ pixels }) => basic || !isPet(pieced, pixels[0]));
-  return { ...pieced, pockets, strays: suspects, subject };
+  return { ...pieced, pockets, stains, strays: suspects, subject };
 }
 
 /**

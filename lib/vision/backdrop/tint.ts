@@ -1,8 +1,8 @@
 // A vivid backdrop leaves its hue deeper in a subject than the rim that `despill` cleans: in gaps
 // too narrow for a codec to keep their colour, and as light that it throws back on the subject.
 
-import { mean } from "../../base/numbers.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+import { mean, quantile } from "../../base/numbers.ts";
+import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { regionsOf } from "../../image/mask.ts";
 import { colorAt } from "./border.ts";
@@ -71,9 +71,9 @@ export function clearNarrowGaps(matte: Matte, colors: readonly Rgb[]): void {
 
 /**
  * Takes the key's hue out of the subject where it fades inwards from `edge`, the backdrop beside it.
- * Paint of that hue stays, since it is as strong inside as at the edge.
+ * Returns the stains: pixels of the frame with a mild tint that does not fade, and may be paint.
  */
-export function removeReflections(cutout: Bitmap, matte: Matte, edge: readonly number[]): void {
+export function removeReflections(cutout: Bitmap, matte: Matte, edge: readonly number[]): number[] {
   const { width, height, state, backdrop: { color: key } } = matte, tint = tintBy(key);
   const depth = new Uint8Array(state.length), tints = new Float32Array(state.length);
   const data = new Uint8Array(state.length), queue = [...edge], steps = [-1, 1, -width, width];
@@ -88,16 +88,40 @@ export function removeReflections(cutout: Bitmap, matte: Matte, edge: readonly n
       if (depth[i] > RIM) data[i] = 1;
     }
   }
-  if (!data.includes(1)) return;
-  const { strong } = channelsOf(key), full = leadBy(key)(key);
+  if (!data.includes(1)) return [];
+  const stains: number[] = [];
   for (const { pixels } of regionsOf({ width, height, data })) {
     const inwards = [...pixels].sort((a, b) => depth[a] - depth[b]).map((i) => tints[i]);
-    const third = Math.ceil(inwards.length / 3);
+    const third = Math.ceil(inwards.length / 3),
+      placed = Array.from(pixels, (i) => inFrame(matte, i));
     const outer = mean(inwards.slice(0, third)), inner = mean(inwards.slice(-third));
-    if (outer < 3 * FAINT || inner > 0.6 * outer) continue;
-    for (const i of pixels) {
-      const at = 4 * inFrame(matte, i);
-      for (const c of strong) cutout.data[at + c] -= Math.floor(tints[i] * full);
-    }
+    if (outer >= 3 * FAINT && inner <= 0.6 * outer) removeTint(cutout, placed, key);
+    else if (mean(inwards) < GAP_TINT) { for (const i of placed) stains.push(i); }
   }
+  return stains;
+}
+
+/** Takes the key's hue out of some pixels. */
+export function removeTint({ data }: Bitmap, pixels: readonly number[], key: Rgb): void {
+  const { strong } = channelsOf(key), lead = leadBy(key);
+  for (const i of pixels) {
+    const excess = Math.max(0, lead(colorAt(data, i)));
+    for (const c of strong) data[4 * i + c] -= excess;
+  }
+}
+
+/** The share of the picture that stains cover in a clean frame: noise along the rim. */
+const CLEAN = 0.0003;
+
+/**
+ * Tells whether a clip's stains come and go, as they do where a codec's hue lags behind a quick
+ * hand or foot. Paint in the key's hue shows in every frame.
+ */
+export function areStainsPassing(
+  frames: readonly { stains: readonly number[]; picture: Box }[],
+): boolean {
+  const shares = frames.map(({ stains, picture }) =>
+    stains.length / picture.width / picture.height
+  );
+  return frames.length >= 3 && quantile(shares, 0.25) < CLEAN;
 }

@@ -189,3 +189,15 @@ Deno.test("a narrow gap that the codec has tinted goes, and a green eye on green
   assert.equal(alphaOf(MAGENTA, [225, 15, 150]), 0);
   assert.equal(alphaOf(GREEN, [60, 170, 70]), 255);
 });
+
+Deno.test("a tint that only some frames have goes, and one in every frame stays", () => {
+  const fist = (color) =>
+    on(MAGENTA, paste(staged(), createBitmap(24, 24, color), { x: 20, y: 90 }));
+  const SKIN = [230, 170, 140], PINK = [230, 140, 190];
+  const blueOverGreen = (colors) => {
+    const [, g, b] = pixel(cutOut(colors.map(fist))[0], 32, 102);
+    return b - g;
+  };
+  assert.ok(blueOverGreen([PINK, SKIN, SKIN, SKIN]) < 5);
+  assert.ok(blueOverGreen([PINK, PINK, PINK, PINK]) > 40);
+});
