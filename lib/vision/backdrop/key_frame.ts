@@ -12,13 +12,14 @@ import type { Region } from "../../image/mask.ts";
 import { pagedLike } from "../../image/paging.ts";
 import { colorAt } from "./border.ts";
 import { hideCheckerboard } from "./checkerboard.ts";
+import { isCrumb } from "./crumbs.ts";
 import { advance } from "./edge.ts";
 import { unmixGlows } from "./glow.ts";
 import { isPet } from "./logos.ts";
 import { CLEAR, clearOutside, edgeOf, flood, MARGIN, type Matte, matteOf } from "./matte.ts";
 import { type Backdrop, measureBackdrop } from "./measure.ts";
 import { clearPockets, findPockets, type Pocket } from "./pockets.ts";
-import { clearShadows, isCrumb, paintShadow } from "./shadow.ts";
+import { clearShadows, paintShadow } from "./shadow.ts";
 import { clearNarrowGaps, removeReflections } from "./tint.ts";
 import { findStrays, type Stray } from "./watermarks.ts";
 

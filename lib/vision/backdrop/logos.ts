@@ -48,6 +48,8 @@ const STROKES = 4;
 const SAME_INK = 55;
 /** Shares of the picture's width: the smallest emblem, and how far it glides between frames. */
 const SMALLEST = 0.03, GLIDE = 0.04;
+/** The least channel of a thin white stroke, after a codec. */
+const WHITE = 170;
 /** More pieces than this are a burst of sparks, or noise. */
 const MOST_PIECES = 80;
 
@@ -106,13 +108,13 @@ function groupsOf(frame: Pieced): Group[] {
   return rows.map((row) => {
     const box = unionOf(row)!, pixels = row.flatMap((piece) => [...piece.pixels]);
     const [inX, inY] = margins(box), long = box.width > 2 * box.height;
-    const aside = Math.min(inX, inY) < MARGIN && clearance(box, body) > (long ? 0 : 0.04 * side);
+    const aside = Math.min(inX, inY) < MARGIN && (long || clearance(box, body) > 0.04 * side);
     const cornered = inY < MARGIN && inX < MARGIN + (long ? box.width / picture.width : 0);
     return {
       ...box,
       frame,
       pixels,
-      lettered: long && strokesOf(pixels, frame.cutout.width, box) >= STROKES,
+      lettered: long && strokesOf(pixels, frame.cutout, box) >= STROKES,
       inked: isInked(frame, pixels),
       place: !aside ? "inside" : cornered ? "corner" : "edge",
       grounded: standsBy(box, body, side),
@@ -122,13 +124,13 @@ function groupsOf(frame: Pieced): Group[] {
 
 function standsBy(box: Box, body: Box, side: number): boolean {
   const level = Math.abs(box.y + box.height - body.y - body.height) < 0.04 * side;
-  return level && clearance(box, body) < 0.2 * side;
+  return level && box.width < 3 * box.height && clearance(box, body) < 0.2 * side;
 }
 
 /** Tells whether the piece that starts at a pixel is drawn in several colours, and stands by the subject. */
 export function isPet(frame: Pieced, pixel: number): boolean {
   const { pieces, picture } = frame, piece = pieces.find(({ pixels }) => pixels[0] === pixel);
-  return !!piece && piece !== pieces[0] && piece.width < 3 * piece.height &&
+  return !!piece && piece !== pieces[0] &&
     standsBy(piece, pieces[0], Math.max(picture.width, picture.height)) &&
     !isInked(frame, [...piece.pixels]);
 }
@@ -139,11 +141,14 @@ function areNeighbours(a: Box, b: Box): boolean {
   return both.height < 1.6 * tall && both.width - a.width - b.width < 1.3 * tall;
 }
 
-/** How many strokes a level line through the pixels typically crosses. */
-function strokesOf(pixels: readonly number[], width: number, box: Box): number {
-  const own = new Set(pixels), starts = new Array<number>(box.height).fill(0);
-  for (const i of pixels) if (!own.has(i - 1)) starts[Math.floor(i / width) - box.y]++;
-  return median(starts);
+/** How many strokes a level line typically crosses: separate ones, or white ones in a border. */
+function strokesOf(pixels: readonly number[], { width, data }: Bitmap, box: Box): number {
+  const white = pixels.filter((i) => Math.min(...colorAt(data, i)) > WHITE);
+  return Math.max(...[pixels, white].map((strokes) => {
+    const own = new Set(strokes), starts = new Array<number>(box.height).fill(0);
+    for (const i of strokes) if (!own.has(i - 1)) starts[Math.floor(i / width) - box.y]++;
+    return median(starts);
+  }));
 }
 
 function isInked({ cutout, key }: Pieced, pixels: readonly number[]): boolean {
@@ -184,7 +189,9 @@ export function clearLogos(cutout: Bitmap, frame: Pieced, logos: readonly Logo[]
     if (logo.frame.cutout.width !== cutout.width) continue;
     const whole = groups.filter((group) => isAlike(logo, group));
     for (const { pixels } of whole) for (const i of pixels) cutout.data[4 * i + 3] = 0;
-    const shift = whole.length || !logo.lettered ? undefined : locate(logo, frame.cutout);
+    // A letter that touches the subject is missing from its word.
+    const complete = whole.some(({ pixels }) => pixels.length > 0.95 * logo.pixels.length);
+    const shift = complete || !logo.lettered ? undefined : locate(logo, frame.cutout);
     if (shift !== undefined) paintOver(cutout, logo.pixels.map((i) => i + shift));
   }
 }

@@ -24,6 +24,9 @@ const ON_VIVID = { ground: 0.55, largest: 3 };
 /** The share of the backdrop's light by which parts of one shadow differ. */
 const SAME_SHADE = 0.1;
 
+/** The RGB distance within which a pixel is still tinted backdrop. A spark stands out far more. */
+export const PALE = 64;
+
 interface ShadowRule {
   readonly vivid: boolean;
   readonly reach: number;
@@ -139,31 +142,8 @@ export function paintShadow(cutout: Bitmap, matte: Matte, shadow: readonly numbe
   for (const i of dark) cutout.data.set([grey, grey, grey, 255], 4 * inFrame(matte, i));
 }
 
-/** The largest crumb, as a share of the picture's area. */
-const CRUMB_AREA = 0.002;
-/** The RGB distance from the backdrop within which a crumb stays. A spark stands out far more. */
-const PALE = 64;
-
-/** Tells whether a detached piece is a scrap of the backdrop, a little tinted or in shade. */
-export function isCrumb(
-  matte: Matte,
-  { pixels, width, height }: Region,
-  { vivid, colors }: Pick<ShadowRule, "vivid" | "colors">,
-): boolean {
-  const { picture, away } = matte;
-  if (pixels.length > CRUMB_AREA * picture.width * picture.height) return false;
-  // Grey smoke on white is shade too, but round.
-  const shaded = vivid || width > 3 * height;
-  const scraps = pixels.filter((i) =>
-    (away[i] < PALE ||
-      shaded && away[i] < 0.7 * Math.hypot(...matte.backdrop.color) && isShade(matte, i, vivid)) &&
-    distanceTo(matte, i, colors) > 12
-  );
-  return scraps.length > 0.9 * pixels.length;
-}
-
 /** Tells whether a pixel is the backdrop with less light on it. */
-function isShade(matte: Matte, i: number, vivid: boolean): boolean {
+export function isShade(matte: Matte, i: number, vivid: boolean): boolean {
   const { data } = matte.frame, at = 4 * inFrame(matte, i), [r, g, b] = keyAt(matte, i);
   const light = (data[at] * r + data[at + 1] * g + data[at + 2] * b) / (r * r + g * g + b * b);
   const miss = (data[at] - light * r) ** 2 + (data[at + 1] - light * g) ** 2 +
