@@ -13,6 +13,7 @@ import { COMMON, type Source, type SourceInput } from "./source.ts";
 import { wan } from "./wan/mod.ts";
 
 export { type Clip, type ClipFacts, spriteOf } from "./clip.ts";
+export { HOSTED_MODELS } from "./hosted/models.ts";
 export { type Subject, subjectOf } from "./source.ts";
 
 /** The sources of motion. One with `chosenBy` is chosen by that option, and any other by `motion`. */

@@ -1,5 +1,4 @@
-import { HOSTED_MODELS, type HostedModel } from "../motion/hosted/models.ts";
-import { motionStep, type SourceName, SOURCES } from "../motion/mod.ts";
+import { HOSTED_MODELS, motionStep, type SourceName, SOURCES } from "../motion/mod.ts";
 import { pickStep } from "../pick/mod.ts";
 import { rasterStep } from "../raster/mod.ts";
 import { redrawStep } from "../redraw/mod.ts";
@@ -150,8 +149,8 @@ function tipsFor(fault: Fault, origin: Origin): Tip[] {
 
 /** Whether the model behind a source that takes `pin` would accept it. */
 function canPin(source: SourceName, { hosted_model, wan }: NonNullable<Origin["recipe"]>): boolean {
-  const hosted: HostedModel = HOSTED_MODELS[hosted_model ?? "seedance"];
-  return source === "hosted" ? Boolean(hosted.lastFrame) : wan?.model !== "5b";
+  const hosted = HOSTED_MODELS[hosted_model ?? "seedance"];
+  return source === "hosted" ? "lastFrame" in hosted : wan?.model !== "5b";
 }
 
 /** A flag in advice, with its value if it has one. */
