@@ -99,7 +99,7 @@ export function marksOf(
     (travel >= TRAVEL
       ? mark("travel", seam, SEAM, `travels ${Math.round(travel)} px and jumps back`)
       : mark("seam", seam, SEAM, "jumps where the loop starts again")),
-    shakeMark(reading, loop),
+    shakeMark(reading, loop, kind === "drawn"),
     orderMark(reading),
     likeness !== null && mark("likeness", likeness, [0.9, 0.6, 0.3], "looks unlike the sprite"),
     sizeDrift !== null &&
@@ -128,9 +128,12 @@ export function marksOf(
 }
 
 /** Only a shake is a fault, since artists draw rough motion too. Smoothness decides the rank. */
-function shakeMark({ shakes, measures }: Measurement, loop: boolean): Mark {
+function shakeMark({ shakes, measures }: Measurement, loop: boolean, drawn: boolean): Mark {
   // A one-shot cannot turn at its ends.
-  const shake = sum(shakes) / Math.max(1, shakes.length - (loop ? 0 : 2));
+  const turns = shakes.length - (loop ? 0 : 2);
+  // In three frames every sway turns at once, and so does the puppet's once it is thinned.
+  const unclear = loop && shakes.length < (drawn ? SHORT - 1 : 4);
+  const shake = unclear ? 0 : sum(shakes) / Math.max(1, turns);
   // The puppet's hop rocks by 0.05 px a frame. Artists' short loops reach 0.02.
   const allowed = shakes.length < SHORT ? 0.03 : 0.055;
   const found = mark("smoothness", shake, [allowed / 2, allowed, 0.5], "shakes back and forth");
