@@ -5,20 +5,47 @@ import { explode } from "./explode.ts";
 import { fly } from "./fly.ts";
 import { run, runBackward, walk } from "./gaits.ts";
 import { hop, idle, wobble } from "./in_place.ts";
+import { actionFrom, type Row } from "./plays.ts";
 import { vanish } from "./vanish.ts";
 
-/** Everything that the puppet can act. Sentences and messages draw on this table. */
-export const ACTIONS: readonly Action[] = [
-  idle,
-  walk,
-  run,
-  runBackward,
-  hop,
-  fly,
-  wobble,
-  attack,
-  hit,
-  collapse,
-  vanish,
-  explode,
+const ROWS: readonly Row[] = [
+  {
+    ...idle,
+  },
+  {
+    ...walk,
+  },
+  {
+    ...run,
+  },
+  {
+    ...runBackward,
+  },
+  {
+    ...hop,
+  },
+  {
+    ...fly,
+  },
+  {
+    ...wobble,
+  },
+  {
+    ...attack,
+  },
+  {
+    ...hit,
+  },
+  {
+    ...collapse,
+  },
+  {
+    ...vanish,
+  },
+  {
+    ...explode,
+  },
 ];
+
+/** Everything that the puppet can act. Sentences and messages draw on this table. */
+export const ACTIONS: readonly Action[] = ROWS.map(actionFrom);
