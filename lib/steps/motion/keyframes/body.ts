@@ -29,6 +29,20 @@ export const BONES = {
 
 export type Joint = keyof typeof BONES;
 
+/**
+ * The joints that only the puppet has, which count from how the sprite is drawn. Seen facing right,
+ * `body` and what is held tip forward (clockwise), and a tail, cloth or a wing rises.
+ */
+export const PUPPET_JOINTS = [
+  "body",
+  "held",
+  "left_held",
+  "tail",
+  "cloth",
+  "right_wing",
+  "left_wing",
+] as const;
+
 /** A sprite's proportions, in its pixels. */
 export interface Body {
   readonly height: number;

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { readJson } from "../../../base/files/read.ts";
 import { choice, number, text, truth, whole } from "../../../base/options/fields.ts";
 import { parseOptions } from "../../../base/options/parse.ts";
-import { BONES } from "./body.ts";
+import { BONES, PUPPET_JOINTS } from "./body.ts";
 import { LONGEST } from "./timeline.ts";
 
 const keySchema = z.strictObject({
@@ -17,6 +17,10 @@ const keySchema = z.strictObject({
   event: text().optional(),
   /** In body heights: how far forward the hips are, and how high the lowest foot is. */
   root: z.tuple([number(-2, 2), number(-2, 2)], "must be [forward, up]").optional(),
+  /** The share of its height that the puppet loses, and gains in width. Negative stretches. */
+  squash: number(-0.9, 0.9).optional(),
+  /** What the puppet draws beside the body while the key holds, such as a smear. */
+  effect: text().optional(),
   /** Degrees by joint. One that is left out moves on between the keys that name it. */
   angles: z.record(z.string(), number(-720, 720), "must be degrees by joint").optional(),
 }, 'must be a key, such as {"at": 0, "angles": {"right_hip": 30}}');
@@ -41,7 +45,7 @@ export const keyframesSchema = z.strictObject({
 }, "must be a set of keyframes").superRefine(({ views, length, joints = [] }, context) => {
   const refuse = (path: (string | number)[], message: string): void =>
     context.addIssue({ code: "custom", path: ["views", ...path], message, input: undefined });
-  const known = [...Object.keys(BONES), ...joints];
+  const known = [...Object.keys(BONES), ...PUPPET_JOINTS, ...joints];
   if (!Object.keys(views).length) refuse([], "must have side, front or back");
   for (const [view, keys] of Object.entries(views)) {
     keys.forEach(({ at, hold = 0, angles = {} }, i) => {

@@ -10,6 +10,7 @@ export const LONGEST = 76;
 export interface Stance {
   readonly root: readonly [forward: number, up: number];
   readonly angles: Readonly<Record<string, number>>;
+  readonly squash?: number;
 }
 
 type Timing = Pick<Keyframes, "length" | "loop">;
@@ -29,6 +30,7 @@ export function stanceAt(keys: readonly Key[], timing: Timing, frame: number): S
   const joints = new Set(keys.flatMap(({ angles = {} }) => Object.keys(angles)));
   return {
     root: [track(({ root }) => root?.[0]), track(({ root }) => root?.[1])],
+    ...keys.some(({ squash }) => squash) && { squash: track(({ squash }) => squash) },
     angles: Object.fromEntries(
       [...joints].map((joint) => [joint, track(({ angles }) => angles?.[joint])]),
     ),

@@ -1,5 +1,6 @@
 import type { Box, Point } from "../../../image/bitmap.ts";
 import type { Rgb } from "../../../image/color.ts";
+import type { Stance } from "../keyframes/timeline.ts";
 import type { Cel } from "./render/cel.ts";
 import type { Rig } from "./rig/mod.ts";
 import type { Manner } from "./sentence.ts";
@@ -46,6 +47,10 @@ export interface Beat {
   readonly hold: number;
   /** Drawings to show in place of the pose, back to front. */
   readonly cels?: readonly Cel[];
+  /** What happens as the beat begins, such as "hit". */
+  readonly event?: string;
+  /** The joints' angles, if the beat comes from keyframes. */
+  readonly stance?: Stance;
 }
 
 /** What an action is told beside the rig. */
@@ -57,6 +62,32 @@ export interface Scene {
   /** The backdrop, which effects must not resemble. */
   readonly key?: Rgb;
 }
+
+/** Where a posed part turns, and where it ends, in pixels of the sprite at rest. */
+export interface Bone {
+  readonly joint: Point;
+  readonly tip: Point;
+}
+
+/** A rig in a stance: its drawing, and its bones by the names of the parts that it has. */
+export interface Figure {
+  readonly cel: Cel;
+  readonly bones: Readonly<Record<string, Bone | undefined>>;
+}
+
+/** What an effect is told of one frame. */
+export interface Moment {
+  readonly rig: Rig;
+  readonly scene: Scene;
+  readonly now: Figure;
+  /** The figure on the key before, from which a smear sweeps. */
+  readonly before: Figure;
+  /** Frames since the key that names the effect. */
+  readonly age: number;
+}
+
+/** Gives all that a frame shows, back to front, the figure included. */
+export type Effect = (moment: Moment) => Cel[];
 
 /** An action without the words that ask for it. */
 export type Performance = Pick<Action, "mode" | "tempo" | "beats">;
