@@ -11,6 +11,7 @@ import {
   widthOf,
 } from "../layer.ts";
 import type { RigOverrides } from "./mod.ts";
+import type { Part } from "./parts.ts";
 
 /** One leg, in the sprite's pixels. */
 export interface Leg {
@@ -247,8 +248,21 @@ function strips(layer: Layer, hip: number, count: number): Box[] {
 }
 
 function legsIn(layer: Layer, boxes: readonly Box[], least: number): Leg[] {
-  const legs = boxes.map((box) => legIn(layer, box)).filter((leg) => !!leg)
-    .sort((a, b) => a.hip.x - b.hip.x);
+  return withHidden(boxes.map((box) => legIn(layer, box)).filter((leg) => !!leg), least);
+}
+
+/** The legs among some parts, row by row, and at least `least` of them if there are any. */
+export function legsOf({ width }: Layer, parts: readonly Part[], least: number): Leg[] {
+  const legs = parts.filter(({ name }) => name.endsWith("leg")).map(({ pixels }) =>
+    legOf([...Map.groupBy(pixels, (i) => i / width | 0)]
+      .map(([y, row]) => ({ y, left: row[0] % width, right: row.at(-1)! % width })))
+  );
+  return withHidden(legs, least);
+}
+
+/** Legs from left to right, with stand-ins for those that the drawing hides. */
+function withHidden(seen: readonly Leg[], least: number): Leg[] {
+  const legs = seen.toSorted((a, b) => a.hip.x - b.hip.x);
   if (legs.length === 1) legs.push(hiddenCopy(legs[0]));
   if (!legs.length || legs.length >= least) return legs;
   const rear = legs[0], front = legs[legs.length - 1];

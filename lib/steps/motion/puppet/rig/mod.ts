@@ -3,14 +3,31 @@ import { range } from "../../../../base/numbers.ts";
 import type { Bitmap, Box } from "../../../../image/bitmap.ts";
 import { type Layer, layerOf, pinholesOf, pixelsIn } from "../layer.ts";
 import type { PuppetOptions } from "../mod.ts";
-import { faceAround, findEyes, findFace, findMarks, partAtNeck } from "./head.ts";
-import { correctLegs, findLegs, type Leg } from "./legs.ts";
+import { findAnatomy } from "./anatomy.ts";
+import { faceAround, findEyes, findFace, findMarks, type Mark, partAtNeck } from "./head.ts";
+import { type Leg, legsOf } from "./legs.ts";
+import {
+  type Joints,
+  type Part,
+  type PartMap,
+  type PartName,
+  partsOf,
+  pixelsByName,
+  type Plan,
+  type View,
+} from "./parts.ts";
 import { bendCosts, lineCosts } from "./seams.ts";
-import { findWings, type Wing, wingsIn } from "./wings.ts";
+import { type Wing, wingOf } from "./wings.ts";
 
 /** What the puppet knows of a body. In a side view it faces right. Positions are sprite pixels. */
 export interface Rig {
   readonly skin: Layer;
+  readonly plan: Plan;
+  readonly view: View;
+  /** Each after its parent. There is always a trunk; a blob has no head besides. */
+  readonly parts: readonly Part[];
+  /** What the finder was unsure of, each with the correction that settles it. */
+  readonly doubts: readonly string[];
   readonly sideView: boolean;
   /** The artist left pinholes, which may be eyes, so none is ever filled. */
   readonly perforated: boolean;
@@ -36,35 +53,91 @@ export interface Rig {
 /** How a sprite is seen, and what the user says of its body. */
 interface RigOptions {
   readonly sideView?: boolean;
+  /** More exact than `sideView`, and used in its place. */
+  readonly view?: View;
   /** The sprite was flipped to face right, so the correction has to be flipped too. */
   readonly mirrored?: boolean;
   readonly correction?: Correction;
 }
 
-/** Finds the rig of a trimmed sprite that faces right, or the viewer, or away. */
-export function findRig(sprite: Bitmap, options: RigOptions = {}): Rig {
-  const { sideView = true, mirrored = false, correction = {} } = options;
-  const skin = layerOf(sprite), given = readCorrection(correction, skin, mirrored);
-  const legs = correctLegs(skin, findLegs(skin, sideView), given);
+/** A body in parts, as the finder or the user names them. What is absent is worked out. */
+export interface Anatomy {
+  readonly names: PartMap;
+  readonly view: View;
+  readonly plan?: Plan;
+  readonly joints?: Joints;
+  readonly face?: Box;
+  readonly doubts?: readonly string[];
+  /** The legs row by row, where more is known of them than `names` can say. */
+  readonly legs?: readonly Leg[];
+}
+
+/** The part of a rig with this name, if it has one. */
+export function partOf({ parts }: Rig, name: PartName): Part | undefined {
+  return parts.find((part) => part.name === name);
+}
+
+/** The plan that a set of parts suggests. */
+function planOf(names: readonly PartName[]): Plan {
+  const has = (ending: string): boolean => names.some((name) => name.endsWith(ending));
+  if (has("wing")) return "flier";
+  if (has("foreleg")) return "quadruped";
+  return has("leg") ? "biped" : has("head") ? "robed" : "blob";
+}
+
+/** The face above the row `floor`: around the eyes, or else the most detailed patch. */
+function faceOf(skin: Layer, marks: readonly Mark[], floor: number, sideView: boolean): Box {
+  const eyes = findEyes(skin, marks, floor, sideView);
+  return eyes ? faceAround(skin, marks, eyes, floor) : findFace(skin, floor);
+}
+
+/** The whole rig of a trimmed sprite whose parts are named. In a side view it faces right. */
+export function buildRig(sprite: Bitmap, anatomy: Anatomy): Rig {
+  const skin = layerOf(sprite);
+  return assemble(skin, findMarks(skin), anatomy);
+}
+
+function assemble(skin: Layer, marks: readonly Mark[], anatomy: Anatomy): Rig {
+  const { view, joints, doubts = [] } = anatomy, sideView = view === "side";
+  const named = new Set(pixelsByName(skin, anatomy.names).keys());
+  // Everything hangs from the trunk, so without one the head, or else the first part, is it.
+  const root = named.has("trunk") ? "trunk" : [...named][0];
+  const names = anatomy.names.map((name) => name === root ? "trunk" : name);
+  const parts = partsOf(skin, names, view, joints);
+  const plan = anatomy.plan ?? planOf(parts.map(({ name }) => name));
+  const legs = anatomy.legs ?? legsOf(skin, parts, plan === "quadruped" ? 4 : 2);
   const hipRow = Math.min(skin.height, ...legs.map((leg) => leg.hip.y));
-  const marks = findMarks(skin), floor = Math.max(1, hipRow);
-  const eyes = given.face ?? findEyes(skin, marks, floor, sideView);
-  const face = given.face ?? (eyes ? faceAround(skin, marks, eyes, floor) : findFace(skin, floor));
+  const face = anatomy.face ?? faceOf(skin, marks, Math.max(1, hipRow), sideView);
   const rowCosts = lineCosts(skin, face, "rows", marks);
   return {
     skin,
+    plan,
+    view,
+    parts,
+    doubts,
     sideView,
     perforated: pinholesOf(skin).length > 0,
     face,
     ...partAtNeck(skin, face, hipRow),
     legs,
-    wings: given.wings ? wingsIn(skin, given.wings) : findWings(skin, sideView, eyes),
+    wings: parts.filter(({ name }) => name.endsWith("wing"))
+      .map(({ pixels }) => wingOf(skin, [...pixels])).sort((a, b) =>
+        a.pixels[0] % skin.width - b.pixels[0] % skin.width
+      ),
     hipRow,
     rowCosts,
     bendCosts: bendCosts(skin, rowCosts),
     columnCosts: lineCosts(skin, face, "columns", marks),
     unit: Math.max(1, Math.round(skin.height / 36)),
   };
+}
+
+/** Finds the rig of a trimmed sprite that faces right, or the viewer, or away. */
+export function findRig(sprite: Bitmap, options: RigOptions = {}): Rig {
+  const { sideView = true, mirrored = false, correction = {} } = options;
+  const skin = layerOf(sprite), given = readCorrection(correction, skin, mirrored);
+  const marks = findMarks(skin), view = options.view ?? (sideView ? "side" : "front");
+  return assemble(skin, marks, findAnatomy(skin, marks, view, given));
 }
 
 /** The recipe's `rig`, in pixels of the trimmed sprite as the user sees it. */

@@ -23,7 +23,11 @@ export interface Wing {
 }
 
 /** Some pixels as a wing, rooted in the middle of where they join the rest of the sprite. */
-function wingOf(layer: Layer, pixels: readonly number[], others: readonly number[] = []): Wing {
+export function wingOf(
+  layer: Layer,
+  pixels: readonly number[],
+  others: readonly number[] = [],
+): Wing {
   const taken = new Set([...pixels, ...others]);
   const isBody = (x: number, y: number): boolean =>
     !!colorAt(layer, x, y) && !taken.has(y * layer.width + x);
