@@ -5,6 +5,7 @@ import { explode } from "./explode.ts";
 import { fly } from "./fly.ts";
 import { run, runBackward, walk } from "./gaits.ts";
 import { hop, idle, wobble } from "./in_place.ts";
+import { OBJECT_ROWS } from "./objects/mod.ts";
 import { actionFrom, type Row } from "./plays.ts";
 import { vanish } from "./vanish.ts";
 
@@ -45,6 +46,7 @@ const ROWS: readonly Row[] = [
   {
     ...explode,
   },
+  ...OBJECT_ROWS,
 ];
 
 /** Everything that the puppet can act. Sentences and messages draw on this table. */

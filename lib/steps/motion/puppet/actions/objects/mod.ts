@@ -1,0 +1,40 @@
+// What things do. A chest with a lock can pass for a face, so any body plan may try these.
+
+import type { Row } from "../plays.ts";
+import { flickering } from "./flicker.ts";
+import { opening } from "./open.ts";
+import { spinning } from "./spin.ts";
+import { waving } from "./wave.ts";
+
+/** The rows of the table of actions that are meant for objects. */
+export const OBJECT_ROWS: readonly Row[] = [
+  {
+    name: "spin",
+    mode: "loop",
+    words: /^(spin(s|ning)?|spun|(rotat|revolv)(es?|ing)|twirl(s|ing)?)$/,
+    covers: /^(round|about|axis|vertical|own|coin)$/,
+    tempo: 1.2,
+    beats: spinning,
+  },
+  {
+    name: "flicker",
+    mode: "loop",
+    words: /^((flicker|burn|glow|glimmer)(s|ing)?|(blaz|twinkl)(es|ing))$/,
+    covers: /^(flames?|fire|light|bright(ly)?|sparks?)$/,
+    beats: flickering,
+  },
+  {
+    name: "wave",
+    mode: "loop",
+    words: /^((wav|rippl)(es?|ing)|billow(s|ing)?)$/,
+    covers: /^(wind|breeze|flag|banner|cloth)$/,
+    beats: waving,
+  },
+  {
+    name: "open",
+    mode: "once",
+    words: /^(open(s|ed|ing)?|unlock(s|ed|ing)?)$/,
+    covers: /^(lid|door|chest|lifts?|stays?)$/,
+    beats: opening,
+  },
+];

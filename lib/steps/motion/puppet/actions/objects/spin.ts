@@ -1,0 +1,60 @@
+import { range } from "../../../../../base/numbers.ts";
+import { brightness, colorAt, type Layer, runsOf } from "../../layer.ts";
+import type { Beat, Scene } from "../../pose.ts";
+import { type Cel, paintCel, showing } from "../../render/cel.ts";
+import type { Rig } from "../../rig/mod.ts";
+
+/** Half a turn, in degrees. Even steps would show the face three times nearly unchanged. */
+const HALF_TURN = [0, 42, 66, 90, 114, 138];
+
+/** How thick a thing is, as a share of its width. A 16 px coin shows a rim of 2 px. */
+const THICKNESS = 0.14;
+
+/** The colour of the rim: a darker one from inside the drawing. */
+function rimColor({ colors, inks }: Layer): number {
+  const inner = colors.filter((_, i) => inks[i]);
+  const tones = (inner.length ? inner : colors.filter(Boolean))
+    .sort((a, b) => brightness(a) - brightness(b));
+  return tones[tones.length >> 3];
+}
+
+/** The drawing as a slab, turned about its upright axis. Each row keeps the outline at its ends. */
+function turned(skin: Layer, degrees: number, rim: number): Cel {
+  const { width, height } = skin, angle = degrees * Math.PI / 180, middle = width / 2;
+  const cos = Math.cos(angle), across = Math.abs(cos);
+  const depth = Math.round(Math.max(2, width * THICKNESS) * Math.abs(Math.sin(angle)));
+  const rimLeft = Math.sin(2 * angle) > 0, rows = range(0, height).map((y) => runsOf(skin, y));
+  return paintCel({ x: 0, y: 0, width, height }, (u, v) => {
+    const y = Math.floor(v), x = Math.floor(cos < 0 ? width - u : u);
+    let found = 0;
+    for (const { left, right } of rows[y]) {
+      const from = Math.round(middle + (left - middle) * across - depth / 2 - 0.01);
+      const end = Math.round(middle + (right + 1 - middle) * across + depth / 2 + 0.01);
+      const to = Math.max(from, end - 1), edge = degrees === 90 || degrees === 270 ? 1 : 0;
+      if (x < from - edge || x > to + edge) continue;
+      if (x === from - edge) found ||= colorAt(skin, left, y);
+      else if (x === to + edge) found ||= colorAt(skin, right, y);
+      else {
+        const [first, last] = rimLeft === cos > 0 ? [from + depth, to] : [from, to - depth];
+        const plain = !colorAt(skin, (left + right) >> 1, y - 1) ||
+          !colorAt(skin, (left + right) >> 1, y + 1);
+        if (edge || x <= first || x >= last) found = plain ? colorAt(skin, left, y) : rim;
+        else {
+          const source = left + (x - first) * (right - left) / (last - first);
+          found = colorAt(skin, Math.round(source), y);
+        }
+      }
+    }
+    return found;
+  });
+}
+
+/** A full turn about the upright axis, as a coin makes. The back is the front in a mirror. */
+export function spinning({ skin }: Rig, { manner }: Scene): Beat[] {
+  const rim = rimColor(skin);
+  return [0, 180].flatMap((half) =>
+    HALF_TURN.map((degrees) =>
+      showing(!degrees && manner.weight > 0 ? 2 : 1, turned(skin, half + degrees, rim))
+    )
+  );
+}
