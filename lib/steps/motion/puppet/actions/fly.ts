@@ -3,7 +3,7 @@ import { only } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
 import { type Cel, centreOf, fitted, grown, merged, moved, showing, trim } from "../render/cel.ts";
 import { deform, restCel, sizeOf } from "../render/deform.ts";
-import { mend, scale, warp } from "../render/warp.ts";
+import { mend, rotate, scale, warp } from "../render/warp.ts";
 import type { Rig } from "../rig/mod.ts";
 import type { Wing } from "../rig/wings.ts";
 
@@ -79,6 +79,37 @@ const STROKES = [
   { lift: -0.35, trail: -0.55, spread: 0.8, up: 1, hold: 1 },
   { lift: 0.5, trail: -0.5, spread: 0.88, up: 0.5, hold: 1 },
 ];
+
+/** The drawings in one beat of the wings. */
+export const WING_BEAT = STROKES.length;
+
+/** The sprite on some drawing of its wing beat, counted from the top of the stroke. */
+export function flapping(rig: Rig, stroke: number, strength = 1): Cel {
+  return withWings(rig, STROKES[stroke % WING_BEAT], strength);
+}
+
+/** A flier's death: a last flutter, a tumble, and it lies on its back with its wings spread. */
+export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
+  const size = sizeOf(rig) * manner.size, floor = rig.skin.height;
+  const tumbled = (stroke: number, degrees: number, up: number, flat = 1): Cel =>
+    fitted(room, (strength) => {
+      const square = 90 * Math.round(degrees / 90);
+      const cel = trim(rotate(flapping(rig, stroke, strength), square + (degrees - square) * strength));
+      const lying = flat < 1 ? scale(cel, cel, 1, flat) : cel;
+      return moved(lying, 0, lying.y + lying.height - floor + up * size);
+    });
+  return [
+    showing(2, restCel(rig)),
+    showing(1, tumbled(3, -15, 0.12)),
+    showing(2, tumbled(0, -25, 0.22)),
+    showing(1, tumbled(2, -60, 0.2)),
+    showing(1, tumbled(5, -110, 0.1)),
+    showing(1, tumbled(3, -155, 0.04)),
+    { ...showing(1, tumbled(2, -180, 0, 0.7)), event: "land" },
+    showing(2, tumbled(3, -180, 0.08)),
+    showing(4, tumbled(2, -180, 0, 0.85)),
+  ];
+}
 
 /** It lingers at each end of the bob, and its shape lags behind its path. */
 const DRIFT = [

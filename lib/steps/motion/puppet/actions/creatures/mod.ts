@@ -1,0 +1,45 @@
+// How bodies other than bipeds act, by the action's name. What a plan leaves out, the row decides.
+
+import type { Plan } from "../../rig/parts.ts";
+import { dropping, fly } from "../fly.ts";
+import type { Play } from "../plays.ts";
+import { AIRBORNE, RIGID, WHOLE } from "./limbless.ts";
+import { type Move, moving } from "./moves.ts";
+import { gliding } from "./robed.ts";
+
+type Plays = Readonly<Record<string, Play | undefined>>;
+
+const played = (table: Readonly<Record<string, readonly Move[]>>): Plays =>
+  Object.fromEntries(Object.entries(table).map(([name, moves]) => [name, moving(moves)]));
+
+const whole = played(WHOLE);
+const NO_LIMBS = 'A rigid thing has nothing to do that with. Try "wobbles", "hops" or "spins".';
+
+/** The plays that take the place of a row's own, by body plan and action. */
+export const CREATURES: Partial<Record<Plan, Plays>> = {
+  blob: whole,
+  flier: {
+    ...whole,
+    ...played(AIRBORNE),
+    idle: fly.beats,
+    walk: fly.beats,
+    collapse: dropping,
+    crouch: 'A body in the air has nothing to crouch on. Try "lands" or "blocks".',
+    swim: 'Its wings would only beat as they do in the air. Try "flies slowly".',
+  },
+  robed: {
+    walk: gliding(0.3, 2),
+    run: gliding(1.2, 1),
+    "run backward": gliding(-1, 1),
+    swim: 'The robe hides the legs that would kick. Try "floats".',
+  },
+  object: {
+    ...whole,
+    ...played(RIGID),
+    "run backward": moving(RIGID.run.toReversed()),
+    crouch: NO_LIMBS,
+    climb: NO_LIMBS,
+    swim: 'A rigid thing cannot swim. Try "floats".',
+    block: NO_LIMBS,
+  },
+};

@@ -1,0 +1,133 @@
+// Actions of the whole body, for those that have no limbs to act with.
+
+import { range } from "../../../../../base/numbers.ts";
+import type { Point } from "../../../../../image/bitmap.ts";
+import type { Action, Beat, Scene } from "../../pose.ts";
+import { type Cel, centreOf, fitted, grown, moved, paintCel, showing, trim } from "../../render/cel.ts";
+import { deform, type Deformation, restCel, sizeOf } from "../../render/deform.ts";
+import { crescent, flashed, glowOf, sparkle } from "../../render/effects.ts";
+import { rotate } from "../../render/warp.ts";
+import type { Rig } from "../../rig/mod.ts";
+import { flapping, WING_BEAT } from "../fly.ts";
+
+/** One drawing of such an action, as seen from the side. */
+export interface Move extends Deformation {
+  /** Degrees clockwise. */
+  readonly turn?: number;
+  /** The frames that it shows for, if more than one. */
+  readonly hold?: number;
+  readonly event?: string;
+  readonly mark?: keyof typeof MARKS;
+}
+
+/** What a mark is drawn around. `way` points where the body faces, on the screen. */
+interface Marked {
+  readonly body: Cel;
+  readonly size: number;
+  readonly way: Point;
+  readonly scene: Scene;
+}
+
+/** The point `gap` pixels ahead of the body. */
+function ahead({ body, way }: Marked, gap: number): Point {
+  const { x, y } = centreOf(body);
+  if (way.x) return { x: body.x + body.width + gap, y };
+  return { x, y: way.y > 0 ? body.y + body.height + gap : body.y - gap };
+}
+
+function spark(at: Marked, gap: number, radius: number, tint: "warm" | "cold" = "warm"): Cel {
+  return sparkle(ahead(at, gap * at.size), radius * at.size, glowOf(tint, at.scene.key));
+}
+
+function motes({ body, size, scene }: Marked, far: number, radius: number): Cel[] {
+  const { x, y } = centreOf(body), glow = glowOf("cold", scene.key);
+  return [-150, -90, -30].map((degrees) => {
+    const angle = degrees * Math.PI / 180;
+    const at = { x: x + Math.cos(angle) * body.width * far, y: y + Math.sin(angle) * body.height * far };
+    return sparkle(at, radius * size, glow);
+  });
+}
+
+/** All that a frame shows, back to front, when a move names a mark. */
+const MARKS = {
+  impact: (at: Marked) => [at.body, spark(at, 0, 0.2)],
+  muzzle: (at: Marked) => [at.body, spark(at, 0.12, 0.18)],
+  shot: (at: Marked) => [at.body, spark(at, 0.3, 0.08)],
+  gather: (at: Marked) => [at.body, ...motes(at, 0.7, 0.06)],
+  release: (at: Marked) => [at.body, ...motes(at, 0.8, 0.16)],
+  flash: (at: Marked) => [flashed(at.body, glowOf("warm", at.scene.key)), spark(at, 0, 0.2)],
+  guard: (at: Marked) => {
+    const { body, size, scene, way } = at, width = Math.max(3, Math.round(size * 0.3));
+    if (!way.x) return [body, spark(at, -0.3, 0.2, "cold")];
+    const box = { ...body, x: body.x + body.width + 3 - width, width };
+    return [body, crescent(box, { from: 0, to: 1, thickness: 0.4 }, glowOf("cold", scene.key))];
+  },
+  streaks: ({ body, size, way, scene }: Marked) => {
+    const { core } = glowOf("cold", scene.key), { x, y } = centreOf(body);
+    const lines = [-0.22, 0, 0.22].map((across) => {
+      const length = Math.round(size * (across ? 0.2 : 0.32));
+      const box = way.x
+        ? { x: body.x - length - 1, y: Math.round(y + across * body.height), width: length, height: 1 }
+        : {
+          x: Math.round(x + across * body.width),
+          y: way.y > 0 ? body.y - length - 1 : body.y + body.height + 1,
+          width: 1,
+          height: length,
+        };
+      return paintCel(box, () => core);
+    });
+    return [...lines, body];
+  },
+} satisfies Record<string, (at: Marked) => Cel[]>;
+
+/** How many degrees a body that cannot bend tilts in place of a bend of 1. */
+const TILT = 90;
+
+/** Less of a turn than this, in degrees, only roughens the outline. */
+const LEAST_TURN = 8;
+
+/** A jelly or an animal gives. An object is rigid, and a flier has its wings to show. */
+function shapeOf(rig: Rig, scene: Scene, move: Move, stroke: number, strength: number): Cel {
+  const { stretch = 0, bend = 0, turn = 0 } = move, { plan, skin } = rig;
+  const winged = plan === "flier" && rig.wings.length > 0, stiff = winged || plan === "object";
+  const shape = winged ? flapping(rig, stroke, strength) : stiff ? restCel(rig) : deform(
+    rig,
+    grown(scene.room, scene.room.width),
+    { stretch: stretch * strength, bend: bend * strength },
+  );
+  const wanted = turn + (stiff ? bend * TILT : 0), square = 90 * Math.round(wanted / 90);
+  const degrees = square + (wanted - square) * strength;
+  if (Math.abs(degrees) < LEAST_TURN) return trim(shape);
+  const cel = trim(rotate(shape, degrees));
+  return plan === "flier" ? cel : moved(cel, 0, cel.y + cel.height - skin.height);
+}
+
+/** Plays moves on any body. Seen head on, forward is down the screen, and from behind it is up. */
+export function moving(moves: readonly Move[]): Action["beats"] {
+  return (rig, scene): Beat[] => {
+    const { size: scale, weight } = scene.manner, size = sizeOf(rig);
+    const way = rig.sideView ? { x: 1, y: 0 } : { x: 0, y: rig.view === "back" ? -1 : 1 };
+    // Wings do not wait while a pose is held.
+    const frames = rig.plan !== "flier" ? moves : moves.flatMap(({ hold = 1, event, ...move }) =>
+      range(0, hold).map((i): Move => ({ ...move, event: i ? undefined : event }))
+    );
+    const strokes = WING_BEAT * Math.max(1, Math.round(frames.length / WING_BEAT));
+    return frames.map((move, i) => {
+      const { stretch = 0, bend = 0, forward = 0, up = 0, hold = 1, event, mark } = move;
+      const shaped = {
+        ...move,
+        stretch: stretch * (1 + 0.3 * weight) * scale ** 0.5,
+        // A lean towards the viewer would not show. One with no travel is a sway, which does.
+        bend: way.x || !forward ? bend * scale : 0,
+      };
+      const body = fitted(scene.room, (strength) =>
+        moved(
+          shapeOf(rig, scene, shaped, Math.floor(i * strokes / frames.length), strength),
+          way.x * forward * size * scale,
+          (up * (1 - weight / 4) - way.y * forward * 0.6) * size * scale,
+        ));
+      const cels = mark ? MARKS[mark]({ body, size, way, scene }) : [body];
+      return { ...showing(hold, ...cels), event };
+    });
+  };
+}
