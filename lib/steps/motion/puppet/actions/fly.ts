@@ -94,7 +94,9 @@ export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
   const tumbled = (stroke: number, degrees: number, up: number, flat = 1): Cel =>
     fitted(room, (strength) => {
       const square = 90 * Math.round(degrees / 90);
-      const cel = trim(rotate(flapping(rig, stroke, strength), square + (degrees - square) * strength));
+      const cel = trim(
+        rotate(flapping(rig, stroke, strength), square + (degrees - square) * strength),
+      );
       const lying = flat < 1 ? scale(cel, cel, 1, flat) : cel;
       return moved(lying, 0, lying.y + lying.height - floor + up * size);
     });

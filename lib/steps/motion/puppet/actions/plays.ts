@@ -5,8 +5,8 @@ import { actionOf } from "../biped.ts";
 import { keyframesSchema } from "../../keyframes/format.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
 import type { Rig } from "../rig/mod.ts";
-
-type Plan = "biped" | "quadruped" | "robed" | "flier" | "blob" | "object";
+import type { Plan } from "../rig/parts.ts";
+import { CREATURES } from "./creatures/mod.ts";
 
 /** A file of recipes/actions as it is imported, a function, or the advice that refuses it. */
 export type Play = { readonly views: object } | Action["beats"] | string;
@@ -20,8 +20,8 @@ export interface Row extends Omit<Action, "beats">, Partial<Record<Plan, Play>> 
 export function actionFrom(row: Row): Action {
   const { name, mode, words, covers, tempo } = row;
   const beats = (rig: Rig, scene: Scene): Beat[] => {
-    const plan: Plan = rig.legs.length === 2 ? "biped" : rig.legs.length ? "quadruped" : "blob";
-    const play = row[plan] ?? row.beats ?? "Choose another action.";
+    const { plan } = rig;
+    const play = CREATURES[plan]?.[name] ?? row[plan] ?? row.beats ?? "Choose another action.";
     if (typeof play === "function") return play(rig, scene);
     if (typeof play === "string") {
       throw new InputError(

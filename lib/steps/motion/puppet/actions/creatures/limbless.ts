@@ -118,7 +118,9 @@ const cruise = (bend: number, forward: number): Move[] =>
 export const AIRBORNE = {
   run: cruise(0.16, 0.01),
   "run backward": cruise(-0.14, -0.01),
-  hop: [0, -0.06, -0.08, 0.06, 0.22, 0.32, 0.36, 0.36, 0.32, 0.24, 0.14, 0.05].map((up) => ({ up })),
+  hop: [0, -0.06, -0.08, 0.06, 0.22, 0.32, 0.36, 0.36, 0.32, 0.24, 0.14, 0.05].map((up) => ({
+    up,
+  })),
   wobble: [0, 0.1, 0.16, 0.16, 0.1, 0, 0, -0.1, -0.16, -0.16, -0.1, 0].map((bend) => ({ bend })),
   attack: [
     {},

@@ -3,7 +3,16 @@
 import { range } from "../../../../../base/numbers.ts";
 import type { Point } from "../../../../../image/bitmap.ts";
 import type { Action, Beat, Scene } from "../../pose.ts";
-import { type Cel, centreOf, fitted, grown, moved, paintCel, showing, trim } from "../../render/cel.ts";
+import {
+  type Cel,
+  centreOf,
+  fitted,
+  grown,
+  moved,
+  paintCel,
+  showing,
+  trim,
+} from "../../render/cel.ts";
 import { deform, type Deformation, restCel, sizeOf } from "../../render/deform.ts";
 import { crescent, flashed, glowOf, sparkle } from "../../render/effects.ts";
 import { rotate } from "../../render/warp.ts";
@@ -43,7 +52,10 @@ function motes({ body, size, scene }: Marked, far: number, radius: number): Cel[
   const { x, y } = centreOf(body), glow = glowOf("cold", scene.key);
   return [-150, -90, -30].map((degrees) => {
     const angle = degrees * Math.PI / 180;
-    const at = { x: x + Math.cos(angle) * body.width * far, y: y + Math.sin(angle) * body.height * far };
+    const at = {
+      x: x + Math.cos(angle) * body.width * far,
+      y: y + Math.sin(angle) * body.height * far,
+    };
     return sparkle(at, radius * size, glow);
   });
 }
@@ -67,7 +79,12 @@ const MARKS = {
     const lines = [-0.22, 0, 0.22].map((across) => {
       const length = Math.round(size * (across ? 0.2 : 0.32));
       const box = way.x
-        ? { x: body.x - length - 1, y: Math.round(y + across * body.height), width: length, height: 1 }
+        ? {
+          x: body.x - length - 1,
+          y: Math.round(y + across * body.height),
+          width: length,
+          height: 1,
+        }
         : {
           x: Math.round(x + across * body.width),
           y: way.y > 0 ? body.y - length - 1 : body.y + body.height + 1,
@@ -108,9 +125,11 @@ export function moving(moves: readonly Move[]): Action["beats"] {
     const { size: scale, weight } = scene.manner, size = sizeOf(rig);
     const way = rig.sideView ? { x: 1, y: 0 } : { x: 0, y: rig.view === "back" ? -1 : 1 };
     // Wings do not wait while a pose is held.
-    const frames = rig.plan !== "flier" ? moves : moves.flatMap(({ hold = 1, event, ...move }) =>
-      range(0, hold).map((i): Move => ({ ...move, event: i ? undefined : event }))
-    );
+    const frames = rig.plan !== "flier"
+      ? moves
+      : moves.flatMap(({ hold = 1, event, ...move }) =>
+        range(0, hold).map((i): Move => ({ ...move, event: i ? undefined : event }))
+      );
     const strokes = WING_BEAT * Math.max(1, Math.round(frames.length / WING_BEAT));
     return frames.map((move, i) => {
       const { stretch = 0, bend = 0, forward = 0, up = 0, hold = 1, event, mark } = move;

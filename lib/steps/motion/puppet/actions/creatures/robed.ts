@@ -12,10 +12,20 @@ const BEATS = 8;
 const SKIRT = 0.36;
 
 /** The figure without what it holds, with the rows of its skirt slid and its top sunk by `dip`. */
-function swayed(rig: Rig, body: Cel, slide: (low: number, edge: -1 | 1) => number, dip: number): Cel {
+function swayed(
+  rig: Rig,
+  body: Cel,
+  slide: (low: number, edge: -1 | 1) => number,
+  dip: number,
+): Cel {
   const { width, height } = body, { face } = rig;
-  const waist = Math.min(height - 2, Math.max(face.y + face.height, Math.round(height * (1 - SKIRT))));
-  const cloths = range(0, height).map((y) => runsOf(body, y).sort((a, b) => widthOf(b) - widthOf(a))[0]);
+  const waist = Math.min(
+    height - 2,
+    Math.max(face.y + face.height, Math.round(height * (1 - SKIRT))),
+  );
+  const cloths = range(0, height).map((y) =>
+    runsOf(body, y).sort((a, b) => widthOf(b) - widthOf(a))[0]
+  );
   return remap(body, grown(body, 4 * rig.unit), (x, v) => {
     const y = v < waist + dip ? v - dip : v, cloth = cloths[y];
     if (!cloth) return -1;
@@ -23,7 +33,8 @@ function swayed(rig: Rig, body: Cel, slide: (low: number, edge: -1 | 1) => numbe
     const [left, right] = ([-1, 1] as const).map((edge) => Math.round(slide(low, edge)));
     const from = cloth.left + left, to = cloth.right + right;
     if (x >= from && x <= to) {
-      return y * width + cloth.left + Math.round((x - from) * (widthOf(cloth) - 1) / Math.max(1, to - from));
+      return y * width + cloth.left +
+        Math.round((x - from) * (widthOf(cloth) - 1) / Math.max(1, to - from));
     }
     return x < 0 || x >= width || x >= cloth.left && x <= cloth.right ? -1 : y * width + x;
   });
@@ -38,13 +49,15 @@ export function gliding(drag: number, hold: number): Action["beats"] {
     const rest = restCel(rig), reach = Math.max(1.3, rig.skin.height * 0.04) * size;
     const pixelsOf = (test: (name: string) => boolean): Set<number> =>
       new Set(rig.parts.filter(({ name }) => test(name)).flatMap(({ pixels }) => pixels));
-    const held = pixelsOf((name) => name.endsWith("held")), shadow = pixelsOf((name) => name === "shadow");
+    const held = pixelsOf((name) => name.endsWith("held")),
+      shadow = pixelsOf((name) => name === "shadow");
     const body = only(rest, (i) => !held.has(i) && !shadow.has(i));
     return range(0, BEATS).map((beat) => {
       const phase = beat / BEATS * 2 * Math.PI, dip = beat % 4 < 2 ? 0 : Math.ceil(rig.unit / 2);
       // In profile each hidden step kicks the front of the hem out, and the back follows late.
       const slide = (low: number, edge: -1 | 1): number =>
-        reach * low * (rig.sideView
+        reach * low *
+        (rig.sideView
           ? Math.sin(phase - low - (edge < 0 ? 1.2 : 0)) * 0.9 - drag * (edge * drag < 0 ? 1 : 0.4)
           : Math.sin(phase - low + edge * 0.4) + edge * Math.abs(drag) * 0.3);
       const cel = fitted(room, (strength) => {
