@@ -143,7 +143,7 @@ export function stack(target: Layer, source: Layer): void {
 }
 
 /** Draws the outline, in place, wherever a cut has exposed the inside. */
-export function closeOutline(layer: Layer): Layer {
+export function closeOutline<T extends Layer>(layer: T): T {
   const { width, height, colors, inks } = layer;
   for (let i = 0; i < inks.length; i++) {
     if (!inks[i]) continue;

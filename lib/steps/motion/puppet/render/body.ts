@@ -31,7 +31,8 @@ function expand(copies: readonly number[]): number[] {
 /** The first row under the face. */
 const chinOf = ({ face }: Rig): number => face.y + face.height;
 
-function rowsOf(rig: Rig, { taller = 0, neck = 0, steps }: Pose): number[] {
+/** The source rows of a squashed or stretched body. */
+export function rowsOf(rig: Rig, { taller = 0, neck = 0, steps }: Pose): number[] {
   const { rowCosts, hipRow, skin } = rig, chin = chinOf(rig), count = Math.abs(taller);
   const copies = rowCosts.map(() => 1);
   const neckEnd = chin + Math.ceil((hipRow - chin) / 2);
@@ -54,7 +55,7 @@ function rowsOf(rig: Rig, { taller = 0, neck = 0, steps }: Pose): number[] {
 }
 
 /** The source columns. Each side of the face gives in proportion to its width. */
-function columnsOf({ columnCosts, skin, face }: Rig, { wider = 0 }: Pose): number[] {
+export function columnsOf({ columnCosts, skin, face }: Rig, { wider = 0 }: Pose): number[] {
   const copies = columnCosts.map(() => 1), count = Math.abs(wider), end = face.x + face.width;
   const behind = Math.round(count * face.x / Math.max(1, skin.width - face.width));
   const left = cheapestLines(columnCosts, behind, 1, face.x + 1);

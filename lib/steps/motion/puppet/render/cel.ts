@@ -1,16 +1,7 @@
 import { clamp } from "../../../../base/numbers.ts";
 import { type Bitmap, type Box, createBitmap, type Point } from "../../../../image/bitmap.ts";
 import { boundsOf, paste, unionOf } from "../../../../image/geometry.ts";
-import {
-  bitmapOf,
-  centroidOf,
-  createLayer,
-  drawnPixels,
-  type Layer,
-  plot,
-  pointOf,
-  stack,
-} from "../layer.ts";
+import { bitmapOf, centroidOf, createLayer, drawnPixels, type Layer } from "../layer.ts";
 import type { Beat } from "../pose.ts";
 
 /** A drawing and its place, in sprite pixels. It has no canvas, so nothing can cut it off. */
@@ -40,13 +31,24 @@ export function grown({ x, y, width, height }: Box, by: number): Box {
   return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
 }
 
+/** Draws `source` over `target`, in place, as far as it lies on it. */
+export function stackCel(target: Cel, source: Cel): void {
+  const { width, height, colors, inks } = source, dx = source.x - target.x, dy = source.y - target.y;
+  const right = Math.min(width, target.width - dx), bottom = Math.min(height, target.height - dy);
+  for (let y = Math.max(0, -dy); y < bottom; y++) {
+    for (let x = Math.max(0, -dx); x < right; x++) {
+      const from = y * width + x, to = (y + dy) * target.width + x + dx;
+      if (!colors[from]) continue;
+      target.colors[to] = colors[from];
+      target.inks[to] = inks[from];
+    }
+  }
+}
+
 /** The same drawing on another box. */
 export function reframe(cel: Cel, box: Box): Cel {
   const framed = emptyCel(box);
-  cel.colors.forEach((color, i) => {
-    const { x, y } = pointOf(cel, i);
-    if (color) plot(framed, cel.x + x - framed.x, cel.y + y - framed.y, color, cel.inks[i]);
-  });
+  stackCel(framed, cel);
   return framed;
 }
 
@@ -105,6 +107,6 @@ export function renderCels(cels: readonly Cel[], room: Box): Bitmap {
 /** Cels drawn over each other, back to front, with a pixel to spare for the outline. */
 export function merged(cels: readonly Cel[]): Cel {
   const whole = emptyCel(grown(unionOf(cels)!, 1));
-  for (const cel of cels) stack(whole, reframe(cel, whole));
+  for (const cel of cels) stackCel(whole, cel);
   return whole;
 }

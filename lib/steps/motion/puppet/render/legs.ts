@@ -1,6 +1,5 @@
 import { clamp, mean, range } from "../../../../base/numbers.ts";
-import { type Point, unpackColor } from "../../../../image/bitmap.ts";
-import { distance, type Rgb } from "../../../../image/color.ts";
+import type { Point } from "../../../../image/bitmap.ts";
 import {
   brightness,
   closeOutline,
@@ -13,6 +12,7 @@ import {
 import type { LegPose } from "../pose.ts";
 import type { Leg } from "../rig/legs.ts";
 import type { Rig } from "../rig/mod.ts";
+import { shadeOf } from "./pieces.ts";
 
 /** The skin without the legs, and without the stretch of outline between their hips. */
 export function bodyWithoutLegs({ skin, legs }: Rig): Layer {
@@ -29,14 +29,6 @@ export function bodyWithoutLegs({ skin, legs }: Rig): Layer {
     if (y > 0 && !skin.inks[i] && skin.inks[i - skin.width]) erase(i);
   }
   return body;
-}
-
-/** The sprite's own colour that best serves as a shadow of `color`. */
-function shadeOf(color: number, palette: readonly number[]): number {
-  const [r, g, b] = unpackColor(color), wanted: Rgb = [r * 0.72, g * 0.72, b * 0.78];
-  const error = (other: number): number => distance(unpackColor(other), wanted);
-  return palette.filter((other) => brightness(other) < brightness(color) && error(other) < 45)
-    .sort((p, q) => error(p) - error(q))[0] ?? color;
 }
 
 /** Where and how to draw a leg. */

@@ -1,4 +1,5 @@
 import type { Box, Point } from "../../../../image/bitmap.ts";
+import { unionOf } from "../../../../image/geometry.ts";
 import {
   closeOutline,
   colorAt,
@@ -37,9 +38,8 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
     }
   }
   const holds = (i: number): boolean => !!colors[i] && !outline[i];
-  const spare = [...outline.keys()].filter((i) =>
-    outline[i] && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx))
-  );
+  const spare: number[] = [];
+  outline.forEach((is, i) => is && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx)) && spare.push(i));
   closeOutline(out);
   for (const i of spare) if (!isBridge(out, i)) colors[i] = 0;
   return mend(out, cel);
@@ -88,7 +88,9 @@ const SAMPLES = [[0, 0], ...CORNERS].map(([dx, dy]) => [0.5 + dx * 0.22, 0.5 + d
  * and each new pixel takes the commonest of five samples. `back` maps a new position to the old.
  */
 export function warp(source: Cel, box: Box, back: (x: number, y: number) => Point): Cel {
-  const cel = reframe(source, grown(source, 2)), zoom = cel.colors.length > 96 * 96 ? 2 : 4;
+  const cel = reframe(source, grown(source, 2)), size = cel.colors.length;
+  // The stairs of a large drawing are too fine to see.
+  const zoom = size > 160 * 160 ? 1 : size > 96 * 96 ? 2 : 4;
   let fine: Int32Array = new Int32Array(cel.colors.length).map((_, i) => i);
   for (let at = 1; at < zoom; at *= 2) fine = doubled(fine, cel.width * at, cel.colors);
   const width = cel.width * zoom, height = cel.height * zoom;
@@ -98,7 +100,8 @@ export function warp(source: Cel, box: Box, back: (x: number, y: number) => Poin
     return u < 0 || v < 0 || u >= width || v >= height ? -1 : fine[v * width + u];
   };
   return remap(cel, box, (x, y) => {
-    if (sample(x + 0.5, y + 0.5) < 0) return -1;
+    const centre = sample(x + 0.5, y + 0.5);
+    if (centre < 0 || zoom === 1) return centre;
     const found = SAMPLES.map(([dx, dy]) => Math.max(0, sample(x + dx, y + dy)));
     let best = -1, most = 0;
     for (const one of found) {
@@ -121,19 +124,30 @@ export function rotate(cel: Cel, degrees: number): Cel {
   );
 }
 
-/** The cel turned clockwise about a pivot. */
+/** Pixels. Settles a sample that falls on the border of two, whatever the rounding of a sine. */
+const TIE = 1e-6;
+
+/** The cel turned clockwise about a pivot. Quarter turns lose nothing. */
 export function rotateAbout(cel: Cel, { x, y }: Point, degrees: number): Cel {
   if (!degrees) return cel;
   const cos = Math.cos(degrees * Math.PI / 180), sin = Math.sin(degrees * Math.PI / 180);
-  const radius = Math.hypot(
-    Math.max(x - cel.x, cel.x + cel.width - x),
-    Math.max(y - cel.y, cel.y + cel.height - y),
+  const corners = [cel.x - x, cel.x + cel.width - x].flatMap((u) =>
+    [cel.y - y, cel.y + cel.height - y].map((v) => (
+      { x: x + u * cos - v * sin, y: y + u * sin + v * cos, width: 0, height: 0 }
+    ))
   );
-  return warp(
-    cel,
-    grown({ x, y, width: 0, height: 0 }, radius),
-    (u, v) => ({ x: x + (u - x) * cos + (v - y) * sin, y: y - (u - x) * sin + (v - y) * cos }),
+  const box = unionOf(corners)!;
+  const back = (u: number, v: number): Point => (
+    { x: x + (u - x) * cos + (v - y) * sin, y: y - (u - x) * sin + (v - y) * cos }
   );
+  if (degrees % 90) return warp(cel, box, back);
+  const square = emptyCel(grown(box, 1));
+  square.colors.forEach((_, i) => {
+    const at = back(square.x + i % square.width + 0.5, square.y + (i / square.width | 0) + 0.5);
+    const u = Math.floor(at.x + TIE) - cel.x, v = Math.floor(at.y + TIE) - cel.y;
+    if ((square.colors[i] = colorAt(cel, u, v))) square.inks[i] = cel.inks[v * cel.width + u];
+  });
+  return trim(square);
 }
 
 function quarterTurn({ x, y, width, height, colors, inks }: Cel): Cel {
