@@ -8,7 +8,8 @@ import { encodeDataUrl } from "../../image/data_url.ts";
 import { fitGuide } from "../../steps/motion/guide/lead.ts";
 import { type Keyframes, keyframesSchema } from "../../steps/motion/keyframes/format.ts";
 import { spriteOf } from "../../steps/motion/mod.ts";
-import { actionOf, bodyOf, keyedView } from "../../steps/motion/puppet/biped.ts";
+import { bodyOf, keyedView } from "../../steps/motion/puppet/biped.ts";
+import { actionOf } from "../../steps/motion/puppet/keyed.ts";
 import { facingOf, perform, viewOf } from "../../steps/motion/puppet/perform.ts";
 import type { GuideDraft } from "./protocol.ts";
 import type { Session } from "./session.ts";
@@ -37,7 +38,7 @@ export async function draftOf(session: Session, edited?: unknown): Promise<Guide
   const origin = { x: (side - image.width) >> 1, y: side - image.height - Math.ceil(size / 12) };
   // The panel shows every sprite facing right, as the keys have it.
   const stage = { side, origin, seed: 0, facing, correction };
-  const { frames, holds } = perform(image, actionOf(motion, seen), stage);
+  const { frames, holds } = perform(image, actionOf(motion), stage);
   const urls = await Promise.all(
     frames.map((frame) => encodeDataUrl(facing === "left" ? mirror(frame) : frame)),
   );

@@ -53,7 +53,7 @@ function puppetKeyframes(rig: Rig, sentence: string): Keyframes {
   const { action, manner } = readSentence(sentence, advice), { width, height } = rig.skin;
   const room = { x: -width, y: -height, width: 3 * width, height: 3 * height };
   const beats = action.beats(rig, { seed: 0, room, manner });
-  if (!beats.some(({ cels }) => cels)) return keyframesOf(rig, beats, action);
+  if (beats.every(({ cels, stance }) => stance || !cels)) return keyframesOf(rig, beats, action);
   throw new InputError(
     `The puppet acts "${action.name}" without its joints, so it has no skeleton to give. ${advice}`,
   );

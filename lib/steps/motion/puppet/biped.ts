@@ -2,16 +2,21 @@
 
 import { InputError } from "../../../base/errors.ts";
 import { clamp, mean, range, sum } from "../../../base/numbers.ts";
-import { type Body, legAngles, SIDES, type Skeleton, skeletonOf } from "../keyframes/body.ts";
+import {
+  type Body,
+  BONES,
+  legAngles,
+  SIDES,
+  type Skeleton,
+  skeletonOf,
+} from "../keyframes/body.ts";
 import type { Key, Keyframes, View } from "../keyframes/format.ts";
-import { stanceAt } from "../keyframes/timeline.ts";
-import { followThrough } from "./actions/gaits.ts";
-import type { Action, Beat, LegPose, Performance, Pose } from "./pose.ts";
+import { stanceAt, withKey } from "../keyframes/timeline.ts";
+import type { Action, Beat } from "./pose.ts";
+import { SHORTEST_LEG } from "./render/limbs.ts";
 import { appendagesOf } from "./rig/appendages.ts";
 import type { Correction, Rig } from "./rig/mod.ts";
 
-/** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
-const SHORTEST_LEG = 0.26;
 /** Of the height. A face that is found too low would leave no trunk. */
 const SHORTEST_TRUNK = 0.2;
 /** Width over height. People with a weapon stay below it; a bird or a beast on two legs does not. */
@@ -93,46 +98,6 @@ export function skeletonsOf(rig: Rig, motion: Keyframes, seen: View): Skeleton[]
   );
 }
 
-/** A motion as the puppet acts it: legs, height and lean, and a hint of the arms. */
-export function actionOf(motion: Keyframes, seen: View): Performance {
-  return {
-    mode: motion.loop ? "loop" : "once",
-    beats(rig): Beat[] {
-      const beats = skeletonsOf(rig, motion, seen).map((at) => ({
-        pose: poseOf(rig, at),
-        hold: 1,
-      }));
-      return motion.loop ? followThrough(rig, beats) : beats;
-    },
-  };
-}
-
-function poseOf(rig: Rig, skeleton: Skeleton): Pose {
-  const { ground, leg: length, arm } = bodyOf(rig), { spine, head } = skeleton;
-  const shift = Math.round(spine.x - ground.x), height = Math.round(ground.y - length - spine.y);
-  const shown = rig.skin.height - rig.hipRow;
-  const lifts = SIDES.map((side) => Math.round(ground.y - skeleton[`${side}_ankle`].y));
-  // Short legs would vanish under a crouch, so the trunk takes what they cannot.
-  const rise = Math.max(height, Math.min(...lifts) - Math.floor(shown / 4));
-  const steps = SIDES.map((side, i): LegPose => {
-    const hip = skeleton[`${side}_hip`], ankle = skeleton[`${side}_ankle`], leg = rig.legs[i];
-    const knee = skeleton[`${side}_knee`].x - (hip.x + ankle.x) / 2;
-    // The drawn leg may begin some way down the skeleton's.
-    const top = hip.x + (ankle.x - hip.x) * Math.max(0, 1 - shown / length);
-    return {
-      hip: Math.round(top - 0.5 - leg.hip.x) - shift,
-      foot: Math.round(ankle.x - 0.5 - leg.foot.x) - shift,
-      knee: knee * Math.min(1, shown / length),
-      lift: Math.max(0, Math.min(lifts[i], rise + shown - 1)),
-      shaded: leg.hidden || rig.sideView && i === 1,
-    };
-  });
-  const ahead = (side: typeof SIDES[number]): number =>
-    skeleton[`${side}_wrist`].x - skeleton[`${side}_shoulder`].x;
-  const swing = clamp(Math.round((ahead("left") - ahead("right")) / arm), -1, 1);
-  return { shift, rise, taller: height - rise, lean: Math.round(head.x - spine.x), steps, swing };
-}
-
 /** Degrees that an arm swings for a foot one leg's length ahead, and that its elbow is bent. */
 const ARM = { swing: 60, bend: 25 };
 
@@ -140,7 +105,15 @@ const ARM = { swing: 60, bend: 25 };
 export function keyframesOf(rig: Rig, beats: readonly Beat[], action: Action): Keyframes {
   const body = bodyOf(rig), holds = beats.map(({ hold }) => hold);
   const inHeights = (pixels: number): number => Math.round(100 * pixels / body.height) / 100;
-  const side = beats.map(({ pose }, i): Key => {
+  const side = beats.map(({ pose, stance, event }, i): Key => {
+    const at = sum(holds.slice(0, i));
+    if (stance) {
+      const bones = Object.entries(stance.angles).filter(([joint]) => joint in BONES);
+      return {
+        ...withKey([], at, { ...stance, angles: Object.fromEntries(bones) })[0],
+        ...event && { event },
+      };
+    }
     const { rise = 0, taller = 0, neck = 0, lean = 0, shift = 0, steps } = pose;
     const feet = rig.legs.map(({ foot }, n) => ({
       x: steps && rig.sideView ? foot.x + 0.5 + steps[n].foot - body.ground.x : 0,
@@ -156,7 +129,7 @@ export function keyframesOf(rig: Rig, beats: readonly Beat[], action: Action): K
     });
     const spine = Math.round(Math.atan2(lean, body.trunk + body.neck) * 180 / Math.PI);
     return {
-      at: sum(holds.slice(0, i)),
+      at,
       root: [inHeights(shift), inHeights(Math.min(...feet.map(({ lift }) => lift)))],
       angles: { spine, ...Object.fromEntries(limbs) },
     };

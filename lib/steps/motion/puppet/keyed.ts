@@ -6,7 +6,7 @@ import { SIDES } from "../keyframes/body.ts";
 import type { Keyframes, View } from "../keyframes/format.ts";
 import { type Stance, stanceAt } from "../keyframes/timeline.ts";
 import { keyedView } from "./biped.ts";
-import type { Beat, Effect, Figure, Scene } from "./pose.ts";
+import type { Beat, Effect, Figure, Performance, Scene } from "./pose.ts";
 import { hangOf } from "./render/bones.ts";
 import { figureOf } from "./render/figure.ts";
 import { partOf, type Rig } from "./rig/mod.ts";
@@ -74,7 +74,11 @@ function trailing(stances: readonly Stance[], loop: boolean): Stance[] {
   return stances.map((stance, i) => {
     const last = before(i), earlier = before(last);
     const rush = stances[i].root[0] - stances[earlier].root[0];
-    const angle = clamp(TRAIL.lag * (heights[earlier] - heights[i] + rush) / 2, -TRAIL.most / 2, TRAIL.most);
+    const angle = clamp(
+      TRAIL.lag * (heights[earlier] - heights[i] + rush) / 2,
+      -TRAIL.most / 2,
+      TRAIL.most,
+    );
     return { ...stance, angles: { tail: angle, cloth: angle, ...stance.angles } };
   });
 }
@@ -117,4 +121,12 @@ export function keyedBeats(
       stance: keyed[frame],
     };
   });
+}
+
+/** A motion as something to perform. */
+export function actionOf(motion: Keyframes): Performance {
+  return {
+    mode: motion.loop ? "loop" : "once",
+    beats: (rig, scene) => keyedBeats(rig, motion, scene),
+  };
 }

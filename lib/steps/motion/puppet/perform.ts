@@ -1,16 +1,21 @@
-import { type Bitmap, colorsOf, sameBitmap } from "../../../image/bitmap.ts";
+import { createMemo } from "../../../base/memo.ts";
+import { sum } from "../../../base/numbers.ts";
+import { type Bitmap, type Box, colorsOf, sameBitmap } from "../../../image/bitmap.ts";
 import { type Rgb, toHex } from "../../../image/color.ts";
-import { boundsOf, flatten, mirror, unionOf } from "../../../image/geometry.ts";
+import { boundsOf, flatten, mirror, paste, unionOf } from "../../../image/geometry.ts";
+import type { FrameEvent } from "../../../image/reel.ts";
 import { enlarge } from "../../../image/resize.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import type { Keyframes, View } from "../keyframes/format.ts";
-import { eventsOf, unusedJoints } from "../keyframes/timeline.ts";
-import { actionOf, keyedView, requireHuman } from "./biped.ts";
+import { unusedJoints } from "../keyframes/timeline.ts";
+import { requireHuman } from "./biped.ts";
+import { actionOf } from "./keyed.ts";
 import type { PuppetOptions } from "./mod.ts";
 import type { Performance } from "./pose.ts";
 import { renderPose, type Stage } from "./render/body.ts";
-import { renderCels } from "./render/cel.ts";
+import { type Cel, moved, renderCels } from "./render/cel.ts";
+import { liftedOffShadow } from "./render/pieces.ts";
 import { type Correction, findRig, type Rig } from "./rig/mod.ts";
 import { describeAct, type Manner, PLAIN, readSentence } from "./sentence.ts";
 
@@ -21,6 +26,8 @@ export type Facing = "right" | "left" | "front";
 interface Poses {
   readonly frames: Bitmap[];
   readonly holds: number[];
+  /** By clip frame. */
+  readonly events: FrameEvent[];
 }
 
 /** How the sprite is drawn, and how it is to move. */
@@ -47,6 +54,8 @@ export function rigFor(sprite: Bitmap, { facing, correction }: Performer): Rig {
   });
 }
 
+const lastLifted = createMemo<ReturnType<typeof liftedOffShadow>>();
+
 /** Acts an action with a trimmed sprite. Beats that come out alike become one longer hold. */
 export function perform(
   sprite: Bitmap,
@@ -58,9 +67,12 @@ export function perform(
   const origin = facing === "left" ? { x: side - at.x - sprite.width, y: at.y } : at;
   const rig = rigFor(sprite, options);
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
-  const frames: Bitmap[] = [], holds: number[] = [];
-  for (const { pose, hold, cels } of action.beats(rig, { seed, room, key, manner })) {
-    const frame = turn(cels ? renderCels(cels, room) : renderPose(rig, pose, { side, origin }));
+  const { rig: body, shadow } = lastLifted(rig, null, () => liftedOffShadow(rig));
+  const frames: Bitmap[] = [], holds: number[] = [], events: FrameEvent[] = [];
+  for (const { pose, hold, cels, event } of action.beats(body, { seed, room, key, manner })) {
+    const figure = cels ? renderCels(cels, room) : renderPose(body, pose, { side, origin });
+    const frame = turn(shadow ? onShadow(figure, moved(shadow, pose.shift ?? 0), room) : figure);
+    if (event) events.push({ frame: sum(holds), name: event });
     const last = frames.length - 1;
     if (last >= 0 && sameBitmap(frame, frames[last])) holds[last] += hold;
     else {
@@ -68,7 +80,15 @@ export function perform(
       holds.push(hold);
     }
   }
-  return { frames, holds, rig };
+  return { frames, holds, events, rig };
+}
+
+/** A figure over its shadow, which goes when the figure does. */
+function onShadow(figure: Bitmap, shadow: Cel, room: Box): Bitmap {
+  if (!boundsOf(figure)) return figure;
+  const frame = renderCels([shadow], room);
+  paste(frame, figure, { x: 0, y: 0 });
+  return frame;
 }
 
 /** The margin around the canvas that holds the action. */
@@ -120,11 +140,8 @@ interface Act {
 function interpret(options: Script): Act {
   const { keyframes, view, rig: correction } = options, facing = facingOf(view);
   if (keyframes) {
-    const notes = [
-      "The built-in puppet acted the guide's legs, height and lean. Arms need Wan.",
-      ...unusedJoints(keyframes),
-    ];
-    const action = actionOf(keyframes, viewOf(view));
+    const action = actionOf(keyframes);
+    const notes = ["The built-in puppet acted the guide.", ...unusedJoints(keyframes)];
     return { action, performer: { facing, correction }, mirrored: false, notes };
   }
   const act = readSentence(options.action ?? ""), { action } = act;
@@ -154,15 +171,15 @@ export function puppetMargin(sprite: Bitmap, canvas: number, options: Script): n
 export function puppetPoses(start: StartImage, options: Script): Poses {
   const { action, performer, mirrored } = interpret(options);
   const stage = { side: start.grid, origin: start.at, seed: options.seed, key: start.key.color };
-  const { frames, holds } = perform(start.sprite.image, action, { ...stage, ...performer });
-  return { frames: mirrored ? frames.map(mirror) : frames, holds };
+  const { frames, holds, events } = perform(start.sprite.image, action, { ...stage, ...performer });
+  return { frames: mirrored ? frames.map(mirror) : frames, holds, events };
 }
 
 /** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
 export function puppetClip(start: StartImage, options: Script): Clip {
   const { action: { mode, tempo = 1 }, performer, mirrored, notes } = interpret(options);
   const { keyframes } = options;
-  const { frames, holds } = puppetPoses(start, options);
+  const { frames, holds, events } = puppetPoses(start, options);
   const factor = Math.max(2, Math.floor(192 / start.grid));
   const played = frames.flatMap((frame, i) =>
     Array<Bitmap>(holds[i]).fill(enlarge(flatten(frame, start.key.color), factor))
@@ -180,9 +197,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     mirrored,
     tempo: tempo * (performer.manner?.speed ?? 1),
     notes,
-    ...keyframes && {
-      span: { start: 0, end: keyframes.length },
-      events: eventsOf(keyframes.views[keyedView(keyframes, viewOf(options.view))]!),
-    },
+    events,
+    ...keyframes && { span: { start: 0, end: keyframes.length } },
   });
 }

@@ -1,7 +1,7 @@
 // How a row of the table of actions is acted by each body plan.
 
 import { InputError } from "../../../../base/errors.ts";
-import { actionOf } from "../biped.ts";
+import { keyedBeats } from "../keyed.ts";
 import { keyframesSchema } from "../../keyframes/format.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
 import type { Rig } from "../rig/mod.ts";
@@ -29,7 +29,7 @@ export function actionFrom(row: Row): Action {
           "Wan can act it: give --url or set COMFY_URL.",
       );
     }
-    return actionOf(keyframesSchema.parse(play), rig.sideView ? "side" : "front").beats(rig, scene);
+    return keyedBeats(rig, keyframesSchema.parse(play), scene);
   };
   return { name, mode, words, covers, tempo, beats };
 }

@@ -33,7 +33,9 @@ export function grown({ x, y, width, height }: Box, by: number): Box {
 
 /** Draws `source` over `target`, in place, as far as it lies on it. */
 export function stackCel(target: Cel, source: Cel): void {
-  const { width, height, colors, inks } = source, dx = source.x - target.x, dy = source.y - target.y;
+  const { width, height, colors, inks } = source,
+    dx = source.x - target.x,
+    dy = source.y - target.y;
   const right = Math.min(width, target.width - dx), bottom = Math.min(height, target.height - dy);
   for (let y = Math.max(0, -dy); y < bottom; y++) {
     for (let x = Math.max(0, -dx); x < right; x++) {

@@ -77,16 +77,23 @@ function rigid(rig: Rig, part: Part, at: Point, turn: number): Placed {
 function limb(rig: Rig, bent: Limb, piece: Cel, at: Point, key: unknown): Placed {
   const { part, bone, segments, offset } = bent;
   const cel = segments ? kept(rig, [key, segments], () => jointed(piece, bone, segments)) : piece;
-  const placed = { part, cel, joint: bone.joint, tip: endOf(bent), turn: segments?.at(-1)!.turn ?? 0 };
+  const placed = {
+    part,
+    cel,
+    joint: bone.joint,
+    tip: endOf(bent),
+    turn: segments?.at(-1)!.turn ?? 0,
+  };
   return movedBy(placed, plus(rounded(minus(at, bone.joint)), offset));
 }
 
 function leg(rig: Rig, bent: Limb, { striding, plane }: Reading, at: Point): Placed {
   const { part, bone } = bent, isFar = !!striding && plane === "side" && /left/.test(part.name);
-  const key = [part.name, isFar], piece = kept(rig, key, () => {
-    const whole = withThigh(pieceOf(rig, part), Math.round(part.joint.y - bone.joint.y));
-    return isFar ? shaded(rig, whole) : whole;
-  });
+  const key = [part.name, isFar],
+    piece = kept(rig, key, () => {
+      const whole = withThigh(pieceOf(rig, part), Math.round(part.joint.y - bone.joint.y));
+      return isFar ? shaded(rig, whole) : whole;
+    });
   return limb(rig, bent, piece, at, key);
 }
 
@@ -250,7 +257,9 @@ function assembled(rig: Rig, core: Cel, parts: readonly Placed[]): Cel {
   // A speck that the finder gave to the wrong part would be left in the air.
   const drawn = regionsWhere(rig.skin, () => true).length;
   for (const { pixels } of regionsWhere(whole, () => true).slice(drawn)) {
-    if (pixels.length <= 8 * rig.unit ** 2) for (const i of pixels) whole.colors[i] = whole.inks[i] = 0;
+    if (pixels.length <= 8 * rig.unit ** 2) {
+      for (const i of pixels) whole.colors[i] = whole.inks[i] = 0;
+    }
   }
   return trim(whole);
 }
@@ -271,7 +280,8 @@ function staged(
   drop: number,
 ): Figure {
   const { height } = rig.skin, turn = snapped(angles.body ?? 0, SLACK.body);
-  const pivot = turn ? rounded(centreOf(cel)) : { x: 0, y: 0 }, whole = turnedWhole(cel, pivot, turn);
+  const pivot = turn ? rounded(centreOf(cel)) : { x: 0, y: 0 },
+    whole = turnedWhole(cel, pivot, turn);
   const sunk = height - bottomOf(whole);
   const rests = rig.plan === "flier" ? drop : turn ? sunk : Math.min(drop, sunk);
   // Seen head on, a step forward goes down the picture, or from behind up it, and looks shorter.

@@ -65,7 +65,9 @@ export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat:
       rows.forEach((row, v) =>
         columns.forEach((column, u) => {
           const x = column - core.x, y = row - core.y, color = colorAt(core, x, y);
-          if (color) plot(cel, pad + u + slides[row], pad + v, color, core.inks[y * core.width + x]);
+          if (color) {
+            plot(cel, pad + u + slides[row], pad + v, color, core.inks[y * core.width + x]);
+          }
         })
       );
       return turnedWhole(trim(cel), hips, turn);
@@ -76,7 +78,8 @@ export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat:
 /** How far each row slides in a lean. The head's go together, and the steps are spread under it. */
 function slidesOf(rig: Rig, lean: number): number[] {
   const { face, hipRow, skin } = rig, neck = partOf(rig, "head")?.joint.y ?? 0;
-  const chin = Math.max(face.y + face.height, Math.ceil(neck) + 1), span = Math.max(1, hipRow - chin);
+  const chin = Math.max(face.y + face.height, Math.ceil(neck) + 1),
+    span = Math.max(1, hipRow - chin);
   // More than one step in two rows would read as a tear.
   const far = Math.abs(Math.tan(lean * RADIANS)) * (hipRow - face.y - face.height / 2);
   const steps = Math.min(Math.round(far), Math.ceil(span / 2.5));

@@ -39,7 +39,9 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
   }
   const holds = (i: number): boolean => !!colors[i] && !outline[i];
   const spare: number[] = [];
-  outline.forEach((is, i) => is && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx)) && spare.push(i));
+  outline.forEach((is, i) =>
+    is && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx)) && spare.push(i)
+  );
   closeOutline(out);
   for (const i of spare) if (!isBridge(out, i)) colors[i] = 0;
   return mend(out, cel);
