@@ -91,8 +91,11 @@ export function flapping(rig: Rig, stroke: number, strength = 1): Cel {
 /** A flier's death: a last flutter, a tumble, and it lies on its back with its wings spread. */
 export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
   const size = sizeOf(rig) * manner.size, floor = rig.skin.height;
-  const tumbled = (stroke: number, degrees: number, up: number, flat = 1): Cel =>
+  // An upright body, such as a bee's, ends on its side.
+  const fall = rig.skin.height >= rig.skin.width && !rig.sideView ? -90 : -180;
+  const tumbled = (stroke: number, share: number, up: number, flat = 1): Cel =>
     fitted(room, (strength) => {
+      const degrees = fall * share;
       const square = 90 * Math.round(degrees / 90);
       const cel = trim(
         rotate(flapping(rig, stroke, strength), square + (degrees - square) * strength),
@@ -102,14 +105,14 @@ export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
     });
   return [
     showing(2, restCel(rig)),
-    showing(1, tumbled(3, -15, 0.12)),
-    showing(2, tumbled(0, -25, 0.22)),
-    showing(1, tumbled(2, -60, 0.2)),
-    showing(1, tumbled(5, -110, 0.1)),
-    showing(1, tumbled(3, -155, 0.04)),
-    { ...showing(1, tumbled(2, -180, 0, 0.7)), event: "land" },
-    showing(2, tumbled(3, -180, 0.08)),
-    showing(4, tumbled(2, -180, 0, 0.85)),
+    showing(1, tumbled(3, 0.1, 0.12)),
+    showing(2, tumbled(0, 0.15, 0.22)),
+    showing(1, tumbled(2, 0.33, 0.2)),
+    showing(1, tumbled(5, 0.6, 0.1)),
+    showing(1, tumbled(3, 0.86, 0.04)),
+    { ...showing(1, tumbled(2, 1, 0, 0.7)), event: "land" },
+    showing(2, tumbled(3, 1, 0.08)),
+    showing(4, tumbled(2, 1, 0, 0.85)),
   ];
 }
 

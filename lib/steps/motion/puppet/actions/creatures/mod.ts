@@ -5,6 +5,7 @@ import { dropping, fly } from "../fly.ts";
 import type { Play } from "../plays.ts";
 import { AIRBORNE, RIGID, WHOLE } from "./limbless.ts";
 import { type Move, moving } from "./moves.ts";
+import { QUADRUPED } from "./quadruped.ts";
 import { gliding } from "./robed.ts";
 
 type Plays = Readonly<Record<string, Play | undefined>>;
@@ -26,6 +27,11 @@ export const CREATURES: Partial<Record<Plan, Plays>> = {
     collapse: dropping,
     crouch: 'A body in the air has nothing to crouch on. Try "lands" or "blocks".',
     swim: 'Its wings would only beat as they do in the air. Try "flies slowly".',
+  },
+  quadruped: {
+    ...whole,
+    ...QUADRUPED,
+    climb: 'It would need to be drawn from above. Try "walks", and turn the frames in the engine.',
   },
   robed: {
     walk: gliding(0.3, 2),

@@ -15,7 +15,7 @@ import {
 } from "../../render/cel.ts";
 import { deform, type Deformation, restCel, sizeOf } from "../../render/deform.ts";
 import { crescent, flashed, glowOf, sparkle } from "../../render/effects.ts";
-import { rotate } from "../../render/warp.ts";
+import { rotate, rotateAbout } from "../../render/warp.ts";
 import type { Rig } from "../../rig/mod.ts";
 import { flapping, WING_BEAT } from "../fly.ts";
 
@@ -115,8 +115,10 @@ function shapeOf(rig: Rig, scene: Scene, move: Move, stroke: number, strength: n
   const wanted = turn + (stiff ? bend * TILT : 0), square = 90 * Math.round(wanted / 90);
   const degrees = square + (wanted - square) * strength;
   if (Math.abs(degrees) < LEAST_TURN) return trim(shape);
+  // The wings change the drawing's box from frame to frame, so a flier turns about a fixed point.
+  if (winged) return trim(rotateAbout(shape, centreOf(restCel(rig)), degrees));
   const cel = trim(rotate(shape, degrees));
-  return plan === "flier" ? cel : moved(cel, 0, cel.y + cel.height - skin.height);
+  return moved(cel, 0, cel.y + cel.height - skin.height);
 }
 
 /** Plays moves on any body. Seen head on, forward is down the screen, and from behind it is up. */
