@@ -1,7 +1,9 @@
 // The keyframes of a body on four legs. Its forelegs turn at the shoulders and elbows.
 
 import attack from "../../../../../../recipes/actions/quadruped/attack.json" with { type: "json" };
-import collapse from "../../../../../../recipes/actions/quadruped/collapse.json" with { type: "json" };
+import collapse from "../../../../../../recipes/actions/quadruped/collapse.json" with {
+  type: "json",
+};
 import crouch from "../../../../../../recipes/actions/quadruped/crouch.json" with { type: "json" };
 import dash from "../../../../../../recipes/actions/quadruped/dash.json" with { type: "json" };
 import fall from "../../../../../../recipes/actions/quadruped/fall.json" with { type: "json" };
@@ -14,4 +16,17 @@ import thrust from "../../../../../../recipes/actions/quadruped/thrust.json" wit
 import walk from "../../../../../../recipes/actions/quadruped/walk.json" with { type: "json" };
 
 /** The files by action. */
-export const QUADRUPED = { attack, collapse, crouch, dash, fall, hop, land, roll, run, swim, thrust, walk };
+export const QUADRUPED = {
+  attack,
+  collapse,
+  crouch,
+  dash,
+  fall,
+  hop,
+  land,
+  roll,
+  run,
+  swim,
+  thrust,
+  walk,
+};
