@@ -13,9 +13,10 @@ import {
 } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
 import { type Cel, fitted, grown, paintCel, showing } from "../render/cel.ts";
-import { deform, posedCel, sizeOf } from "../render/deform.ts";
+import { posedCel, sizeOf } from "../render/deform.ts";
 import { clearOfKey, flashed } from "../render/effects.ts";
 import type { Rig } from "../rig/mod.ts";
+import { posing } from "./creatures/moves.ts";
 
 /** From white heat through flame to smoke. */
 const RAMP: readonly Rgb[] = [
@@ -149,8 +150,8 @@ export const explode: Action = {
     );
     return [
       { pose: {}, hold: 3 },
-      showing(2, deform(rig, room, { stretch: -0.18 - 0.07 * manner.weight })),
-      showing(1, deform(rig, room, { stretch: 0.12 })),
+      showing(2, posing(rig, scene, { stretch: -0.18 - 0.07 * manner.weight }, 3)),
+      showing(1, posing(rig, scene, { stretch: 0.12 }, 0)),
       showing(1, flashed(swollen, { core: ramp[0], edge: ramp[0] })),
       ...burning,
       showing(3),

@@ -1,9 +1,10 @@
 import { seededRandom } from "../../../../base/random.ts";
 import type { Action, Beat } from "../pose.ts";
 import { type Cel, centreOf, fitted, moved, showing } from "../render/cel.ts";
-import { deform, restCel, sizeOf } from "../render/deform.ts";
+import { restCel, sizeOf } from "../render/deform.ts";
 import { flashed, glowOf, sparkle } from "../render/effects.ts";
 import { scale } from "../render/warp.ts";
+import { posing } from "./creatures/moves.ts";
 
 const SPARKLES = 6;
 
@@ -16,7 +17,8 @@ export const vanish: Action = {
   covers:
     /^(sparkles?|sparks?|stars?|light|flash|magic(ally)?|shrinks?|into|away|out|thin|nothing)$/,
   tempo: 1.2,
-  beats(rig, { room, key, seed, manner: { size, weight } }): Beat[] {
+  beats(rig, scene): Beat[] {
+    const { room, key, seed, manner: { size, weight } } = scene;
     const rest = restCel(rig), centre = centreOf(rest), length = sizeOf(rig);
     const glow = glowOf("cold", key), random = seededRandom(seed);
     const lift = length * 0.14 * (1 - 0.8 * weight), top = { x: centre.x, y: centre.y - lift };
@@ -43,8 +45,8 @@ export const vanish: Action = {
       });
     return [
       { pose: {}, hold: 3 },
-      showing(1, deform(rig, room, { stretch: -0.08 })),
-      showing(2, deform(rig, room, { stretch: -0.2 - 0.06 * weight })),
+      showing(1, posing(rig, scene, { stretch: -0.08 }, 2)),
+      showing(2, posing(rig, scene, { stretch: -0.2 - 0.06 * weight }, 3)),
       showing(1, thinned(0.72, 1.18, 0.7)),
       showing(1, flashed(thinned(0.36, 1.3, 1), glow)),
       showing(1, sparkle(top, Math.min(length * 0.45 * size, room.width / 2 - 1), glow)),

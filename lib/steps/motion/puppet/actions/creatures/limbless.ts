@@ -160,5 +160,16 @@ export const RIGID = {
     { bend: way * 0.1 },
   ]),
   hop: [{ hold: 3 }, ...[0.16, 0.28, 0.34, 0.34, 0.28, 0.16, 0, 0.06].map((up) => ({ up }))],
+  collapse: [
+    REST,
+    { bend: 0.12, hold: 2 },
+    {},
+    { bend: -0.16, hold: 2 },
+    { turn: -40, forward: -0.12 },
+    { turn: -70, forward: -0.24 },
+    { turn: -90, forward: -0.3, event: "land" },
+    { turn: -90, forward: -0.32, up: 0.08 },
+    { turn: -90, forward: -0.34, hold: 4 },
+  ],
   fly: [0, 0.04, 0.1, 0.15, 0.1, 0.04].map((up, i) => ({ up, hold: i % 3 ? 2 : 4 })),
 } satisfies Moves;

@@ -2,6 +2,7 @@
 
 import type { Plan } from "../../rig/parts.ts";
 import { dropping, fly } from "../fly.ts";
+import { findPole, waving } from "../objects/wave.ts";
 import type { Play } from "../plays.ts";
 import { AIRBORNE, RIGID, WHOLE } from "./limbless.ts";
 import { type Move, moving } from "./moves.ts";
@@ -14,6 +15,11 @@ const played = (table: Readonly<Record<string, readonly Move[]>>): Plays =>
   Object.fromEntries(Object.entries(table).map(([name, moves]) => [name, moving(moves)]));
 
 const whole = played(WHOLE);
+
+/** A rigid thing's moves, unless it is a flag, which waves on its pole instead. */
+const unlessFlag = (moves: readonly Move[]): Play => (rig, scene) =>
+  (findPole(rig.skin) ? waving : moving(moves))(rig, scene);
+
 const NO_LIMBS = 'A rigid thing has nothing to do that with. Try "wobbles", "hops" or "spins".';
 
 /** The plays that take the place of a row's own, by body plan and action. */
@@ -42,6 +48,9 @@ export const CREATURES: Partial<Record<Plan, Plays>> = {
   object: {
     ...whole,
     ...played(RIGID),
+    idle: unlessFlag(RIGID.idle),
+    wobble: unlessFlag(RIGID.wobble),
+    fly: unlessFlag(RIGID.fly),
     "run backward": moving(RIGID.run.toReversed()),
     crouch: NO_LIMBS,
     climb: NO_LIMBS,

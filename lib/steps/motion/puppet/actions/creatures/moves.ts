@@ -2,6 +2,7 @@
 
 import { range } from "../../../../../base/numbers.ts";
 import type { Point } from "../../../../../image/bitmap.ts";
+import { only } from "../../layer.ts";
 import type { Action, Beat, Scene } from "../../pose.ts";
 import {
   type Cel,
@@ -40,7 +41,9 @@ interface Marked {
 /** The point `gap` pixels ahead of the body. */
 function ahead({ body, way }: Marked, gap: number): Point {
   const { x, y } = centreOf(body);
-  if (way.x) return { x: body.x + body.width + gap, y };
+  // In profile a mouth or a muzzle is what reaches furthest forward.
+  const nose = only(body, (i) => i % body.width >= body.width - 2);
+  if (way.x) return { x: body.x + body.width + gap, y: centreOf(nose).y };
   return { x, y: way.y > 0 ? body.y + body.height + gap : body.y - gap };
 }
 
@@ -110,15 +113,27 @@ function shapeOf(rig: Rig, scene: Scene, move: Move, stroke: number, strength: n
   const shape = winged ? flapping(rig, stroke, strength) : stiff ? restCel(rig) : deform(
     rig,
     grown(scene.room, scene.room.width),
-    { stretch: stretch * strength, bend: bend * strength },
+    { stretch: stretch * strength * (plan === "quadruped" ? 0.5 : 1), bend: bend * strength },
   );
   const wanted = turn + (stiff ? bend * TILT : 0), square = 90 * Math.round(wanted / 90);
   const degrees = square + (wanted - square) * strength;
   if (Math.abs(degrees) < LEAST_TURN) return trim(shape);
   // The wings change the drawing's box from frame to frame, so a flier turns about a fixed point.
   if (winged) return trim(rotateAbout(shape, centreOf(restCel(rig)), degrees));
-  const cel = trim(rotate(shape, degrees));
+  // A tilt rocks on the base, and a turn rolls about the middle.
+  const cel = trim(turn ? rotate(shape, degrees) : rotateAbout(shape, baseOf(rig), degrees));
   return moved(cel, 0, cel.y + cel.height - skin.height);
+}
+
+/** The middle of the row that a body stands on. */
+function baseOf(rig: Rig): Point {
+  const { width, height } = rig.skin;
+  return centreOf(only(restCel(rig), (i) => i >= (height - 1) * width));
+}
+
+/** The body in one move, on some drawing of its wing beat, as far as the room allows. */
+export function posing(rig: Rig, scene: Scene, move: Move, stroke: number): Cel {
+  return fitted(scene.room, (strength) => shapeOf(rig, scene, move, stroke, strength));
 }
 
 /** Plays moves on any body. Seen head on, forward is down the screen, and from behind it is up. */

@@ -11,14 +11,19 @@ const BEATS = 8;
 const POLE_WIDTH = 0.3;
 
 /** The first and last column of an upright pole that carries cloth to one side. */
-function findPole(skin: Layer): { left: number; right: number } | undefined {
+export function findPole(skin: Layer): { left: number; right: number } | undefined {
   const { width, height } = skin;
   const tall = range(0, width).filter((x) =>
     range(0, height).filter((y) => colorAt(skin, x, y)).length >= height * 0.85
   );
   const left = tall[0], right = tall.at(-1)!;
   const aside = right < width * 0.4 || left > width * 0.6;
-  return aside && right - left < width * POLE_WIDTH ? { left, right } : undefined;
+  // Under the cloth the pole is bare, which tells a flag from a figure that holds a staff.
+  const bare = range(height >> 1, height).filter((y) =>
+    runsOf(skin, y).every((run) => run.left >= left - 1 && run.right <= right + 1)
+  );
+  const isPole = aside && right - left < width * POLE_WIDTH && bare.length >= height / 8;
+  return isPole ? { left, right } : undefined;
 }
 
 /** A wave that grows from 0 at the fixed end to `reach` pixels at the free one, where `far` is 1. */
