@@ -92,7 +92,7 @@ export function flapping(rig: Rig, stroke: number, strength = 1): Cel {
 export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
   const size = sizeOf(rig) * manner.size, floor = rig.skin.height;
   // An upright body, such as a bee's, ends on its side.
-  const fall = rig.skin.height >= rig.skin.width && !rig.sideView ? -90 : -180;
+  const fall = rig.skin.height > rig.skin.width * 0.8 && !rig.sideView ? -90 : -180;
   const tumbled = (stroke: number, share: number, up: number, flat = 1): Cel =>
     fitted(room, (strength) => {
       const degrees = fall * share;
@@ -104,7 +104,7 @@ export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
       return moved(lying, 0, lying.y + lying.height - floor + up * size);
     });
   return [
-    showing(2, restCel(rig)),
+    showing(3, restCel(rig)),
     showing(1, tumbled(3, 0.1, 0.12)),
     showing(2, tumbled(0, 0.15, 0.22)),
     showing(1, tumbled(2, 0.33, 0.2)),

@@ -1,15 +1,15 @@
 // The moves of blobs, fliers and objects. Lengths are shares of the body's size.
 
-import type { Move } from "./moves.ts";
+import { type Move, START } from "./moves.ts";
 
 type Moves = Readonly<Record<string, readonly Move[]>>;
 
-const REST: Move = { hold: 2 };
+const REST: Move = {};
 
 /** What reads on any body, whether it squashes or only tilts. */
 export const WHOLE = {
   attack: [
-    REST,
+    START,
     { stretch: -0.1, bend: -0.08, forward: -0.05 },
     { stretch: -0.22, bend: -0.16, forward: -0.12, hold: 2 },
     { stretch: 0.16, bend: 0.22, forward: 0.14, up: 0.14, mark: "streaks" },
@@ -19,7 +19,7 @@ export const WHOLE = {
     REST,
   ],
   thrust: [
-    REST,
+    START,
     { stretch: 0.06, bend: -0.06, forward: -0.08 },
     { stretch: 0.12, bend: -0.12, forward: -0.14, hold: 2 },
     { stretch: -0.24, bend: 0.14, forward: 0.2, mark: "streaks" },
@@ -29,7 +29,7 @@ export const WHOLE = {
     REST,
   ],
   shoot: [
-    REST,
+    START,
     { stretch: 0.08, bend: -0.05, forward: -0.01 },
     { stretch: 0.16, bend: -0.13, forward: -0.04, hold: 2 },
     { stretch: -0.2, bend: 0.16, forward: 0.03, mark: "muzzle", event: "shoot", hold: 2 },
@@ -38,7 +38,7 @@ export const WHOLE = {
     REST,
   ],
   cast: [
-    REST,
+    START,
     { stretch: -0.1 },
     { stretch: -0.18, mark: "gather", hold: 2 },
     { stretch: 0.18, up: 0.1, mark: "release", event: "cast", hold: 2 },
@@ -48,7 +48,7 @@ export const WHOLE = {
     REST,
   ],
   block: [
-    REST,
+    START,
     { stretch: -0.1, bend: -0.05, forward: -0.02 },
     { stretch: -0.2, bend: -0.12, forward: -0.04, mark: "guard", event: "block", hold: 2 },
     { stretch: -0.24, bend: -0.16, forward: -0.12, mark: "guard", hold: 2 },
@@ -57,7 +57,7 @@ export const WHOLE = {
     REST,
   ],
   dash: [
-    REST,
+    START,
     { stretch: 0.08, bend: -0.12, forward: -0.08, hold: 2 },
     { stretch: -0.24, bend: 0.2, forward: 0.16, mark: "streaks", event: "dash" },
     { stretch: -0.2, bend: 0.2, forward: 0.26, mark: "streaks", hold: 2 },
@@ -80,7 +80,7 @@ export const WHOLE = {
     { stretch: -0.05 },
     REST,
   ],
-  crouch: [REST, { stretch: -0.14 }, { stretch: -0.38, hold: 2 }, { stretch: -0.3, hold: 4 }],
+  crouch: [START, { stretch: -0.14 }, { stretch: -0.38, hold: 2 }, { stretch: -0.3, hold: 4 }],
   roll: [0, 45, 90, 135, 180, 225, 270, 315].map((turn) => ({ turn })),
   swim: [
     { stretch: 0.08, bend: -0.05, forward: -0.04, up: 0.06, hold: 2 },
@@ -99,7 +99,7 @@ export const WHOLE = {
     { stretch: -0.18, up: 0.07, hold: 2 },
   ],
   hit: [
-    REST,
+    START,
     { stretch: 0.1, bend: -0.12, forward: -0.07, mark: "flash", event: "hurt", hold: 2 },
     { stretch: 0.05, bend: -0.24, forward: -0.18, up: 0.1, hold: 2 },
     { bend: -0.14, forward: -0.24, up: 0.05 },
@@ -123,7 +123,7 @@ export const AIRBORNE = {
   })),
   wobble: [0, 0.1, 0.16, 0.16, 0.1, 0, 0, -0.1, -0.16, -0.16, -0.1, 0].map((bend) => ({ bend })),
   attack: [
-    {},
+    START,
     { bend: -0.1, forward: -0.06, up: 0.08 },
     { bend: -0.18, forward: -0.12, up: 0.18, hold: 3 },
     { bend: 0.3, forward: 0.1, up: 0.06, mark: "streaks" },
@@ -161,7 +161,7 @@ export const RIGID = {
   ]),
   hop: [{ hold: 3 }, ...[0.16, 0.28, 0.34, 0.34, 0.28, 0.16, 0, 0.06].map((up) => ({ up }))],
   collapse: [
-    REST,
+    START,
     { bend: 0.12, hold: 2 },
     {},
     { bend: -0.16, hold: 2 },

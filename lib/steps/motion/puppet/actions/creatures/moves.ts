@@ -30,6 +30,9 @@ export interface Move extends Deformation {
   readonly mark?: keyof typeof MARKS;
 }
 
+/** The sprite as drawn, which a one-shot sets out from. Picking trims it to one frame. */
+export const START: Move = { hold: 3 };
+
 /** What a mark is drawn around. `way` points where the body faces, on the screen. */
 interface Marked {
   readonly body: Cel;
@@ -142,13 +145,16 @@ export function moving(moves: readonly Move[]): Action["beats"] {
     const { size: scale, weight } = scene.manner, size = sizeOf(rig);
     const way = rig.sideView ? { x: 1, y: 0 } : { x: 0, y: rig.view === "back" ? -1 : 1 };
     // Wings do not wait while a pose is held.
-    const frames = rig.plan !== "flier"
-      ? moves
-      : moves.flatMap(({ hold = 1, event, ...move }) =>
-        range(0, hold).map((i): Move => ({ ...move, event: i ? undefined : event }))
-      );
+    const frames = moves.flatMap((move) =>
+      rig.plan !== "flier" || move === START ? [move] : range(0, move.hold ?? 1).map((i) => ({
+        ...move,
+        hold: 1,
+        event: i ? undefined : move.event,
+      }))
+    );
     const strokes = WING_BEAT * Math.max(1, Math.round(frames.length / WING_BEAT));
     return frames.map((move, i) => {
+      if (move === START) return showing(move.hold!, restCel(rig));
       const { stretch = 0, bend = 0, forward = 0, up = 0, hold = 1, event, mark } = move;
       const shaped = {
         ...move,

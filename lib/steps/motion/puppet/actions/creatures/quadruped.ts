@@ -10,6 +10,9 @@ import fall from "../../../../../../recipes/actions/quadruped/fall.json" with { 
 import hop from "../../../../../../recipes/actions/quadruped/hop.json" with { type: "json" };
 import land from "../../../../../../recipes/actions/quadruped/land.json" with { type: "json" };
 import roll from "../../../../../../recipes/actions/quadruped/roll.json" with { type: "json" };
+import runBackward from "../../../../../../recipes/actions/quadruped/run-backward.json" with {
+  type: "json",
+};
 import run from "../../../../../../recipes/actions/quadruped/run.json" with { type: "json" };
 import swim from "../../../../../../recipes/actions/quadruped/swim.json" with { type: "json" };
 import thrust from "../../../../../../recipes/actions/quadruped/thrust.json" with { type: "json" };
@@ -26,6 +29,7 @@ export const QUADRUPED = {
   land,
   roll,
   run,
+  "run backward": runBackward,
   swim,
   thrust,
   walk,
