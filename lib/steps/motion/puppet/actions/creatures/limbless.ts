@@ -110,6 +110,10 @@ export const WHOLE = {
   ],
 } satisfies Moves;
 
+/** A jelly breathes with its whole shape, more deeply than a chest does. */
+export const BREATH: readonly Move[] = [0, -0.06, -0.12, -0.08, 0, 0.06, 0.1, 0.04]
+  .map((stretch) => ({ stretch, hold: 2 }));
+
 /** Rises and sinks over one beat of the wings, tilted by `bend`. */
 const cruise = (bend: number, forward: number): Move[] =>
   [0, 0, 0.04, 0.08, 0.08, 0.04].map((up) => ({ bend, forward, up }));

@@ -4,7 +4,7 @@ import type { Plan } from "../../rig/parts.ts";
 import { dropping, fly } from "../fly.ts";
 import { findPole, waving } from "../objects/wave.ts";
 import type { Play } from "../plays.ts";
-import { AIRBORNE, RIGID, WHOLE } from "./limbless.ts";
+import { AIRBORNE, BREATH, RIGID, WHOLE } from "./limbless.ts";
 import { type Move, moving } from "./moves.ts";
 import { QUADRUPED } from "./quadruped.ts";
 import { gliding } from "./robed.ts";
@@ -24,7 +24,7 @@ const NO_LIMBS = 'A rigid thing has nothing to do that with. Try "wobbles", "hop
 
 /** The plays that take the place of a row's own, by body plan and action. */
 export const CREATURES: Partial<Record<Plan, Plays>> = {
-  blob: whole,
+  blob: { ...whole, idle: moving(BREATH) },
   flier: {
     ...whole,
     ...played(AIRBORNE),
