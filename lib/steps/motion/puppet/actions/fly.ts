@@ -104,7 +104,7 @@ export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
       return moved(lying, 0, lying.y + lying.height - floor + up * size);
     });
   return [
-    showing(3, restCel(rig)),
+    showing(1, restCel(rig)),
     showing(1, tumbled(3, 0.1, 0.12)),
     showing(2, tumbled(0, 0.15, 0.22)),
     showing(1, tumbled(2, 0.33, 0.2)),

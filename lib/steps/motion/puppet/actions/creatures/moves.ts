@@ -30,7 +30,7 @@ export interface Move extends Deformation {
   readonly mark?: keyof typeof MARKS;
 }
 
-/** The sprite as drawn, which a one-shot sets out from. Picking trims it to one frame. */
+/** The sprite as drawn, which a one-shot sets out from.  */
 export const START: Move = { hold: 3 };
 
 /** What a mark is drawn around. `way` points where the body faces, on the screen. */
@@ -154,7 +154,7 @@ export function moving(moves: readonly Move[]): Action["beats"] {
     );
     const strokes = WING_BEAT * Math.max(1, Math.round(frames.length / WING_BEAT));
     return frames.map((move, i) => {
-      if (move === START) return showing(move.hold!, restCel(rig));
+      if (move === START) return showing(rig.plan === "flier" ? 1 : move.hold!, restCel(rig));
       const { stretch = 0, bend = 0, forward = 0, up = 0, hold = 1, event, mark } = move;
       const shaped = {
         ...move,
