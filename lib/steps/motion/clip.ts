@@ -26,6 +26,8 @@ export interface ClipFacts {
   readonly whole?: boolean;
   /** Set if the frames are finished art, which keeps every pixel: what else their file says. */
   readonly asDrawn?: Partial<Pick<Reel, "pivots" | "events" | "tags">>;
+  /** Each frame as it was drawn on the start image's grid, so nothing is keyed out or collapsed. */
+  readonly drawings?: readonly Bitmap[];
   /** The pivots and tags of the animation that the frames were made over, on the start image's grid. */
   readonly marks?: Partial<Pick<Reel, "pivots" | "tags">>;
   /** The user's drawings on the start image's grid, by the frame that each stands in for. */
@@ -88,20 +90,24 @@ export function clipFromFrames(
   facts: ClipFacts,
   pngs?: readonly Uint8Array[],
 ): Clip {
+  // A drawing that is held or repeated is one object, and is shrunk and encoded once.
+  const previews = new Map(
+    [...new Set(frames)].map((frame) => [frame, shrink(frame, previewFactor(frame))]),
+  );
+  const encoded = new Map<Bitmap, Promise<Uint8Array>>();
+  const encode = (frame: Bitmap): Promise<Uint8Array> =>
+    encoded.get(frame) ?? encoded.set(frame, encodePng(frame)).get(frame)!;
   return showable<Clip>({
     ...facts,
     kind: "clip",
     width: frames[0].width,
     height: frames[0].height,
-    previews: frames.map((frame) => shrink(frame, previewFactor(frame))),
+    previews: frames.map((frame) => previews.get(frame)!),
     frames: (indices) => Promise.resolve(indices.map((i) => frames[i])),
-    files: frames.map((frame, i) => {
-      let png: Promise<Uint8Array> | undefined;
-      return {
-        name: frameFileName(i),
-        read: async () => pngs?.[i] ?? await (png ??= encodePng(frame)),
-      };
-    }),
+    files: frames.map((frame, i) => ({
+      name: frameFileName(i),
+      read: async () => pngs?.[i] ?? await encode(frame),
+    })),
   });
 }
 

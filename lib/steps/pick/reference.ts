@@ -5,6 +5,7 @@ import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
 import { type Bitmap, colorsOf, type Point } from "../../image/bitmap.ts";
 import { boundsOf } from "../../image/geometry.ts";
+import { resizeNearest } from "../../image/resize.ts";
 import { cutOut, learnBackdrop } from "../../vision/backdrop/cut_out.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import { type Clip, spriteOf } from "../motion/mod.ts";
@@ -78,7 +79,10 @@ async function makeSurvey(
   const previews = lastPreviews(
     clip,
     hints,
-    () => cutOut(clip.previews, { ...hints, shapeOnly: true }),
+    () =>
+      clip.drawings
+        ? drawnPreviews(clip, clip.drawings)
+        : cutOut(clip.previews, { ...hints, shapeOnly: true }),
   );
   if (!previews.some(boundsOf)) {
     throw new InputError("No subject stands out in the clip. It needs a plain backdrop, or alpha.");
@@ -86,8 +90,14 @@ async function makeSurvey(
   const choice = choose(previews, mode, options, clip);
   const asPlayed = options.version === 1;
   const indices = asPlayed ? choice.picked : [...new Set(choice.picked)].sort((a, b) => a - b);
-  const backdrop = learnBackdrop(await clip.frames([0, ...indices]), hints);
-  const [first, ...frames] = backdrop.cutouts;
+  const { drawings } = clip,
+    read = async (wanted: number[]): Promise<Bitmap[]> =>
+      drawings
+        ? wanted.map((t) => resizeNearest(drawings[t], clip.width, clip.height))
+        : await clip.frames(wanted);
+  const loaded = await read([0, ...indices]);
+  const backdrop = drawings ? undefined : learnBackdrop(loaded, hints);
+  const [first, ...frames] = backdrop?.cutouts ?? loaded;
   const { grid, corner, showsSprite, notes } = findLayout(clip, first, frames, {
     ...options,
     mode,
@@ -107,8 +117,8 @@ async function makeSurvey(
     const known = new Map(others);
     indices.forEach((index, i) => known.set(index, frames[i]));
     const missing = [...new Set(wanted)].filter((index) => !known.has(index));
-    const loaded = missing.length ? await clip.frames(missing) : [];
-    loaded.forEach((frame, i) => known.set(missing[i], backdrop.cutOutAnother(frame)));
+    const loaded = missing.length ? await read(missing) : [];
+    loaded.forEach((frame, i) => known.set(missing[i], backdrop?.cutOutAnother(frame) ?? frame));
     for (const index of missing) indexOf.set(known.get(index)!, index);
     others = new Map(wanted.map((index) => [index, known.get(index)!]));
     return wanted.map((index) => known.get(index)!);
@@ -116,6 +126,17 @@ async function makeSurvey(
   const key = clip.start?.key ?? keyFor(previews[indices[0]]);
   const reference = { frames, indices, grid, layoutOf, previews, origin, showsSprite };
   return { reference, choice, key, notes, cutouts };
+}
+
+/** The previews of a clip whose drawings are known, and so need no keying. */
+function drawnPreviews(
+  { previews: [{ width, height }] }: Clip,
+  drawings: readonly Bitmap[],
+): Bitmap[] {
+  const small = new Map(
+    [...new Set(drawings)].map((art) => [art, resizeNearest(art, width, height)]),
+  );
+  return drawings.map((art) => small.get(art)!);
 }
 
 /** The key colour that is least like a cut-out subject. */

@@ -30,9 +30,20 @@ function collapsedOf({ reference, clip }: Selection, rule: PaletteRule): Collaps
   );
 }
 
+/** Frames of a clip as they were drawn, if they are known and neither steadied nor recoloured. */
+function drawnArt(
+  { clip: { drawings }, reference, canvas }: Selection,
+  rule: PaletteRule,
+  indices?: readonly number[],
+): Bitmap[] | undefined {
+  const isInPlace = reference.frames.every((frame) => reference.layoutOf(frame) === reference.grid);
+  if (drawings && isInPlace && !rule.free) return indices?.map((t) => crop(drawings[t], canvas));
+}
+
 /** The reference's frames on the grid of the result. */
 export function referenceArt(selection: Selection, rule: PaletteRule): Bitmap[] {
-  return collapsedOf(selection, rule).frames.map((art) => crop(art, selection.canvas));
+  return drawnArt(selection, rule, selection.reference.indices) ??
+    collapsedOf(selection, rule).frames.map((art) => crop(art, selection.canvas));
 }
 
 /** The colours of the reference's frames, and those that only the rest of the clip shows. */
@@ -43,7 +54,9 @@ export function clipColors(selection: Selection, rule: PaletteRule): Rgb[] {
 
 /** The picked frames as the clip shows them. */
 export function collapseVideo(selection: Selection, rule: PaletteRule): Bitmap[] {
-  const { frames, reference, canvas } = selection;
+  const { frames, reference, canvas, picked } = selection;
+  const drawn = drawnArt(selection, rule, picked);
+  if (drawn) return drawn;
   const collapsed = collapsedOf(selection, rule);
   // A free palette must be one for all frames, so they are then read together.
   const byPose = selection.clip.keyPoses && !rule.free;

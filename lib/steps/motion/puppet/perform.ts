@@ -111,6 +111,8 @@ export function marginFor(
 
 const FPS = 16;
 const SHORTEST_LOOP_CLIP = 33;
+/** Art pixels. A wider grid is as large as a video already. */
+const LARGEST_ENLARGED = 256;
 
 /** The facing that a recipe's view describes. */
 export function facingOf(view: string): Facing {
@@ -180,15 +182,17 @@ export function puppetClip(start: StartImage, options: Script): Clip {
   const { action: { mode, tempo = 1 }, performer, mirrored, notes } = interpret(options);
   const { keyframes } = options;
   const { frames, holds, events } = puppetPoses(start, options);
-  const factor = Math.max(2, Math.floor(192 / start.grid));
-  const played = frames.flatMap((frame, i) =>
-    Array<Bitmap>(holds[i]).fill(enlarge(flatten(frame, start.key.color), factor))
-  );
+  const factor = start.grid > LARGEST_ENLARGED ? 1 : Math.max(2, Math.floor(192 / start.grid));
+  const shown = frames.map((frame) => enlarge(flatten(frame, start.key.color), factor));
+  const played = holds.flatMap((hold, i) => Array<number>(hold).fill(i));
   const length = mode === "loop" && options.mode !== "once"
     ? Math.max(SHORTEST_LOOP_CLIP, 2 * played.length + 4)
     : played.length;
   const own = new Set(colorsOf(start.sprite.image).map(toHex));
-  return clipFromFrames(Array.from({ length }, (_, i) => played[i % played.length]), {
+  const order = Array.from({ length }, (_, i) => played[i % played.length]);
+  const isAsMeant = frames.length > 1 && (options.mode ?? mode) === mode;
+  return clipFromFrames(order.map((i) => shown[i]), {
+    drawings: order.map((i) => frames[i]),
     source: "puppet",
     fps: FPS,
     start,
@@ -198,6 +202,6 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     tempo: tempo * (performer.manner?.speed ?? 1),
     notes,
     events,
-    ...keyframes && { span: { start: 0, end: keyframes.length } },
+    ...(keyframes || isAsMeant) && { span: { start: 0, end: played.length } },
   });
 }
