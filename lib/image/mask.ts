@@ -69,7 +69,8 @@ function listRuns(open: Uint8Array, first: number, last: number, seeds: number[]
 
 /** Each pixel's chamfer distance from the backdrop, by one sweep forward and one back. */
 export function distanceTransform({ width, height, data }: Bitmap): Float32Array {
-  const depths = new Float32Array(width * height).map((_, i) => data[i * 4 + 3] ? Infinity : 0);
+  const depths = new Float32Array(width * height);
+  for (let i = 0; i < depths.length; i++) if (data[i * 4 + 3]) depths[i] = Infinity;
   const at = (x: number, y: number): number =>
     x < 0 || y < 0 || x >= width || y >= height ? 0 : depths[y * width + x];
   for (const direction of [1, -1]) {

@@ -66,6 +66,8 @@ async function inTextOrder(clip: Clip, recipe: Recipe, call: CallOptions): Promi
   const order = textOrder(clip.previews.length);
   const sorted: Clip = {
     ...clip,
+    drawings: undefined,
+    span: undefined,
     previews: order.map((i) => clip.previews[i]),
     frames: (indices) => clip.frames(indices.map((i) => order[i])),
   };

@@ -1,6 +1,7 @@
 // A body is the thick part of a silhouette. Swords, tails, trails and sparks are thin, lie apart,
 // or show in few frames.
 
+import { createMemo } from "../../base/memo.ts";
 import { median } from "../../base/numbers.ts";
 import { type Bitmap, type Box, hardenAlpha } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
@@ -19,9 +20,12 @@ export interface Body {
 /** A part under this share of the body's thickness is a blade, a tail or a plume. */
 const THIN = 0.3;
 
+/** The verdict, the boxes and each export ask about the same frames. */
+const lastBody = createMemo<Body | undefined>();
+
 /** The body as most of the frames show it, or `undefined` if they are all empty. */
 export function bodyOf(frames: readonly Bitmap[]): Body | undefined {
-  const bodies = frames.flatMap((frame) => bodyIn(frame) ?? []);
+  const bodies = frames.flatMap((frame) => lastBody(frame, null, () => bodyIn(frame)) ?? []);
   if (!bodies.length) return undefined;
   const usual = (read: (body: Body) => number): number => median(bodies.map(read));
   const foot = Math.round(usual(({ foot }) => foot));

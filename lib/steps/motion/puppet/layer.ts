@@ -60,9 +60,8 @@ export function regionsWhere(
   test: (i: number) => boolean,
   diagonal = true,
 ): Region[] {
-  const data = new Uint8Array(layer.colors.length).map((_, i) =>
-    layer.colors[i] && test(i) ? 1 : 0
-  );
+  const { colors } = layer, data = new Uint8Array(colors.length);
+  for (let i = 0; i < data.length; i++) if (colors[i] && test(i)) data[i] = 1;
   return regionsOf({ ...layer, data }, diagonal);
 }
 
@@ -108,13 +107,14 @@ export const SIDES = [[0, 1], [-1, 0], [1, 0], [0, -1]] as const;
 export function layerOf(sprite: Bitmap): Layer {
   const { width } = sprite, layer = createLayer(width, sprite.height), { colors, inks } = layer;
   packedPixels(sprite).forEach((word, i) => colors[i] = word >>> 31 ? word | 0xff000000 : 0);
-  const around = (i: number, step: number): number[] =>
-    SIDES.map(([dx, dy]) => colorAt(layer, i % width + dx * step, (i / width | 0) + dy * step));
   const rim = new Map<number, number>(), inner: number[] = [];
   colors.forEach((color, i) => {
     if (!color) return;
-    if (around(i, 1).includes(0)) rim.set(color, (rim.get(color) ?? 0) + 1);
-    else inner.push(i);
+    const x = i % width;
+    const isInside = x && x < width - 1 && colors[i - 1] && colors[i + 1] && colors[i - width] &&
+      colors[i + width];
+    if (isInside) inner.push(i);
+    else rim.set(color, (rim.get(color) ?? 0) + 1);
   });
   // An outline colour is one that the rim has a far larger share of than the inside has.
   const rimSize = sum(rim.values());
@@ -125,32 +125,38 @@ export function layerOf(sprite: Bitmap): Layer {
   ).sort((a, b) => b[1] - a[1]);
   if (sum(outline.map(([, count]) => count)) < 0.6 * rimSize) return layer;
   const isInk = new Set(outline.map(([color]) => color));
-  for (const i of inner) {
-    if (isInk.has(colors[i])) continue;
-    const near = [1, 2, 3].flatMap((step) => around(i, step));
-    inks[i] = near.find((color) => isInk.has(color)) ?? outline[0][0];
-  }
+  const inkNear = (i: number): number | undefined => {
+    for (let step = 1; step <= 3; step++) {
+      for (const side of SIDES) {
+        const color = colorAt(layer, i % width + side[0] * step, (i / width | 0) + side[1] * step);
+        if (isInk.has(color)) return color;
+      }
+    }
+  };
+  for (const i of inner) if (!isInk.has(colors[i])) inks[i] = inkNear(i) ?? outline[0][0];
   return layer;
 }
 
 /** Draws `source` over `target`, in place. */
 export function stack(target: Layer, source: Layer): void {
-  source.colors.forEach((color, i) => {
-    if (!color) return;
-    target.colors[i] = color;
-    target.inks[i] = source.inks[i];
-  });
+  const { colors, inks } = source;
+  for (let i = 0; i < colors.length; i++) {
+    if (!colors[i]) continue;
+    target.colors[i] = colors[i];
+    target.inks[i] = inks[i];
+  }
 }
 
 /** Draws the outline, in place, wherever a cut has exposed the inside. */
 export function closeOutline<T extends Layer>(layer: T): T {
   const { width, height, colors, inks } = layer;
   for (let i = 0; i < inks.length; i++) {
-    if (!inks[i]) continue;
-    for (const [dx, dy] of SIDES) {
-      const x = i % width + dx, y = (i / width | 0) + dy;
-      if (x >= 0 && y >= 0 && x < width && y < height) colors[y * width + x] ||= inks[i];
-    }
+    const ink = inks[i], x = ink && i % width;
+    if (!ink) continue;
+    if (i < width * (height - 1)) colors[i + width] ||= ink;
+    if (x > 0) colors[i - 1] ||= ink;
+    if (x < width - 1) colors[i + 1] ||= ink;
+    if (i >= width) colors[i - width] ||= ink;
   }
   return layer;
 }
@@ -171,11 +177,19 @@ export function pixelsIn(layer: Layer, { x, y, width, height }: Box): number[] {
 
 /** The empty pixels that are shut in, alone or in pairs. */
 export function pinholesOf({ width, height, colors }: Layer): number[] {
-  const data = new Uint8Array(colors.length).map((_, i) => colors[i] ? 0 : 1);
-  return regionsOf({ width, height, data }, false)
-    .filter((hole) => hole.pixels.length <= 2 && hole.x > 0 && hole.y > 0)
-    .filter((hole) => hole.x + hole.width < width && hole.y + hole.height < height)
-    .flatMap((hole) => [...hole.pixels]);
+  const holes: number[] = [];
+  const isShut = (i: number, step: number): boolean => !!(colors[i - step] && colors[i + step]);
+  for (let y = 1; y < height - 1; y++) {
+    for (let x = 1, i = y * width + 1; x < width - 1; x++, i++) {
+      if (colors[i] || !colors[i - 1] || !colors[i - width]) continue;
+      const right = i + 1, below = i + width;
+      if (colors[right] && colors[below]) holes.push(i);
+      else if (colors[below] && x < width - 2 && colors[right + 1] && isShut(right, width)) {
+        holes.push(i, right);
+      } else if (colors[right] && colors[below + width] && isShut(below, 1)) holes.push(i, below);
+    }
+  }
+  return holes;
 }
 
 /** Fills, in place, the specks of backdrop that are trapped where two parts meet. */

@@ -231,8 +231,10 @@ function fastened(rig: Rig, loose: readonly Placed[], core: Cel, middle: Point):
   const done: Placed[] = [];
   for (const one of loose) {
     const carrier = done.find(({ part }) => part.name === one.part.parent);
-    const floats = !isJoined(rig, one.part), cel = carrier?.cel ?? core;
-    const by = floats ? undefined : stepToTouch(one.cel, cel, one.joint, carrier?.tip ?? middle);
+    const cel = carrier?.cel ?? core;
+    const by = touches(one.cel, cel) || !isJoined(rig, one.part)
+      ? undefined
+      : stepToTouch(one.cel, cel, one.joint, carrier?.tip ?? middle);
     // A leg is only drawn in sideways, so that its foot stays on the floor.
     done.push(by ? movedBy(one, one.part.name.endsWith("leg") ? { x: by.x, y: 0 } : by) : one);
   }

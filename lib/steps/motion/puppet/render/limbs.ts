@@ -5,10 +5,23 @@ import type { Point } from "../../../../image/bitmap.ts";
 import type { Bone } from "../pose.ts";
 import type { Rig } from "../rig/mod.ts";
 import type { Part } from "../rig/parts.ts";
-import { carried, chained, hangOf, lengthOf, RADIANS, type Segment, snapped } from "./bones.ts";
+import {
+  carried,
+  chained,
+  hangOf,
+  lengthOf,
+  minus,
+  plus,
+  RADIANS,
+  rounded,
+  type Segment,
+  snapped,
+} from "./bones.ts";
 
 /** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
 export const SHORTEST_LEG = 0.26;
+/** Rows. A shorter leg, or one much wider than long, turns to mush if it bends. */
+const SHORTEST_BENT_LEG = 4;
 /** Pixels. A shorter arm has no room for an elbow, and points whole to where the hand would be. */
 const SHORTEST_BENT_ARM = 8;
 
@@ -93,7 +106,12 @@ export function legsIn(rig: Rig, reading: Reading): Limb[] {
     const segments = chained(bone, [0, ankle / 2, ankle], [thigh, shin, sole]);
     // Legs are drawn in under the body to pass each other, unless they are too short to get there.
     const apart = middle - joint.x, inward = Math.abs(apart) < length * 0.75 ? 0.75 : 0.3;
-    return { part, bone, segments, offset: { x: isPair ? Math.round(apart * inward) : 0, y: 0 } };
+    const offset = { x: isPair ? Math.round(apart * inward) : 0, y: 0 };
+    const limb = { part, bone, segments, offset };
+    if (shown >= SHORTEST_BENT_LEG && part.pixels.length < 1.6 * shown ** 2) return limb;
+    // A stub is all foot. It steps whole, and never quite vanishes under the trunk.
+    const step = minus(endOf(limb), bone.tip), y = clamp(step.y, -Math.ceil(shown / 2), 0);
+    return { part, bone, offset: plus(offset, rounded({ x: step.x, y })) };
   });
 }
 

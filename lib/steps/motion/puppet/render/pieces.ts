@@ -9,7 +9,7 @@ import type { Part } from "../rig/parts.ts";
 import { type Cel, trim } from "./cel.ts";
 
 /** The pixels of some parts, on a layer of the sprite's size. */
-function layerWith({ skin }: Rig, parts: readonly Part[]): Layer {
+export function layerWith({ skin }: Rig, parts: readonly Part[]): Layer {
   const layer = createLayer(skin.width, skin.height);
   for (const { pixels } of parts) {
     for (const i of pixels) {

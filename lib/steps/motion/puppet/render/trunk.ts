@@ -1,14 +1,17 @@
 // The trunk gives at its seams for a squash or a slight lean, and turns whole for a deep bow.
 
+import { createMemo } from "../../../../base/memo.ts";
 import { clamp, range } from "../../../../base/numbers.ts";
 import type { Point } from "../../../../image/bitmap.ts";
 import type { Stance } from "../../keyframes/timeline.ts";
-import { colorAt, plot } from "../layer.ts";
+import { colorAt, plot, runsOf, widthOf } from "../layer.ts";
 import { partOf, type Rig } from "../rig/mod.ts";
+import { cheapestLines } from "../rig/seams.ts";
 import { columnsOf, rowsOf } from "./body.ts";
 import { minus, plus, RADIANS, rounded, snapped, turned, turnedWhole } from "./bones.ts";
 import { type Cel, emptyCel, grown, trim } from "./cel.ts";
 import type { Reading } from "./limbs.ts";
+import { layerWith } from "./pieces.ts";
 
 /** Degrees. Up to here a lean slides the rows under the head, which keeps every pixel of the face. */
 const DEEPEST_SLIDE = 32;
@@ -36,7 +39,7 @@ interface Seat {
 export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat: Seat): Trunk {
   const { width, height } = rig.skin, { squash = 0, angles: { spine = 0 } } = stance;
   const lean = plane === "head-on" ? 0 : spine;
-  const turn = Math.abs(lean) > DEEPEST_SLIDE ? snapped(lean, 10) : 0;
+  const turn = Math.abs(lean) > DEEPEST_SLIDE && canBow(rig) ? snapped(lean, 10) : 0;
   // A bow towards the viewer only makes the trunk look shorter.
   const bow = (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;
   const taller = -Math.round(squash * height + bow + Math.min(seat.sink, height / 8));
@@ -75,15 +78,35 @@ export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat:
   };
 }
 
+/** Whether the legs are long enough for a bow. A squat body would lift one hip and sink the other. */
+function canBow({ legs, skin, hipRow }: Rig): boolean {
+  const xs = legs.map(({ hip }) => hip.x);
+  return !legs.length ||
+    skin.height - hipRow >= Math.max(4, (Math.max(...xs) - Math.min(...xs)) / 2);
+}
+
+const lastSteps = createMemo<number[]>();
+
+/** What it costs to step sideways at each row. None may put a kink in what sticks out of the trunk. */
+function stepCosts(rig: Rig): number[] {
+  return lastSteps(rig, null, () => {
+    const trunk = layerWith(rig, rig.parts.filter(({ name }) => /trunk|head/.test(name)));
+    return rig.rowCosts.map((cost, y) => {
+      const runs = runsOf(trunk, y);
+      return runs.length > 1 || runs[0] && widthOf(runs[0]) > rig.skin.height ? Infinity : cost;
+    });
+  });
+}
+
 /** How far each row slides in a lean. The head's go together, and the steps are spread under it. */
 function slidesOf(rig: Rig, lean: number): number[] {
   const { face, hipRow, skin } = rig, neck = partOf(rig, "head")?.joint.y ?? 0;
-  const chin = Math.max(face.y + face.height, Math.ceil(neck) + 1),
-    span = Math.max(1, hipRow - chin);
-  // More than one step in two rows would read as a tear.
-  const far = Math.abs(Math.tan(lean * RADIANS)) * (hipRow - face.y - face.height / 2);
-  const steps = Math.min(Math.round(far), Math.ceil(span / 2.5));
+  const chin = Math.max(face.y + face.height, Math.ceil(neck) + 1);
+  const far = Math.abs(Math.sin(lean * RADIANS)) * (hipRow - face.y - face.height / 2);
+  // More than one step in three rows would read as a tear.
+  const count = Math.min(Math.round(far), Math.ceil((hipRow - chin) / 3));
+  const steps = cheapestLines(stepCosts(rig), count, chin, hipRow - 1);
   return range(0, skin.height).map((y) =>
-    Math.sign(lean) * Math.round(steps * clamp((hipRow - 1 - y) / span, 0, 1)) || 0
+    Math.sign(lean) * steps.filter((step) => y < step).length || 0
   );
 }

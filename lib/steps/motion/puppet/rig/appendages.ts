@@ -1,6 +1,6 @@
 import { type Point, unpackColor } from "../../../../image/bitmap.ts";
-import type { Region } from "../../../../image/mask.ts";
-import { centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
+import { distanceTransform, type Region } from "../../../../image/mask.ts";
+import { bitmapOf, centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
 import type { Rig } from "./mod.ts";
 
 /** Something that sticks out of the body and can move by itself. */
@@ -39,16 +39,15 @@ function collarOf(skin: Layer, { pixels }: Region): number[] {
 /** The head and the trunk: a morphological opening by a disc, which removes the thin parts. */
 function coreOf({ skin, face, hipRow }: Rig): Set<number> {
   const depth = Math.min(6, Math.max(2, Math.round(Math.min(skin.width, hipRow) / 9)));
-  const discs = Array.from(
-    skin.colors,
-    (color, i) => color ? discAt(skin, i, depth + 0.3).length : 0,
-  );
-  const full = discs.reduce((a, b) => Math.max(a, b), 0), axis = face.x + face.width / 2;
-  const masses = regionsWhere(skin, (i) => discs[i] === full, false)
+  const deep = distanceTransform(bitmapOf(skin)), axis = face.x + face.width / 2;
+  const full = Math.min(depth + 0.3, deep.reduce((a, b) => Math.max(a, b)) - 0.01);
+  const masses = regionsWhere(skin, (i) => deep[i] > full, false)
     .filter(({ x, width }, rank) => !rank || x <= axis && axis <= x + width);
-  return new Set(
-    masses.flatMap(({ pixels }) => [...pixels].flatMap((i) => discAt(skin, i, depth + 1.3))),
-  );
+  const core = new Set(masses.flatMap(({ pixels }) => [...pixels]));
+  for (const i of [...core].filter((i) => deep[i] < full + 2)) {
+    for (const near of discAt(skin, i, depth + 1.3)) core.add(near);
+  }
+  return core;
 }
 
 /** What hangs from the core by a single narrow joint. */
