@@ -9,7 +9,7 @@ import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { mirror } from "../../image/geometry.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
-import { facingOf, puppetMargin, rigFor } from "../../steps/motion/puppet/perform.ts";
+import { facingOf, performerOf, puppetMargin, rigFor } from "../../steps/motion/puppet/perform.ts";
 import { renderPose } from "../../steps/motion/puppet/render/body.ts";
 import { renderCels } from "../../steps/motion/puppet/render/cel.ts";
 import { type Joints, type Limb, posedJoints } from "../../steps/motion/puppet/render/joints.ts";
@@ -55,11 +55,11 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
     y: origin.y + y,
   });
   const placeLimb = ([a, b, c]: Limb): Limb => [place(a), place(b), place(c)];
-  const rig = rigFor(sprite.image, { facing, correction: recipe.rig });
+  const rig = rigFor(sprite.image, performerOf(recipe));
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
   const poses = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner }).map(
-    ({ pose, cels }) => {
-      const { head, neck, legs, arms } = posedJoints(rig, pose);
+    ({ pose, cels, stance }) => {
+      const { head, neck, legs, arms } = posedJoints(rig, pose, stance);
       return {
         figure: turn(cels ? renderCels(cels, room) : renderPose(rig, pose, { side, origin })),
         joints: {

@@ -15,7 +15,7 @@ import {
   restSkeleton,
   skeletonsOf,
 } from "../puppet/biped.ts";
-import { facingOf, rigFor, viewOf } from "../puppet/perform.ts";
+import { facingOf, performerOf, rigFor, viewOf } from "../puppet/perform.ts";
 import type { Rig } from "../puppet/rig/mod.ts";
 import { readSentence } from "../puppet/sentence.ts";
 import type { GuideOptions } from "./mod.ts";
@@ -43,7 +43,7 @@ export async function fitGuide(
   options: Fitting,
 ): Promise<{ rig: Rig; motion: Keyframes }> {
   const given = await givenKeyframes(options.guide);
-  const rig = rigFor(sprite, { facing: facingOf(options.view), correction: options.rig });
+  const rig = rigFor(sprite, performerOf(options));
   requireHuman(rig, options.rig);
   return { rig, motion: given ?? puppetKeyframes(rig, options.action ?? "") };
 }

@@ -19,7 +19,7 @@ import { liftedOffShadow } from "./render/pieces.ts";
 import { type Correction, findRig, type Rig } from "./rig/mod.ts";
 import { describeAct, type Manner, PLAIN, readSentence } from "./sentence.ts";
 
-/** Which way the sprite is drawn. A back view moves as a front view does. */
+/** Which way the sprite is drawn. A back or a top-down view counts as `front`. */
 export type Facing = "right" | "left" | "front";
 
 /** The drawings of an action, and how many clip frames each shows for. */
@@ -33,6 +33,8 @@ interface Poses {
 /** How the sprite is drawn, and how it is to move. */
 interface Performer {
   readonly facing: Facing;
+  /** Tells a back or top-down view from a front one. */
+  readonly view?: Rig["view"];
   readonly manner?: Manner;
   /** What the recipe says of the rig. */
   readonly correction?: Correction;
@@ -44,14 +46,13 @@ interface PerformOptions extends Stage, Performer {
   readonly key?: Rgb;
 }
 
+const lastRig = createMemo<Rig>();
+
 /** The rig of a trimmed sprite. One that faces left is posed in the mirror. */
-export function rigFor(sprite: Bitmap, { facing, correction }: Performer): Rig {
+export function rigFor(sprite: Bitmap, { facing, view, correction }: Performer): Rig {
   const mirrored = facing === "left";
-  return findRig(mirrored ? mirror(sprite) : sprite, {
-    sideView: facing !== "front",
-    mirrored,
-    correction,
-  });
+  const options = { sideView: facing !== "front", view, mirrored, correction };
+  return lastRig(sprite, options, () => findRig(mirrored ? mirror(sprite) : sprite, options));
 }
 
 const lastLifted = createMemo<ReturnType<typeof liftedOffShadow>>();
@@ -127,6 +128,14 @@ export function viewOf(view: string): View {
   return /\b(back|behind|rear|away)\b/i.test(view) ? "back" : "front";
 }
 
+/** How a recipe's view and `rig` say that the sprite is drawn. */
+export function performerOf(
+  { view, rig: correction }: Pick<PuppetOptions, "view" | "rig">,
+): Performer {
+  const seen = viewOf(view), isFromAbove = seen === "front" && /\btop\b/i.test(view);
+  return { facing: facingOf(view), view: isFromAbove ? "top-down" : seen, correction };
+}
+
 /** The puppet's options, with the keyframes that its guide names. */
 type Script = PuppetOptions & { readonly keyframes?: Keyframes };
 
@@ -140,14 +149,14 @@ interface Act {
 
 /** Reads a recipe's view, and its keyframes or else its sentence. */
 function interpret(options: Script): Act {
-  const { keyframes, view, rig: correction } = options, facing = facingOf(view);
+  const { keyframes } = options, drawn = performerOf(options), { facing } = drawn;
   if (keyframes) {
     const action = actionOf(keyframes);
     const notes = ["The built-in puppet acted the guide.", ...unusedJoints(keyframes)];
-    return { action, performer: { facing, correction }, mirrored: false, notes };
+    return { action, performer: drawn, mirrored: false, notes };
   }
   const act = readSentence(options.action ?? ""), { action } = act;
-  const { direction } = act.manner, performer = { facing, manner: act.manner, correction };
+  const { direction } = act.manner, performer = { ...drawn, manner: act.manner };
   if (!direction || facing !== "front") {
     const mirrored = !!direction && direction !== facing;
     return { action, performer, mirrored, notes: describeAct(act) };
@@ -159,8 +168,8 @@ function interpret(options: Script): Act {
 }
 
 /** Refuses a sprite that cannot follow a guide. */
-export function checkGuided(sprite: Bitmap, { view, rig: correction }: PuppetOptions): void {
-  requireHuman(rigFor(sprite, { facing: facingOf(view), correction }), correction);
+export function checkGuided(sprite: Bitmap, options: PuppetOptions): void {
+  requireHuman(rigFor(sprite, performerOf(options)), options.rig);
 }
 
 /** The least margin, in art pixels, at which nothing of the recipe's action is cut off. */
@@ -200,7 +209,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     mode,
     mirrored,
     tempo: tempo * (performer.manner?.speed ?? 1),
-    notes,
+    notes: [...notes, ...rigFor(start.sprite.image, performer).doubts],
     events,
     ...(keyframes || isAsMeant) && { span: { start: 0, end: played.length } },
   });

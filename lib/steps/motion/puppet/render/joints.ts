@@ -1,5 +1,8 @@
 import { mean } from "../../../../base/numbers.ts";
 import type { Point } from "../../../../image/bitmap.ts";
+import { SIDES, skeletonOf } from "../../keyframes/body.ts";
+import type { Stance } from "../../keyframes/timeline.ts";
+import { bodyOf } from "../biped.ts";
 import type { Pose } from "../pose.ts";
 import type { Rig } from "../rig/mod.ts";
 
@@ -18,8 +21,42 @@ export interface Joints {
 
 const REST = { hip: 0, foot: 0, knee: 0, lift: 0 };
 
+/** The skeleton of a stance. A quadruped's pairs of limbs hang from where its legs are drawn. */
+function keyedJoints(rig: Rig, stance: Stance): Joints {
+  const { legs, face } = rig,
+    body = bodyOf(rig),
+    at = skeletonOf(body, stance, "side", !rig.sideView);
+  const limbs = SIDES.map((
+    side,
+  ): Limb => [at[`${side}_hip`], at[`${side}_knee`], at[`${side}_ankle`]]);
+  const arms = SIDES.map((
+    side,
+  ): Limb => [at[`${side}_shoulder`], at[`${side}_elbow`], at[`${side}_wrist`]]);
+  if (legs.length <= 2) {
+    return { head: { ...at.head, x: at.head.x + body.face }, neck: at.neck, legs: limbs, arms };
+  }
+  const hung = (pair: Limb[], x: number, scale: number): Limb[] =>
+    pair.map(([root, middle, tip]) => {
+      const place = (point: Point): Point => ({
+        x: x + (point.x - root.x) * scale,
+        y: at.spine.y + (point.y - root.y) * scale,
+      });
+      return [place(root), place(middle), place(tip)];
+    });
+  const head = { x: face.x + face.width / 2, y: face.y + face.height / 2 },
+    front = legs.at(-1)!.hip.x;
+  return {
+    head,
+    neck: { x: front, y: (head.y + at.spine.y) / 2 },
+    legs: hung(limbs, legs[0].hip.x, 1),
+    arms: hung(arms, front, body.leg / body.arm),
+  };
+}
+
 /** Where `renderPose` puts the parts of a rig, to within a pixel or so. */
-export function posedJoints({ face, legs, skin, hipRow }: Rig, pose: Pose): Joints {
+export function posedJoints(rig: Rig, pose: Pose, stance?: Stance): Joints {
+  if (stance && rig.legs.length) return keyedJoints(rig, stance);
+  const { face, legs, skin, hipRow } = rig;
   const { shift = 0, rise = 0, taller = 0, lean = 0, steps } = pose;
   const head = {
     x: face.x + face.width / 2 + shift + lean,
