@@ -55,8 +55,11 @@ export function sameBitmap(a: Bitmap, b: Bitmap): boolean {
 export function colorsOf(...images: Bitmap[]): Rgb[] {
   const counts = new Map<number, number>();
   for (const image of images) {
-    for (const word of packedPixels(image)) {
-      if (word >>> 24) counts.set(word & 0xffffff, (counts.get(word & 0xffffff) ?? 0) + 1);
+    const words = packedPixels(image);
+    for (let i = 0, end = 0; i < words.length; i = end) {
+      while (end < words.length && words[end] === words[i]) end++;
+      const color = words[i] & 0xffffff;
+      if (words[i] >>> 24) counts.set(color, (counts.get(color) ?? 0) + end - i);
     }
   }
   return [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0]).map(([word]) => unpackColor(word));

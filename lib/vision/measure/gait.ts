@@ -1,6 +1,5 @@
 // The measures of outlines that events and travel are read from.
 
-import { sum } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { type Mask, maskOf } from "../../image/mask.ts";
 
@@ -11,9 +10,15 @@ const MOST_GROWTH = 2;
 /** Pixels that two shapes are moved against each other, each way, to find their best fit. */
 const SEARCH = 2;
 
+function areaOf({ data }: Mask): number {
+  let area = 0;
+  for (let i = 0; i < data.length; i++) area += data[i];
+  return area;
+}
+
 /** Whether one body is there throughout, which it is not in an explosion or a fade. */
 export function keepsItsBody(frames: readonly Bitmap[]): boolean {
-  const areas = frames.map((frame) => sum(maskOf(frame).data));
+  const areas = frames.map((frame) => areaOf(maskOf(frame)));
   return Math.min(...areas) * MOST_GROWTH > Math.max(...areas);
 }
 
@@ -24,18 +29,18 @@ export function spanOf(values: readonly number[]): number {
 
 /** The share of two equal-sized masks' pixels that only one has, where they fit best. */
 export function shapeChange(a: Mask, b: Mask): number {
-  const { width, height } = a;
+  const { width, height, data: first } = a, second = b.data;
   let most = 0;
   for (let dy = -SEARCH; dy <= SEARCH; dy++) {
     for (let dx = -SEARCH; dx <= SEARCH; dx++) {
       let both = 0;
       for (let y = Math.max(0, -dy); y < Math.min(height, height - dy); y++) {
         for (let x = Math.max(0, -dx); x < Math.min(width, width - dx); x++) {
-          both += a.data[y * width + x] & b.data[(y + dy) * width + x + dx];
+          both += first[y * width + x] & second[(y + dy) * width + x + dx];
         }
       }
       most = Math.max(most, both);
     }
   }
-  return 1 - most / (sum(a.data) + sum(b.data) - most || 1);
+  return 1 - most / (areaOf(a) + areaOf(b) - most || 1);
 }

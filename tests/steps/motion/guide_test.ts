@@ -120,7 +120,7 @@ Deno.test("what a guide cannot do is refused with advice", async () => {
       [{ sprite: spritePath("slime") }, /no legs.*--rig legs=2/],
       [{ guide: { ...march, version: 2 } }, /version must be 1/],
       [{ guide: { ...march, views: { front: [{ at: 0 }] } } }, /no keys for a side view/],
-      [side({ at: 0, angles: { tail: 3 } }), /tail is no joint/],
+      [side({ at: 0, angles: { trunk: 3 } }), /trunk is no joint/],
       [side({ at: 0, hold: 4 }, { at: 4 }), /before the next key, at 4/],
       [side({ at: 16 }), /before the length of 16/],
       [{ guide: "absent.json" }, /absent\.json/],

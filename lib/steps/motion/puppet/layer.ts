@@ -67,8 +67,9 @@ export function regionsWhere(
 
 /** A copy with just the pixels that pass a test. */
 export function only<T extends Layer>(layer: T, test: (i: number) => boolean): T {
-  const kept = (value: number, i: number): number => test(i) ? value : 0;
-  return { ...layer, colors: layer.colors.map(kept), inks: layer.inks.map(kept) };
+  const colors = layer.colors.slice(), inks = layer.inks.slice();
+  for (let i = 0; i < colors.length; i++) if (colors[i] && !test(i)) colors[i] = inks[i] = 0;
+  return { ...layer, colors, inks };
 }
 
 /** Sets one pixel in place, unless it lies outside the layer. */

@@ -182,8 +182,8 @@ export function figureOf(rig: Rig, stance: Stance, how: Omit<Reading, "angles">)
   // Bent legs lower the hips. Short ones would vanish, so the trunk takes what they cannot.
   const slack = legs.length ? height - Math.max(...legs.map(({ cel }) => bottomOf(cel))) : 0;
   const hem = Math.max(rig.hipRow, Math.ceil(rig.parts[0].pixels.at(-1)! / rig.skin.width));
-  const drop = Math.min(slack, Math.max(0, Math.floor((height - hem) * 0.6)));
-  const trunk = trunkIn(rig, stance, how.plane, { sink: slack - drop, onLegs: moves });
+  const drop = Math.max(0, Math.min(slack, Math.floor((height - hem) * 0.6)));
+  const trunk = trunkIn(rig, stance, how.plane, { sink: Math.max(0, slack - drop), onLegs: moves });
   legs = legs.map((one) => movedBy(one, { x: 0, y: slack - drop }));
   const floor = height - drop, middle = trunk.place(middleOf(rig));
   const upper = upperParts(rig, reading, trunk).map((one) =>
