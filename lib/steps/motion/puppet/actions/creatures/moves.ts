@@ -38,15 +38,16 @@ interface Marked {
   readonly body: Cel;
   readonly size: number;
   readonly way: Point;
+  readonly winged: boolean;
   readonly scene: Scene;
 }
 
 /** The point `gap` pixels ahead of the body. */
-function ahead({ body, way }: Marked, gap: number): Point {
+function ahead({ body, way, winged }: Marked, gap: number): Point {
   const { x, y } = centreOf(body);
-  // In profile a mouth or a muzzle is what reaches furthest forward.
+  // In profile a mouth or a muzzle is what reaches furthest forward, unless a wing does.
   const nose = only(body, (i) => i % body.width >= body.width - 2);
-  if (way.x) return { x: body.x + body.width + gap, y: centreOf(nose).y };
+  if (way.x) return { x: body.x + body.width + gap, y: winged ? y : centreOf(nose).y };
   return { x, y: way.y > 0 ? body.y + body.height + gap : body.y - gap };
 }
 
@@ -168,7 +169,9 @@ export function moving(moves: readonly Move[]): Action["beats"] {
           way.x * forward * size * scale,
           (up * (1 - weight / 4) - way.y * forward * 0.6) * size * scale,
         ));
-      const cels = mark ? MARKS[mark]({ body, size, way, scene }) : [body];
+      const cels = mark
+        ? MARKS[mark]({ body, size, way, scene, winged: rig.wings.length > 0 })
+        : [body];
       return { ...showing(hold, ...cels), event };
     });
   };

@@ -1,10 +1,17 @@
-// What things do. A chest with a lock can pass for a face, so any body plan may try these.
+// What things do. A lock can pass for a face, so a blob may do all of it too.
 
-import type { Row } from "../plays.ts";
+import type { Play, Row } from "../plays.ts";
 import { flickering } from "./flicker.ts";
 import { opening } from "./open.ts";
 import { spinning } from "./spin.ts";
 import { waving } from "./wave.ts";
+
+const IF_A_THING = "If the sprite is a thing, give --rig plan=object.";
+
+/** The same play for every plan that has limbs. */
+function forFigures(play: Play): Partial<Row> {
+  return { biped: play, quadruped: play, robed: play, flier: play };
+}
 
 /** The rows of the table of actions that are meant for objects. */
 export const OBJECT_ROWS: readonly Row[] = [
@@ -15,6 +22,7 @@ export const OBJECT_ROWS: readonly Row[] = [
     covers: /^(round|about|axis|vertical|own|coin)$/,
     tempo: 1.2,
     beats: spinning,
+    ...forFigures(`A figure would turn like a sheet of card. Try "rolls". ${IF_A_THING}`),
   },
   {
     name: "flicker",
@@ -29,6 +37,7 @@ export const OBJECT_ROWS: readonly Row[] = [
     words: /^((wav|rippl)(es?|ing)|billow(s|ing)?)$/,
     covers: /^(wind|breeze|flag|banner|cloth)$/,
     beats: waving,
+    ...forFigures(`Only flags, banners and plants wave. Try "wobbles". ${IF_A_THING}`),
   },
   {
     name: "open",
@@ -36,5 +45,6 @@ export const OBJECT_ROWS: readonly Row[] = [
     words: /^(open(s|ed|ing)?|unlock(s|ed|ing)?)$/,
     covers: /^(lid|door|chest|lifts?|stays?)$/,
     beats: opening,
+    ...forFigures(`Only chests and doors open. ${IF_A_THING}`),
   },
 ];

@@ -1,5 +1,5 @@
-import { range } from "../../../../../base/numbers.ts";
-import { brightness, colorAt, type Layer, runsOf } from "../../layer.ts";
+import { mean, range } from "../../../../../base/numbers.ts";
+import { brightness, colorAt, type Layer, runsOf, widthOf } from "../../layer.ts";
 import type { Beat, Scene } from "../../pose.ts";
 import { type Cel, paintCel, showing } from "../../render/cel.ts";
 import type { Rig } from "../../rig/mod.ts";
@@ -7,8 +7,8 @@ import type { Rig } from "../../rig/mod.ts";
 /** Half a turn, in degrees. Even steps would show the face three times nearly unchanged. */
 const HALF_TURN = [0, 42, 66, 90, 114, 138];
 
-/** How thick a thing is, as a share of its width. A 16 px coin shows a rim of 2 px. */
-const THICKNESS = 0.14;
+/** How thick a thing is, as a share of its usual width. A 16 px coin shows a rim of 2 px. */
+const THICKNESS = 0.18;
 
 /** The colour of the rim: a darker one from inside the drawing. */
 function rimColor({ colors, inks }: Layer): number {
@@ -22,8 +22,10 @@ function rimColor({ colors, inks }: Layer): number {
 function turned(skin: Layer, degrees: number, rim: number): Cel {
   const { width, height } = skin, angle = degrees * Math.PI / 180, middle = width / 2;
   const cos = Math.cos(angle), across = Math.abs(cos);
-  const depth = Math.round(Math.max(2, width * THICKNESS) * Math.abs(Math.sin(angle)));
-  const rimLeft = Math.sin(2 * angle) > 0, rows = range(0, height).map((y) => runsOf(skin, y));
+  const rows = range(0, height).map((y) => runsOf(skin, y));
+  const thickness = Math.max(1, mean(rows.flat().map(widthOf)) * THICKNESS);
+  const depth = Math.round(thickness * Math.abs(Math.sin(angle)));
+  const rimLeft = Math.sin(2 * angle) > 0;
   return paintCel({ x: 0, y: 0, width, height }, (u, v) => {
     const y = Math.floor(v), x = Math.floor(cos < 0 ? width - u : u);
     let found = 0;
