@@ -37,7 +37,6 @@ export const OBJECT_ROWS: readonly Row[] = [
     words: /^((wav|rippl)(es?|ing)|billow(s|ing)?)$/,
     covers: /^(wind|breeze|flag|banner|cloth)$/,
     beats: waving,
-    ...forFigures(`Only flags, banners and plants wave. Try "wobbles". ${IF_A_THING}`),
   },
   {
     name: "open",

@@ -2,6 +2,7 @@ import { InputError } from "../../../../../base/errors.ts";
 import { mean, minBy, range } from "../../../../../base/numbers.ts";
 import {
   brightness,
+  centroidOf,
   colorAt,
   drawnPixels,
   type Layer,
@@ -74,19 +75,20 @@ function seamOf(skin: Layer): number {
   return minBy(rows, (y) => tone(y) + 40 * Math.abs(y / height - 0.42));
 }
 
-/** Whether the two halves match in tone, as on a chest that shows its lock to the viewer. */
-function facesViewer(skin: Layer): boolean {
-  const tone = (x: number, y: number): number => brightness(colorAt(skin, x, y));
-  const points = drawnPixels(skin).map((i) => pointOf(skin, i));
-  return mean(
-    points.map(({ x, y }) => Number(Math.abs(tone(x, y) - tone(skin.width - 1 - x, y)) < 45)),
-  ) > 0.7;
+/** Whether the bright metal along the seam lies to the front, as a lock does in profile. */
+function locksAhead(skin: Layer, seam: number): boolean {
+  const band = drawnPixels(skin).filter((i) =>
+    Math.abs(pointOf(skin, i).y - seam) <= skin.height / 6
+  );
+  const tone = (i: number): number => brightness(skin.colors[i]);
+  const brightest = tone(minBy(band, (i) => -tone(i)));
+  return centroidOf(skin, band.filter((i) => tone(i) >= brightest * 0.9)).x > skin.width * 0.75;
 }
 
 /** The lid flies up, overshoots and settles: away from the viewer, or in profile about its rear. */
 function chest(rig: Rig, { room, manner: { size } }: Scene): Beat[] {
   const { skin } = rig, { width } = skin, rest = restCel(rig), seam = seamOf(skin);
-  const { dark, lining } = shadesOf(skin), profile = rig.sideView && !facesViewer(skin);
+  const { dark, lining } = shadesOf(skin), profile = rig.sideView && locksAhead(skin, seam);
   const lid = trim(only(rest, (i) => i < (seam + 1) * width)),
     box = only(rest, (i) => i >= seam * width);
   const { left, right } = minBy(runsOf(skin, seam), (run) => -widthOf(run));

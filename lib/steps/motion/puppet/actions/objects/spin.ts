@@ -32,7 +32,9 @@ function turned(skin: Layer, degrees: number, rim: number): Cel {
     for (const { left, right } of rows[y]) {
       const from = Math.round(middle + (left - middle) * across - depth / 2 - 0.01);
       const end = Math.round(middle + (right + 1 - middle) * across + depth / 2 + 0.01);
-      const to = Math.max(from, end - 1), edge = degrees === 90 || degrees === 270 ? 1 : 0;
+      // A narrow stretch keeps some fill between its two outlines.
+      const to = Math.max(from + Math.min(2, right - left), end - 1),
+        edge = degrees % 180 === 90 ? 1 : 0;
       if (x < from - edge || x > to + edge) continue;
       if (x === from - edge) found ||= colorAt(skin, left, y);
       else if (x === to + edge) found ||= colorAt(skin, right, y);

@@ -1,3 +1,4 @@
+import { InputError } from "../../../../../base/errors.ts";
 import { range } from "../../../../../base/numbers.ts";
 import { colorAt, type Layer, only, runsOf, widthOf } from "../../layer.ts";
 import type { Beat, Scene } from "../../pose.ts";
@@ -24,6 +25,14 @@ export function findPole(skin: Layer): { left: number; right: number } | undefin
   );
   const isPole = aside && right - left < width * POLE_WIDTH && bare.length >= height / 8;
   return isPole ? { left, right } : undefined;
+}
+
+/** The last row of the bar that a banner hangs from: it is at the very top, and wider than all else. */
+function findBar(skin: Layer): number | undefined {
+  const { width, height } = skin;
+  const widths = range(0, height).map((y) => Math.max(0, ...runsOf(skin, y).map(widthOf)));
+  const bar = widths.lastIndexOf(width);
+  return bar >= 0 && bar < height / 6 ? bar : undefined;
 }
 
 /** A wave that grows from 0 at the fixed end to `reach` pixels at the free one, where `far` is 1. */
@@ -53,9 +62,8 @@ function flag(rig: Rig, pole: { left: number; right: number }, beat: number, siz
 
 /** Whole rows slide sideways: below the bar of a banner, or else above the foot of a plant. */
 function swaying(rig: Rig, beat: number, size: number): Cel {
-  const { skin } = rig, { width, height } = skin;
-  const widths = range(0, height).map((y) => Math.max(0, ...runsOf(skin, y).map(widthOf)));
-  const bar = widths.lastIndexOf(width), hangs = bar >= 0 && bar < height / 4;
+  const { skin } = rig, { height } = skin;
+  const bar = findBar(skin), hangs = bar !== undefined;
   const reach = Math.max(1.3, height * 0.06) * size;
   // The lowest third of a plant is its pot or its trunk.
   const far = (y: number): number =>
@@ -69,6 +77,13 @@ function swaying(rig: Rig, beat: number, size: number): Cel {
 /** A wave runs through a flag, a hanging banner or a plant, away from where it is fixed. */
 export function waving(rig: Rig, { room, manner: { size } }: Scene): Beat[] {
   const pole = findPole(rig.skin);
+  // A pole or a swallow's tail can pass for legs, so the shape counts before the body plan.
+  if (!pole && findBar(rig.skin) === undefined && rig.plan !== "object" && rig.plan !== "blob") {
+    throw new InputError(
+      'The built-in puppet acts "wave" only with a flag, a banner or a plant. Try "wobbles", or give ' +
+        "--rig plan=object if this is one. A waving hand needs Wan.",
+    );
+  }
   const draw = (beat: number, reach: number): Cel =>
     pole ? flag(rig, pole, beat, reach) : swaying(rig, beat, reach);
   return range(0, BEATS).map((beat) =>
