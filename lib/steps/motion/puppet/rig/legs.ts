@@ -251,13 +251,16 @@ function legsIn(layer: Layer, boxes: readonly Box[], least: number): Leg[] {
   return withHidden(boxes.map((box) => legIn(layer, box)).filter((leg) => !!leg), least);
 }
 
+/** Some pixels, in ascending order, as a leg. */
+export function legFrom({ width }: Layer, pixels: readonly number[]): Leg {
+  const rows = [...Map.groupBy(pixels, (i) => i / width | 0)];
+  return legOf(rows.map(([y, row]) => ({ y, left: row[0] % width, right: row.at(-1)! % width })));
+}
+
 /** The legs among some parts, row by row, and at least `least` of them if there are any. */
-export function legsOf({ width }: Layer, parts: readonly Part[], least: number): Leg[] {
-  const legs = parts.filter(({ name }) => name.endsWith("leg")).map(({ pixels }) =>
-    legOf([...Map.groupBy(pixels, (i) => i / width | 0)]
-      .map(([y, row]) => ({ y, left: row[0] % width, right: row.at(-1)! % width })))
-  );
-  return withHidden(legs, least);
+export function legsOf(layer: Layer, parts: readonly Part[], least: number): Leg[] {
+  const legs = parts.filter(({ name }) => name.endsWith("leg"));
+  return withHidden(legs.map(({ pixels }) => legFrom(layer, pixels)), least);
 }
 
 /** Legs from left to right, with stand-ins for those that the drawing hides. */

@@ -1,0 +1,43 @@
+import { brightness, type Layer, regionsWhere } from "../layer.ts";
+import { among, boxOf, pixelsWhere, tally } from "./shape.ts";
+
+/** A shadow is an ellipse seen at a slant: at least this many times as wide as it is tall. */
+const FLATNESS = 2.8;
+/** The share of the sprite's height, from the bottom, that a shadow may cover. */
+const BAND = 0.24;
+
+/** A flat, dull patch that floats under the figure. */
+function detachedShadow(layer: Layer): number[] {
+  const [body, ...others] = regionsWhere(layer, () => true);
+  return others.filter(({ y, width, height }) =>
+    y >= body.y + body.height && width >= height * FLATNESS && width >= body.width / 4
+  ).flatMap(({ pixels }) => [...pixels]);
+}
+
+/** A flat patch in colours of its own that spreads on both sides of whatever stands on it. */
+function shadowUnderfoot(layer: Layer): number[] {
+  const { width, height, colors } = layer, top = Math.floor(height * (1 - BAND));
+  const band = pixelsWhere(layer, (_, y) => y >= top), inBand = among(layer, band);
+  const [low, all] = [tally(layer, band), tally(layer, pixelsWhere(layer))];
+  // What has open sky above it, down there, is either a toe or the ground.
+  const overhung = (i: number): boolean => !!colors[i] && (!inBand(i) || overhung(i - width));
+  const open = tally(layer, band.filter((i) => !overhung(i)));
+  const isGround = (color: number): boolean =>
+    low.get(color)! > all.get(color)! * 0.8 && (open.get(color) ?? 0) > low.get(color)! * 0.25 &&
+    brightness(color) < 190;
+  const patch = band.filter((i) => isGround(colors[i])), own = among(layer, patch);
+  if (!patch.length) return [];
+  const box = boxOf(layer, patch), columns = new Set(patch.map((i) => i % width));
+  const feet = pixelsWhere(layer, (_, y, i) => y >= box.y - 1 && y <= box.y && !own(i));
+  const stance = boxOf(layer, feet), spread = Math.max(2, box.width / 10);
+  const isShadow = box.y + box.height === height && box.width >= box.height * FLATNESS &&
+    columns.size > box.width * 0.9 && feet.length && box.x + spread <= stance.x &&
+    box.x + box.width - spread >= stance.x + stance.width;
+  return isShadow ? patch : [];
+}
+
+/** The pixels of a shadow that is painted on the ground under the figure. */
+export function findShadow(layer: Layer): number[] {
+  const detached = detachedShadow(layer);
+  return detached.length ? detached : shadowUnderfoot(layer);
+}
