@@ -8,6 +8,8 @@ import { among, around, boxOf, depthsOf, foreignShare, pixelsWhere, withCutOff }
 export interface Held {
   readonly pixels: readonly number[];
   readonly grip: Point;
+  /** It is carried across the body, and hides the arms. */
+  readonly across?: boolean;
 }
 
 /** A silhouette, told into masses and the slim things that stand out of them. */
@@ -72,23 +74,32 @@ function thingAround(build: Build, { line, angle }: Shaft, sideView: boolean): H
   const { layer, depths, isSlim, middle } = build, { width, height } = layer;
   const free = line.filter(isSlim), origin = centroidOf(layer, free);
   const [dx, dy] = [Math.sin(angle), -Math.cos(angle)], upright = Math.abs(angle) < 0.5;
-  const along = (i: number): number => (i % width - origin.x) * dx + ((i / width | 0) - origin.y) * dy;
+  const along = (i: number): number =>
+    (i % width - origin.x) * dx + ((i / width | 0) - origin.y) * dy;
   const outward = Math.sign((origin.x - middle.x) * -dy + (origin.y - middle.y) * dx) || 1;
   const across = (i: number): number =>
     outward * ((i % width - origin.x) * -dy + ((i / width | 0) - origin.y) * dx);
   const half = median(free.map((i) => depths[i])) - 0.4;
   const [from, to] = [along(free[0]) - 1, along(free.at(-1)!) + 1];
-  const shaft = pixelsWhere(layer, (_x, _y, i) => Math.abs(across(i)) <= half && along(i) >= from && along(i) <= to);
+  const shaft = pixelsWhere(
+    layer,
+    (_x, _y, i) => Math.abs(across(i)) <= half && along(i) >= from && along(i) <= to,
+  );
   const outer = withCutOff(layer, shaft), isOuter = among(layer, outer);
   // A guard or a gem reaches as far towards the body as it does away from it.
   const inner = pixelsWhere(layer, (x, y, i) => {
     if (isOuter(i) || !isSlim(i) || across(i) > 0 || -across(i) > build.radius + 1) return false;
-    const step = 2 * across(i) * outward, u = Math.round(x + step * dy), v = Math.round(y - step * dx);
+    const step = 2 * across(i) * outward,
+      u = Math.round(x + step * dy),
+      v = Math.round(y - step * dx);
     return !!colorAt(layer, u, v) && isOuter(v * width + u);
   });
   const pixels = withCutOff(layer, [...outer, ...inner]), own = among(layer, pixels);
   const seam = among(layer, touching(layer, pixels, (i) => !own(i)));
-  const contacts = regionsWhere(layer, seam).map((region) => ({ ...region, at: centroidOf(layer, region.pixels) }));
+  const contacts = regionsWhere(layer, seam).map((region) => ({
+    ...region,
+    at: centroidOf(layer, region.pixels),
+  }));
   if (!contacts.length || pixels.length > pixelsWhere(layer).length * 0.45) return undefined;
   const contact = minBy(contacts, ({ at }) => Math.abs(at.y - height * 0.62));
   const t = (contact.at.x - origin.x) * dx + (contact.at.y - origin.y) * dy;
@@ -103,12 +114,21 @@ function thingAround(build: Build, { line, angle }: Shaft, sideView: boolean): H
 }
 
 /** A blade that carries on the line of the arm is told from it only by its colours. */
-function pointedThing(layer: Layer, limb: readonly number[], root: Point, height: number): Held | undefined {
-  const reach = (i: number): number => Math.hypot(i % layer.width - root.x, (i / layer.width | 0) - root.y);
+function pointedThing(
+  layer: Layer,
+  limb: readonly number[],
+  root: Point,
+  height: number,
+): Held | undefined {
+  const reach = (i: number): number =>
+    Math.hypot(i % layer.width - root.x, (i / layer.width | 0) - root.y);
   const far = minBy(limb, (i) => -reach(i));
   if (reach(far) < height * 0.33 || pointOf(layer, far).y > height * 0.93) return undefined;
   const start = range(0, 5).map((n) => n * reach(far) / 10).find((least) =>
-    foreignShare(layer, limb.filter((i) => reach(i) >= least && reach(i) < least + reach(far) / 4)) > 0.3
+    foreignShare(
+      layer,
+      limb.filter((i) => reach(i) >= least && reach(i) < least + reach(far) / 4),
+    ) > 0.3
   );
   const pixels = limb.filter((i) => reach(i) >= (start ?? Infinity));
   if (!pixels.length || foreignShare(layer, pixels) < 0.45) return undefined;
@@ -117,7 +137,7 @@ function pointedThing(layer: Layer, limb: readonly number[], root: Point, height
 
 /** A heavy head in colours of its own on a level handle, which may run on across the body. */
 function findHammer({ layer, depths, radius }: Build): Held | undefined {
-  const { width, height } = layer;
+  const { height } = layer;
   const [body, ...masses] = regionsWhere(layer, (i) => depths[i] > radius);
   for (const mass of masses) {
     const at = centroidOf(layer, mass.pixels), side = at.x < body.x ? -1 : 1;
@@ -125,7 +145,8 @@ function findHammer({ layer, depths, radius }: Build): Held | undefined {
     const y = Math.round(at.y);
     if (from >= to || y < height * HAND_HEIGHTS[0] || mass.pixels.length < 4) continue;
     const links = range(from, to).map((x) => {
-      const end = (step: number): number => range(0, height + 1).findIndex((n) => !colorAt(layer, x, y + n * step));
+      const end = (step: number): number =>
+        range(0, height + 1).findIndex((n) => !colorAt(layer, x, y + n * step));
       return { x, top: y - end(-1) + 1, bottom: y + end(1) - 1 };
     });
     const { x: cut, top, bottom } = minBy(links, (link) => link.bottom - link.top);
@@ -133,14 +154,22 @@ function findHammer({ layer, depths, radius }: Build): Held | undefined {
     const handle = pixelsWhere(layer, (x, v) => x === cut && v >= top && v <= bottom);
     const head = withCutOff(layer, handle);
     if (head.length === handle.length || foreignShare(layer, head) < 0.35) continue;
-    const row = (top + bottom) >> 1, end = cut - side * range(0, width + 1).findIndex((n) => !colorAt(layer, cut - side * n, row));
-    const pokesOut = side < 0 ? end > body.x + body.width + 2 * radius : end < body.x - 2 * radius;
+    const row = (top + bottom) >> 1, far = side < 0 ? body.x + body.width - 1 : body.x;
+    const pokesOut = range(top, bottom + 1).some((v) =>
+      colorAt(layer, far - side * Math.ceil(radius + 1), v)
+    );
     if (!pokesOut) return { pixels: head, grip: { x: cut, y: row } };
     const rest = pixelsWhere(layer, (x, v) => {
-      const beyond = (clamp(x, body.x - radius - 2, body.x + body.width + radius + 1) - x) * side > 0;
-      return (cut - x) * side > 0 && (v >= top && v <= bottom || beyond && Math.abs(v - row) <= radius);
+      const beyond =
+        (clamp(x, body.x - radius - 2, body.x + body.width + radius + 1) - x) * side > 0;
+      return (cut - x) * side > 0 &&
+        (v >= top && v <= bottom || beyond && Math.abs(v - row) <= radius);
     });
-    return { pixels: [...head, ...rest], grip: { x: body.x + body.width / 2, y: row } };
+    return {
+      pixels: [...head, ...rest],
+      grip: { x: body.x + body.width / 2, y: row },
+      across: true,
+    };
   }
 }
 

@@ -148,6 +148,7 @@ export interface RigOverrides {
   readonly legs?: number;
   readonly hip?: number;
   readonly legBoxes?: readonly Box[];
+  readonly plan?: Plan;
   readonly face?: Box;
   readonly wings?: readonly Box[];
 }

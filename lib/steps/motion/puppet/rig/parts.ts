@@ -137,11 +137,16 @@ function isBehind(name: PartName, view: View): boolean {
 /** The parts that a map names, each after its parent. */
 export function partsOf(skin: Layer, names: PartMap, view: View, joints: Joints = {}): Part[] {
   const all = pixelsByName(skin, names);
-  return [...all].map(([name, pixels]) => {
+  const parts = [...all].map(([name, pixels]): Part => {
     const carrier = CARRIERS[name]?.find((other) => all.has(other)) ?? "trunk";
     const joint = joints[name] ?? jointOf(skin, names, name, pixels, carrier);
     const parent = name === "trunk" || name === "shadow" ? undefined : carrier;
     const tip = tipOf(skin, name, pixels, joint);
     return { name, pixels, joint, tip, parent, behind: isBehind(name, view) };
+  });
+  // An arm that holds something ends at the grip.
+  return parts.map((part) => {
+    const held = part.name.endsWith("arm") && parts.find(({ parent }) => parent === part.name);
+    return held ? { ...part, tip: held.joint } : part;
   });
 }

@@ -1,5 +1,5 @@
 import { brightness, type Layer, regionsWhere } from "../layer.ts";
-import { among, boxOf, pixelsWhere, tally } from "./shape.ts";
+import { among, around, boxOf, pixelsWhere, tally } from "./shape.ts";
 
 /** A shadow is an ellipse seen at a slant: at least this many times as wide as it is tall. */
 const FLATNESS = 2.8;
@@ -36,8 +36,28 @@ function shadowUnderfoot(layer: Layer): number[] {
   return isShadow ? patch : [];
 }
 
+/** Loose strokes that stand for the ground, spread far wider than the feet. */
+function strokesUnderfoot(layer: Layer): number[] {
+  const { width, height } = layer, top = Math.floor(height * (1 - BAND / 2));
+  const ankles = pixelsWhere(layer, (_, y) => y === top - 1);
+  const columns = new Set(ankles.map((i) => i % width)), stance = boxOf(layer, ankles);
+  const isFoot = around(
+    layer,
+    (i) => i >= top * width && i < (top + height - 1) / 2 * width && columns.has(i % width),
+    height / 24,
+  );
+  const strokes = regionsWhere(layer, (i) => i >= top * width && !isFoot(i), false);
+  const pixels = strokes.flatMap((stroke) => [...stroke.pixels]), box = boxOf(layer, pixels);
+  const isGround = strokes.length > 5 && box.width > stance.width * 1.5 &&
+    box.width > box.height * 2 * FLATNESS;
+  return ankles.length && isGround ? pixels : [];
+}
+
 /** The pixels of a shadow that is painted on the ground under the figure. */
 export function findShadow(layer: Layer): number[] {
-  const detached = detachedShadow(layer);
-  return detached.length ? detached : shadowUnderfoot(layer);
+  for (const find of [shadowUnderfoot, strokesUnderfoot, detachedShadow]) {
+    const pixels = find(layer);
+    if (pixels.length) return pixels;
+  }
+  return [];
 }

@@ -82,7 +82,10 @@ export function withCutOff(layer: Layer, pixels: readonly number[]): number[] {
   const own = among(layer, pixels);
   const [, ...pieces] = regionsWhere(layer, (i) => !own(i), false);
   const near = around(layer, own, 1.5);
-  return [...pixels, ...pieces.flatMap((piece) => piece.pixels.some(near) ? [...piece.pixels] : [])];
+  return [
+    ...pixels,
+    ...pieces.flatMap((piece) => piece.pixels.some(near) ? [...piece.pixels] : []),
+  ];
 }
 
 /** How far apart two colours are in RGB. */

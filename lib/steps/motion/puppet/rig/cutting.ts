@@ -1,0 +1,32 @@
+import type { Point } from "../../../../image/bitmap.ts";
+import type { Layer } from "../layer.ts";
+import type { Joints, PartName, View } from "./parts.ts";
+import { without } from "./shape.ts";
+
+/** Towards the left of the picture, or the right. */
+export type Side = -1 | 1;
+
+/** The figure's own right is at the left of the picture, unless we see its back. */
+export function sideName(side: Side, view: View): "right" | "left" {
+  return side < 0 === (view !== "back") ? "right" : "left";
+}
+
+/** A sprite that is being taken apart. */
+export class Cutting {
+  readonly names: (PartName | undefined)[];
+  readonly joints: Joints = {};
+
+  /** `rest` is what no part has taken yet. */
+  constructor(public rest: Layer) {
+    this.names = new Array(rest.colors.length).fill(undefined);
+  }
+
+  /** Gives a part those of some pixels that are still free. The trunk always keeps a few. */
+  take(name: PartName, pixels: readonly number[], joint?: Point): void {
+    const rest = without(this.rest, pixels);
+    if (!rest.colors.some(Boolean)) return;
+    for (const i of pixels) if (this.rest.colors[i]) this.names[i] = name;
+    if (joint) this.joints[name] = joint;
+    this.rest = rest;
+  }
+}
