@@ -74,11 +74,15 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
   const neck = findNeck(rest, middle, chin, last);
   if (neck >= hips) return;
   // A head that is sunk between the shoulders is no wider than it is at the eyes.
-  const level = Math.min(neck - 1, (eyes ?? face).y);
+  const highest = view === "front" && neck > box.y + box.height * 0.6
+    ? box.y + (box.height >> 2)
+    : Infinity;
+  const level = Math.min(neck - 1, (eyes ?? face).y, highest);
   const runs = range(level, neck).map((y) => runAt(rest, y, face.x + face.width / 2));
   const brow = minBy(runs.slice(0, (runs.length >> 1) + 1), widthOf);
   const shoulders = runs.find((run) => run.y > brow.y && widthOf(run) > widthOf(brow) * 1.2);
-  const isSunk = !patch && !!shoulders && widthOf(runs.at(-1)!) > widthOf(brow) * 1.2;
+  const isSunk = !patch && !!shoulders &&
+    widthOf(minBy(runs.slice(-3), (run) => -widthOf(run))) > widthOf(brow) * 1.3;
   const isHead = (x: number, y: number): boolean =>
     y < neck && (!isSunk || y <= brow.y || x >= brow.left && (x <= brow.right || view === "side"));
   const pieces = regionsWhere(rest, (i) => isHead(i % rest.width, i / rest.width | 0));
@@ -134,16 +138,17 @@ export function findAnatomy(
   const held = hasHands && !wings.length ? findHeld(cutting.rest, sideView) : undefined;
 
   // What lies across the body is left in place for now, or the legs would be cut off from it.
-  const whole = cutting.rest, body = held && !held.across ? without(whole, held.pixels) : whole;
+  const isAcross = among(skin, held?.across ?? []);
+  const body = without(cutting.rest, held?.pixels.filter((i) => !isAcross(i)) ?? []);
   const box = boxOf(body, pixelsWhere(body)), isTall = box.height > box.width * TALL;
-  const stance = correctLegs(skin, findStance(body, view), given);
+  const stance = correctLegs(skin, findStance(body, view, !!held), given);
   const hipRow = Math.min(box.y + box.height, ...stance.map(({ hip }) => hip.y));
   const floor = Math.max(1, isTall ? Math.min(hipRow, box.y + (box.height >> 1)) : hipRow);
   const eyes = eyesIn(body, floor);
   const complexion = view === "back"
     ? undefined
     : isTall
-    ? findComplexion(body, box.y + box.height * 0.45, given.face)
+    ? findComplexion(body, box.y + box.height * 0.42, given.face)
     : findComplexion(body, hipRow, eyes);
   const face = given.face ??
     (isTall && complexion

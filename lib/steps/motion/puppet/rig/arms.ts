@@ -166,7 +166,7 @@ export function takeArms(
       continue;
     }
     const hand = side === armed
-      ? undefined
+      ? (limb ? undefined : held?.grip)
       : hands.find(({ x }) => (x - axis) * side >= (view === "side" ? 0 : 2));
     const endsInHand = hand &&
       limb?.pixels.includes(Math.round(hand.y) * layer.width + Math.round(hand.x));

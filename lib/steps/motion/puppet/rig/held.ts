@@ -2,14 +2,23 @@ import { clamp, median, minBy, range } from "../../../../base/numbers.ts";
 import type { Point } from "../../../../image/bitmap.ts";
 import { centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
 import { touching } from "./parts.ts";
-import { among, around, boxOf, depthsOf, foreignShare, pixelsWhere, withCutOff } from "./shape.ts";
+import {
+  among,
+  around,
+  boxOf,
+  colorGap,
+  depthsOf,
+  foreignShare,
+  pixelsWhere,
+  withCutOff,
+} from "./shape.ts";
 
 /** A thing in a hand, with the fingers that are drawn over it. */
 export interface Held {
   readonly pixels: readonly number[];
   readonly grip: Point;
-  /** It is carried across the body, and hides the arms. */
-  readonly across?: boolean;
+  /** Those of its pixels that lie across the body, where they hide the arms. */
+  readonly across?: readonly number[];
 }
 
 /** A silhouette, told into masses and the slim things that stand out of them. */
@@ -158,7 +167,13 @@ function findHammer({ layer, depths, radius }: Build): Held | undefined {
     const pokesOut = range(top, bottom + 1).some((v) =>
       colorAt(layer, far - side * Math.ceil(radius + 1), v)
     );
-    if (!pokesOut) return { pixels: head, grip: { x: cut, y: row } };
+    const wood = colorAt(layer, cut, row), columns = range(body.x, body.x + body.width);
+    const runsOn = columns.filter((x) =>
+      range(top, bottom + 1).some((v) =>
+        colorGap(colorAt(layer, x, v), wood) < 30
+      )
+    ).length > columns.length * 0.7;
+    if (!pokesOut && !runsOn) return { pixels: head, grip: { x: cut, y: row } };
     const rest = pixelsWhere(layer, (x, v) => {
       const beyond =
         (clamp(x, body.x - radius - 2, body.x + body.width + radius + 1) - x) * side > 0;
@@ -168,7 +183,7 @@ function findHammer({ layer, depths, radius }: Build): Held | undefined {
     return {
       pixels: [...head, ...rest],
       grip: { x: body.x + body.width / 2, y: row },
-      across: true,
+      across: rest,
     };
   }
 }

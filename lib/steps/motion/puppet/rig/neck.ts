@@ -31,7 +31,9 @@ export function findComplexion(layer: Layer, floor: number, eyes?: Box): Complex
     (i) => i < floor * layer.width && couldBeSkin(colors[i]),
     false,
   )
-    .filter(({ y, width, height: tall }) => y < height * 0.6 && width < tall * 5)
+    .filter(({ y, width, height: tall }) =>
+      y < Math.min(height * 0.6, floor * 0.85) && width < tall * 5
+    )
     .filter(({ x, y, width, height }) =>
       !eyes ||
       x <= eyes.x + eyes.width && x + width >= eyes.x && y <= eyes.y + eyes.height &&

@@ -1,11 +1,11 @@
 import { range } from "../../../../base/numbers.ts";
 import type { Box } from "../../../../image/bitmap.ts";
-import { type Layer, runsOf, widthOf } from "../layer.ts";
+import { colorAt, type Layer, runsOf, widthOf } from "../layer.ts";
 import type { Held } from "./held.ts";
 import type { Leg } from "./legs.ts";
 import type { Complexion } from "./neck.ts";
 import type { Plan, View } from "./parts.ts";
-import { depthsOf } from "./shape.ts";
+import { depthsOf, pixelsWhere } from "./shape.ts";
 
 /** What is known of a figure before its plan is. */
 export interface Signs {
@@ -41,12 +41,35 @@ function isLongAndLow({ body, box, tailed }: Signs): boolean {
     depthsOf(body).every((depth) => depth < box.width / 4.5);
 }
 
+/** Two eyes, or in profile one well ahead of the middle. One in the middle is a lock or a gleam. */
+function hasFace({ box, view, eyes }: Signs): boolean {
+  if (!eyes) return false;
+  return eyes.width > eyes.height * 1.4 ||
+    view === "side" && eyes.x + eyes.width / 2 > box.x + box.width * 0.56;
+}
+
+/** Faceless, on a stem, on stubs or ending in points: a torch, a campfire, a banner. */
+function isFixture(signs: Signs): boolean {
+  const { box, view, legs, held, tailed, complexion } = signs;
+  if (hasFace(signs) || held || tailed || complexion || view !== "side" && view !== "front") {
+    return false;
+  }
+  const isSymmetric =
+    pixelsWhere(signs.body, (x, y) => !colorAt(signs.body, 2 * box.x + box.width - 1 - x, y))
+      .length < box.width * box.height * 0.06;
+  return isSymmetric &&
+    legs.some(({ hidden, spans }) =>
+      hidden || spans.length < box.height * 0.13 || widthOf(spans.at(-1)!) * 3 <= widthOf(spans[0])
+    );
+}
+
 /** The kind of body that some signs point to. */
 export function choosePlan(signs: Signs): Plan {
   const { box, view, legs, winged, held, eyes, complexion } = signs;
   const shown = Math.max(0, ...legs.map(({ spans }) => spans.length)) / box.height;
   const slender = box.height / box.width;
   if (winged && (shown < WALKING_LEGS || !complexion)) return "flier";
+  if (isFixture(signs)) return "object";
   if (legs.length > 2 || legs.length && isLongAndLow(signs)) return "quadruped";
   if (legs.length) {
     const isPerson = slender > TALL || slender > 1.35 && (complexion || held);
@@ -54,10 +77,7 @@ export function choosePlan(signs: Signs): Plan {
   }
   if (view === "top-down" && complexion) return "biped";
   if (isDressed(signs) && (complexion || held || slender > TALL && eyes)) return "robed";
-  const hasPair = eyes && eyes.width > eyes.height * 1.4;
-  // In profile one eye shows, well ahead of the middle. A mark in the middle is a lock or a gleam.
-  const looksAhead = eyes && view === "side" && eyes.x + eyes.width / 2 > box.x + box.width * 0.56;
-  return hasPair || view === "back" || looksAhead ? "blob" : "object";
+  return hasFace(signs) || view === "back" ? "blob" : "object";
 }
 
 /** What to tell the user of a plan that rests on something not being found. */

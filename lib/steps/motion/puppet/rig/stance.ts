@@ -35,9 +35,14 @@ function withoutHands({ width, height }: Layer, legs: Leg[], view: View): Leg[] 
 }
 
 /** The legs of a body from which its shadow, its wings and what it holds have been taken. */
-export function findStance(body: Layer, view: View): Leg[] {
+export function findStance(body: Layer, view: View, armed: boolean): Leg[] {
   const box = boxOf(body, pixelsWhere(body)), layer = cropLayer(body, box);
-  const stalks = findLegs(layer, view === "side"), arched = legsUnderArch(layer);
+  const found = findLegs(layer, view === "side"), arched = legsUnderArch(layer);
+  // Whoever holds something stands on two legs, and anything shorter beside them is a hem.
+  const longest = found.filter(({ hidden }) => !hidden).sort((a, b) =>
+    b.spans.length - a.spans.length
+  ).slice(0, 2);
+  const stalks = armed && found.length > 2 ? found.filter((leg) => longest.includes(leg)) : found;
   const size = (legs: Leg[]): number =>
     Math.min(
       ...legs.map(({ spans }) => spans.reduce((n, { left, right }) => n + right - left + 1, 0)),
