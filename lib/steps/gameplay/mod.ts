@@ -31,7 +31,8 @@ export const gameplayStep: Step<{ raster: Raster }, Gameplay, typeof own, Record
   run({ raster }, options) {
     const notes: string[] = [];
     if (options.events === "auto") {
-      const events = [...raster.events ?? [], ...suggestEvents(raster)];
+      // The source's own cues are surer than what the frames suggest.
+      const events = [...raster.events ?? [], ...raster.cues ?? suggestEvents(raster)];
       if (!events.length) notes.push("The motion shows no footstep or hit, so there is no event.");
       raster = { ...raster, events: events.sort((a, b) => a.frame - b.frame) };
     }

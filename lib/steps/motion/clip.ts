@@ -45,6 +45,8 @@ export interface ClipFacts {
   readonly span?: { readonly start: number; readonly end: number };
   /** What happens on frames of the clip. Each goes to the picked frame that is nearest. */
   readonly events?: Reel["events"];
+  /** Events that the source knows of, which the run takes only if it is asked to. */
+  readonly cues?: Reel["events"];
   /** How fast it is meant to play, where its source knows: 1 is the usual speed. */
   readonly tempo?: number;
   /** Whether it shows the sprite turned round. */

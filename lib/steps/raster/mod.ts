@@ -42,10 +42,15 @@ export interface Raster extends Reel {
   readonly sprite?: Bitmap;
   /** The colours that they were locked to. None, if they keep the video's. */
   readonly lockedTo: readonly Rgb[];
+  /** The clip's cues, on these frames. */
+  readonly cues?: Reel["events"];
   /** How the clip's edge cut the subject, if the frames as they are laid out show otherwise. */
   readonly edge?: EdgeContact;
   readonly notes?: readonly string[];
 }
+
+/** Clip frames by which a cue may move to a picked frame: a held pose is picked anywhere in its hold. */
+const CUE_REACH = 2;
 
 const own = {
   raster: choice("local", "refiner").default("local")
@@ -183,6 +188,13 @@ async function makeRaster(
     events: picked.flatMap((t, frame) =>
       events.filter((event) => event.frame === t).map(({ name }) => ({ frame, name }))
     ),
+    cues: clip.cues?.flatMap(({ frame, name }) => {
+      const nearest = minBy(picked, (t) => Math.abs(t - frame));
+      // A cue of a part of the clip that was not picked does not belong to these frames.
+      return Math.abs(nearest - frame) > CUE_REACH
+        ? []
+        : [{ frame: picked.indexOf(nearest), name }];
+    }),
     tags: tags && tagsAfter(tags, picked),
     poses: picked.map((t) => digest(clip.previews[t].data).slice(0, POSE_DIGITS)),
     sprite: sprite && repaint(clip.mirrored ? mirror(sprite) : sprite),

@@ -51,6 +51,8 @@ export async function fitGuide(
 function puppetKeyframes(rig: Rig, sentence: string): Keyframes {
   const advice = "Give --guide a keyframe file, such as a copy of recipes/guides/march.json.";
   const { action, manner } = readSentence(sentence, advice), { width, height } = rig.skin;
+  const keyed = action.keyframes?.(rig, manner);
+  if (keyed) return keyed;
   const room = { x: -width, y: -height, width: 3 * width, height: 3 * height };
   const beats = action.beats(rig, { seed: 0, room, manner });
   if (beats.every(({ cels, stance }) => stance || !cels)) return keyframesOf(rig, beats, action);

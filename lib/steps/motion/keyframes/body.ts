@@ -31,12 +31,14 @@ export type Joint = keyof typeof BONES;
 
 /**
  * The joints that only the puppet has, which count from how the sprite is drawn. Seen facing right,
- * `body` and what is held tip forward (clockwise), and a tail, cloth or a wing rises.
+ * `body` and what is held tip forward (clockwise), and a tail, cloth or a wing rises. `aim`
+ * points the weapon, however it is drawn, by degrees from hanging straight: 180 is upright.
  */
 export const PUPPET_JOINTS = [
   "body",
   "held",
   "left_held",
+  "aim",
   "tail",
   "cloth",
   "right_wing",

@@ -21,6 +21,8 @@ const keySchema = z.strictObject({
   squash: number(-0.9, 0.9).optional(),
   /** What the puppet draws beside the body while the key holds, such as a smear. */
   effect: text().optional(),
+  /** While the key holds, every joint is as the sprite is drawn. */
+  drawn: truth().optional(),
   /** Degrees by joint. One that is left out moves on between the keys that name it. */
   angles: z.record(z.string(), number(-720, 720), "must be degrees by joint").optional(),
 }, 'must be a key, such as {"at": 0, "angles": {"right_hip": 30}}');
@@ -35,6 +37,10 @@ export const keyframesSchema = z.strictObject({
   /** Frames in the motion, at 16 a second. A loop goes from its last key back to its first. */
   length: whole(2, LONGEST),
   loop: truth().default(true),
+  /** The puppet draws the keys alone, each until the next. A skeleton still moves between them. */
+  stepped: truth().optional(),
+  /** How fast the puppet's drawings play unless `fps` is set: 1 is 10 a second. */
+  tempo: number(0.1, 10).optional(),
   /** Joints beside the body's own that the keys may name, such as a tail or a held thing. */
   joints: z.array(text(), "must be a list of names").optional(),
   views: z.strictObject({

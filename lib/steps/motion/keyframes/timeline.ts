@@ -27,12 +27,18 @@ const EASINGS: Record<NonNullable<Key["ease"]>, (t: number) => number> = {
 export function stanceAt(keys: readonly Key[], timing: Timing, frame: number): Stance {
   const track = (read: (key: Key) => number | undefined): number =>
     valueAt(keys.filter((key) => read(key) !== undefined), read, timing, frame);
-  const joints = new Set(keys.flatMap(({ angles = {} }) => Object.keys(angles)));
+  const isDrawn = keys.some(({ drawn, at, hold = 0 }) =>
+    drawn && frame >= at && frame <= at + hold
+  );
+  const joints = new Set(isDrawn ? [] : keys.flatMap(({ angles = {} }) => Object.keys(angles)));
+  // Towards and from the drawn pose, a joint moves as if that were straight.
+  const angleOf = ({ drawn, angles }: Key, joint: string): number | undefined =>
+    drawn && !/aim|body/.test(joint) ? 0 : angles?.[joint];
   return {
     root: [track(({ root }) => root?.[0]), track(({ root }) => root?.[1])],
     ...keys.some(({ squash }) => squash) && { squash: track(({ squash }) => squash) },
     angles: Object.fromEntries(
-      [...joints].map((joint) => [joint, track(({ angles }) => angles?.[joint])]),
+      [...joints].map((joint) => [joint, track((key) => angleOf(key, joint))]),
     ),
   };
 }
@@ -60,8 +66,9 @@ export function withKey(keys: readonly Key[], at: number, { root, angles }: Stan
   const others = keys.filter((key) => key.at !== at).map((key) =>
     key.hold && key.at < at ? { ...key, hold: Math.min(key.hold, at - key.at - 1) } : key
   );
+  const { drawn: _, ...timing } = keys.find((key) => key.at === at) ?? { at };
   const key: Key = {
-    ...keys.find((key) => key.at === at),
+    ...timing,
     at,
     root: [Math.round(root[0] * 100) / 100, Math.round(root[1] * 100) / 100],
     angles: Object.fromEntries(Object.entries(angles).map(([name, n]) => [name, Math.round(n)])),

@@ -9,6 +9,7 @@ import { keyedView } from "./biped.ts";
 import type { Beat, Effect, Figure, Performance, Scene } from "./pose.ts";
 import { hangOf } from "./render/bones.ts";
 import { figureOf } from "./render/figure.ts";
+import { EFFECTS } from "./render/key_effects.ts";
 import { partOf, type Rig } from "./rig/mod.ts";
 
 /** Degrees that cloth and tails rise as the body falls by its height in a frame, and at most. */
@@ -28,11 +29,12 @@ function isGait(stances: readonly Stance[]): boolean {
   return Math.max(...leads) > LEAST_STRIDE && Math.min(...leads) < -LEAST_STRIDE;
 }
 
-/** Keys for the right hand are acted by the left, if only that one holds something. */
+/** Keys for the right hand are acted by the left, if only that one is armed, or it leads unarmed. */
 function handed(rig: Rig, stance: Stance): Stance {
   const { angles } = stance;
-  if (!("held" in angles) || "left_held" in angles) return stance;
-  if (partOf(rig, "held") || !partOf(rig, "left_held")) return stance;
+  if (!("held" in angles || "aim" in angles) || "left_held" in angles) return stance;
+  const leads = partOf(rig, "left_held") || rig.sideView && partOf(rig, "left_arm");
+  if (partOf(rig, "held") || !leads) return stance;
   const other = (joint: string): string =>
     joint === "held" ? "left_held" : joint.replace(
       /(right|left)(?=_shoulder|_elbow)/,
@@ -72,6 +74,7 @@ function trailing(stances: readonly Stance[], loop: boolean): Stance[] {
   });
   const before = (i: number): number => loop ? (i || stances.length) - 1 : Math.max(0, i - 1);
   return stances.map((stance, i) => {
+    if (!Object.keys(stance.angles).length && !stance.root.some(Boolean)) return stance;
     const last = before(i), earlier = before(last);
     const rush = stances[i].root[0] - stances[earlier].root[0];
     const angle = clamp(
@@ -90,9 +93,17 @@ export function keyedBeats(
   rig: Rig,
   motion: Keyframes,
   scene: Scene,
-  effects: Readonly<Record<string, Effect>> = {},
+  effects: Readonly<Record<string, Effect>> = EFFECTS,
 ): Beat[] {
   const view = keyedView(motion, seenAs(rig)), keys = motion.views[view]!;
+  if (motion.stepped) {
+    const packed = keys.map((key, at) => ({ ...key, at, hold: 0 }));
+    const brief = { ...motion, stepped: false, length: keys.length, views: { [view]: packed } };
+    return keyedBeats(rig, brief, scene, effects).map((beat, i) => ({
+      ...beat,
+      hold: (keys[i + 1]?.at ?? motion.length) - (i && keys[i].at),
+    }));
+  }
   const plane = view !== "side" ? "out" : rig.sideView ? "side" : "head-on";
   const keyed = range(0, motion.length).map((frame) => stanceAt(keys, motion, frame));
   const striding = motion.loop && view === "side" && isGait(keyed);
@@ -116,7 +127,9 @@ export function keyedBeats(
     return {
       pose: { shift: plane === "head-on" ? 0 : Math.round(keyed[frame].root[0] * rig.skin.height) },
       hold: 1,
-      cels: name ? effects[name]({ rig, scene, now, before, age }) : [now.cel],
+      cels: name
+        ? effects[name]({ rig, scene, now, before, age, phase: frame / motion.length })
+        : [now.cel],
       event: age ? undefined : key?.event,
       stance: keyed[frame],
     };
@@ -127,6 +140,7 @@ export function keyedBeats(
 export function actionOf(motion: Keyframes): Performance {
   return {
     mode: motion.loop ? "loop" : "once",
+    tempo: motion.tempo,
     beats: (rig, scene) => keyedBeats(rig, motion, scene),
   };
 }

@@ -1,5 +1,6 @@
 import type { Box, Point } from "../../../image/bitmap.ts";
 import type { Rgb } from "../../../image/color.ts";
+import type { Keyframes } from "../keyframes/format.ts";
 import type { Stance } from "../keyframes/timeline.ts";
 import type { Cel } from "./render/cel.ts";
 import type { Rig } from "./rig/mod.ts";
@@ -84,6 +85,8 @@ export interface Moment {
   readonly before: Figure;
   /** Frames since the key that names the effect. */
   readonly age: number;
+  /** How far the motion has gone, from 0 to 1. */
+  readonly phase: number;
 }
 
 /** Gives all that a frame shows, back to front, the figure included. */
@@ -104,4 +107,6 @@ export interface Action {
   readonly tempo?: number;
   /** At most 12 beats. A loop's holds add up to between 6 and 24. */
   beats(rig: Rig, scene: Scene): Beat[];
+  /** The keyframes that a body acts it by, if it does. */
+  keyframes?(rig: Rig, manner: Manner): Keyframes | undefined;
 }

@@ -111,8 +111,7 @@ export function readSentence(sentence: string, otherwise = USE_WAN): ParsedSente
       .match(/[\p{L}\d][\p{L}\d'’-]*|[,;.]/gu) ?? [];
   const named = words.flatMap((word) => ACTIONS.filter((one) => one.words.test(word)));
   if (!named.length) throw refusal(sentence, otherwise);
-  // A one-shot wins ("runs and explodes"), and idle loses to any other ("stands, then walks").
-  const main = minBy(named, ({ name, mode }) => mode === "once" ? 0 : name === "idle" ? 2 : 1);
+  const main = minBy(named, rankOf);
   const backward = /^(run|walk)$/.test(main.name) && words.some((word) => BACKWARD.test(word));
   const action = backward && ACTIONS.find(({ name }) => name === "run backward") || main;
   const covered = (word: string): boolean =>
@@ -121,6 +120,14 @@ export function readSentence(sentence: string, otherwise = USE_WAN): ParsedSente
     !!main.covers?.test(word);
   const manner = Object.assign({ ...PLAIN }, ...words.map(modifierOf));
   return { action, manner, ignored: phrasesOf(withoutSubject(words, main), covered) };
+}
+
+/** Stored recipes name these, so words beside them do not take over: "jumps and lands" is a hop. */
+const FOREMOST = /^(idle|walk|run|run backward|hop|fly|wobble|attack|hit|collapse|vanish|explode)$/;
+
+/** The lowest is acted. A one-shot wins ("runs and explodes"); idle loses ("stands, then walks"). */
+function rankOf({ name, mode }: Action): number {
+  return (FOREMOST.test(name) ? 0 : 3) + (mode === "once" ? 0 : name === "idle" ? 2 : 1);
 }
 
 /** Drops "the little knight" from the start: it is no action. */

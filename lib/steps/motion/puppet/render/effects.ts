@@ -4,7 +4,7 @@ import { distance, type Rgb } from "../../../../image/color.ts";
 import { type Cel, grown, paintCel } from "./cel.ts";
 
 /** The colours of smears, flashes and sparks. */
-interface Glow {
+export interface Glow {
   readonly core: number;
   readonly edge: number;
 }

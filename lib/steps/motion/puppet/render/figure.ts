@@ -10,6 +10,7 @@ import type { Part } from "../rig/parts.ts";
 import {
   carried,
   curled,
+  hangOf,
   jointed,
   lengthOf,
   minus,
@@ -115,6 +116,9 @@ function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: [Limb,
     const [{ bone, segments }, { joint, turn }] = arm;
     const grip = segments ? carried(segments.at(-1)!, part.joint) : part.joint;
     [at, carry] = [plus(grip, minus(joint, bone.joint)), turn];
+  }
+  if (angles.aim !== undefined && (part.name === "held" || !partOf(rig, "held"))) {
+    return rigid(rig, part, at, snapped(hangOf(part) - way * angles.aim, SLACK.held));
   }
   // A walker keeps what it carries steady.
   const turn = (striding ? trunk.turn : carry) + way * (angles[part.name] ?? 0);
