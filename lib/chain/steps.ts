@@ -41,7 +41,8 @@ export async function readSprite(path: string, options: SpriteOptions = {}): Pro
   const sprite = await readSpriteFile(path, options);
   const recipe = recipeSchema.safeParse(optionsFor(spriteStep, { ...options, sprite: path })).data;
   // Knowing how it was read lets a later step read it again with other options.
-  if (recipe) STATES.set(sprite, { ...initialState(recipe), values: { sprite } });
+  const settled = recipe && spriteStep.settles!(sprite, recipe) || {};
+  if (recipe) STATES.set(sprite, { ...initialState(recipe), settled, values: { sprite } });
   return sprite;
 }
 

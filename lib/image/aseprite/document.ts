@@ -6,6 +6,8 @@ import { CHUNK, DIRECTIONS, FILE_FLAG, HEADER_BYTES, LAYER_FLAG, SLICE_FLAG } fr
 /** A layer or a group. Layers are listed from the bottom up, each group before what it holds. */
 export interface Layer {
   readonly name: string;
+  /** The names of its groups, outermost first, and then its own. */
+  readonly path: readonly string[];
   /** Whether it is exported: it and its groups are visible, and it is no reference layer. */
   readonly shown: boolean;
   readonly background: boolean;
@@ -129,6 +131,7 @@ function readLayer(chunk: DataView, parents: Layer[], fileFlags: number): Layer 
   const hasOpacity = fileFlags & (group ? FILE_FLAG.groupOpacity : FILE_FLAG.layerOpacity);
   return parents[level] = {
     name: textAt(chunk, 16),
+    path: [...parent?.path ?? [], textAt(chunk, 16)],
     shown: (flags & (LAYER_FLAG.visible | LAYER_FLAG.reference)) === LAYER_FLAG.visible &&
       (parent?.shown ?? true),
     background: !!(flags & LAYER_FLAG.background),

@@ -2,9 +2,12 @@ import { z } from "zod";
 import { text, whole } from "../../base/options/fields.ts";
 import { colors } from "../../image/color_fields.ts";
 import type { Step } from "../step.ts";
+import { partsField } from "./parts/format.ts";
 import { readSprite } from "./read_sprite.ts";
 import type { Sprite } from "./sprite.ts";
 
+export { jointsField, type RigFile, rigFile } from "./parts/format.ts";
+export * from "./parts/names.ts";
 export { canvasOf, standOn } from "./place.ts";
 export { encodeSprite, toSprite } from "./sprite.ts";
 export { readSprite, type Sprite };
@@ -42,6 +45,13 @@ const own = {
       "Longer side of the subject in art pixels, for a video alone or a picture of a sprite",
     auto: "its own grid",
   }),
+  parts: partsField.optional().meta({
+    path: true,
+    words: ["none"],
+    value: "file|none",
+    description: "The sprite's parts for the puppet: a painted mask or a rig file",
+    auto: "the named layers of an Aseprite file, else found",
+  }),
 };
 
 /** Reads the sprite. A run from a video may have none. */
@@ -51,5 +61,8 @@ export const spriteStep: Step<object, Sprite | undefined, typeof own, Record<nev
   makes: "sprite",
   options: own,
   reads: {},
+  ignores: ({ sprite }) => sprite ? [] : ["parts"],
   run: (_, options) => options.sprite ? readSprite(options.sprite, options) : undefined,
+  // A run keeps only the flat sprite, so its recipe holds the rig itself.
+  settles: (sprite) => sprite?.parts ? { parts: sprite.parts } : {},
 };

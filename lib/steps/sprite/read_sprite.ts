@@ -1,12 +1,14 @@
 import { InputError } from "../../base/errors.ts";
 import { readBytes } from "../../base/files/read.ts";
+import { showable } from "../../base/showable.ts";
 import { type Bitmap, colorsOf, hardenAlpha } from "../../image/bitmap.ts";
 import { decodeImage, openImage } from "../../image/codec.ts";
 import { parseColors } from "../../image/color.ts";
-import { crop } from "../../image/geometry.ts";
-import { isLossy } from "../../image/sniff.ts";
+import { boundsOf, crop } from "../../image/geometry.ts";
+import { isAseprite, isLossy } from "../../image/sniff.ts";
 import { flatBackdrop } from "../../vision/backdrop/border.ts";
 import { hideCheckerboard } from "../../vision/backdrop/checkerboard.ts";
+import { clearBackdrop, clearColor } from "../../vision/backdrop/color_key.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import {
   countColors,
@@ -17,7 +19,9 @@ import {
   SMALL_PALETTE,
 } from "../../vision/grid/native.ts";
 import { type Cleaned, cleanExport, type Known, SMALL } from "./clean.ts";
-import { checkSheet, cutCell } from "./sheet.ts";
+import type { WrittenParts } from "./parts/format.ts";
+import type { Canvas } from "./parts/mask.ts";
+import { cellBox, checkSheet, cutCell } from "./sheet.ts";
 import { isCleanSprite, type Sprite, toSprite } from "./sprite.ts";
 
 /** The longest side of a sprite in art pixels: the largest canvas, less a clear pixel each side. */
@@ -35,6 +39,8 @@ export interface SpriteOptions {
   readonly sprite_scale?: number;
   /** The colour to make transparent, or `"none"`. */
   readonly sprite_backdrop?: string;
+  /** Its parts for the puppet: the path of a mask or a rig file, a rig, or `"none"`. */
+  readonly parts?: WrittenParts;
 }
 
 /**
@@ -43,12 +49,44 @@ export interface SpriteOptions {
  */
 export async function readSprite(path: string, options: SpriteOptions = {}): Promise<Sprite> {
   const bytes = await readBytes(path, "sprite");
+  const sprite = await decodeSprite(bytes, path, options);
+  if (!options.parts && !isAseprite(bytes)) return sprite;
+  const { readParts } = await import("./parts/read_parts.ts");
+  const frame = options.sheet_cell ? 0 : options.sheet_index ?? 0;
+  const canvas = canvasAround(await (await openImage(bytes, path)).frame(frame), options, path);
+  const origin = { path, bytes, frame, canvas, sprite: sprite.image };
+  const { parts, notes } = await readParts(options.parts, origin);
+  return parts ? showable({ ...sprite, parts, notes: [...sprite.notes, ...notes] }) : sprite;
+}
+
+/** Where the sprite lies in a frame of its file. */
+function canvasAround(whole: Bitmap, options: SpriteOptions, name: string): Canvas {
+  const { sheet_cell: cell, sheet_index: index = 0, sprite_backdrop: color } = options;
+  const within = cell ? cellBox(whole, cell, index, name) : { ...whole, x: 0, y: 0 };
+  const image = harden(crop(whole, within), name, []), backdrop = backdropOf(color);
+  const isOpaque = image.data.every((value, at) => at % 4 < 3 || value);
+  const bare = typeof backdrop === "object"
+    ? clearColor(image, backdrop)
+    : !backdrop && isOpaque && clearBackdrop(image)?.image || image;
+  const box = boundsOf(bare)!, { width, height } = whole;
+  return { width, height, box: { ...box, x: box.x + within.x, y: box.y + within.y } };
+}
+
+function backdropOf(color?: string): Known["backdrop"] {
+  return !color ? undefined : /^none$/i.test(color) ? "none" : parseColors(color)[0];
+}
+
+async function decodeSprite(
+  bytes: Uint8Array,
+  path: string,
+  options: SpriteOptions,
+): Promise<Sprite> {
   const { sprite_scale: scale, sprite_backdrop: color, size } = options, notes: string[] = [];
   if (isCleanSprite(bytes)) {
     const image = await decodeImage(bytes, path);
     return toSprite(image, path, sizeUnused(image, size, path));
   }
-  const backdrop = !color ? undefined : /^none$/i.test(color) ? "none" : parseColors(color)[0];
+  const backdrop = backdropOf(color);
   const known: Known = { scale, backdrop };
   const chosen = harden(await choose(bytes, options, known, path, notes), path, notes);
   const source = backdrop ? chosen : await withoutCheckerboard(chosen, path, notes);

@@ -18,6 +18,13 @@ export function cutCell(
   name: string,
   backdrop?: Known["backdrop"],
 ): Bitmap {
+  const image = crop(sheet, cellBox(sheet, cell, index, name));
+  if (boundsOf(image) && !isBackdrop(image, sheet, backdrop)) return image;
+  throw new InputError(`Cell ${index} of ${name} is empty. Give another --sheet-index.`);
+}
+
+/** Where that cell lies in the sheet. */
+export function cellBox(sheet: Bitmap, cell: string, index: number, name: string): Box {
   const [width, height = width] = cell.match(/\d+/g)?.map(Number) ?? [];
   const columns = Math.floor(sheet.width / width),
     count = columns * Math.floor(sheet.height / height);
@@ -34,10 +41,7 @@ export function cutCell(
       }.`,
     );
   }
-  const x = index % columns * width, y = Math.floor(index / columns) * height;
-  const image = crop(sheet, { x, y, width, height });
-  if (boundsOf(image) && !isBackdrop(image, sheet, backdrop)) return image;
-  throw new InputError(`Cell ${index} of ${name} is empty. Give another --sheet-index.`);
+  return { x: index % columns * width, y: Math.floor(index / columns) * height, width, height };
 }
 
 /** Whether a cell holds only the flat backdrop of its sheet. A plain tile among tiles does not. */

@@ -5,6 +5,7 @@ import { type Bitmap, colorsOf, hardenAlpha } from "../../image/bitmap.ts";
 import { encodePng } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
+import type { RigFile } from "./parts/format.ts";
 
 /** A sprite at its native size, trimmed, with hard alpha. */
 export interface Sprite {
@@ -12,6 +13,8 @@ export interface Sprite {
   readonly image: Bitmap;
   /** Its colours, commonest first. */
   readonly palette: readonly Rgb[];
+  /** What its layers, a mask or a rig file say of its parts. */
+  readonly parts?: RigFile;
   /** What was done to the file to get here. */
   readonly notes: readonly string[];
 }
