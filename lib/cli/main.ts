@@ -18,6 +18,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   export: async () => (await import("./export.ts")).addExport,
   stills: async () => (await import("./stills.ts")).addStills,
   turn: async () => (await import("./turn.ts")).addTurn,
+  rig: async () => (await import("./rig.ts")).addRig,
   sweep: async () => (await import("./sweep.ts")).addSweep,
   score: async () => (await import("./score.ts")).addScore,
   compare: async () => (await import("./compare.ts")).addCompare,

@@ -109,12 +109,15 @@ function palette(result: Sprite | Run): Shown {
   return shown(draw.captioned(chips, count(colors.length, "colour")));
 }
 
-/** The body that the puppet finds in a sprite, with a recipe's `view` and `rig` applied. */
+/** The body that the puppet sees in a sprite, with a recipe's `view` and `rig` applied. */
 function rig(sprite: Sprite, options: RecipeInput = {}): Shown {
   if (sprite?.kind !== "sprite") {
     throw new InputError("This view needs a sprite, from `await readSprite()`.");
   }
-  return shown(rigView(sprite.image, parseRecipe(options)));
+  if (options.parts) {
+    throw new InputError("Give parts to readSprite(), and this view the sprite that it returns.");
+  }
+  return shown(rigView(sprite, parseRecipe(options)));
 }
 
 /** Bars from 0: one a label, with its value, or for a list one an index. */

@@ -33,8 +33,9 @@ export function bmp(image, bits, topDown = false) {
 export const chunk = (type, body) => [...le(4, body.length + 6), ...le(2, type), ...body];
 
 /** A layer chunk. */
-export const layer = ({ flags = 1, type = 0, level = 0, blend = 0, opacity = 255 } = {}) =>
-  chunk(0x2004, [...le(2, flags, type, level, 0, 0, blend), opacity, 0, 0, 0, ...le(2, 1), 76]);
+export const layer = (
+  { flags = 1, type = 0, level = 0, blend = 0, opacity = 255, name = "L" } = {},
+) => chunk(0x2004, [...le(2, flags, type, level, 0, 0, blend), opacity, 0, 0, 0, ...text(name)]);
 
 const celChunk = (index, x, type, body) =>
   chunk(0x2005, [...le(2, index, x, 0), 255, ...le(2, type), ...zeros(7), ...body]);

@@ -40,7 +40,7 @@ export function clipView(clip: Clip): View {
       ? [text(`The strip shows ${numbers.length} of the ${previews.length} frames.`)]
       : [],
     ...SOURCES[source].kind === "drawn" && start && recipe
-      ? [rigView(start.sprite.image, recipe, 192)]
+      ? [rigView(start.sprite, recipe, 192)]
       : [],
   ]);
 }

@@ -17,6 +17,8 @@ const FIXED = [
   ...PATH_OPTIONS,
   ...["version", "as_drawn", "sheet_cell", "sheet_index", "sprite_scale", "sprite_backdrop"],
 ];
+/** The Guide and Rig panels send the keyframes and the rig themselves. */
+const FROM_PANELS = ["guide", "parts", "rig"];
 
 /** The run's copy of its sprite is native art, so only a video alone can take another size. */
 function isFixed(key: string, recipe: Recipe): boolean {
@@ -50,9 +52,8 @@ export function withChanges(recipe: Recipe, changes: Changes): Recipe {
   const next: Record<string, unknown> = { ...recipe };
   for (const [written, value] of Object.entries(changes)) {
     const key = knownSpelling(written, known);
-    const isControl = known.includes(key) && key in STEP_OPTIONS &&
-      // The Guide panel sends the keyframes themselves.
-      (key === "guide" || !isFixed(key, recipe));
+    const isControl = FROM_PANELS.includes(key) ||
+      known.includes(key) && key in STEP_OPTIONS && !isFixed(key, recipe);
     if (!isControl) {
       throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
     }

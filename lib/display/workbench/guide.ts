@@ -10,7 +10,9 @@ import { type Keyframes, keyframesSchema } from "../../steps/motion/keyframes/fo
 import { spriteOf } from "../../steps/motion/mod.ts";
 import { bodyOf, keyedView } from "../../steps/motion/puppet/biped.ts";
 import { actionOf } from "../../steps/motion/puppet/keyed.ts";
+import { withParts } from "../../steps/motion/puppet/mod.ts";
 import { facingOf, perform, viewOf } from "../../steps/motion/puppet/perform.ts";
+import type { Sprite } from "../../steps/sprite/mod.ts";
 import type { GuideDraft } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
@@ -22,12 +24,20 @@ const STANDING: Keyframes = {
   views: { side: [{ at: 0 }] },
 };
 
+/** A run's sprite, unless its motion is from a file. `what` is what it would not take then. */
+export async function posableSprite(session: Session, what: string): Promise<Sprite> {
+  const { recipe } = session.run;
+  if (recipe.video) {
+    throw new InputError(`This run's motion is from a file, so it takes no ${what}.`);
+  }
+  const clip = (await session.selection())?.clip;
+  return clip && spriteOf(clip) || await readSprite(recipe.sprite!, recipe);
+}
+
 /** A guide on a run's sprite: `edited`, else the run's own, else the puppet's. It changes nothing. */
 export async function draftOf(session: Session, edited?: unknown): Promise<GuideDraft> {
-  const { recipe } = session.run, { view: said, rig: correction } = recipe;
-  if (recipe.video) throw new InputError("This run's motion is from a file, so it takes no guide.");
-  const clip = (await session.selection())?.clip;
-  const { image } = clip && spriteOf(clip) || await readSprite(recipe.sprite!, recipe);
+  const sprite = await posableSprite(session, "guide"), { image } = sprite;
+  const recipe = withParts(session.run.recipe, sprite), { view: said, rig: correction } = recipe;
   const guide = edited ? parseOptions(keyframesSchema, edited, "the guide") : recipe.guide;
   const { rig, motion } = await fitGuide(image, { ...recipe, guide }).catch((error) => {
     if (guide) throw error;

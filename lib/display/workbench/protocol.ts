@@ -9,6 +9,7 @@
 //   GET  layers?run=…      Layers, or null likewise
 //   GET  takes?run=…       TakeCard[], oldest first
 //   POST guide?run=…       takes `{ guide? }`, and gives a GuideDraft; the run stays as it is
+//   POST rig?run=…         takes `{ parts?, action? }`, and gives a RigDraft; likewise
 //
 // A refusal has a status of 400 or more, and `{ error }` with words for the user.
 
@@ -17,6 +18,7 @@ import type { Point } from "../../image/bitmap.ts";
 import type { EditInput } from "../../steps/edit/mod.ts";
 import type { Body } from "../../steps/motion/keyframes/body.ts";
 import type { Keyframes, View } from "../../steps/motion/keyframes/format.ts";
+import type { PartName, Plan, RigFile } from "../../steps/sprite/mod.ts";
 import type { ViewerData } from "../viewer/data.ts";
 
 /** The runs in the opened folder. A folder that is itself a run lists just that, as "". */
@@ -129,6 +131,26 @@ export interface GuideDraft {
   /** The side of those frames, and where the sprite at rest has its top left in them. */
   readonly side: number;
   readonly origin: Point;
+}
+
+/** A rig on a run's sprite, as that is drawn. Pictures are `data:` URLs. */
+export interface RigDraft {
+  readonly sprite: string;
+  /** With a letter for every pixel of the sprite; and the same as a file's text and as a mask. */
+  readonly file: RigFile;
+  readonly text: string;
+  readonly mask: string;
+  /** What is left of the option `rig` once the run takes this file. */
+  readonly keys?: { readonly face: readonly number[] };
+  /** The plan and every joint, whether the file gives them or they were worked out. */
+  readonly plan: Plan;
+  readonly joints: Partial<Record<PartName, readonly number[]>>;
+  readonly doubts: readonly string[];
+  /** The run's own sentence. */
+  readonly action: string;
+  /** The puppet on each frame of the action, or none and why. */
+  readonly frames: readonly string[];
+  readonly refusal?: string;
 }
 
 export interface TakeCard {

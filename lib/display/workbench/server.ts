@@ -10,12 +10,14 @@ import { InputError, messageOf } from "../../base/errors.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import type { Selection } from "../../chain/results.ts";
 import type { Server } from "../../comfy/server.ts";
+import { rigFileSchema } from "../../steps/sprite/parts/format.ts";
 import { SCRIPT } from "../built/workbench.ts";
 import { findRuns, galleryOf, openEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, stateOf, takeCards } from "./page_data.ts";
 import type { Action } from "./protocol.ts";
 import { answerRepair, repairChoices } from "./repair.ts";
+import { rigDraftOf } from "./rig.ts";
 import { Session } from "./session.ts";
 
 const PAGE = '<!doctype html><html lang="en"><meta charset="utf-8">' +
@@ -41,6 +43,7 @@ const actionSchema = z.discriminatedUnion("type", [
 ]);
 
 const draftSchema = z.object({ guide: z.unknown().optional() });
+const rigSchema = z.object({ parts: rigFileSchema.optional(), action: z.string().optional() });
 
 /** What each `GET` of one run answers with. */
 const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = {
@@ -138,6 +141,10 @@ export class WorkbenchServer {
     if (request.method === "POST" && route === "guide") {
       const { guide } = parseOptions(draftSchema, await request.json().catch(() => undefined));
       return json(await draftOf(await this.session(run), guide));
+    }
+    if (request.method === "POST" && route === "rig") {
+      const edited = parseOptions(rigSchema, await request.json().catch(() => undefined));
+      return json(await rigDraftOf(await this.session(run), edited));
     }
     if (request.method === "POST" && route === "repair") {
       const body = await request.json().catch(() => undefined);

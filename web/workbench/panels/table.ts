@@ -2,6 +2,7 @@ import type { ComponentType } from "preact";
 import type { RunState } from "../../../lib/display/workbench/protocol.ts";
 import type { BenchProps } from "../bench.ts";
 import { GuidePanel } from "../guide/panel.tsx";
+import { RigPanel } from "../rig/panel.tsx";
 import { ClipPanel, ClipTools } from "./clip.tsx";
 import { CodePanel } from "./code.tsx";
 import { EditsPanel } from "./edits.tsx";
@@ -27,6 +28,7 @@ export interface Panel {
 /** Every panel, in the order of the tabs. */
 export const PANELS: readonly Panel[] = [
   { title: "Options", place: "side", Body: OptionsPanel },
+  { title: "Rig", place: "side", Body: RigPanel },
   { title: "Guide", place: "side", Body: GuidePanel },
   { title: "Edits", place: "side", Body: EditsPanel, badge: ({ edits }) => edits.length },
   { title: "Repair", place: "side", Body: RepairPanel },

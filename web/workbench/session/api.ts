@@ -5,10 +5,12 @@ import type {
   Filmstrip,
   Gallery,
   GuideDraft,
+  RigDraft,
   RunState,
   TakeCard,
 } from "../../../lib/display/workbench/protocol.ts";
 import type { Keyframes } from "../../../lib/steps/motion/keyframes/format.ts";
+import type { RigFile } from "../../../lib/steps/sprite/parts/format.ts";
 import type { Choices, Quote, RepairRequest } from "../../../lib/display/workbench/repair.ts";
 import type { Layers } from "../../../lib/display/viewer/data.ts";
 
@@ -25,7 +27,10 @@ export interface Resources {
   repair: Choices | null;
 }
 
-export function addressOf(name: keyof Resources | "events" | "guide", run?: string): string {
+export function addressOf(
+  name: keyof Resources | "events" | "guide" | "rig",
+  run?: string,
+): string {
   return run === undefined ? name : `${name}?${new URLSearchParams({ run })}`;
 }
 
@@ -40,6 +45,11 @@ export function post(run: string, action: Action): Promise<RunState> {
 /** The puppet acting some keyframes, or else those that the run has. */
 export function postGuide(run: string, guide?: Keyframes): Promise<GuideDraft> {
   return send(addressOf("guide", run), { guide });
+}
+
+/** The puppet with an edited rig and another action, or else with those that the run has. */
+export function postRig(run: string, parts?: RigFile, action?: string): Promise<RigDraft> {
+  return send(addressOf("rig", run), { parts, action });
 }
 
 async function send<T>(address: string, body: unknown): Promise<T> {

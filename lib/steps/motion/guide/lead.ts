@@ -15,6 +15,7 @@ import {
   restSkeleton,
   skeletonsOf,
 } from "../puppet/biped.ts";
+import { withParts } from "../puppet/mod.ts";
 import { facingOf, performerOf, rigFor, viewOf } from "../puppet/perform.ts";
 import type { Rig } from "../puppet/rig/mod.ts";
 import { readSentence } from "../puppet/sentence.ts";
@@ -63,7 +64,8 @@ function puppetKeyframes(rig: Rig, sentence: string): Keyframes {
 
 /** The skeletons for a start image. The video is `length` frames long, or as long as they need. */
 export async function leadOf(given: StartImage, options: GuideOptions): Promise<Lead> {
-  const { image } = given.sprite, { rig, motion } = await fitGuide(image, options);
+  const { image } = given.sprite;
+  const { rig, motion } = await fitGuide(image, withParts(options, given.sprite));
   const view = viewOf(options.view), mirrored = facingOf(options.view) === "left";
   const body = bodyOf(rig), rest = restSkeleton(rig), played = skeletonsOf(rig, motion, view);
   const length = Math.max(options.length, 4 * Math.ceil((LEAD_IN + played.length - 1) / 4) + 1);

@@ -10,7 +10,7 @@ import type { StartImage } from "../../start/mod.ts";
 import { type Stage, stageDrawings } from "../stage.ts";
 import { only } from "../../step.ts";
 import type { ClipFacts } from "../clip.ts";
-import { puppet } from "../puppet/mod.ts";
+import { puppet, withParts } from "../puppet/mod.ts";
 import type { SourceInput } from "../source.ts";
 import type { PolishOptions } from "./mod.ts";
 
@@ -40,7 +40,7 @@ export function roughOf(input: Partial<SourceInput>, options: PolishOptions): Pr
 async function fromPuppet(given: StartImage, options: PolishOptions): Promise<Rough> {
   const { puppetPoses } = await import("../puppet/perform.ts");
   const clip = await puppet.make({ start: given }, options, {});
-  const { frames, holds } = puppetPoses(clip.start!, options);
+  const { frames, holds } = puppetPoses(clip.start!, withParts(options, given.sprite));
   // The puppet's margin may have changed the grid, which the video's side must suit.
   const { start } = stageDrawings(given.sprite, [], { ...options, margin: clip.start!.margin });
   const delays = holds.map((hold) => hold * 1000 / clip.fps);

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { list, whole } from "../../../base/options/fields.ts";
+import { choice, list, whole } from "../../../base/options/fields.ts";
+import { jointsField, PLANS, type RigFile, type Sprite } from "../../sprite/mod.ts";
 import { placeSprite, startStep } from "../../start/mod.ts";
 import { only, type Parsed } from "../../step.ts";
 import { givenKeyframes, GUIDE } from "../keyframes/option.ts";
@@ -31,6 +32,8 @@ const rigSchema = z.strictObject({
   leg_boxes: boxes(0, 6).optional().describe("x,y,width,height of each leg, from hip to sole"),
   face: boxes(1, 1).optional().describe("x,y,width,height of the patch that is never distorted"),
   wings: boxes(0, 4).optional().describe("x,y,width,height of each wing, or none"),
+  plan: choice(...PLANS).optional().describe(`The kind of body: ${PLANS.join(", ")}`),
+  joints: jointsField.optional().describe("The point that a part turns about, such as head:12,9"),
 }, "must be a set of KEY=VALUE settings");
 
 const own = {
@@ -46,6 +49,14 @@ const reads = {
 /** The options that the puppet reads. */
 export type PuppetOptions = Parsed<typeof own & typeof reads>;
 
+/** All that the user says of a body: the recipe's `rig`, and the sprite's own parts. */
+export type Said = NonNullable<PuppetOptions["rig"]> & { readonly parts?: RigFile };
+
+/** Options whose `rig` holds the sprite's own parts too. */
+export function withParts<T extends { rig?: Said }>(options: T, { parts }: Sprite): T {
+  return parts ? { ...options, rig: { ...options.rig, parts } } : options;
+}
+
 /** Motion from the built-in puppet, which needs no server. */
 export const puppet: Source<typeof own, typeof reads> = {
   label: "the built-in puppet",
@@ -58,7 +69,10 @@ export const puppet: Source<typeof own, typeof reads> = {
   },
   async make({ start }, given) {
     const { checkGuided, puppetClip, puppetMargin } = await import("./perform.ts");
-    const options = { ...given, keyframes: await givenKeyframes(given.guide) };
+    const options = {
+      ...withParts(given, start.sprite),
+      keyframes: await givenKeyframes(given.guide),
+    };
     if (options.guide) checkGuided(start.sprite.image, options);
     const margin = options.margin ?? puppetMargin(start.sprite.image, start.canvas, options);
     return puppetClip(placeSprite(start, margin, start.image.width), options);

@@ -16,7 +16,8 @@ import type { Performance } from "./pose.ts";
 import { renderPose, type Stage } from "./render/body.ts";
 import { type Cel, moved, renderCels } from "./render/cel.ts";
 import { liftedOffShadow } from "./render/pieces.ts";
-import { type Correction, findRig, type Rig } from "./rig/mod.ts";
+import { givenRig } from "./rig/given.ts";
+import type { Correction, Rig } from "./rig/mod.ts";
 import { describeAct, type Manner, PLAIN, readSentence } from "./sentence.ts";
 
 /** Which way the sprite is drawn. A back or a top-down view counts as `front`. */
@@ -52,7 +53,7 @@ const lastRig = createMemo<Rig>();
 export function rigFor(sprite: Bitmap, { facing, view, correction }: Performer): Rig {
   const mirrored = facing === "left";
   const options = { sideView: facing !== "front", view, mirrored, correction };
-  return lastRig(sprite, options, () => findRig(mirrored ? mirror(sprite) : sprite, options));
+  return lastRig(sprite, options, () => givenRig(mirrored ? mirror(sprite) : sprite, options));
 }
 
 const lastLifted = createMemo<ReturnType<typeof liftedOffShadow>>();

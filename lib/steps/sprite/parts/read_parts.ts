@@ -31,15 +31,19 @@ export async function readParts(
   const parts = typeof given === "string"
     ? await fromFile(given, origin)
     : parseOptions(rigFileSchema, given, name);
-  const { rows } = parts;
+  checkFit(parts, sprite, name, origin.path);
+  return { parts, notes: [] };
+}
+
+/** Refuses a rig that was made for a sprite of another size. */
+export function checkFit({ rows }: RigFile, sprite: Bitmap, name: string, owner: string): void {
   if (rows[0].length !== sprite.width || rows.length !== sprite.height) {
     throw new InputError(
-      `The rig in ${name} is for a sprite of ${rows[0].length}×${rows.length}, and ${origin.path} ` +
+      `The rig in ${name} is for a sprite of ${rows[0].length}×${rows.length}, and ${owner} ` +
         `is ${sprite.width}×${sprite.height} when trimmed. Make a new one with the rig command, ` +
         "or give --parts none.",
     );
   }
-  return { parts, notes: [] };
 }
 
 async function fromFile(path: string, { sprite, canvas }: Origin): Promise<RigFile> {

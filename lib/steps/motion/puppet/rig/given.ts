@@ -3,21 +3,20 @@
 import { InputError } from "../../../../base/errors.ts";
 import { type Bitmap, packColor, packedPixels, type Point } from "../../../../image/bitmap.ts";
 import { parseColors } from "../../../../image/color.ts";
-import {
-  kindOf,
-  namesIn,
-  type RigFile,
-  rigFile,
-  rowsOf,
-  twinOf,
-} from "../../../sprite/mod.ts";
+import { kindOf, namesIn, type RigFile, rigFile, rowsOf, twinOf } from "../../../sprite/mod.ts";
 import { buildRig, type Correction, findRig, type Rig } from "./mod.ts";
 import { type Joints, PART_NAMES, type PartMap, type PartName, type Plan } from "./parts.ts";
 
 type RigOptions = NonNullable<Parameters<typeof findRig>[1]>;
 
 /** The legs that the finder looks for under a plan. A flier may have any number. */
-const LEGS: Partial<Record<Plan, number>> = { biped: 2, quadruped: 4, robed: 0, blob: 0, object: 0 };
+const LEGS: Partial<Record<Plan, number>> = {
+  biped: 2,
+  quadruped: 4,
+  robed: 0,
+  blob: 0,
+  object: 0,
+};
 
 /** The rig of a trimmed sprite: what the user says of it, and for the rest what is found. */
 export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
@@ -48,7 +47,9 @@ export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
     const name = sided(part.name), pixels = file.covered[name]?.split(" ").filter(Boolean) ?? [];
     const covered = pixels.map((pixel) => pixel.split(","))
       .filter(([x, y]) => +x < sprite.width && +y < sprite.height)
-      .map(([x, y, hex]) => [+y * sprite.width + flip(+x), packColor(parseColors(hex)[0])] as const);
+      .map(([x, y, hex]) =>
+        [+y * sprite.width + flip(+x), packColor(parseColors(hex)[0])] as const
+      );
     return { ...part, behind: file.behind[name] ?? part.behind, covered: new Map(covered) };
   });
   return { ...rig, parts };
@@ -132,7 +133,10 @@ function gapBetween(names: PartMap, arm: PartName, held: PartName, width: number
   const hand = names.lastIndexOf(arm);
   if (hand < 0) return Infinity;
   const gap = (i: number): number => Math.hypot(i % width - hand % width, (i - hand) / width);
-  return names.reduce((least, name, i) => name === held ? Math.min(least, gap(i)) : least, Infinity);
+  return names.reduce(
+    (least, name, i) => name === held ? Math.min(least, gap(i)) : least,
+    Infinity,
+  );
 }
 
 function checkJoint(

@@ -2,7 +2,7 @@ import { InputError } from "../../../../base/errors.ts";
 import { range } from "../../../../base/numbers.ts";
 import type { Bitmap, Box } from "../../../../image/bitmap.ts";
 import { type Layer, layerOf, pinholesOf, pixelsIn } from "../layer.ts";
-import type { PuppetOptions } from "../mod.ts";
+import type { Said } from "../mod.ts";
 import { findAnatomy } from "./anatomy.ts";
 import { faceAround, findEyes, findFace, findMarks, type Mark, partAtNeck } from "./head.ts";
 import { type Leg, legsOf } from "./legs.ts";
@@ -141,7 +141,7 @@ export function findRig(sprite: Bitmap, options: RigOptions = {}): Rig {
 }
 
 /** The recipe's `rig`, in pixels of the trimmed sprite as the user sees it. */
-export type Correction = NonNullable<PuppetOptions["rig"]>;
+export type Correction = Said;
 
 /** A checked correction, in pixels of the sprite that faces right. What is absent is found. */
 export interface RigOverrides {

@@ -53,6 +53,8 @@ export interface Part {
   readonly parent?: PartName;
   /** It is drawn before the trunk, which hides it where they overlap. */
   readonly behind: boolean;
+  /** The colours that its layer has under other parts, by index, where the artist drew them. */
+  readonly covered?: ReadonlyMap<number, number>;
 }
 
 /** The name of the part that each pixel of a sprite belongs to. Unnamed pixels are the trunk. */

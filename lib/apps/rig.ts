@@ -1,0 +1,55 @@
+// Writes a sprite's rig out, to be painted over or kept beside the character.
+
+import { basename, dirname, extname } from "node:path";
+import { InputError } from "../base/errors.ts";
+import { exists, jsonText, writeFiles } from "../base/files/write.ts";
+import { encodePng } from "../image/codec.ts";
+import { parseRecipe } from "../recipe/recipe.ts";
+import type { Recipe, RecipeInput } from "../recipe/schema.ts";
+import { withParts } from "../steps/motion/puppet/mod.ts";
+import { facingOf, rigFor, viewOf } from "../steps/motion/puppet/perform.ts";
+import { fileOf } from "../steps/motion/puppet/rig/given.ts";
+import type { Rig } from "../steps/motion/puppet/rig/mod.ts";
+import type { PartName, RigFile, Sprite } from "../steps/sprite/mod.ts";
+import { drawMask } from "../steps/sprite/parts/mask.ts";
+
+/** A rig as the user sees it: on the sprite as it is drawn, even if that faces left. */
+export interface Rigged {
+  readonly rig: Rig;
+  readonly mirrored: boolean;
+  readonly file: RigFile;
+  /** Every part's joint, whether it was given or worked out. */
+  readonly joints: Partial<Record<PartName, [x: number, y: number]>>;
+}
+
+/** The rig that the puppet would use for a sprite. */
+export function rigOf(sprite: Sprite, recipe: Pick<Recipe, "view" | "rig">): Rigged {
+  const { view, rig: correction } = withParts(recipe, sprite), { image } = sprite;
+  const facing = facingOf(view), mirrored = facing === "left";
+  const rig = rigFor(image, { facing, view: viewOf(view), correction });
+  const joints = rig.parts.map(({ name, joint: { x, y } }) => [
+    name,
+    [mirrored ? image.width - 1 - x : x, y].map((n) => Math.round(2 * n) / 2),
+  ]);
+  const file = fileOf(rig, mirrored, correction);
+  return { rig, mirrored, file, joints: Object.fromEntries(joints) };
+}
+
+/** Writes a sprite's rig as a mask (`.png`) or a rig file (`.json`). It replaces no file. */
+export async function saveRig(
+  sprite: Sprite,
+  path: string,
+  options: Pick<RecipeInput, "view" | "rig"> = {},
+): Promise<Rigged> {
+  const ending = extname(path).toLowerCase();
+  if (ending !== ".png" && ending !== ".json") {
+    throw new InputError(`${path} must end in .png for a mask, or in .json for a rig file.`);
+  }
+  if (await exists(path)) {
+    throw new InputError(`${path} exists, and may be painted by now. Delete it or name another.`);
+  }
+  const rigged = rigOf(sprite, parseRecipe(options)), { file } = rigged;
+  const content = ending === ".png" ? await encodePng(drawMask(file.rows)) : jsonText(file);
+  await writeFiles(dirname(path), { [basename(path)]: content });
+  return rigged;
+}

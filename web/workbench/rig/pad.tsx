@@ -1,0 +1,110 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { range } from "../../../lib/base/numbers.ts";
+import type { RigDraft } from "../../../lib/display/workbench/protocol.ts";
+import type { Point } from "../../../lib/image/bitmap.ts";
+import { namesIn, type PartName, PARTS } from "../../../lib/steps/sprite/parts/names.ts";
+import { line } from "../stage/line.ts";
+
+type Joint = readonly number[];
+
+interface Props {
+  readonly sprite: string;
+  readonly rows: readonly string[];
+  readonly joints: RigDraft["joints"];
+  /** The side of the brush in art pixels. Without one, the joints show and can be dragged. */
+  readonly brush?: number;
+  readonly onBegin: () => void;
+  readonly onPaint: (pixels: readonly Point[]) => void;
+  readonly onJoint: (name: PartName, to: Joint) => void;
+}
+
+/** The sprite under its tinted parts, to paint on or to drag joints over. */
+export function RigPad(props: Props): JSX.Element {
+  const { sprite, rows, joints, brush, onBegin, onPaint, onJoint } = props;
+  const width = rows[0].length, height = rows.length;
+  const canvas = useRef<HTMLCanvasElement>(null), last = useRef<Point | null>(null);
+  useLayoutEffect(() => {
+    const context = canvas.current!.getContext("2d")!;
+    context.clearRect(0, 0, width, height);
+    namesIn(rows).forEach((name, i) => {
+      if (!name) return;
+      context.fillStyle = PARTS[name].color;
+      context.fillRect(i % width, Math.floor(i / width), 1, 1);
+    });
+  }, [rows]);
+
+  function pixelAt({ clientX, clientY }: PointerEvent): Point {
+    const box = canvas.current!.getBoundingClientRect();
+    return {
+      x: Math.floor((clientX - box.left) / box.width * width),
+      y: Math.floor((clientY - box.top) / box.height * height),
+    };
+  }
+
+  /** The handlers of a drag that calls `work` for each stretch of it. */
+  const dragging = (work: (from: Point, to: Point) => void) => ({
+    onPointerDown(event: PointerEvent): void {
+      (event.currentTarget as Element).setPointerCapture(event.pointerId);
+      onBegin();
+      last.current = pixelAt(event);
+      if (brush) work(last.current, last.current);
+    },
+    onPointerMove(event: PointerEvent): void {
+      if (last.current) work(last.current, last.current = pixelAt(event));
+    },
+    onLostPointerCapture: () => last.current = null,
+  });
+
+  function paint(from: Point, to: Point): void {
+    const reach = range(0, brush!).map((step) => step - (brush! >> 1));
+    onPaint(
+      line(from, to)
+        .flatMap(({ x, y }) =>
+          reach.flatMap((dx) => reach.map((dy) => ({ x: x + dx, y: y + dy })))
+        ),
+    );
+  }
+
+  const move = (name: PartName, { x, y }: Point): void =>
+    onJoint(name, [Math.max(0, Math.min(width - 1, x)), Math.max(0, Math.min(height - 1, y))]);
+
+  function nudge(event: KeyboardEvent, name: PartName, [x, y]: Joint): void {
+    const dx = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
+    const dy = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
+    if (!dx && !dy) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onBegin();
+    move(name, { x: x + dx, y: y + dy });
+  }
+
+  return (
+    <div class="wb-rig-pad" style={{ "--ratio": width / height }}>
+      <img src={sprite} alt="" draggable={false} />
+      <canvas
+        ref={canvas}
+        width={width}
+        height={height}
+        aria-label="Parts"
+        data-paints={!!brush}
+        {...brush ? dragging(paint) : {}}
+      />
+      {!brush && (Object.entries(joints) as [PartName, Joint][]).map(([name, [x, y]]) => (
+        <button
+          key={name}
+          type="button"
+          aria-label={`Joint of ${name}`}
+          title={`${name}: ${x},${y}`}
+          style={{
+            left: `${(x + 0.5) / width * 100}%`,
+            top: `${(y + 0.5) / height * 100}%`,
+            background: PARTS[name].color,
+          }}
+          onKeyDown={(event) => nudge(event, name, [x, y])}
+          {...dragging((_, to) => move(name, to))}
+        />
+      ))}
+    </div>
+  );
+}
