@@ -7,7 +7,7 @@ import { encodePng } from "../image/codec.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { withParts } from "../steps/motion/puppet/mod.ts";
-import { facingOf, rigFor, viewOf } from "../steps/motion/puppet/perform.ts";
+import { facingOf, rigFor } from "../steps/motion/puppet/perform.ts";
 import { fileOf } from "../steps/motion/puppet/rig/given.ts";
 import type { Rig } from "../steps/motion/puppet/rig/mod.ts";
 import type { PartName, RigFile, Sprite } from "../steps/sprite/mod.ts";
@@ -26,7 +26,7 @@ export interface Rigged {
 export function rigOf(sprite: Sprite, recipe: Pick<Recipe, "view" | "rig">): Rigged {
   const { view, rig: correction } = withParts(recipe, sprite), { image } = sprite;
   const facing = facingOf(view), mirrored = facing === "left";
-  const rig = rigFor(image, { facing, view: viewOf(view), correction });
+  const rig = rigFor(image, { facing, correction });
   const joints = rig.parts.map(({ name, joint: { x, y } }) => [
     name,
     [mirrored ? image.width - 1 - x : x, y].map((n) => Math.round(2 * n) / 2),

@@ -17,6 +17,12 @@ export function layerWith({ skin }: Rig, parts: readonly Part[]): Layer {
       layer.inks[i] = skin.inks[i];
     }
   }
+  // What the artist drew under other layers is outlined as that colour is elsewhere.
+  for (const [i, color] of parts.flatMap(({ covered }) => [...covered ?? []])) {
+    if (layer.colors[i]) continue;
+    layer.colors[i] = color;
+    layer.inks[i] = skin.inks[skin.colors.indexOf(color)] ?? 0;
+  }
   return layer;
 }
 
@@ -59,7 +65,7 @@ function between({ width, height, colors }: Layer): Uint8Array {
 /** Some parts as one piece, filled in where the `lifted` ones lay on it. */
 export function basePiece(rig: Rig, parts: readonly Part[], lifted: readonly Part[]): Cel {
   const layer = layerWith(rig, parts), { width, colors, inks } = layer, within = between(layer);
-  const covered = lifted.flatMap(({ pixels }) => pixels).filter((i) => within[i]);
+  const covered = lifted.flatMap(({ pixels }) => pixels).filter((i) => within[i] && !colors[i]);
   const open = new Uint8Array(colors.length), hole = new Set(covered);
   const isRim = (i: number): boolean =>
     SIDES.some(([dx, dy]) => {
