@@ -53,6 +53,7 @@ export { drawSprite } from "./lib/apps/stills/sprite.ts";
 export { drawScene } from "./lib/apps/stills/scene.ts";
 export { drawTile } from "./lib/apps/stills/tile.ts";
 export { turn } from "./lib/apps/turn/turn.ts";
+export { saveRig } from "./lib/apps/rig.ts";
 export { saveTurn } from "./lib/apps/turn/save.ts";
 export { saveStill } from "./lib/apps/stills/save.ts";
 

@@ -40,7 +40,7 @@ export async function saveRig(
   sprite: Sprite,
   path: string,
   options: Pick<RecipeInput, "view" | "rig"> = {},
-): Promise<Rigged> {
+): Promise<void> {
   const ending = extname(path).toLowerCase();
   if (ending !== ".png" && ending !== ".json") {
     throw new InputError(`${path} must end in .png for a mask, or in .json for a rig file.`);
@@ -48,8 +48,7 @@ export async function saveRig(
   if (await exists(path)) {
     throw new InputError(`${path} exists, and may be painted by now. Delete it or name another.`);
   }
-  const rigged = rigOf(sprite, parseRecipe(options)), { file } = rigged;
+  const { file } = rigOf(sprite, parseRecipe(options));
   const content = ending === ".png" ? await encodePng(drawMask(file.rows)) : jsonText(file);
   await writeFiles(dirname(path), { [basename(path)]: content });
-  return rigged;
 }

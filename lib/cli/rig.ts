@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { saveRig } from "../apps/rig.ts";
+import { rigOf, saveRig } from "../apps/rig.ts";
 import { mapPaths, parseRecipe } from "../recipe/recipe.ts";
 import { recipeSchema } from "../recipe/schema.ts";
 import { PARTS, readSprite, spriteStep } from "../steps/sprite/mod.ts";
@@ -19,7 +19,8 @@ export function addRig(program: Command): void {
   setAction(command, async (context, path: string, flags: { out: string }) => {
     const recipe = parseRecipe(mapPaths(typed(), userPath)), out = userPath(flags.out);
     const sprite = await readSprite(userPath(path), recipe), { width, height } = sprite.image;
-    const { rig: { plan, parts, doubts }, joints } = await saveRig(sprite, out, recipe);
+    await saveRig(sprite, out, recipe);
+    const { rig: { plan, parts, doubts }, joints } = rigOf(sprite, recipe);
     const notes = [...sprite.notes, ...doubts];
     notes.forEach(context.say);
     context.result(

@@ -77,7 +77,7 @@ Deno.test("layers give the rig, whichever way the sprite faces, unless parts is 
       [
         "head 36",
         "held 9",
-        "left_arm 11",
+        "left_arm 10",
         "left_leg 12",
         "right_arm 12",
         "right_leg 12",
@@ -94,7 +94,9 @@ Deno.test("what a layer hid shows when it moves, and the run repeats without the
   await using dir = await scratch();
   const sprite = `${dir.path}/hero.aseprite`;
   await Deno.writeFile(sprite, layered());
-  const read = await reel.readSprite(sprite), run = await reel.animate({ sprite, action: "runs" });
+  const side = [{ at: 0, angles: { right_shoulder: 0 } }, { at: 4, angles: { right_shoulder: -120 } }];
+  const guide = { version: 1, length: 8, loop: true, views: { side } };
+  const read = await reel.readSprite(sprite), run = await reel.animate({ sprite, action: "waves", guide });
   const hasBadge = (...images) => colorsOf(...images).some((color) => `${color}` === `${BADGE}`);
   assert.deepEqual([hasBadge(read.image), hasBadge(...run.frames)], [false, true]);
   const clip = await reel.makeClip(reel.startImage(read), { action: "runs" });
@@ -102,7 +104,7 @@ Deno.test("what a layer hid shows when it moves, and the run repeats without the
   const { rig } = await fitGuide(read.image, withParts(run.recipe, read));
   assert.equal(rig.parts.length, 7);
 
-  await reel.saveRun(run, `${dir.path}/run`);
+  await reel.save(run, `${dir.path}/run`);
   await Deno.remove(sprite);
   await Deno.rename(`${dir.path}/run`, `${dir.path}/moved`);
   const again = await reel.animate(await reel.readRecipe(`${dir.path}/moved/recipe.json`));
@@ -113,7 +115,8 @@ Deno.test("a written mask or rig file gives the rig again, also enlarged or on t
   await using dir = await scratch();
   const [path, mask, json] = ["hero.png", "mask.png", "rig.json"].map((n) => `${dir.path}/${n}`);
   await Deno.writeFile(path, await encodePng(onCanvas(BIPED)));
-  const sprite = await reel.readSprite(path), { file } = await saveRig(sprite, mask);
+  const sprite = await reel.readSprite(path), { file } = rigOf(sprite, parseRecipe());
+  await saveRig(sprite, mask);
   await assert.rejects(saveRig(sprite, mask), /exists/);
   await saveRig(sprite, json);
   const rowsFrom = async (parts) => (await reel.readSprite(path, { parts })).parts.rows;
@@ -163,13 +166,13 @@ Deno.test("a manifest's character and direction take parts, and a changed mask i
   await using dir = await scratch();
   const at = (name) => `${dir.path}/${name}`;
   await Deno.writeFile(at("hero.png"), await encodePng(BIPED));
-  const { file } = await saveRig(await reel.readSprite(at("hero.png")), at("rig.json"));
+  const { file } = rigOf({ image: BIPED }, parseRecipe());
   const east = { sprite: "hero.png", parts: "rig.json" };
   const characters = { one: east, two: { directions: { east, west: "mirror" } } };
   await Deno.writeTextFile(at("cast.json"), JSON.stringify({ characters, actions: ["walk"] }));
   for (const rows of [file.rows, file.rows.with(10, ".QQTTTTTTTT.")]) {
     await Deno.writeTextFile(at("rig.json"), JSON.stringify({ ...file, rows }));
-    await reel.runBatch(at("cast.json"), at("out"));
+    await reel.batch(at("cast.json"), at("out"));
     for (const item of ["one/walk", "two/walk-east"]) {
       assert.deepEqual((await reel.readRecipe(at(`out/${item}/recipe.json`))).parts.rows, rows);
     }

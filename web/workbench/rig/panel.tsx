@@ -86,26 +86,27 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
           onJoint={(name, to) =>
             amend((old) => ({ ...old, joints: { ...old.joints, [name]: to } }))}
         />
-        <Preview frames={draft.frames} />
       </div>
-      <div class="wb-rig-parts">
-        {PART_NAMES.map((name) => (
-          <button
-            key={name}
-            type="button"
-            title={name}
-            aria-label={name}
-            aria-pressed={paints && name === part}
-            data-present={name in draft.joints}
-            style={{ borderLeftColor: PARTS[name].color }}
-            onClick={() => {
-              setPart(name);
-              setPaints(true);
-            }}
-          >
-            {name.replace("right_", "R ").replace("left_", "L ").replace("middle_", "mid ")}
-          </button>
-        ))}
+      <div class="wb-rig-tools">
+        <div class="wb-rig-parts">
+          <output>{part.replaceAll("_", " ")}</output>
+          {PART_NAMES.map((name) => (
+            <button
+              key={name}
+              type="button"
+              title={name}
+              aria-label={name}
+              aria-pressed={paints && name === part}
+              data-present={name in draft.joints}
+              style={{ background: PARTS[name].color }}
+              onClick={() => {
+                setPart(name);
+                setPaints(true);
+              }}
+            />
+          ))}
+        </div>
+        <Preview frames={draft.frames} />
       </div>
       <div class="wb-guide-row">
         <select

@@ -15,13 +15,11 @@ function byPart<T, I>(
   value: z.ZodType<T, I>,
   example: string,
 ): z.ZodType<Partial<Record<PartName, T>>, Partial<Record<PartName, I>>> {
-  return z.partialRecord(z.enum(PART_NAMES), value, {
-    error: ({ input }) => {
-      const odd = isRecord(input) && Object.keys(input).find((key) => !Object.hasOwn(PARTS, key));
-      return odd
-        ? `has "${odd}", which is no part${suggest(odd, PART_NAMES)}`
-        : `must be such as ${example}`;
-    },
+  const schema = z.record(z.string(), value, `must be such as ${example}`);
+  return schema.superRefine((all, context) => {
+    for (const key of Object.keys(all).filter((key) => !Object.hasOwn(PARTS, key))) {
+      context.addIssue(`has "${key}", which is no part${suggest(key, PART_NAMES)}`);
+    }
   });
 }
 

@@ -18,6 +18,9 @@ const LEGS: Partial<Record<Plan, number>> = {
   object: 0,
 };
 
+/** Body heights by which a held thing must be nearer one hand: a level blade passes the other too. */
+const GRIP_SLACK = 0.1;
+
 /** The rig of a trimmed sprite: what the user says of it, and for the rest what is found. */
 export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
   const { correction = {}, mirrored = false } = options, { parts: file } = correction;
@@ -124,7 +127,8 @@ function trueSides(
     gapBetween(names, arm, first, skin.width)
   );
   const isAtLeft = left < right !== swapped.includes("arm");
-  if (left !== right && isAtLeft === (first === "held")) swapped.push("held");
+  const isClear = Math.abs(left - right) > GRIP_SLACK * skin.height;
+  if (isClear && isAtLeft === (first === "held")) swapped.push("held");
   return (name) => swapped.includes(kindOf(name)) ? twinOf(name) : name;
 }
 
@@ -132,7 +136,8 @@ function trueSides(
 function gapBetween(names: PartMap, arm: PartName, held: PartName, width: number): number {
   const hand = names.lastIndexOf(arm);
   if (hand < 0) return Infinity;
-  const gap = (i: number): number => Math.hypot(i % width - hand % width, (i - hand) / width);
+  const gap = (i: number): number =>
+    Math.hypot(i % width - hand % width, (i / width | 0) - (hand / width | 0));
   return names.reduce(
     (least, name, i) => name === held ? Math.min(least, gap(i)) : least,
     Infinity,
