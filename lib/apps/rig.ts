@@ -7,7 +7,7 @@ import { encodePng } from "../image/codec.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { withParts } from "../steps/motion/puppet/mod.ts";
-import { facingOf, rigFor } from "../steps/motion/puppet/perform.ts";
+import { performerOf, rigFor } from "../steps/motion/puppet/perform.ts";
 import { fileOf } from "../steps/motion/puppet/rig/given.ts";
 import type { Rig } from "../steps/motion/puppet/rig/mod.ts";
 import type { PartName, RigFile, Sprite } from "../steps/sprite/mod.ts";
@@ -24,14 +24,13 @@ export interface Rigged {
 
 /** The rig that the puppet would use for a sprite. */
 export function rigOf(sprite: Sprite, recipe: Pick<Recipe, "view" | "rig">): Rigged {
-  const { view, rig: correction } = withParts(recipe, sprite), { image } = sprite;
-  const facing = facingOf(view), mirrored = facing === "left";
-  const rig = rigFor(image, { facing, correction });
+  const { image } = sprite, performer = performerOf(withParts(recipe, sprite));
+  const rig = rigFor(image, performer), mirrored = performer.facing === "left";
   const joints = rig.parts.map(({ name, joint: { x, y } }) => [
     name,
     [mirrored ? image.width - 1 - x : x, y].map((n) => Math.round(2 * n) / 2),
   ]);
-  const file = fileOf(rig, mirrored, correction);
+  const file = fileOf(rig, mirrored, performer.correction);
   return { rig, mirrored, file, joints: Object.fromEntries(joints) };
 }
 

@@ -5,7 +5,11 @@ import { startChromium, until } from "./jupyter_lab.ts";
 
 Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used and saved", async () => {
   await using dir = await scratch();
-  const run = await reel.animate({ sprite: spritePath("knight"), action: "marches", guide: `${ROOT}/recipes/guides/march.json` });
+  const run = await reel.animate({
+    sprite: spritePath("knight"),
+    action: "marches",
+    guide: `${ROOT}/recipes/guides/march.json`,
+  });
   const bench = await reel.workbench(run, `${dir.path}/run`);
   await using _ = { [Symbol.asyncDispose]: bench.close };
   await using browser = await startChromium();

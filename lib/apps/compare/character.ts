@@ -9,6 +9,7 @@ import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { mirror } from "../../image/geometry.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
+import { withParts } from "../../steps/motion/puppet/mod.ts";
 import { facingOf, performerOf, puppetMargin, rigFor } from "../../steps/motion/puppet/perform.ts";
 import { renderPose } from "../../steps/motion/puppet/render/body.ts";
 import { renderCels } from "../../steps/motion/puppet/render/cel.ts";
@@ -55,7 +56,7 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
     y: origin.y + y,
   });
   const placeLimb = ([a, b, c]: Limb): Limb => [place(a), place(b), place(c)];
-  const rig = rigFor(sprite.image, performerOf(recipe));
+  const rig = rigFor(sprite.image, performerOf(withParts(recipe, sprite)));
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
   const poses = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner }).map(
     ({ pose, cels, stance }) => {

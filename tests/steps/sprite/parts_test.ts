@@ -94,9 +94,13 @@ Deno.test("what a layer hid shows when it moves, and the run repeats without the
   await using dir = await scratch();
   const sprite = `${dir.path}/hero.aseprite`;
   await Deno.writeFile(sprite, layered());
-  const side = [{ at: 0, angles: { right_shoulder: 0 } }, { at: 4, angles: { right_shoulder: -120 } }];
+  const side = [{ at: 0, angles: { right_shoulder: 0 } }, {
+    at: 4,
+    angles: { right_shoulder: -120 },
+  }];
   const guide = { version: 1, length: 8, loop: true, views: { side } };
-  const read = await reel.readSprite(sprite), run = await reel.animate({ sprite, action: "waves", guide });
+  const read = await reel.readSprite(sprite),
+    run = await reel.animate({ sprite, action: "waves", guide });
   const hasBadge = (...images) => colorsOf(...images).some((color) => `${color}` === `${BADGE}`);
   assert.deepEqual([hasBadge(read.image), hasBadge(...run.frames)], [false, true]);
   const clip = await reel.makeClip(reel.startImage(read), { action: "runs" });

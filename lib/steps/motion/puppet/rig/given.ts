@@ -1,22 +1,13 @@
 // Where the user's word meets the finder: a sprite's own parts, and the keys `plan` and `joints`.
 
 import { InputError } from "../../../../base/errors.ts";
-import { type Bitmap, packColor, packedPixels, type Point } from "../../../../image/bitmap.ts";
+import { type Bitmap, packColor, type Point } from "../../../../image/bitmap.ts";
 import { parseColors } from "../../../../image/color.ts";
 import { kindOf, namesIn, type RigFile, rigFile, rowsOf, twinOf } from "../../../sprite/mod.ts";
 import { buildRig, type Correction, findRig, type Rig } from "./mod.ts";
-import { type Joints, PART_NAMES, type PartMap, type PartName, type Plan } from "./parts.ts";
+import { type Joints, PART_NAMES, type PartMap, type PartName } from "./parts.ts";
 
 type RigOptions = NonNullable<Parameters<typeof findRig>[1]>;
-
-/** The legs that the finder looks for under a plan. A flier may have any number. */
-const LEGS: Partial<Record<Plan, number>> = {
-  biped: 2,
-  quadruped: 4,
-  robed: 0,
-  blob: 0,
-  object: 0,
-};
 
 /** Body heights by which a held thing must be nearer one hand: a level blade passes the other too. */
 const GRIP_SLACK = 0.1;
@@ -25,26 +16,36 @@ const GRIP_SLACK = 0.1;
 export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
   const { correction = {}, mirrored = false } = options, { parts: file } = correction;
   const plan = correction.plan ?? file?.plan;
-  const found = findUnder(plan, sprite, options), { view, face } = found;
-  if (!file && !plan && !correction.joints) return found;
+  const found = findRig(sprite, { ...options, correction: { ...correction, plan } });
+  if (!file && !correction.joints) return found;
 
   const flip = (x: number): number => mirrored ? sprite.width - 1 - x : x;
   const painted = namesIn(file?.rows.map((row) => mirrored ? reversed(row) : row) ?? []);
   const sided = file?.loose_sides ? trueSides(painted, file, found) : (name: PartName) => name;
   const names = merged(painted.map((name) => name && sided(name)), found, correction);
-  const joints: Joints = file ? {} : jointsOf(found);
-  const drawn = packedPixels(sprite), present = new Set(names.filter((_, i) => drawn[i]));
+  // What the finder knew of a part beyond its pixels still holds if those are the same.
+  const kept = found.parts.filter(({ name, pixels }) =>
+    pixels.every((i) => names[i] === name) &&
+    names.filter((one) => one === name).length === pixels.length
+  );
+  const joints: Joints = Object.fromEntries(kept.map(({ name, joint }) => [name, joint]));
+  const present = new Set(names);
   for (const [name, [x, y]] of entriesOf({ ...file?.joints, ...correction.joints })) {
     checkJoint(name, { x, y }, sprite, present);
     joints[name] = { x: flip(x), y };
   }
-  const rig = buildRig(
-    sprite,
-    file ? { names, view, plan, joints, face: correction.face && face } : {
-      ...{ names, view, joints, face, legs: found.legs },
-      ...plan ? { plan } : { plan: found.plan, doubts: found.doubts },
-    },
-  );
+  const keepsAll = (kind: RegExp): boolean =>
+    [...present, ...found.parts.map(({ name }) => name)]
+      .every((name) => !name || !kind.test(name) || kept.some((part) => part.name === name));
+  const rig = buildRig(sprite, {
+    names,
+    joints,
+    view: found.view,
+    plan: plan ?? (keepsAll(/leg|wing|head/) ? found.plan : undefined),
+    face: correction.face || keepsAll(/leg|head/) ? found.face : undefined,
+    legs: keepsAll(/leg/) ? found.legs : undefined,
+    doubts: file ? [] : found.doubts,
+  });
   if (!file) return rig;
   const parts = rig.parts.map((part) => {
     const name = sided(part.name), pixels = file.covered[name]?.split(" ").filter(Boolean) ?? [];
@@ -74,15 +75,6 @@ export function fileOf(rig: Rig, mirrored: boolean, correction: Correction = {})
     behind: renamed(file?.behind),
     covered: renamed(file?.covered),
   });
-}
-
-/** What the finder sees, looking for a plan's legs if it does not come to that plan by itself. */
-function findUnder(plan: Plan | undefined, sprite: Bitmap, options: RigOptions): Rig {
-  const found = findRig(sprite, options), { correction = {} } = options;
-  if (!plan || plan === found.plan) return found;
-  const legs = placesLegs(correction) ? correction.legs : LEGS[plan];
-  const wings = correction.wings ?? (plan === "flier" ? undefined : []);
-  return findRig(sprite, { ...options, correction: { ...correction, legs, wings } });
 }
 
 function placesLegs({ legs, hip, leg_boxes }: Correction): boolean {
@@ -167,10 +159,6 @@ function namesOf({ skin, parts }: Rig): PartMap {
   const names = Array<PartName | undefined>(skin.colors.length).fill(undefined);
   for (const { name, pixels } of parts) for (const i of pixels) names[i] = name;
   return names;
-}
-
-function jointsOf({ parts }: Rig): Joints {
-  return Object.fromEntries(parts.map(({ name, joint }) => [name, joint]));
 }
 
 function entriesOf<T>(values: Partial<Record<PartName, T>>): [PartName, T][] {
