@@ -155,7 +155,7 @@ export interface RigOverrides {
 
 /** Checks a correction against the sprite, and flips it if the sprite was flipped. */
 function readCorrection(correction: Correction, skin: Layer, mirrored: boolean): RigOverrides {
-  const { legs, hip } = correction;
+  const { legs, hip, plan } = correction;
   const fix = `Count from 0 at the top left of the trimmed sprite, which is ` +
     `${skin.width}×${skin.height}.`;
   const boxesOf = (key: "leg_boxes" | "face" | "wings"): Box[] | undefined => {
@@ -183,5 +183,5 @@ function readCorrection(correction: Correction, skin: Layer, mirrored: boolean):
   if (legBoxes && (legs !== undefined || hip !== undefined)) {
     throw new InputError("rig.leg_boxes places the legs. Leave out rig.legs and rig.hip.");
   }
-  return { legs, hip, legBoxes, face: boxesOf("face")?.[0], wings: boxesOf("wings") };
+  return { legs, hip, plan, legBoxes, face: boxesOf("face")?.[0], wings: boxesOf("wings") };
 }
