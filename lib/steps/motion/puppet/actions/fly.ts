@@ -110,7 +110,7 @@ export function dropping(rig: Rig, { room, manner }: Scene): Beat[] {
     showing(1, tumbled(2, 0.33, 0.2)),
     showing(1, tumbled(5, 0.6, 0.1)),
     showing(1, tumbled(3, 0.86, 0.04)),
-    { ...showing(1, tumbled(2, 1, 0, 0.7)), event: "land" },
+    { ...showing(1, tumbled(2, 1, 0, 0.7)), event: "thud" },
     showing(2, tumbled(3, 1, 0.08)),
     showing(4, tumbled(2, 1, 0, 0.85)),
   ];

@@ -43,6 +43,7 @@ export const CREATURES: Partial<Record<Plan, Plays>> = {
     walk: gliding(0.3, 2),
     run: gliding(1.2, 1),
     "run backward": gliding(-1, 1),
+    climb: 'The robe hides the legs that would find the rungs. Try "floats".',
     swim: 'The robe hides the legs that would kick. Try "floats".',
   },
   object: {

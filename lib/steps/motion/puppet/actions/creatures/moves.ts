@@ -3,19 +3,10 @@
 import { range } from "../../../../../base/numbers.ts";
 import type { Point } from "../../../../../image/bitmap.ts";
 import { only } from "../../layer.ts";
-import type { Action, Beat, Scene } from "../../pose.ts";
-import {
-  type Cel,
-  centreOf,
-  fitted,
-  grown,
-  moved,
-  paintCel,
-  showing,
-  trim,
-} from "../../render/cel.ts";
+import type { Action, Beat, Figure, Scene } from "../../pose.ts";
+import { type Cel, centreOf, fitted, grown, moved, showing, trim } from "../../render/cel.ts";
 import { deform, type Deformation, restCel, sizeOf } from "../../render/deform.ts";
-import { crescent, flashed, glowOf, sparkle } from "../../render/effects.ts";
+import { EFFECTS } from "../../render/key_effects.ts";
 import { rotate, rotateAbout } from "../../render/warp.ts";
 import type { Rig } from "../../rig/mod.ts";
 import { flapping, WING_BEAT } from "../fly.ts";
@@ -27,82 +18,12 @@ export interface Move extends Deformation {
   /** The frames that it shows for, if more than one. */
   readonly hold?: number;
   readonly event?: string;
-  readonly mark?: keyof typeof MARKS;
+  /** The name of an effect, as in a key. */
+  readonly effect?: string;
 }
 
 /** The sprite as drawn, which a one-shot sets out from.  */
 export const START: Move = { hold: 3 };
-
-/** What a mark is drawn around. `way` points where the body faces, on the screen. */
-interface Marked {
-  readonly body: Cel;
-  readonly size: number;
-  readonly way: Point;
-  readonly winged: boolean;
-  readonly scene: Scene;
-}
-
-/** The point `gap` pixels ahead of the body. */
-function ahead({ body, way, winged }: Marked, gap: number): Point {
-  const { x, y } = centreOf(body);
-  // In profile a mouth or a muzzle is what reaches furthest forward, unless a wing does.
-  const nose = only(body, (i) => i % body.width >= body.width - 2);
-  if (way.x) return { x: body.x + body.width + gap, y: winged ? y : centreOf(nose).y };
-  return { x, y: way.y > 0 ? body.y + body.height + gap : body.y - gap };
-}
-
-function spark(at: Marked, gap: number, radius: number, tint: "warm" | "cold" = "warm"): Cel {
-  return sparkle(ahead(at, gap * at.size), radius * at.size, glowOf(tint, at.scene.key));
-}
-
-function motes({ body, size, scene }: Marked, far: number, radius: number): Cel[] {
-  const { x, y } = centreOf(body), glow = glowOf("cold", scene.key);
-  return [-150, -90, -30].map((degrees) => {
-    const angle = degrees * Math.PI / 180;
-    const at = {
-      x: x + Math.cos(angle) * body.width * far,
-      y: y + Math.sin(angle) * body.height * far,
-    };
-    return sparkle(at, radius * size, glow);
-  });
-}
-
-/** All that a frame shows, back to front, when a move names a mark. */
-const MARKS = {
-  impact: (at: Marked) => [at.body, spark(at, 0, 0.2)],
-  muzzle: (at: Marked) => [at.body, spark(at, 0.12, 0.18)],
-  shot: (at: Marked) => [at.body, spark(at, 0.3, 0.08)],
-  gather: (at: Marked) => [at.body, ...motes(at, 0.7, 0.06)],
-  release: (at: Marked) => [at.body, ...motes(at, 0.8, 0.16)],
-  flash: (at: Marked) => [flashed(at.body, glowOf("warm", at.scene.key)), spark(at, 0, 0.2)],
-  guard: (at: Marked) => {
-    const { body, size, scene, way } = at, width = Math.max(3, Math.round(size * 0.3));
-    if (!way.x) return [body, spark(at, -0.3, 0.2, "cold")];
-    const box = { ...body, x: body.x + body.width + 3 - width, width };
-    return [body, crescent(box, { from: 0, to: 1, thickness: 0.4 }, glowOf("cold", scene.key))];
-  },
-  streaks: ({ body, size, way, scene }: Marked) => {
-    const { core } = glowOf("cold", scene.key), { x, y } = centreOf(body);
-    const lines = [-0.22, 0, 0.22].map((across) => {
-      const length = Math.round(size * (across ? 0.2 : 0.32));
-      const box = way.x
-        ? {
-          x: body.x - length - 1,
-          y: Math.round(y + across * body.height),
-          width: length,
-          height: 1,
-        }
-        : {
-          x: Math.round(x + across * body.width),
-          y: way.y > 0 ? body.y - length - 1 : body.y + body.height + 1,
-          width: 1,
-          height: length,
-        };
-      return paintCel(box, () => core);
-    });
-    return [...lines, body];
-  },
-} satisfies Record<string, (at: Marked) => Cel[]>;
 
 /** How many degrees a body that cannot bend tilts in place of a bend of 1. */
 const TILT = 90;
@@ -140,6 +61,12 @@ export function posing(rig: Rig, scene: Scene, move: Move, stroke: number): Cel 
   return fitted(scene.room, (strength) => shapeOf(rig, scene, move, stroke, strength));
 }
 
+/** Effects leave from the hand. In its place comes whatever reaches furthest forward: the mouth. */
+function figureFrom({ wings }: Rig, cel: Cel): Figure {
+  const tip = centreOf(wings.length ? cel : only(cel, (i) => i % cel.width >= cel.width - 2));
+  return { cel, bones: { right_arm: { joint: tip, tip } } };
+}
+
 /** Plays moves on any body. Seen head on, forward is down the screen, and from behind it is up. */
 export function moving(moves: readonly Move[]): Action["beats"] {
   return (rig, scene): Beat[] => {
@@ -156,7 +83,7 @@ export function moving(moves: readonly Move[]): Action["beats"] {
     const strokes = WING_BEAT * Math.max(1, Math.round(frames.length / WING_BEAT));
     return frames.map((move, i) => {
       if (move === START) return showing(rig.plan === "flier" ? 1 : move.hold!, restCel(rig));
-      const { stretch = 0, bend = 0, forward = 0, up = 0, hold = 1, event, mark } = move;
+      const { stretch = 0, bend = 0, forward = 0, up = 0, hold = 1, event, effect } = move;
       const shaped = {
         ...move,
         stretch: stretch * (1 + 0.3 * weight) * scale ** 0.5,
@@ -169,8 +96,9 @@ export function moving(moves: readonly Move[]): Action["beats"] {
           way.x * forward * size * scale,
           (up * (1 - weight / 4) - way.y * forward * 0.6) * size * scale,
         ));
-      const cels = mark
-        ? MARKS[mark]({ body, size, way, scene, winged: rig.wings.length > 0 })
+      const now = figureFrom(rig, body), phase = i / frames.length;
+      const cels = effect
+        ? EFFECTS[effect]({ rig, scene, now, before: now, age: 0, phase })
         : [body];
       return { ...showing(hold, ...cels), event };
     });
