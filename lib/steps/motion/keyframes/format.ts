@@ -39,6 +39,8 @@ export const keyframesSchema = z.strictObject({
   loop: truth().default(true),
   /** The puppet draws the keys alone, each until the next. A skeleton still moves between them. */
   stepped: truth().optional(),
+  /** A hand of the puppet that holds something stays as drawn, whatever the keys say of its arm. */
+  carrying: truth().optional(),
   /** How fast the puppet's drawings play unless `fps` is set: 1 is 10 a second. */
   tempo: number(0.1, 10).optional(),
   /** Joints beside the body's own that the keys may name, such as a tail or a held thing. */

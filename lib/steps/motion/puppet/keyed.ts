@@ -44,6 +44,14 @@ function handed(rig: Rig, stance: Stance): Stance {
   return { ...stance, angles: Object.fromEntries(swapped) };
 }
 
+/** The stance without the angles of an arm that holds something. */
+function carrying(rig: Rig, stance: Stance): Stance {
+  const isFull = (joint: string): boolean =>
+    /shoulder|elbow/.test(joint) && !!partOf(rig, joint.startsWith("left") ? "left_held" : "held");
+  const free = Object.entries(stance.angles).filter(([joint]) => !isFull(joint));
+  return { ...stance, angles: Object.fromEntries(free) };
+}
+
 /** In a gait, an arm that carries something swings a little about where it is drawn. */
 function laden(rig: Rig, stances: readonly Stance[]): Stance[] {
   const arms = SIDES.flatMap((side) => {
@@ -107,7 +115,7 @@ export function keyedBeats(
   const plane = view !== "side" ? "out" : rig.sideView ? "side" : "head-on";
   const keyed = range(0, motion.length).map((frame) => stanceAt(keys, motion, frame));
   const striding = motion.loop && view === "side" && isGait(keyed);
-  const own = keyed.map((stance) => handed(rig, stance));
+  const own = keyed.map((stance) => (motion.carrying ? carrying : handed)(rig, stance));
   // An action is acted twice, first to learn how much room it needs.
   const known = FIGURES.get(rig) ?? FIGURES.set(rig, new Map()).get(rig)!;
   const figures = trailing(striding ? laden(rig, own) : own, motion.loop).map((stance) => {

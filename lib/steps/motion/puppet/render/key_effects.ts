@@ -175,9 +175,12 @@ export const EFFECTS: Readonly<Record<string, Effect>> = {
   "muzzle flash": around(({ muzzle, ahead, size, warm }) => [
     sparkle(along(muzzle, ahead, size * 0.1), Math.max(2, size * 0.17), warm),
   ]),
-  "shot": around(({ muzzle, ahead, size, warm }) => [
-    dart(along(muzzle, ahead, size * 0.1), ahead, size * 0.32, Math.max(1.2, size * 0.06), warm),
-  ]),
+  "shot": around((_, moment) => {
+    // It left before the recoil threw the hand up.
+    const { muzzle, ahead, size, warm } = settingOf({ ...moment, now: moment.before });
+    const tail = along(muzzle, ahead, size * 0.06);
+    return [dart(tail, ahead, size * 0.3, Math.max(1.2, size * 0.06), warm)];
+  }),
   "gathering": around((setting, moment) =>
     stars(focusOf(setting, moment), setting.size * 0.17, setting.size * 0.04, 3, setting.cold)
   ),
