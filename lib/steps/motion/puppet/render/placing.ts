@@ -122,7 +122,10 @@ function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: [Limb,
     [at, carry] = [plus(grip, minus(joint, bone.joint)), turn];
   }
   if (angles.aim !== undefined && (part.name === "held" || !partOf(rig, "held"))) {
-    return rigid(rig, part, at, snapped(hangOf(part) - way * angles.aim, SLACK.held));
+    // A weapon that is drawn back past upright goes behind the head, and leaves the face clear.
+    const behind = part.behind || plane === "side" && angles.aim > 190;
+    const turn = snapped(hangOf(part) - way * angles.aim, SLACK.held);
+    return rigid(rig, { ...part, behind }, at, turn);
   }
   // A walker keeps what it carries steady.
   const turn = (striding ? trunk.turn : carry) + way * (angles[part.name] ?? 0);
