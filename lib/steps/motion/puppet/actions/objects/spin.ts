@@ -25,7 +25,8 @@ function turned(skin: Layer, degrees: number, rim: number): Cel {
   const rows = range(0, height).map((y) => runsOf(skin, y));
   const thickness = Math.max(1, mean(rows.flat().map(widthOf)) * THICKNESS);
   const depth = Math.round(thickness * Math.abs(Math.sin(angle)));
-  const rimLeft = Math.sin(2 * angle) > 0;
+  // Seen edge on, the outline lies outside the thickness.
+  const edge = degrees % 180 === 90 ? 1 : 0, rimLeft = Math.sin(2 * angle) > 0;
   return paintCel({ x: 0, y: 0, width, height }, (u, v) => {
     const y = Math.floor(v), x = Math.floor(cos < 0 ? width - u : u);
     let found = 0;
@@ -33,8 +34,7 @@ function turned(skin: Layer, degrees: number, rim: number): Cel {
       const from = Math.round(middle + (left - middle) * across - depth / 2 - 0.01);
       const end = Math.round(middle + (right + 1 - middle) * across + depth / 2 + 0.01);
       // A narrow stretch keeps some fill between its two outlines.
-      const to = Math.max(from + Math.min(2, right - left), end - 1),
-        edge = degrees % 180 === 90 ? 1 : 0;
+      const to = Math.max(from + (edge ? 0 : Math.min(2, right - left)), end - 1);
       if (x < from - edge || x > to + edge) continue;
       if (x === from - edge) found ||= colorAt(skin, left, y);
       else if (x === to + edge) found ||= colorAt(skin, right, y);
