@@ -9,7 +9,7 @@ import { correctLegs, type Leg } from "./legs.ts";
 import type { Anatomy, RigOverrides } from "./mod.ts";
 import { findComplexion, findNeck, runAt } from "./neck.ts";
 import { LEGS, type Plan, type View } from "./parts.ts";
-import { choosePlan, PLAN_DOUBTS, type Signs, TALL } from "./plan.ts";
+import { choosePlan, PLAN_DOUBTS, seemsFrontal, type Signs, TALL } from "./plan.ts";
 import { findShadow } from "./shadow.ts";
 import { among, boxOf, pixelsWhere, without } from "./shape.ts";
 import { findStance } from "./stance.ts";
@@ -18,6 +18,9 @@ import { findWings, type Wing, wingsIn } from "./wings.ts";
 
 const NO_ARMS = "The puppet could not tell the arms from the trunk, so they stay as drawn. " +
   "To move them, paint them in a parts mask.";
+
+const FRONTAL = "The sprite seems to face the viewer, but was posed in profile. " +
+  'If it does, set view to "front view".';
 
 /** How many legs a plan stands on, where it says. */
 const LEG_COUNTS: Partial<Record<Plan, number>> = {
@@ -189,7 +192,11 @@ export function findAnatomy(
 
   const { names, joints } = cutting;
   const lacksArms = isUpright && !tail.length && !names.some((name) => name?.endsWith("arm"));
-  const doubts = [!given.plan && !legsGiven && PLAN_DOUBTS[plan], lacksArms && NO_ARMS];
+  const doubts = [
+    !given.plan && !legsGiven && PLAN_DOUBTS[plan],
+    lacksArms && NO_ARMS,
+    plan === "biped" && seemsFrontal(signs) && FRONTAL,
+  ];
   return {
     names,
     joints,

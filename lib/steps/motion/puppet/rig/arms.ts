@@ -111,8 +111,8 @@ function findHands({ layer, top, bottom }: Torso, isSkin: (color: number) => boo
   const most = Math.max(3, layer.height / 7), tall = bottom - top;
   return regionsWhere(layer, (i) => isSkin(layer.colors[i]))
     .filter(({ y, width, height, pixels }) =>
-      y >= top + tall * 0.15 && y <= bottom && Math.max(width, height) <= most &&
-      pixels.length >= Math.max(2, (layer.height / 30) ** 2)
+      y >= top + tall * 0.25 && y <= bottom && Math.max(width, height) <= most &&
+      pixels.length >= Math.max(2, (layer.height / 40) ** 2)
     ).map(({ pixels }) => centroidOf(layer, pixels));
 }
 

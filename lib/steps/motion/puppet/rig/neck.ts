@@ -41,7 +41,7 @@ export function findComplexion(layer: Layer, floor: number, eyes?: Box): Complex
     );
   if (!patches.length) return undefined;
   const patch = minBy(
-    patches.filter(({ pixels }) => pixels.length * 2 >= patches[0].pixels.length),
+    patches.filter(({ pixels }) => pixels.length * 4 >= patches[0].pixels.length),
     ({ y }) => y,
   );
   if (

@@ -1,11 +1,11 @@
 import { range } from "../../../../base/numbers.ts";
 import type { Box } from "../../../../image/bitmap.ts";
-import { colorAt, type Layer, runsOf, widthOf } from "../layer.ts";
+import { type Layer, runsOf, widthOf } from "../layer.ts";
 import type { Held } from "./held.ts";
 import type { Leg } from "./legs.ts";
 import type { Complexion } from "./neck.ts";
 import type { Plan, View } from "./parts.ts";
-import { depthsOf, pixelsWhere } from "./shape.ts";
+import { depthsOf, lopsidedness } from "./shape.ts";
 
 /** What is known of a figure before its plan is. */
 export interface Signs {
@@ -54,13 +54,18 @@ function isFixture(signs: Signs): boolean {
   if (hasFace(signs) || held || tailed || complexion || view !== "side" && view !== "front") {
     return false;
   }
-  const isSymmetric =
-    pixelsWhere(signs.body, (x, y) => !colorAt(signs.body, 2 * box.x + box.width - 1 - x, y))
-      .length < box.width * box.height * 0.06;
-  return isSymmetric &&
+  const isEven = legs.every(({ spans }) => spans.length === legs[0].spans.length);
+  return isEven && lopsidedness(signs.body) < 0.1 &&
     legs.some(({ hidden, spans }) =>
       hidden || spans.length < box.height * 0.13 || widthOf(spans.at(-1)!) * 3 <= widthOf(spans[0])
     );
+}
+
+/** Said to be in profile, but alike on both sides, with a pair of eyes in the middle. */
+export function seemsFrontal({ body, box, view, eyes }: Signs): boolean {
+  if (view !== "side" || !eyes || eyes.width <= eyes.height * 1.4) return false;
+  const offset = Math.abs(eyes.x + eyes.width / 2 - box.x - box.width / 2);
+  return offset < box.width * 0.03 && lopsidedness(body) < 0.02;
 }
 
 /** The kind of body that some signs point to. */

@@ -1,6 +1,6 @@
 import { type Box, createBitmap, unpackColor } from "../../../../image/bitmap.ts";
 import { distanceTransform } from "../../../../image/mask.ts";
-import { createLayer, type Layer, only, regionsWhere } from "../layer.ts";
+import { bitmapOf, colorAt, createLayer, type Layer, regionsWhere } from "../layer.ts";
 
 /** Whether each pixel is among some. */
 export function among({ colors }: Layer, pixels: Iterable<number>): (i: number) => boolean {
@@ -11,8 +11,10 @@ export function among({ colors }: Layer, pixels: Iterable<number>): (i: number) 
 
 /** A copy that lacks some pixels. */
 export function without(layer: Layer, pixels: readonly number[]): Layer {
-  const gone = among(layer, pixels);
-  return pixels.length ? only(layer, (i) => !gone(i)) : layer;
+  if (!pixels.length) return layer;
+  const colors = layer.colors.slice();
+  for (const i of pixels) colors[i] = 0;
+  return { ...layer, colors };
 }
 
 /** The drawn pixels that pass a test. */
@@ -50,42 +52,54 @@ export function cropLayer(layer: Layer, { x, y, width, height }: Box): Layer {
   return cropped;
 }
 
-/** How far each pixel is from the nearest that fails a test. Beyond the edge, all fail. */
-function distances(width: number, height: number, test: (i: number) => boolean): Float32Array {
-  const image = createBitmap(width, height);
-  for (let i = 0; i < width * height; i++) if (test(i)) image.data[4 * i + 3] = 255;
-  return distanceTransform(image);
-}
-
 /** How deep inside the silhouette each pixel lies: 1 on its rim. */
-export function depthsOf({ width, height, colors }: Layer): Float32Array {
-  return distances(width, height, (i) => colors[i] !== 0);
+export function depthsOf(layer: Layer): Float32Array {
+  return distanceTransform(bitmapOf(layer));
 }
 
-/** The pixels within `radius` of those that pass a test. */
+/** The pixels within `radius` of the drawn ones that pass a test. */
 export function around(
-  { width, height }: Layer,
+  layer: Layer,
   test: (i: number) => boolean,
   radius: number,
 ): (i: number) => boolean {
-  // The margin keeps the edge of the layer from counting as near.
-  const pad = Math.ceil(radius) + 1, wide = width + 2 * pad;
-  const away = distances(wide, height + 2 * pad, (i) => {
-    const x = i % wide - pad, y = (i / wide | 0) - pad;
-    return x < 0 || y < 0 || x >= width || y >= height || !test(y * width + x);
-  });
-  return (i) => away[((i / width | 0) + pad) * wide + i % width + pad] <= radius;
+  const seeds = pixelsWhere(layer, (_x, _y, i) => test(i));
+  if (!seeds.length) return () => false;
+  // The distance transform counts the edge of its image as near, so that is ruled out below.
+  const box = boxOf(layer, seeds), pad = 2 * Math.ceil(radius) + 1;
+  const [width, height] = [box.width + 2 * pad, box.height + 2 * pad];
+  const inBox = (i: number): number => {
+    const x = i % layer.width - box.x + pad, y = (i / layer.width | 0) - box.y + pad;
+    return x >= 0 && x < width ? y * width + x : -1;
+  };
+  const image = createBitmap(width, height);
+  image.data.fill(255);
+  for (const i of seeds) image.data[4 * inBox(i) + 3] = 0;
+  const away = distanceTransform(image);
+  return (i) => {
+    const n = inBox(i), x = n % width, y = n / width | 0;
+    return n >= 0 && away[n] <= radius && away[n] < Math.min(x + 1, y + 1, width - x, height - y);
+  };
 }
 
 /** Some pixels, with whatever only they join to the largest piece of the rest. */
 export function withCutOff(layer: Layer, pixels: readonly number[]): number[] {
-  const own = among(layer, pixels);
+  const own = among(layer, pixels), { width } = layer;
   const [, ...pieces] = regionsWhere(layer, (i) => !own(i), false);
-  const near = around(layer, own, 1.5);
+  const isNear = (i: number): boolean =>
+    [i - width, i, i + width].some((n) =>
+      own(n) || i % width > 0 && own(n - 1) || i % width < width - 1 && own(n + 1)
+    );
   return [
     ...pixels,
-    ...pieces.flatMap((piece) => piece.pixels.some(near) ? [...piece.pixels] : []),
+    ...pieces.flatMap((piece) => piece.pixels.some(isNear) ? [...piece.pixels] : []),
   ];
+}
+
+/** The share of a silhouette that its mirror image does not cover. */
+export function lopsidedness(layer: Layer): number {
+  const all = pixelsWhere(layer), box = boxOf(layer, all), flip = 2 * box.x + box.width - 1;
+  return pixelsWhere(layer, (x, y) => !colorAt(layer, flip - x, y)).length / all.length;
 }
 
 /** How far apart two colours are in RGB. */

@@ -1,8 +1,8 @@
-import { minBy, range } from "../../../../base/numbers.ts";
-import { centroidOf, colorAt, type Layer, regionsWhere } from "../layer.ts";
+import { minBy, range, sum } from "../../../../base/numbers.ts";
+import { centroidOf, colorAt, type Layer, regionsWhere, runsOf, widthOf } from "../layer.ts";
 import { findLegs, type Leg, legFrom } from "./legs.ts";
 import type { View } from "./parts.ts";
-import { boxOf, cropLayer, pixelsWhere } from "./shape.ts";
+import { boxOf, cropLayer, lopsidedness, pixelsWhere, without } from "./shape.ts";
 
 /** The two legs on either side of the highest arch under the body, with all their toes. */
 function legsUnderArch(layer: Layer): Leg[] {
@@ -23,20 +23,48 @@ function legsUnderArch(layer: Layer): Leg[] {
   return fits ? stalks.map(({ pixels }) => legFrom(layer, [...pixels].sort((a, b) => a - b))) : [];
 }
 
-/** Seen from the front or from above, the outer pair of what hangs down low are the hands. */
-function withoutHands({ width, height }: Layer, legs: Leg[], view: View): Leg[] {
-  // A pole and the corner of its flag are not a pair.
-  if (legs.some(({ foot }) => foot.y < height * 0.7)) return [];
-  if (view === "side") return legs;
-  if (legs.length === 4) return legs.slice(1, 3);
-  if (legs.length !== 2) return [];
-  const atEdges = legs[1].foot.x - legs[0].foot.x > width * 0.7;
-  return atEdges && (view === "top-down" || legs[0].spans.length < height / 5) ? [] : legs;
+/** Hands that hang low at both edges, clear of a broader body between them, as seen from above. */
+function lowHands(layer: Layer): number[] {
+  const { width, height } = layer;
+  for (const y of range(Math.ceil(height * 0.7), height)) {
+    const [first, ...between] = runsOf(layer, y), last = between.pop();
+    if (!last || !between.length || first.right > width * 0.25 || last.left < width * 0.75 - 1) {
+      continue;
+    }
+    const middle = between.at(-1)!.right - between[0].left + 1;
+    if (middle < 1.5 * Math.max(widthOf(first), widthOf(last))) continue;
+    return regionsWhere(layer, (i) => i >= y * width, false)
+      .filter(({ x, width: wide }) => x + wide <= between[0].left || x > between.at(-1)!.right)
+      .flatMap(({ pixels }) => [...pixels]);
+  }
+  return [];
 }
 
-/** The legs of a body from which its shadow, its wings and what it holds have been taken. */
+/** The lowest rows in two halves: feet that are too small to show apart. */
+function halvedBase(layer: Layer): Leg[] {
+  const { y, height } = boxOf(layer, pixelsWhere(layer));
+  const base = pixelsWhere(
+    layer,
+    (_, row) => row >= y + height - Math.max(1, Math.round(height / 10)),
+  );
+  const { x, width } = boxOf(layer, base),
+    isLeft = (i: number): boolean => i % layer.width < x + width / 2;
+  return width < 2
+    ? []
+    : [base.filter(isLeft), base.filter((i) => !isLeft(i))].map((pixels) => legFrom(layer, pixels));
+}
+
+/** Whether what was found can carry a body that is seen this way. */
+function canStand({ height }: Layer, legs: readonly Leg[], view: View): boolean {
+  // A pole and the corner of its flag are not a pair.
+  return legs.every(({ foot }) => foot.y >= height * 0.7) && (view === "side" || legs.length === 2);
+}
+
+/** The legs of a body from which its shadow and what it holds have been taken. */
 export function findStance(body: Layer, view: View, armed: boolean): Leg[] {
-  const box = boxOf(body, pixelsWhere(body)), layer = cropLayer(body, box);
+  const box = boxOf(body, pixelsWhere(body)), whole = cropLayer(body, box);
+  const facesUs = view !== "side" || box.height > box.width * 0.8 && lopsidedness(whole) < 0.02;
+  const hands = facesUs ? lowHands(whole) : [], layer = without(whole, hands);
   const found = findLegs(layer, view === "side"), arched = legsUnderArch(layer);
   // Whoever holds something stands on two legs, and anything shorter beside them is a hem.
   const longest = found.filter(({ hidden }) => !hidden).sort((a, b) =>
@@ -44,14 +72,17 @@ export function findStance(body: Layer, view: View, armed: boolean): Leg[] {
   ).slice(0, 2);
   const stalks = armed && found.length > 2 ? found.filter((leg) => longest.includes(leg)) : found;
   const size = (legs: Leg[]): number =>
-    Math.min(
-      ...legs.map(({ spans }) => spans.reduce((n, { left, right }) => n + right - left + 1, 0)),
-    );
+    Math.min(...legs.map(({ spans }) => sum(spans.map(widthOf))));
+  const isUpright = !stalks.length || view !== "side" || box.height > box.width * 1.3;
   const isBetter = arched.length &&
-    (stalks.length === 2
-      ? size(arched) > size(stalks)
-      : (!stalks.length || box.height > box.width * 1.3) && arched[0].spans.length > 2);
-  return withoutHands(layer, isBetter ? arched : stalks, view).map((leg) => ({
+    (stalks.length === 2 ? size(arched) > size(stalks) : isUpright && arched[0].spans.length > 2);
+  const best = isBetter ? arched : stalks;
+  const legs = best.length && canStand(layer, best, view)
+    ? best
+    : hands.length
+    ? halvedBase(layer)
+    : [];
+  return legs.map((leg) => ({
     ...leg,
     hip: { x: leg.hip.x + box.x, y: leg.hip.y + box.y },
     foot: { x: leg.foot.x + box.x, y: leg.foot.y + box.y },
