@@ -21,6 +21,9 @@ export function unusedOptionNotes(recipe: Recipe): string[] {
   ];
   const unused = (Object.keys(STEP_OPTIONS) as (keyof Recipe)[])
     .filter((key) => !expected.includes(key) && !isDeepStrictEqual(recipe[key], defaults[key]));
+  // The sprite's step reads a rig whatever the motion, and one from layers was not asked for.
+  const { parts } = recipe, isAsked = typeof parts === "object" && !parts.loose_sides;
+  if (isAsked && !expected.includes("rig") && !unused.includes("parts")) unused.push("parts");
   if (!unused.length) return [];
   return [
     `${unused.join(", ")} had no effect: the motion is from ${sourceOf(recipe).label}, ` +

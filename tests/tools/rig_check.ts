@@ -38,7 +38,6 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
   await page.mouse.up();
   const painted = await latest(({ rows }) => rows[rows.length * 0.7 | 0].includes("ll"));
   assert.ok(`${painted.frames}` !== `${before.frames}`, "the preview follows the paint");
-  await page.screenshot({ path: "/tmp/rigfile_a.png" }); //SHOT
 
   await button("Joints").click();
   await button("Joint of left_leg").hover();
@@ -46,7 +45,6 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
   await moveTo(0.51, 0.51);
   await page.mouse.up();
   const after = await latest(({ joints }) => joints.left_leg);
-  await page.screenshot({ path: "/tmp/rigfile_b.png" }); //SHOT
   assert.ok(`${after.frames}` !== `${painted.frames}`, "the preview follows the joint");
   assert.equal(bench.animation.recipe.parts, undefined);
 
@@ -60,6 +58,11 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
     page.waitForEvent("download"),
     button("Save as file").click(),
   ]);
+  await button("Find anew").click();
+  await until("the found rig", () => bench.animation.recipe.parts === "none");
+  assert.deepEqual(bench.animation.frames, run.frames);
+  await button("Undo").click();
+  await until("the rig again", () => bench.animation.recipe.parts.rows);
   await bench.close();
   const saved = await reel.readSprite(spritePath("knight"), { parts: await download.path() });
   const { parts: kept } = await reel.readRecipe(`${dir.path}/run/recipe.json`);

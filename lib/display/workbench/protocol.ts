@@ -146,6 +146,8 @@ export interface RigDraft {
   readonly plan: Plan;
   readonly joints: Partial<Record<PartName, readonly number[]>>;
   readonly doubts: readonly string[];
+  /** Whether the run has a rig of its own, as opposed to a found one. */
+  readonly isGiven: boolean;
   /** The run's own sentence. */
   readonly action: string;
   /** The puppet on each frame of the action, or none and why. */

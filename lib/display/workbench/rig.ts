@@ -39,6 +39,7 @@ export async function rigDraftOf(
     text: jsonText(file),
     plan: rig.plan,
     doubts: rig.doubts,
+    isGiven: !!own.parts,
     action: run.action ?? "",
     ...{ file, joints, keys, ...preview },
   };

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { rigOf, saveRig } from "../../../lib/apps/rig.ts";
+import { unusedOptionNotes } from "../../../lib/chain/unused_options.ts";
 import { colorsOf, createBitmap } from "../../../lib/image/bitmap.ts";
 import { encodePng } from "../../../lib/image/codec.ts";
 import { mirror, paste } from "../../../lib/image/geometry.ts";
 import { enlarge } from "../../../lib/image/resize.ts";
 import { parseRecipe } from "../../../lib/recipe/recipe.ts";
-import { fitGuide } from "../../../lib/steps/motion/guide/lead.ts";
-import { withParts } from "../../../lib/steps/motion/puppet/mod.ts";
+import { leadOf } from "../../../lib/steps/motion/guide/lead.ts";
+import { roughOf } from "../../../lib/steps/motion/polish/rough.ts";
 import { meaningOf, partFor } from "../../../lib/steps/sprite/parts/layer_names.ts";
 import { drawMask } from "../../../lib/steps/sprite/parts/mask.ts";
 import * as reel from "../../../mod.ts";
@@ -22,8 +23,9 @@ const block = (x, y, width, height, color) =>
 const BADGE = [1, 200, 200];
 
 /** A figure whose near arm hides a badge on its chest, and whose sword is in a group. */
-function layered(change = (image) => image) {
+function layered(change = (image) => image, backdrop) {
   const layers = [
+    ...backdrop ? [[{ name: "bg" }, createBitmap(24, 24, backdrop)]] : [],
     [{ name: "Left Arm" }, block(13, 9, 3, 6, [120, 60, 20])],
     [{ name: "leg_L" }, block(12, 15, 2, 7, [20, 20, 120])],
     [{ name: "LegR" }, block(8, 15, 2, 7, [40, 40, 200])],
@@ -69,8 +71,14 @@ Deno.test("layer names are read as artists write them", () => {
 Deno.test("layers give the rig, whichever way the sprite faces, unless parts is none", async () => {
   await using dir = await scratch();
   const path = `${dir.path}/hero.aseprite`;
-  for (const [change, view] of [[undefined, "facing right"], [mirror, "facing left"]]) {
-    await Deno.writeFile(path, layered(change));
+  for (
+    const [change, view, backdrop] of [[undefined, "facing right"], [mirror, "facing left", [
+      255,
+      0,
+      255,
+    ]]]
+  ) {
+    await Deno.writeFile(path, layered(change, backdrop));
     const parts = partsOf(await reel.readSprite(path), { view });
     assert.deepEqual(
       Object.values(parts).map(({ name, pixels }) => `${name} ${pixels.length}`).sort(),
@@ -105,8 +113,6 @@ Deno.test("what a layer hid shows when it moves, and the run repeats without the
   assert.deepEqual([hasBadge(read.image), hasBadge(...run.frames)], [false, true]);
   const clip = await reel.makeClip(reel.startImage(read), { action: "runs" });
   assert.deepEqual((await reel.rasterize(await reel.pickFrames(clip))).recipe.parts, read.parts);
-  const { rig } = await fitGuide(read.image, withParts(run.recipe, read));
-  assert.equal(rig.parts.length, 7);
 
   await reel.save(run, `${dir.path}/run`);
   await Deno.remove(sprite);
@@ -181,4 +187,24 @@ Deno.test("a manifest's character and direction take parts, and a changed mask i
       assert.deepEqual((await reel.readRecipe(at(`out/${item}/recipe.json`))).parts.rows, rows);
     }
   }
+});
+
+Deno.test("a guide and a polish follow the given rig, and other motion says that it does not", async () => {
+  await using dir = await scratch();
+  const sprite = `${dir.path}/hero.png`, recipe = parseRecipe({ action: "walks" });
+  await Deno.writeFile(sprite, await encodePng(BIPED));
+  const { file } = rigOf({ image: BIPED }, recipe);
+  const parts = { ...file, rows: file.rows.fill(".LLLLLlllll.", 11, 14) };
+  const [found, given] = await Promise.all([undefined, parts].map(async (parts) => {
+    const start = reel.startImage(await reel.readSprite(sprite, { parts }));
+    const { pictures } = await leadOf(start, { ...recipe, guide: "puppet", side: 128 });
+    return [pictures[8], (await roughOf({ start }, recipe)).drawings];
+  }));
+  assert.notDeepEqual(given[0], found[0]);
+  assert.notDeepEqual(given[1], found[1]);
+  assert.match(
+    unusedOptionNotes(parseRecipe({ sprite, parts, motion: "wan" }))[0],
+    /^parts had no/,
+  );
+  assert.deepEqual(unusedOptionNotes(parseRecipe({ sprite, parts, motion: "puppet" })), []);
 });

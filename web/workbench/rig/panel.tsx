@@ -133,7 +133,13 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
       <div class="wb-guide-row">
         <Button primary disabled={!edited || isBehind} onClick={use}>Use rig</Button>
         <Button disabled={!edited} onClick={() => setHistory(history.slice(0, -1))}>Back</Button>
-        <Button disabled={!edited} onClick={() => setHistory([])}>Revert</Button>
+        {edited || !draft.isGiven
+          ? <Button disabled={!edited} onClick={() => setHistory([])}>Revert</Button>
+          : (
+            <Button onClick={() => bench.send({ type: "options", options: { parts: "none" } })}>
+              Find anew
+            </Button>
+          )}
       </div>
       <div class="wb-guide-row">
         <Button

@@ -92,6 +92,8 @@ function drawingsOf(
     const layers = document.layers.map((one, i) => ({ ...one, shown: i === index, opacity: 1 }));
     const alone = hardenAlpha(crop(flatten({ ...document, layers }, frame, name), box));
     const colors = packedPixels(resizeNearest(alone, sprite.width, sprite.height));
+    // A backdrop is not always marked as the background.
+    if (colors.every(Boolean) && !drawn.every(Boolean)) return [];
     const pixels = [...colors.keys()].filter((i) => colors[i] && drawn[i]);
     const meaning = layer.blend ? { kind: "detail" as const } : meaningOf(layer.path);
     return pixels.length ? [{ ...meaning, name: layer.name, colors, pixels }] : [];

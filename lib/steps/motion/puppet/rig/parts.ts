@@ -1,10 +1,9 @@
 import { minBy } from "../../../../base/numbers.ts";
 import type { Point } from "../../../../image/bitmap.ts";
+import { PART_NAMES, type PartName, type Plan, PLANS } from "../../../sprite/mod.ts";
 import { centroidOf, type Layer, pointOf, SIDES } from "../layer.ts";
 
-/** The kinds of body that move differently. */
-export const PLANS = ["biped", "quadruped", "robed", "flier", "blob", "object"] as const;
-export type Plan = typeof PLANS[number];
+export { PART_NAMES, type PartName, type Plan, PLANS };
 
 /** Where a body is seen from. In a side view it faces right. */
 export const VIEWS = ["side", "front", "back", "top-down"] as const;
@@ -22,23 +21,6 @@ export const LEGS = [
   "right_middle_leg",
   "left_middle_leg",
 ] as const;
-
-/** Every part that a body can have. */
-export const PART_NAMES = [
-  "trunk",
-  "head",
-  "right_arm",
-  "left_arm",
-  ...LEGS,
-  "held",
-  "left_held",
-  "cloth",
-  "tail",
-  "right_wing",
-  "left_wing",
-  "shadow",
-] as const;
-export type PartName = typeof PART_NAMES[number];
 
 /** One piece of the cut-out puppet. No two share a pixel, and together they are the sprite. */
 export interface Part {
