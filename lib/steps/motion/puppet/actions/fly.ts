@@ -33,12 +33,15 @@ function beatWing(
     // A raised wing seen from the side beats towards the viewer: it shortens, and then hangs down.
     const wanted = 1 + (stroke.lift - 1) * 0.95 * Math.min(1, strength);
     const height = (wanted < 0 ? -1 : 1) * Math.max(0.3, Math.abs(wanted) * stroke.spread);
-    return { cel: height === 1 ? cel : scale(cel, root, 1, height), near: height < 0 };
+    // It shrinks towards its lower edge, or a slit would open between it and the back.
+    const hinge = height > 0 ? { x: root.x, y: cel.y + cel.height } : root;
+    return { cel: height === 1 ? cel : scale(cel, hinge, 1, height), near: height < 0 };
   }
   if (cel.width < cel.height * 0.8 && drawn > 0) {
     // A short wing that lies along the flank would turn into the body, so it flicks over instead.
     const height = Math.sign(stroke.lift) * Math.abs(stroke.lift) ** (0.4 * strength);
-    return { cel: height === 1 ? cel : scale(cel, root, 1, height), near: false };
+    const hinge = { x: root.x, y: Math.round(cel.y + cel.height * 0.75) };
+    return { cel: height === 1 ? cel : scale(cel, hinge, 1, height), near: false };
   }
   const length = wing.pixels.reduce(
     (most, i) => Math.max(most, Math.hypot(i % width - wing.root.x, (i / width | 0) - wing.root.y)),

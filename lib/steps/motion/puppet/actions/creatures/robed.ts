@@ -74,7 +74,8 @@ export function gliding(drag: number, hold: number): Action["beats"] {
     const held = new Set(props.flatMap(({ pixels }) => pixels));
     const body = only(rest, (i) => !held.has(i)), prop = trim(only(rest, (i) => held.has(i)));
     return range(0, BEATS).map((beat) => {
-      const phase = beat / BEATS * 2 * Math.PI, dip = beat % 4 < 2 ? 0 : Math.ceil(rig.unit / 2);
+      const phase = beat / BEATS * 2 * Math.PI,
+        dip = beat % 4 < 2 || rest.height < 4 ? 0 : Math.ceil(rig.unit / 2);
       const step = Math.round(Math.sin(phase) * rig.unit);
       // In profile each hidden step kicks the front of the hem out, and the back follows late.
       const slide = (low: number, edge: -1 | 1): number =>
