@@ -68,7 +68,9 @@ export function colorsOf(...images: Bitmap[]): Rgb[] {
 /** A copy with each packed pixel changed. */
 export function mapPixels(image: Bitmap, change: (word: number) => number): Bitmap {
   const { width, height } = image;
-  return { width, height, data: new Uint8Array(packedPixels(image).map(change).buffer) };
+  const words = packedPixels(image).slice();
+  for (let i = 0; i < words.length; i++) words[i] = change(words[i]);
+  return { width, height, data: new Uint8Array(words.buffer) };
 }
 
 /** A copy without the colours that paint programs leave in transparent pixels. */

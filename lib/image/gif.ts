@@ -33,9 +33,14 @@ export function encodeGif(reel: Omit<Reel, "pivots">): Uint8Array {
     palette,
     loop: loop ? 0 : undefined,
   });
-  const delays = gifDelays(durations);
+  const delays = gifDelays(durations), indexed = Array<number>(width * height).fill(0);
   frames.forEach((frame, i) => {
-    const indexed = Array.from(packedPixels(frame), (word) => entries.get(word) ?? 0);
+    const words = packedPixels(frame);
+    for (let at = 0; at < words.length; at++) {
+      indexed[at] = at && words[at] === words[at - 1]
+        ? indexed[at - 1]
+        : entries.get(words[at]) ?? 0;
+    }
     // Disposal 2 clears each frame, or the last would show through.
     writer.addFrame(0, 0, width, height, indexed, {
       delay: delays[i],

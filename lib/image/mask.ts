@@ -71,17 +71,21 @@ function listRuns(open: Uint8Array, first: number, last: number, seeds: number[]
 export function distanceTransform({ width, height, data }: Bitmap): Float32Array {
   const depths = new Float32Array(width * height);
   for (let i = 0; i < depths.length; i++) if (data[i * 4 + 3]) depths[i] = Infinity;
-  const at = (x: number, y: number): number =>
-    x < 0 || y < 0 || x >= width || y >= height ? 0 : depths[y * width + x];
   for (const direction of [1, -1]) {
-    for (let n = 0; n < depths.length; n++) {
-      const i = direction > 0 ? n : depths.length - 1 - n;
-      if (!depths[i]) continue;
-      const x = i % width;
-      const y = Math.floor(i / width);
-      const straight = Math.min(at(x - direction, y), at(x, y - direction));
-      const diagonal = Math.min(at(x - 1, y - direction), at(x + 1, y - direction));
-      depths[i] = Math.min(depths[i], straight + 1, diagonal + Math.SQRT2);
+    for (let row = 0; row < height; row++) {
+      const y = direction > 0 ? row : height - 1 - row;
+      for (let column = 0; column < width; column++) {
+        const x = direction > 0 ? column : width - 1 - column, i = y * width + x;
+        if (!depths[i]) continue;
+        if (!row || !column) {
+          depths[i] = 1;
+          continue;
+        }
+        const before = i - direction * width;
+        const straight = Math.min(depths[i - direction], depths[before]);
+        const diagonal = column < width - 1 ? Math.min(depths[before - 1], depths[before + 1]) : 0;
+        depths[i] = Math.min(depths[i], straight + 1, diagonal + Math.SQRT2);
+      }
     }
   }
   return depths;

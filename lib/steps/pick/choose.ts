@@ -6,6 +6,7 @@ import { type ClipFacts, SOURCES } from "../motion/mod.ts";
 import { type Cycle, cycleOf, findAction, findCycle } from "./cycle.ts";
 import type { PickOptions } from "./mod.ts";
 import { type Pose, posesIn, resample } from "./resample.ts";
+import type { Span } from "./segments.ts";
 import { type SelfSimilarity, selfSimilarity } from "./self_similarity.ts";
 
 /** Which frames of a clip to use, and why. */
@@ -34,11 +35,14 @@ export function choose(
   previews: readonly Bitmap[],
   mode: "loop" | "once",
   options: ChoiceOptions,
-  facts: Pick<ClipFacts, "source" | "delays" | "whole" | "asDrawn" | "span" | "keyPoses"> = {
+  facts: Pick<
+    ClipFacts,
+    "source" | "delays" | "whole" | "asDrawn" | "span" | "keyPoses" | "drawings"
+  > = {
     source: "video",
   },
 ): Choice {
-  const { source, delays, whole, asDrawn, span, keyPoses } = facts;
+  const { source, delays, whole, asDrawn, span, keyPoses, drawings } = facts;
   const { version } = options;
   const meanDelay = mean(delays ?? []);
   const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
@@ -46,6 +50,10 @@ export function choose(
   const most = options.pingpong ? (options.frames >> 1) + 1 : options.frames;
   if (keyPoses) return throughKeys([...keyPoses.keys()], previews.length, mode, most, options);
   if (whole) return allOf(lengths, mode, asDrawn ? Infinity : most, options);
+  const known = span && drawings && drawnPoses(drawings, span);
+  if (known && known.length <= most) {
+    return { ...arrange(known, options), cycle: cycleOf(mode, span), notes: [] };
+  }
   const { kind } = SOURCES[source];
   const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
   const drawn = previews.every(hasFewColors) ||
@@ -68,6 +76,12 @@ export function choose(
     cycle,
     notes: notesOn(cycle, clip, options, kind === "generated"),
   };
+}
+
+/** The poses of a span in which a drawing that is held is one object. */
+function drawnPoses(drawings: readonly Bitmap[], { start, end }: Span): Pose[] {
+  const firsts = range(start, end).filter((t) => t === start || drawings[t] !== drawings[t - 1]);
+  return firsts.map((frame, i) => ({ frame, hold: (firsts[i + 1] ?? end) - frame }));
 }
 
 /** A clip that is one period or action already. It is only thinned, to `most` frames. */

@@ -43,11 +43,11 @@ function bodyIn(frame: Bitmap): Body | undefined {
   const pixels = regionsOf(maskOf(shown))[0]?.pixels;
   if (!pixels) return undefined;
   const depths = distanceTransform(shown);
-  const thickest = pixels.reduce((most, i) => Math.max(most, depths[i]), 0);
 
-  let weight = 0, moment = 0;
-  for (const i of pixels) {
-    const own = depths[i] ** 3;
+  let thickest = 0, weight = 0, moment = 0;
+  for (let n = 0; n < pixels.length; n++) {
+    const i = pixels[n], own = depths[i] * depths[i] * depths[i];
+    thickest = Math.max(thickest, depths[i]);
     weight += own;
     moment += own * (i % width + 0.5);
   }
@@ -55,7 +55,8 @@ function bodyIn(frame: Bitmap): Body | undefined {
   const centre = Number((moment / weight).toFixed(3));
 
   let left = Math.floor(centre), right = Math.ceil(centre), top = height, foot = 0;
-  for (const i of pixels) {
+  for (let n = 0; n < pixels.length; n++) {
+    const i = pixels[n];
     if (depths[i] < THIN * thickest) continue;
     const column = i % width, reach = Math.round(depths[i]) - 1;
     if (Math.abs(column + 0.5 - centre) > thickest) continue;
@@ -63,8 +64,8 @@ function bodyIn(frame: Bitmap): Body | undefined {
     right = Math.max(right, column + reach + 1);
     top = Math.min(top, Math.floor(i / width) - reach);
   }
-  for (const i of pixels) {
-    const column = i % width, row = Math.floor(i / width);
+  for (let n = 0; n < pixels.length; n++) {
+    const column = pixels[n] % width, row = Math.floor(pixels[n] / width);
     if (column >= left && column < right) foot = Math.max(foot, row + 1);
   }
   // A ring or an arch has nothing thick on its centre line.

@@ -1,5 +1,6 @@
 // The measures of outlines that events and travel are read from.
 
+import { clamp } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { type Mask, maskOf } from "../../image/mask.ts";
 
@@ -27,17 +28,33 @@ export function spanOf(values: readonly number[]): number {
   return Math.max(...values) - Math.min(...values);
 }
 
+/** The unbroken stretches of a mask's rows. `to` is exclusive. */
+function runsIn({ width, height, data }: Mask): { y: number; from: number; to: number }[] {
+  const runs = [];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const from = x;
+      while (x < width && data[y * width + x]) x++;
+      if (x > from) runs.push({ y, from, to: x });
+    }
+  }
+  return runs;
+}
+
 /** The share of two equal-sized masks' pixels that only one has, where they fit best. */
 export function shapeChange(a: Mask, b: Mask): number {
-  const { width, height, data: first } = a, second = b.data;
+  const runs = runsIn(a), { width, height } = b;
+  // With a running count along `b`, a whole run of `a` is compared in one step.
+  const before = new Int32Array(b.data.length + 1);
+  for (let i = 0; i < b.data.length; i++) before[i + 1] = before[i] + b.data[i];
   let most = 0;
   for (let dy = -SEARCH; dy <= SEARCH; dy++) {
     for (let dx = -SEARCH; dx <= SEARCH; dx++) {
       let both = 0;
-      for (let y = Math.max(0, -dy); y < Math.min(height, height - dy); y++) {
-        for (let x = Math.max(0, -dx); x < Math.min(width, width - dx); x++) {
-          both += first[y * width + x] & second[(y + dy) * width + x + dx];
-        }
+      for (const { y, from, to } of runs) {
+        if (y + dy < 0 || y + dy >= height) continue;
+        const row = (y + dy) * width;
+        both += before[row + clamp(to + dx, 0, width)] - before[row + clamp(from + dx, 0, width)];
       }
       most = Math.max(most, both);
     }

@@ -1,11 +1,10 @@
-import { mean, range, sum } from "../../../base/numbers.ts";
+import { range, sum } from "../../../base/numbers.ts";
 import {
   type Bitmap,
   type Box,
   createBitmap,
   packedPixels,
   type Point,
-  unpackColor,
 } from "../../../image/bitmap.ts";
 import { luma } from "../../../image/color.ts";
 import { type Region, regionsOf } from "../../../image/mask.ts";
@@ -45,13 +44,20 @@ export function pointOf({ width }: Layer, i: number): Point {
 
 /** The mean position of some pixels. */
 export function centroidOf(layer: Layer, pixels: Iterable<number>): Point {
-  const points = Array.from(pixels, (i) => pointOf(layer, i));
-  return { x: mean(points.map(({ x }) => x)), y: mean(points.map(({ y }) => y)) };
+  let x = 0, y = 0, count = 0;
+  for (const i of pixels) {
+    x += i % layer.width;
+    y += i / layer.width | 0;
+    count++;
+  }
+  return { x: x / (count || 1), y: y / (count || 1) };
 }
 
 /** The indices of the drawn pixels. */
 export function drawnPixels({ colors }: Layer): number[] {
-  return range(0, colors.length).filter((i) => colors[i]);
+  const drawn: number[] = [];
+  for (let i = 0; i < colors.length; i++) if (colors[i]) drawn.push(i);
+  return drawn;
 }
 
 /** The connected parts of the drawn pixels that pass a test, largest first. */
@@ -98,7 +104,7 @@ export function runsOf(layer: Layer, y: number): Span[] {
 
 /** The brightness of a colour word, from 0 to 255. */
 export function brightness(word: number): number {
-  return luma(...unpackColor(word));
+  return luma(word & 255, word >> 8 & 255, word >> 16 & 255);
 }
 
 /** The steps to the four pixels that share a side with one. */

@@ -1,6 +1,7 @@
 // Turns pieces about their joints. Angles are degrees clockwise, and points are pixels' indices.
 
 import type { Box, Point } from "../../../../image/bitmap.ts";
+import { unionOf } from "../../../../image/geometry.ts";
 import { colorAt, plot } from "../layer.ts";
 import type { Bone } from "../pose.ts";
 import { type Cel, emptyCel, grown, moved, stackCel, trim } from "./cel.ts";
@@ -39,10 +40,11 @@ export function turnedWhole(cel: Cel, joint: Point, degrees: number): Cel {
   return rotateAbout(cel, plus(rounded(joint), { x: 0.5, y: 0.5 }), degrees);
 }
 
-function reachOf(cel: Cel, { x, y }: Point): Box {
-  const across = Math.max(x - cel.x, cel.x + cel.width - x);
-  const radius = Math.hypot(across, Math.max(y - cel.y, cel.y + cel.height - y));
-  return grown({ x, y, width: 1, height: 1 }, radius);
+/** A box that holds a cel wherever the segments take it. */
+function reachOf({ x, y, width, height }: Cel, segments: readonly Segment[]): Box {
+  const corners = [x, x + width].flatMap((x) => [y, y + height].map((y) => ({ x, y })));
+  const taken = segments.flatMap((segment) => corners.map((corner) => carried(segment, corner)));
+  return grown(unionOf(taken.map((point) => ({ ...point, width: 0, height: 0 })))!, 1);
 }
 
 /** A soft piece whose root stays, and which turns the more the further out it is. */
@@ -91,10 +93,11 @@ export function jointed(cel: Cel, bone: Bone, segments: readonly Segment[]): Cel
     const to = next ? along(next.x, next.y) + lap : Infinity;
     return { start, at, from, to, cos: Math.cos(turn * RADIANS), sin: Math.sin(turn * RADIANS) };
   }).reverse();
-  const nowhere = { x: -Infinity, y: -Infinity };
-  const limb = warp(cel, reachOf(cel, bone.joint), (u, v) => {
+  const nowhere = { x: cel.x - 9, y: cel.y - 9 };
+  const limb = warp(cel, reachOf(cel, segments), (u, v) => {
     let outline = nowhere;
-    for (const { start, at, from, to, cos, sin } of bands) {
+    for (let n = 0; n < bands.length; n++) {
+      const { start, at, from, to, cos, sin } = bands[n];
       const dx = u - 0.5 - at.x, dy = v - 0.5 - at.y;
       const x = start.x + dx * cos + dy * sin, y = start.y - dx * sin + dy * cos, far = along(x, y);
       const column = Math.round(x) - cel.x, row = Math.round(y) - cel.y;
@@ -109,7 +112,7 @@ export function jointed(cel: Cel, bone: Bone, segments: readonly Segment[]): Cel
 
 /** Draws a line along the bones under a limb, since one that is a pixel thin breaks as it turns. */
 function withCore(limb: Cel, drawn: Cel, bone: Bone, segments: readonly Segment[]): Cel {
-  const whole = emptyCel(reachOf(drawn, bone.joint));
+  const whole = emptyCel(reachOf(drawn, segments));
   segments.forEach((segment, i) => {
     const way = minus(segments[i + 1]?.start ?? bone.tip, segment.start);
     const steps = Math.ceil(Math.hypot(way.x, way.y)) + 1;
@@ -129,6 +132,7 @@ export function touches(a: Cel, b: Cel): boolean {
   return a.colors.some((color, i) => {
     if (!color) return false;
     const x = a.x + i % a.width - b.x, y = a.y + (i / a.width | 0) - b.y;
+    if (x < -1 || y < -1 || x > b.width || y > b.height) return false;
     for (let n = 0; n < 9; n++) if (colorAt(b, x + n % 3 - 1, y + (n / 3 | 0) - 1)) return true;
     return false;
   });

@@ -9,10 +9,10 @@ export interface Cel extends Layer, Point {}
 
 /** A cel that covers `box`, coloured at the centre of each pixel. */
 export function paintCel(box: Box, colorOf: (x: number, y: number) => number): Cel {
-  const cel = emptyCel(box);
-  cel.colors.forEach((_, i) =>
-    cel.colors[i] = colorOf(cel.x + i % cel.width + 0.5, cel.y + (i / cel.width | 0) + 0.5)
-  );
+  const cel = emptyCel(box), { x, y, width, height, colors } = cel;
+  for (let v = 0; v < height; v++) {
+    for (let u = 0; u < width; u++) colors[v * width + u] = colorOf(x + u + 0.5, y + v + 0.5);
+  }
   return trim(cel);
 }
 

@@ -135,8 +135,9 @@ function assembled(rig: Rig, core: Cel, parts: readonly Placed[]): Cel {
   closeOutline(whole);
   if (!rig.perforated) fillPinholes(whole);
   // A speck that the finder gave to the wrong part would be left in the air.
-  const drawn = regionsWhere(rig.skin, () => true).length;
-  for (const { pixels } of regionsWhere(whole, () => true).slice(drawn)) {
+  const pieces = regionsWhere(whole, () => true);
+  const drawn = pieces.length > 1 ? regionsWhere(rig.skin, () => true).length : 1;
+  for (const { pixels } of pieces.slice(drawn)) {
     if (pixels.length <= 8 * rig.unit ** 2) {
       for (const i of pixels) whole.colors[i] = whole.inks[i] = 0;
     }

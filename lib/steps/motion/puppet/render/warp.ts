@@ -31,17 +31,17 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
   for (let v = 1; v < height - 1; v++) {
     for (let u = 1; u < width - 1; u++) {
       const from = sourceOf(out.x + u, out.y + v), to = v * width + u;
-      if (!cel.colors[from]) continue;
+      if (from < 0 || !cel.colors[from]) continue;
       colors[to] = cel.colors[from];
       inks[to] = cel.inks[from];
-      outline[to] = Number(isOutline(cel, from));
+      outline[to] = Number(!inks[to] && isOutline(cel, from));
     }
   }
   const holds = (i: number): boolean => !!colors[i] && !outline[i];
   const spare: number[] = [];
-  outline.forEach((is, i) =>
-    is && !SIDES.some(([dx, dy]) => holds(i + dy * width + dx)) && spare.push(i)
-  );
+  for (let i = outline.indexOf(1); i >= 0; i = outline.indexOf(1, i + 1)) {
+    if (!SIDES.some(([dx, dy]) => holds(i + dy * width + dx))) spare.push(i);
+  }
   closeOutline(out);
   for (const i of spare) if (!isBridge(out, i)) colors[i] = 0;
   return mend(out, cel);
@@ -49,8 +49,9 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
 
 /** Closes the outline, and clears the stray pixels and pinholes that `original` did not have. */
 export function mend(cel: Cel, original: Layer): Cel {
-  const [parts, before] = [cel, original].map((layer) => regionsWhere(layer, () => true));
-  for (const { pixels } of parts.slice(before.length)) {
+  const parts = regionsWhere(cel, () => true);
+  const drawn = parts.length > 1 ? regionsWhere(original, () => true).length : 1;
+  for (const { pixels } of parts.slice(drawn)) {
     if (pixels.length <= 4) pixels.forEach((i) => cel.colors[i] = cel.inks[i] = 0);
   }
   closeOutline(cel);
@@ -93,7 +94,8 @@ export function warp(source: Cel, box: Box, back: (x: number, y: number) => Poin
   const cel = reframe(source, grown(source, 2)), size = cel.colors.length;
   // The stairs of a large drawing are too fine to see.
   const zoom = size > 160 * 160 ? 1 : size > 96 * 96 ? 2 : 4;
-  let fine: Int32Array = new Int32Array(cel.colors.length).map((_, i) => i);
+  let fine: Int32Array = new Int32Array(size);
+  for (let i = 0; i < size; i++) fine[i] = i;
   for (let at = 1; at < zoom; at *= 2) fine = doubled(fine, cel.width * at, cel.colors);
   const width = cel.width * zoom, height = cel.height * zoom;
   const sample = (x: number, y: number): number => {
