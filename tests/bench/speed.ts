@@ -2,7 +2,7 @@
 // Optional arguments: the cases to run, of alone, clip, puppet, movie, long and server.
 import { join } from "node:path";
 import { median, range } from "../../lib/base/numbers.ts";
-import { repeatMovie, spritePath, writeFrames, writeMovie } from "./speed/inputs.ts";
+import { repeatMovie, spritePath, writeFrames, writeKnight, writeMovie } from "./speed/inputs.ts";
 import { type Cost, inProject, measure, typical } from "./speed/measure.ts";
 import { besideDouble } from "./speed/timed_double.ts";
 
@@ -11,6 +11,8 @@ const RUNS = 5;
 const MOST_OVER_DECODING = 2;
 /** The aim: ten times the frames take this many times the memory. */
 const MOST_GROWTH = 1.25;
+/** The aims for the puppet, by the sprite's height. */
+const PUPPET_AIMS = [[64, { seconds: 1 }], [510, { seconds: 5, megabytes: 600 }]] as const;
 /** Far less than a GPU takes, so less of our work hides behind a job than would there. */
 const JOB_MS = 300;
 
@@ -27,11 +29,16 @@ async function animate(...args: string[]): Promise<Cost> {
   });
 }
 
+interface Limit {
+  readonly seconds?: number;
+  readonly megabytes?: number;
+}
+
 /** Prints a row, and fails the benchmark if it is over a limit. */
 function report(
   name: string,
   cost: Cost,
-  limit: { seconds?: number; megabytes?: number } = {},
+  limit: Limit = {},
 ): Cost {
   const { seconds = Infinity, megabytes = Infinity } = limit;
   const met = cost.seconds <= seconds && cost.megabytes <= megabytes;
@@ -66,7 +73,7 @@ const shortMovie = once(async () => {
 });
 
 /** The two take turns, so that other work on the machine slows both alike. */
-async function againstBaseline(name: string, ...args: string[]): Promise<void> {
+async function againstBaseline(name: string, args: string[], aim?: Limit): Promise<void> {
   const floors: Cost[] = [];
   const cost = await typical(RUNS, async () => {
     floors.push(await decodeOnly());
@@ -75,18 +82,23 @@ async function againstBaseline(name: string, ...args: string[]): Promise<void> {
   const [wall, cpu] = (["seconds", "cpu"] as const)
     .map((key) => median(floors.slice(1).map((floor) => floor[key])));
   const ratios = `${(cost.seconds / wall).toFixed(1)}× wall, ${(cost.cpu / cpu).toFixed(1)}× CPU`;
-  report(`${name}: ${ratios}`, cost, { seconds: MOST_OVER_DECODING * wall, megabytes: 400 });
+  report(`${name}: ${ratios}`, cost, aim ?? { seconds: MOST_OVER_DECODING * wall, megabytes: 400 });
 }
 
 const CASES: Record<string, () => Promise<unknown>> = {
-  alone: () => againstBaseline("33 frames of 384², alone", "--video", frames),
+  alone: () => againstBaseline("33 frames of 384², alone", ["--video", frames]),
   async clip() {
-    await againstBaseline("33 frames of 384², with the sprite", knight, "--video", frames);
-    await againstBaseline("33 frames of 384², off the grid", "--video", frames, "--size", "48");
+    await againstBaseline("33 frames of 384², with the sprite", [knight, "--video", frames]);
+    await againstBaseline("33 frames of 384², off the grid", ["--video", frames, "--size", "48"]);
   },
   async puppet() {
-    await againstBaseline("Puppet, 32 px", knight, "--action", "runs");
-    await againstBaseline("Puppet, 64 px", spritePath("witch"), "--action", "walks");
+    for (const [height, aim] of PUPPET_AIMS) {
+      const sprite = join(folder, `${height}.png`);
+      await writeKnight(sprite, height);
+      for (const action of ["walks", "attacks"]) {
+        await againstBaseline(`Puppet, ${height} px, ${action}`, [sprite, "--action", action], aim);
+      }
+    }
   },
   movie: shortMovie,
   async long() {

@@ -38,7 +38,7 @@ function despeckledDifference(a: Bitmap, b: Bitmap): number {
     const x = i % width;
     const y = Math.floor(i / width);
     let changed = 0;
-    for (let v = Math.max(0, y - 1); v <= y + 1 && v < height; v++) {
+    for (let v = Math.max(0, y - 1); v <= y + 1 && v < height && changed < MOTION_CLUSTER; v++) {
       for (let u = Math.max(0, x - 1); u <= x + 1 && u < width; u++) {
         if (from[v * width + u] !== to[v * width + u]) changed++;
       }
@@ -80,6 +80,7 @@ export function flickerMap(frames: readonly Bitmap[], loop: boolean): Float32Arr
     const next = pixels[after];
     for (let i = 0; i < now.length; i++) {
       if (now[i] === last[i] || now[i] === next[i]) continue;
+      if (last[i] !== next[i] && !isolation[t][i]) continue;
       const x = i % width;
       const y = Math.floor(i / width);
       let changedNeighbours = 0;
@@ -107,9 +108,9 @@ function isolationMap(frame: Bitmap): Float32Array {
   const pixels = packedPixels(frame);
   const map = new Float32Array(pixels.length);
   for (let i = 0; i < pixels.length; i++) {
+    if (i && pixels[i] === pixels[i - 1] && i % width) continue;
     const x = i % width;
     const y = Math.floor(i / width);
-    if (x && pixels[i] === pixels[i - 1]) continue;
     let least = 1;
     for (let v = y - 1; v <= y + 1 && least; v++) {
       for (let u = x - 1; u <= x + 1; u++) {

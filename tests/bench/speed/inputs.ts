@@ -1,9 +1,12 @@
 import { join } from "node:path";
+import sharp from "sharp";
 import { simulateVideo } from "../../../lib/apps/simulation/simulate.ts";
-import { clamp, range } from "../../../lib/base/numbers.ts";
+import { clamp, minBy, range } from "../../../lib/base/numbers.ts";
 import { seededRandom } from "../../../lib/base/random.ts";
 import { makeClip, startImage } from "../../../lib/chain/steps.ts";
+import { mapPixels, packColor, unpackColor } from "../../../lib/image/bitmap.ts";
 import { encodePng } from "../../../lib/image/codec.ts";
+import { distance } from "../../../lib/image/color.ts";
 import { frameFileName } from "../../../lib/steps/motion/clip.ts";
 import { ffmpeg } from "../../../lib/steps/motion/file/ffmpeg.ts";
 import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
@@ -15,6 +18,19 @@ const GRAIN = 3;
 /** The path of one of the project's sprites. */
 export function spritePath(name: string): string {
   return inProject(`recipes/sprites/${name}.png`);
+}
+
+/** Writes the knight at a height, in its own colours, with smooth edges that show no coarser grid. */
+export async function writeKnight(path: string, height: number): Promise<void> {
+  const { image, palette } = await readSprite(spritePath("knight"));
+  const { data, info } = await sharp(await encodePng(image)).resize({ height }).raw()
+    .toBuffer({ resolveWithObject: true });
+  const art = mapPixels(
+    { width: info.width, height, data: new Uint8Array(data) },
+    (word) =>
+      word >>> 31 ? packColor(minBy(palette, (color) => distance(color, unpackColor(word)))) : 0,
+  );
+  await Deno.writeFile(path, await encodePng(art));
 }
 
 /** Writes 33 frames of 384×384: the puppet's running knight, with simulated video faults. */

@@ -14,7 +14,7 @@ import { actionOf } from "./keyed.ts";
 import type { PuppetOptions } from "./mod.ts";
 import type { Performance } from "./pose.ts";
 import { renderPose, type Stage } from "./render/body.ts";
-import { type Cel, moved, renderCels } from "./render/cel.ts";
+import { type Cel, fits, moved, renderCels, slideInto, trim } from "./render/cel.ts";
 import { liftedOffShadow } from "./render/pieces.ts";
 import { givenRig } from "./rig/given.ts";
 import type { Correction, Rig } from "./rig/mod.ts";
@@ -58,6 +58,10 @@ export function rigFor(sprite: Bitmap, { facing, view, correction }: Performer):
 
 const lastLifted = createMemo<ReturnType<typeof liftedOffShadow>>();
 
+function lifted(rig: Rig): ReturnType<typeof liftedOffShadow> {
+  return lastLifted(rig, null, () => liftedOffShadow(rig));
+}
+
 /** Acts an action with a trimmed sprite. Beats that come out alike become one longer hold. */
 export function perform(
   sprite: Bitmap,
@@ -69,7 +73,7 @@ export function perform(
   const origin = facing === "left" ? { x: side - at.x - sprite.width, y: at.y } : at;
   const rig = rigFor(sprite, options);
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
-  const { rig: body, shadow } = lastLifted(rig, null, () => liftedOffShadow(rig));
+  const { rig: body, shadow } = lifted(rig);
   const frames: Bitmap[] = [], holds: number[] = [], events: FrameEvent[] = [];
   for (const { pose, hold, cels, event } of action.beats(body, { seed, room, key, manner })) {
     const figure = cels ? renderCels(cels, room) : renderPose(body, pose, { side, origin });
@@ -101,11 +105,25 @@ export function marginFor(
   performer: Performer,
 ): number {
   const size = Math.max(sprite.width, sprite.height), pad = Math.ceil(size * 0.6) + 6;
-  const stage = { side: size + 2 * pad, origin: { x: pad, y: pad }, seed: 0 };
-  const used = unionOf(perform(sprite, action, { ...stage, ...performer }).frames.map(boundsOf));
+  const stage = { side: size + 2 * pad, origin: { x: pad, y: pad } };
+  const room = { x: -pad, y: -pad, width: stage.side, height: stage.side };
+  const { rig, shadow } = lifted(rigFor(sprite, performer));
+  const boxes = action.beats(rig, { seed: 0, room, manner: performer.manner ?? PLAIN }).flatMap(
+    ({ pose, cels }): Box[] => {
+      const box = !cels && boundsOf(renderPose(rig, pose, stage));
+      const shown = cels?.map(trim).filter((cel) => cel.width && fits(cel, room)) ?? [];
+      return [
+        ...shown.map((cel) => slideInto(cel, room)),
+        ...box ? [{ ...box, x: box.x - pad, y: box.y - pad }] : [],
+        ...shadow ? [moved(shadow, pose.shift ?? 0)] : [],
+      ];
+    },
+  );
+  const used = unionOf(boxes);
   if (!used) return 0;
-  const left = used.x - pad + Math.floor((canvas - sprite.width) / 2);
-  const top = used.y - pad + Math.max(0, canvas - 1 - sprite.height);
+  const x = performer.facing === "left" ? sprite.width - used.x - used.width : used.x;
+  const left = x + Math.floor((canvas - sprite.width) / 2);
+  const top = used.y + Math.max(0, canvas - 1 - sprite.height);
   const over = Math.max(-left, -top, left + used.width - canvas, top + used.height - canvas);
   // An action that fits keeps the canvas's round size. Any other gets a clear pixel all round.
   return over > 0 ? over + 1 : 0;

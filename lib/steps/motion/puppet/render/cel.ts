@@ -71,7 +71,10 @@ export function centreOf(cel: Cel): Point {
   return { x: cel.x + x + 0.5, y: cel.y + y + 0.5 };
 }
 
-const fits = (cel: Cel, room: Box): boolean => cel.width <= room.width && cel.height <= room.height;
+/** Whether a cel is no larger than the room. */
+export function fits(cel: Cel, room: Box): boolean {
+  return cel.width <= room.width && cel.height <= room.height;
+}
 
 /** The cel moved by the least that brings it into the room. */
 export function slideInto(cel: Cel, room: Box): Cel {
