@@ -82,7 +82,7 @@ function limb(rig: Rig, bent: Limb, piece: Cel, at: Point, key: unknown): Placed
     cel,
     joint: bone.joint,
     tip: endOf(bent),
-    turn: segments?.at(-1)!.turn ?? 0,
+    turn: segments?.at(-1)?.turn ?? 0,
   };
   return movedBy(placed, plus(rounded(minus(at, bone.joint)), offset));
 }
