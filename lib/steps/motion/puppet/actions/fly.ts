@@ -3,6 +3,7 @@ import { only } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
 import { type Cel, centreOf, fitted, grown, merged, moved, showing, trim } from "../render/cel.ts";
 import { deform, restCel, sizeOf } from "../render/deform.ts";
+import { kept } from "../render/placing.ts";
 import { mend, rotate, scale, warp } from "../render/warp.ts";
 import type { Rig } from "../rig/mod.ts";
 import type { Wing } from "../rig/wings.ts";
@@ -88,7 +89,8 @@ export const WING_BEAT = STROKES.length;
 
 /** The sprite on some drawing of its wing beat, counted from the top of the stroke. */
 export function flapping(rig: Rig, stroke: number, strength = 1): Cel {
-  return withWings(rig, STROKES[stroke % WING_BEAT], strength);
+  const n = stroke % WING_BEAT;
+  return kept(rig, ["wings", n, strength], () => withWings(rig, STROKES[n], strength));
 }
 
 /** A flier's death: a last flutter, a tumble, and it lies on its back with its wings spread. */
@@ -133,10 +135,10 @@ const DRIFT = [
 
 function flap(rig: Rig, { room, manner }: Scene): Beat[] {
   const bob = Math.max(2, sizeOf(rig) * 0.08) * manner.size * (1 + 0.5 * manner.weight);
-  return STROKES.map(({ up, hold, ...stroke }) => {
+  return STROKES.map(({ up, hold }, stroke) => {
     const cel = fitted(
       room,
-      (strength) => moved(withWings(rig, stroke, strength * manner.size), 0, up * bob),
+      (strength) => moved(flapping(rig, stroke, strength * manner.size), 0, up * bob),
     );
     return showing(hold, cel);
   });

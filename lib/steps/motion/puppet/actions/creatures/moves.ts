@@ -7,6 +7,7 @@ import type { Action, Beat, Figure, Scene } from "../../pose.ts";
 import { type Cel, centreOf, fitted, grown, moved, showing, trim } from "../../render/cel.ts";
 import { deform, type Deformation, restCel, sizeOf } from "../../render/deform.ts";
 import { EFFECTS } from "../../render/key_effects.ts";
+import { kept } from "../../render/placing.ts";
 import { rotate, rotateAbout } from "../../render/warp.ts";
 import type { Rig } from "../../rig/mod.ts";
 import { flapping, WING_BEAT } from "../fly.ts";
@@ -32,12 +33,12 @@ const TILT = 90;
 const LEAST_TURN = 8;
 
 /** A jelly or an animal gives. An object is rigid, and a flier has its wings to show. */
-function shapeOf(rig: Rig, scene: Scene, move: Move, stroke: number, strength: number): Cel {
+function drawShape(rig: Rig, move: Move, stroke: number, strength: number): Cel {
   const { stretch = 0, bend = 0, turn = 0 } = move, { plan, skin } = rig;
   const winged = plan === "flier" && rig.wings.length > 0, stiff = winged || plan === "object";
   const shape = winged ? flapping(rig, stroke, strength) : stiff ? restCel(rig) : deform(
     rig,
-    grown(scene.room, scene.room.width),
+    grown(restCel(rig), skin.width + skin.height),
     { stretch: stretch * strength * (plan === "quadruped" ? 0.5 : 1), bend: bend * strength },
   );
   const wanted = turn + (stiff ? bend * TILT : 0), square = 90 * Math.round(wanted / 90);
@@ -50,6 +51,12 @@ function shapeOf(rig: Rig, scene: Scene, move: Move, stroke: number, strength: n
   return moved(cel, 0, cel.y + cel.height - skin.height);
 }
 
+/** An action is acted twice, first to learn how much room it needs, so each shape is kept. */
+function shapeOf(rig: Rig, move: Move, stroke: number, strength: number): Cel {
+  const key = ["move", move.stretch, move.bend, move.turn, stroke % WING_BEAT, strength];
+  return kept(rig, key, () => drawShape(rig, move, stroke, strength));
+}
+
 /** The middle of the row that a body stands on. */
 function baseOf(rig: Rig): Point {
   const { width, height } = rig.skin;
@@ -58,7 +65,7 @@ function baseOf(rig: Rig): Point {
 
 /** The body in one move, on some drawing of its wing beat, as far as the room allows. */
 export function posing(rig: Rig, scene: Scene, move: Move, stroke: number): Cel {
-  return fitted(scene.room, (strength) => shapeOf(rig, scene, move, stroke, strength));
+  return fitted(scene.room, (strength) => shapeOf(rig, move, stroke, strength));
 }
 
 /** Effects leave from the hand. In its place comes whatever reaches furthest forward: the mouth. */
@@ -92,7 +99,7 @@ export function moving(moves: readonly Move[]): Action["beats"] {
       };
       const body = fitted(scene.room, (strength) =>
         moved(
-          shapeOf(rig, scene, shaped, Math.floor(i * strokes / frames.length), strength),
+          shapeOf(rig, shaped, Math.floor(i * strokes / frames.length), strength),
           way.x * forward * size * scale,
           (up * (1 - weight / 4) - way.y * forward * 0.6) * size * scale,
         ));
