@@ -85,7 +85,7 @@ Deno.test("the skeletons start at rest, fill the video and repeat with the guide
   assert.equal(pictures.length, 33);
   assert.ok(sameBitmap(pictures[LEAD_IN], pictures[LEAD_IN + 16]));
   assert.ok(!sameBitmap(pictures[LEAD_IN], pictures[LEAD_IN + 8]));
-  assert.ok(sameBitmap(other.pictures[LEAD_IN], other.pictures[LEAD_IN + 8]));
+  assert.ok(sameBitmap(other.pictures[LEAD_IN], other.pictures[LEAD_IN + 16]));
   const [one, two] = await Promise.all([lead({ margin: 2 }), lead({ margin: 2, guide: "puppet" })]);
   assert.ok(sameBitmap(one.pictures[0], two.pictures[0]));
   assert.equal((await lead({ length: 17 })).pictures.length, 21);

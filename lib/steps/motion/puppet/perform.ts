@@ -229,7 +229,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     mirrored,
     tempo: tempo * (performer.manner?.speed ?? 1),
     notes: [...notes, ...rigFor(start.sprite.image, performer).doubts],
-    ...keyframes ? { events } : events.length > 0 && { cues: events },
+    ...keyframes ? { events } : { cues: events },
     ...(keyframes || isAsMeant) && { span: { start: 0, end: played.length } },
   });
 }

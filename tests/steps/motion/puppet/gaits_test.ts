@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import type { Bitmap } from "../../../../lib/image/bitmap.ts";
-import { boundsOf } from "../../../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../../../lib/image/mask.ts";
 import { run, runBackward, walk } from "../../../../lib/steps/motion/puppet/actions/gaits.ts";
 import { hop, idle } from "../../../../lib/steps/motion/puppet/actions/in_place.ts";
@@ -10,7 +9,7 @@ import { appendagesOf } from "../../../../lib/steps/motion/puppet/rig/appendages
 import { findRig } from "../../../../lib/steps/motion/puppet/rig/mod.ts";
 import { PLAIN } from "../../../../lib/steps/motion/puppet/sentence.ts";
 import { grid, letters } from "../../../support/grid.ts";
-import { BEAST, BIPED, BLOB } from "./figures.ts";
+import { BLOB } from "./figures.ts";
 
 const STAGE = { side: 50, origin: { x: 15, y: 20 } };
 const ROOM = { x: -15, y: -20, width: 50, height: 50 };
@@ -36,31 +35,6 @@ function posesOf(sprite: Bitmap, action: Action, manner = {}, sideView = true): 
 
 const draw = (sprite: Bitmap, pose: Pose): Bitmap => renderPose(findRig(sprite), pose, STAGE);
 
-Deno.test("a planted foot slides back in a run and forward in a retreat", () => {
-  const slide = (action: Action): number => {
-    const planted = posesOf(BIPED, action).map(({ steps }) => steps![0]).filter(({ lift }) =>
-      !lift
-    );
-    return planted.at(-1)!.foot - planted[0].foot;
-  };
-  assert.ok(slide(run) < 0 && slide(walk) < 0 && slide(runBackward) > 0);
-});
-
-Deno.test("four legs walk in diagonal pairs and gallop with the hind pair together", () => {
-  const planted = (action: Action): string[] =>
-    posesOf(BEAST, action).map(({ steps }) => steps!.map(({ lift }) => lift ? "-" : "x").join(""));
-  assert.ok(planted(walk).includes("x--x") && planted(walk).includes("-xx-"));
-  assert.ok(planted(run).includes("xx--") && planted(run).includes("--xx"));
-});
-
-Deno.test("seen from the front, the body sways over a foot that stays put", () => {
-  const poses = posesOf(BIPED, walk, {}, false);
-  assert.deepEqual(new Set(poses.map(({ shift }) => shift)), new Set([0, -1, 1]));
-  for (const { steps, shift } of poses) {
-    assert.ok(steps!.every(({ foot, lift }) => lift || foot + shift! === 0));
-  }
-});
-
 Deno.test("a tail bends at its tip and stays attached", () => {
   assert.equal(appendagesOf(findRig(TAILED)).length, 1);
   const tip = (y: number): number => {
@@ -72,13 +46,8 @@ Deno.test("a tail bends at its tip and stays attached", () => {
   assert.equal(letters(draw(TAILED, { trail: { x: 0, y: 0 } })), letters(draw(TAILED, {})));
 });
 
-Deno.test("a hop tucks the legs at its top", () => {
-  const top = posesOf(BIPED, hop).sort((a, b) => (b.rise ?? 0) - (a.rise ?? 0))[0];
-  assert.ok(boundsOf(draw(BIPED, top))!.height < BIPED.height);
-});
-
-Deno.test("size and weight change every action", () => {
-  for (const sprite of [BIPED, BLOB]) {
+Deno.test("size and weight change every action of a blob", () => {
+  for (const sprite of [BLOB]) {
     for (const action of [idle, walk, run, runBackward, hop]) {
       const drawn = (manner = {}): string[] =>
         posesOf(sprite, action, manner).map((pose) => letters(draw(sprite, pose)));

@@ -1,5 +1,5 @@
 import { minBy } from "../../../../base/numbers.ts";
-import { type Box, packColor, type Point } from "../../../../image/bitmap.ts";
+import { packColor, type Point } from "../../../../image/bitmap.ts";
 import { distance, type Rgb } from "../../../../image/color.ts";
 import { type Cel, grown, paintCel } from "./cel.ts";
 
@@ -41,29 +41,5 @@ export function sparkle(at: Point, radius: number, { core, edge }: Glow): Cel {
     const dx = Math.abs(u - 0.5 - x), dy = Math.abs(v - 0.5 - y);
     const out = (dx ** 0.62 + dy ** 0.62) / (reach + 0.3) ** 0.62;
     return out > 1 ? 0 : out > 0.72 ? edge : core;
-  });
-}
-
-/** A stretch of the trail of a swing, which runs from 0 to 1 around half an ellipse. */
-export interface Swing {
-  readonly from: number;
-  readonly to: number;
-  /** The share of the radius that it covers at its thickest. */
-  readonly thickness: number;
-}
-
-/** The smear of a downward swing that fills `box` and bulges to the right. */
-export function crescent(box: Box, { from, to, thickness }: Swing, { core, edge }: Glow): Cel {
-  const half = box.height / 2;
-  return paintCel(box, (x, y) => {
-    const u = (x - box.x) / box.width, v = (y - box.y - half) / half, depth = 1 - Math.hypot(u, v);
-    const along = (Math.atan2(v, u) / Math.PI + 0.5 - from) / (to - from);
-    if (depth < 0 || along <= 0 || along >= 1) return 0;
-    // The trail is fattest just behind the blade, and never so thin that it breaks up.
-    const thick = Math.max(
-      1.1 / Math.min(box.width, half),
-      thickness * Math.sin(Math.PI * along ** 1.5),
-    );
-    return depth > thick ? 0 : depth > thick * 0.66 || along < 0.18 ? edge : core;
   });
 }

@@ -149,11 +149,11 @@ function focusOf({ body, hand, size, ahead, muzzle }: Setting, { now }: Moment):
 }
 
 /** Lines of motion that trail from the figure against `way`. */
-function lines({ body, size, cold }: Setting, way: Point, shift = 0): Cel[] {
+function lines({ body, size, cold }: Setting, way: Point): Cel[] {
   const middle = centreOf(body), back = (way.x ? body.width : body.height) * 0.4;
   const places = way.x ? [-0.25, 0.05, 0.32] : [-0.55, 0.55];
   return places.map((place, i) => {
-    const length = size * ((i + shift) % 2 ? 0.5 : 0.32);
+    const length = size * (i % 2 ? 0.5 : 0.32);
     const line = along(middle, { x: way.y, y: way.x }, place * (way.x ? body.height : body.width));
     return dart(
       along(line, way, -length - (way.x ? back : back / 3)),
@@ -207,7 +207,6 @@ export const EFFECTS: Readonly<Record<string, Effect>> = {
   "dust": dust(0.02, 0.1),
   "settling dust": dust(0.14, 0.06),
   "speed lines": behind((setting) => lines(setting, setting.ahead)),
-  "rush": behind((setting) => lines(setting, { x: 0, y: 1 }, Math.abs(setting.body.y))),
   "bubbles": behind(({ body, size, cold }, { phase }) =>
     [0, 0.5].map((lag, i) => {
       const age = (phase + lag) % 1, x = body.x + body.width + size * 0.06 * (i - age);

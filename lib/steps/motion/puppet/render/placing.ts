@@ -135,7 +135,9 @@ function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: [Limb,
 /** A part that would go through the floor, turned by the least that keeps it above. */
 export function aboveFloor(rig: Rig, placed: Placed, floor: number): Placed {
   const { part, joint, tip } = placed, way = tip.x < joint.x ? 1 : -1;
-  for (let by = 15; by <= 90 && bottomOf(placed.cel) > floor + rig.unit; by += 15) {
+  // What is held aloft keeps its aim, even if the end of its haft reaches the floor.
+  const most = tip.y < joint.y - lengthOf(part) / 2 ? 0 : 90;
+  for (let by = 15; by <= most && bottomOf(placed.cel) > floor + rig.unit; by += 15) {
     const other = rigid(rig, part, joint, placed.turn + way * by);
     if (bottomOf(other.cel) <= floor) return other;
   }
