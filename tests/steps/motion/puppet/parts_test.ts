@@ -194,3 +194,25 @@ Deno.test("a figure that faces us but is said to be in profile raises a doubt ab
   assert.doesNotMatch(findRig(sprite, { view: "front" }).doubts.join(), /front view/);
   assert.doesNotMatch(findRig(drawn(...MAN)).doubts.join(), /front view/);
 });
+
+Deno.test("pale lobes that droop beside a body with a sting are wings, and the sting is no leg", () => {
+  const body = [[0, 0, 10, 16, RED], [2, 3, 2, 2, DARK], [6, 3, 2, 2, DARK], [2, 16, 6, 2, RED], [
+    4,
+    18,
+    2,
+    2,
+    RED,
+  ]];
+  const wings = [[-3, 7, 3, 3, STEEL], [-5, 10, 4, 6, STEEL], [10, 7, 3, 3, STEEL], [
+    11,
+    10,
+    4,
+    6,
+    STEEL,
+  ]];
+  const rig = findRig(drawn(...body, ...wings), { view: "front" });
+  assert.deepEqual([rig.plan, rig.legs, ownersOf(rig, STEEL)], ["flier", [], [
+    "right_wing",
+    "left_wing",
+  ]]);
+});

@@ -1,7 +1,7 @@
 import { mean, minBy, range } from "../../../../base/numbers.ts";
 import type { Box } from "../../../../image/bitmap.ts";
 import { centroidOf, type Layer, pixelsIn, regionsWhere, widthOf } from "../layer.ts";
-import { takeArms } from "./arms.ts";
+import { droopingLobes, takeArms } from "./arms.ts";
 import { Cutting, sideName } from "./cutting.ts";
 import { faceAround, findEyes, findFace, type Mark, partAtNeck } from "./head.ts";
 import { findHeld } from "./held.ts";
@@ -11,10 +11,10 @@ import { findComplexion, findNeck, runAt } from "./neck.ts";
 import { LEGS, type Plan, type View } from "./parts.ts";
 import { choosePlan, PLAN_DOUBTS, seemsFrontal, type Signs, TALL } from "./plan.ts";
 import { findShadow } from "./shadow.ts";
-import { among, boxOf, pixelsWhere, without } from "./shape.ts";
-import { findStance } from "./stance.ts";
+import { among, boxOf, lopsidedness, middleOf, pixelsWhere, without } from "./shape.ts";
+import { endsInPoint, findStance } from "./stance.ts";
 import { findTail } from "./tail.ts";
-import { findWings, type Wing, wingsIn } from "./wings.ts";
+import { findWings, type Wing, wingOf, wingsIn } from "./wings.ts";
 
 const NO_ARMS = "The puppet could not tell the arms from the trunk, so they stay as drawn. " +
   "To move them, paint them in a parts mask.";
@@ -39,6 +39,14 @@ function areArms(layer: Layer, wings: readonly Wing[]): boolean {
   });
 }
 
+/** The wings of a figure: spread, raised, or drooping beside a body that cannot stand. */
+function wingsOf(layer: Layer, view: View, eyes?: Box): Wing[] {
+  const lobes = findWings(layer, view === "side", eyes);
+  if (lobes.length && !areArms(layer, lobes)) return lobes;
+  const hovers = eyes && lopsidedness(layer) < 0.05 && endsInPoint(layer);
+  return hovers ? droopingLobes(layer).map((pixels) => wingOf(layer, pixels)) : [];
+}
+
 function takeLegs(cutting: Cutting, legs: readonly Leg[], view: View): void {
   const { rest } = cutting;
   legs.forEach(({ spans, hidden }, n) => {
@@ -51,12 +59,12 @@ function takeLegs(cutting: Cutting, legs: readonly Leg[], view: View): void {
   });
 }
 
-/** A wing never takes the eyes along, however far its box reaches over the head. */
-function takeWings(cutting: Cutting, wings: readonly Wing[], view: View, eyes?: Box): void {
-  const inEyes = among(cutting.rest, eyes ? pixelsIn(cutting.rest, eyes) : []);
+/** A wing never takes the face along, however far its box reaches over the head. */
+function takeWings(cutting: Cutting, wings: readonly Wing[], view: View, face?: Box): void {
+  const inFace = among(cutting.rest, face ? pixelsIn(cutting.rest, face) : []);
   wings.forEach(({ pixels, side }, n) => {
     const own = sideName(wings.length > 1 ? (n < wings.length / 2 ? -1 : 1) : side, view);
-    cutting.take(`${own}_wing`, pixels.filter((i) => !inEyes(i)));
+    cutting.take(`${own}_wing`, pixels.filter((i) => !inFace(i)));
   });
 }
 
@@ -66,15 +74,24 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
   const ground = box.y + box.height, hipRow = Math.min(ground, ...legs.map(({ hip }) => hip.y));
   const isTall = box.height > box.width * TALL, patch = complexion?.patch;
   const guess = Math.round(box.y + (hipRow - box.y) * (isTall ? 0.15 : 0.4));
-  const chin = patch
+  const seen = patch
     ? patch.y + patch.height
     : eyes && view !== "back"
     ? face.y + face.height - 1
     : guess;
+  // A face halfway down a tall figure is a buckle or a rib cage.
+  const chin = isTall && seen > box.y + box.height * 0.47 ? guess : seen;
   const hips = robed ? Math.round(chin + (ground - chin) * (isTall ? 0.6 : 0.85)) : hipRow;
-  const middle = Math.round(centroidOf(rest, pixelsWhere(rest)).x);
-  const last = patch ? chin + Math.ceil(box.height / 16) : Math.floor(mean([chin, hips, hips]) - 1);
-  const neck = findNeck(rest, middle, chin, last);
+  const middle = Math.round(middleOf(rest).x);
+  const lowest = isTall
+    ? Math.max(chin, Math.round(box.y + box.height * 0.4))
+    : Math.floor(mean([chin, hips, hips]) - 1);
+  const neck = findNeck(
+    rest,
+    middle,
+    chin,
+    patch && chin === seen ? chin + Math.ceil(box.height / 16) : lowest,
+  );
   if (neck >= hips) return;
   // A head that is sunk between the shoulders is no wider than it is at the eyes.
   const highest = view === "front" && neck > box.y + box.height * 0.6
@@ -94,10 +111,13 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
   }
   // A bird or a beast on two legs has no arms, and nor has a head on feet.
   const top = isSunk ? shoulders.y : neck;
-  if (isSunk && view === "side" || held?.across || hips - top < box.height * 0.15) return;
+  if (isSunk && view === "side" && !held || held?.across || hips - top < box.height * 0.15) return;
   const layer = without(
     body,
-    pixelsWhere(body, (_x, _y, i) => /head|wing/.test(cutting.names[i] ?? "")),
+    pixelsWhere(
+      body,
+      (_x, _y, i) => cutting.names[i] === "head" || !!cutting.names[i]?.endsWith("wing"),
+    ),
   );
   const belly = pixelsWhere(cutting.rest, (_, y) => y >= (neck + hips) / 2 && y < hips);
   const spine = legs.length
@@ -133,10 +153,10 @@ export function findAnatomy(
         sideView,
       );
   cutting.take("shadow", findShadow(skin));
-  const lobes = given.wings
+  const wings = given.wings
     ? wingsIn(skin, given.wings)
-    : findWings(cutting.rest, sideView, eyesIn(cutting.rest, Math.ceil(skin.height * 0.85)));
-  const wings = given.wings || !areArms(skin, lobes) ? lobes : [];
+    : wingsOf(cutting.rest, view, eyesIn(cutting.rest, Math.ceil(skin.height * 0.85)));
+
   const hasHands = !given.plan || given.plan === "biped" || given.plan === "robed";
   const held = hasHands && !wings.length ? findHeld(cutting.rest, sideView) : undefined;
 
@@ -184,7 +204,7 @@ export function findAnatomy(
     isUpright = plan === "biped" || plan === "robed";
   if (held && isUpright) cutting.take("held", held.pixels, held.grip);
   takeLegs(cutting, legs, view);
-  takeWings(cutting, wings, view, given.wings ? undefined : eyes);
+  takeWings(cutting, wings, view, given.wings ? undefined : eyes && sideView ? face : eyes);
   if (plan !== "blob" && plan !== "object") cutting.take("tail", tail);
   if (plan === "quadruped" || isUpright && tail.length) {
     cutting.take("head", pixelsIn(skin, partAtNeck(cutting.rest, face, hipRow).head));

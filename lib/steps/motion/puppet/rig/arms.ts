@@ -5,7 +5,7 @@ import { type Cutting, type Side, sideName } from "./cutting.ts";
 import type { Held } from "./held.ts";
 import { type Complexion, runAt } from "./neck.ts";
 import type { View } from "./parts.ts";
-import { among, boxOf, colorGap, foreignShare, pixelsWhere } from "./shape.ts";
+import { among, boxOf, colorGap, foreignShare, middleOf, pixelsWhere } from "./shape.ts";
 
 /** What is left of an upright figure between its head and its legs. */
 export interface Torso {
@@ -104,6 +104,15 @@ function limbBeside(torso: Torso, side: Side, sure: boolean): Limb | undefined {
   const isJaw = reaches[top] >= Math.max(...reaches.slice(top, waist)) &&
     reaches[top] <= torso.jaw[side];
   return isThick && !isJaw && y < top + (bottom - top) * 0.55 ? { pixels } : undefined;
+}
+
+/** Like lobes in colours of their own that droop on both sides of a body: wings on the downstroke. */
+export function droopingLobes(layer: Layer): (readonly number[])[] {
+  const axis = Math.round(middleOf(layer).x), top = Math.round(layer.height / 5);
+  const torso = { layer, top, bottom: layer.height, axis, jaw: { [-1]: 0, 1: 0 } };
+  const lobes = ([-1, 1] as const).map((side) => limbBeside(torso, side, false)?.pixels ?? []);
+  const [small, large] = lobes.map(({ length }) => length).sort((a, b) => a - b);
+  return small > large * 0.6 && foreignShare(layer, lobes.flat()) > 0.3 ? lobes : [];
 }
 
 /** The patches in the colour of the face that could be hands, the largest first. */

@@ -2,16 +2,9 @@ import { minBy, range } from "../../../../base/numbers.ts";
 import { type Box, unpackColor } from "../../../../image/bitmap.ts";
 import { distance } from "../../../../image/color.ts";
 import { unionOf } from "../../../../image/geometry.ts";
-import {
-  brightness,
-  centroidOf,
-  colorAt,
-  drawnPixels,
-  type Layer,
-  runsOf,
-  SIDES,
-} from "../layer.ts";
+import { brightness, colorAt, type Layer, runsOf, SIDES } from "../layer.ts";
 import { detailAt } from "./seams.ts";
+import { middleOf } from "./shape.ts";
 
 /** A small patch of one colour inside the silhouette: an eye, a button, an emblem. */
 export interface Mark extends Box {
@@ -80,7 +73,7 @@ export function findEyes(
 ): Box | undefined {
   const size = Math.sqrt(layer.width * layer.height);
   // Places count from the centre of mass, since a weapon or a tail pushes the body to one side.
-  const middle = centroidOf(layer, drawnPixels(layer)).x + 0.5;
+  const middle = middleOf(layer).x + 0.5;
   const likeness = (mark: Mark): number => {
     const across = 0.5 + (mark.x + mark.width / 2 - middle) / layer.width;
     const down = (mark.y + mark.height / 2) / floor;

@@ -9,6 +9,7 @@ import {
   colorGap,
   depthsOf,
   foreignShare,
+  middleOf,
   pixelsWhere,
   withCutOff,
 } from "./shape.ts";
@@ -48,7 +49,7 @@ function buildOf(layer: Layer): Build {
   const depths = depthsOf(layer), deepest = depths.reduce((a, b) => Math.max(a, b), 0);
   const radius = Math.min(Math.max(2.5, layer.height * 0.11), deepest * 0.62);
   const isMass = around(layer, (i) => depths[i] > radius, radius + 0.9);
-  const middle = centroidOf(layer, pixelsWhere(layer, (_x, _y, i) => isMass(i)));
+  const middle = middleOf(layer, isMass);
   return { layer, depths, radius, isSlim: (i) => !isMass(i), middle };
 }
 

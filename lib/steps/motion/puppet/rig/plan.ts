@@ -26,7 +26,7 @@ const WALKING_LEGS = 0.2;
 /** Feet that show no more than this share of the height peep out under a hem. */
 const PEEPING_FEET = 0.1;
 /** A figure this many times as tall as wide has grown-up proportions, with its face high up. */
-export const TALL = 1.8;
+export const TALL = 1.7;
 
 /** Taller than wide, and still broad at the shins. */
 function isDressed({ body, box }: Signs): boolean {

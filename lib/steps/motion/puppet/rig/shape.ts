@@ -1,4 +1,4 @@
-import { type Box, createBitmap, unpackColor } from "../../../../image/bitmap.ts";
+import { type Box, createBitmap, type Point, unpackColor } from "../../../../image/bitmap.ts";
 import { distanceTransform } from "../../../../image/mask.ts";
 import { bitmapOf, colorAt, createLayer, type Layer, regionsWhere } from "../layer.ts";
 
@@ -27,6 +27,21 @@ export function pixelsWhere(
     if (colors[i] && test(i % width, i / width | 0, i)) pixels.push(i);
   }
   return pixels;
+}
+
+/** The mean position of the drawn pixels that pass a test, without listing them. */
+export function middleOf(
+  { width, colors }: Layer,
+  test: (i: number) => boolean = () => true,
+): Point {
+  let x = 0, y = 0, count = 0;
+  for (let i = 0; i < colors.length; i++) {
+    if (!colors[i] || !test(i)) continue;
+    x += i % width;
+    y += i / width | 0;
+    count++;
+  }
+  return { x: x / count, y: y / count };
 }
 
 /** The box around some pixels. */

@@ -1,12 +1,12 @@
 import { minBy, range, sum } from "../../../../base/numbers.ts";
-import { centroidOf, colorAt, type Layer, regionsWhere, runsOf, widthOf } from "../layer.ts";
+import { colorAt, type Layer, regionsWhere, runsOf, widthOf } from "../layer.ts";
 import { findLegs, type Leg, legFrom } from "./legs.ts";
 import type { View } from "./parts.ts";
-import { boxOf, cropLayer, lopsidedness, pixelsWhere, without } from "./shape.ts";
+import { boxOf, cropLayer, lopsidedness, middleOf, pixelsWhere, without } from "./shape.ts";
 
 /** The two legs on either side of the highest arch under the body, with all their toes. */
 function legsUnderArch(layer: Layer): Leg[] {
-  const { width, height } = layer, axis = centroidOf(layer, pixelsWhere(layer)).x;
+  const { width, height } = layer, axis = middleOf(layer).x;
   const underside = (x: number): number =>
     range(0, height).findLast((y) => colorAt(layer, x, y)) ?? height;
   const columns = range(Math.max(0, Math.round(axis - width / 5)), Math.round(axis + width / 5));
@@ -38,6 +38,15 @@ function lowHands(layer: Layer): number[] {
       .flatMap(({ pixels }) => [...pixels]);
   }
   return [];
+}
+
+/** Whether a body tapers to a point below, as a sting does, and so cannot stand. */
+export function endsInPoint(layer: Layer): boolean {
+  const { y, width, height } = boxOf(layer, pixelsWhere(layer));
+  const [tip, above] = [1, 1 + Math.ceil(height / 8)].map((up) =>
+    sum(runsOf(layer, y + height - up).map(widthOf))
+  );
+  return tip < width / 5 && tip * 2 < above;
 }
 
 /** The lowest rows in two halves: feet that are too small to show apart. */
@@ -79,7 +88,7 @@ export function findStance(body: Layer, view: View, armed: boolean): Leg[] {
   const best = isBetter ? arched : stalks;
   const legs = best.length && canStand(layer, best, view)
     ? best
-    : hands.length
+    : hands.length && !endsInPoint(layer)
     ? halvedBase(layer)
     : [];
   return legs.map((leg) => ({
