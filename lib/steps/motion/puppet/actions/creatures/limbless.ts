@@ -154,7 +154,7 @@ const rock = (bend: number, up: number, hold: number): Move[] =>
 
 /** What a rigid thing does in place of bending. */
 export const RIGID = {
-  idle: [0, 0.04, 0.08, 0.04].map((up, i) => ({ up, hold: i % 2 ? 2 : 4 })),
+  idle: [0, 0.06, 0.12, 0.06].map((up, i) => ({ up, hold: i % 2 ? 2 : 4 })),
   walk: rock(0.11, 0.05, 2),
   run: rock(0.14, 0.14, 1),
   wobble: [1, -1].flatMap((way) => [
