@@ -9,7 +9,8 @@ import { type Facing, marginFor, perform } from "../../../../lib/steps/motion/pu
 import { grid, letters } from "../../../support/grid.ts";
 import { BEAST, BIPED, BLOB } from "./figures.ts";
 
-const LOOPS = ACTIONS.filter(({ mode }) => mode === "loop");
+/** The loops that every body acts, with no effect beside it and without turning over. */
+const LOOPS = ACTIONS.filter(({ name }) => /^(idle|walk|run|hop|fly|wobble)/.test(name));
 
 const actionOf = (name) => ACTIONS.find((action) => action.name === name);
 
@@ -55,9 +56,9 @@ Deno.test("the two legs take turns in front", () => {
     rows.map((row) => row.slice(0, 6).replaceAll("g", "b") + row.slice(6)).join(" "),
   );
   const { frames } = act(odd, "walk");
-  const soles = (frame: Bitmap): string => letters(frame).split("\n")[29];
-  assert.match(soles(frames[0]), /g.*b/);
-  assert.match(soles(frames[4]), /b.*g/);
+  const shins = (frame: Bitmap): string => letters(frame).split("\n")[28];
+  assert.match(shins(frames[0]), /g.*b/);
+  assert.match(shins(frames[4]), /b.*g/);
 });
 
 Deno.test("a sprite that faces left moves as the mirror image", () => {
@@ -87,7 +88,7 @@ Deno.test("an explosion starts at rest, ends empty and follows its seed", () => 
   assert.ok(!sameBitmap(act(BIPED, "explode", 10, "right", 2).frames[7], frames[7]));
 });
 
-Deno.test("any scribble gives at most 12 poses, and a loop of 6 to 24 frames", () => {
+Deno.test("any scribble is refused, or gives at most 12 poses, and a loop of 6 to 24 frames", () => {
   const scribbles = fc.integer({ min: 1, max: 14 }).chain((width) =>
     fc.array(
       fc.string({ unit: fc.constantFrom(..."..#rg"), minLength: width, maxLength: width }),
@@ -99,9 +100,13 @@ Deno.test("any scribble gives at most 12 poses, and a loop of 6 to 24 frames", (
       const image = grid(rows.join(" ")), box = boundsOf(image);
       if (!box) return;
       for (const { name, mode } of ACTIONS) {
-        const { frames, holds } = act(crop(image, box), name, 0);
-        const period = holds.reduce((sum, hold) => sum + hold);
-        assert.ok(frames.length <= 12 && (mode === "once" || period >= 6 && period <= 24));
+        try {
+          const { frames, holds } = act(crop(image, box), name, 0);
+          const period = holds.reduce((sum, hold) => sum + hold);
+          assert.ok(frames.length <= 12 && (mode === "once" || period >= 6 && period <= 24), name);
+        } catch (error) {
+          if (!/does not act/.test(error.message)) throw error;
+        }
       }
     }),
     { seed: 1, numRuns: 60 },

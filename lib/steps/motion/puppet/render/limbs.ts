@@ -22,6 +22,10 @@ import {
 export const SHORTEST_LEG = 0.26;
 /** Rows. A shorter leg, or one much wider than long, turns to mush if it bends. */
 const SHORTEST_BENT_LEG = 4;
+/** A leg of fewer pixels is about as thick as its stride is long, so it swings further to show it. */
+const SHORT_STRIDE = { leg: 10, gain: 1.25 };
+/** Degrees that a shin may slant over a flat sole. The heel of a walk's rear foot stays down. */
+const FLAT_SOLE = 62;
 /** Pixels. A shorter arm has no room for an elbow, and points whole to where the hand would be. */
 const SHORTEST_BENT_ARM = 8;
 
@@ -97,16 +101,20 @@ export function legsIn(rig: Rig, reading: Reading): Limb[] {
       return { part, bone, offset: { x: 0, y: -Math.round(clamp(short, 0, shown * 0.7)) } };
     }
     const way = reading.plane === "out" ? outwardOf(rig, part) : 1;
-    const [thigh, shin] = angles.map((angle) => hangOf(bone) - way * angle);
+    const gain = isPair && length < SHORT_STRIDE.leg ? SHORT_STRIDE.gain : 1;
+    const [thigh, shin] = angles.map((angle) => hangOf(bone) - way * gain * angle);
     const foot = clamp(Math.round(shown * 0.3), Math.min(2, shown), shown) - 1;
     const ankle = 1 - foot / length;
     // The sole stays flat until the shin is far from upright. A small foot only blurs if it turns.
-    const sole = Math.abs(shin) < 50 ? 0 : shown < 8 ? snapped(shin * 0.7, 46) : snapped(shin, 20);
+    const sole = Math.abs(shin) < FLAT_SOLE * gain ? 0 : shown < 8 ? snapped(shin * 0.7, 46) : snapped(shin, 20);
     // The drawn ankle is low, so the bones are turned for the foot to land where the keys say.
     const segments = chained(bone, [0, ankle / 2, ankle], [thigh, shin, sole]);
     // Legs are drawn in under the body to pass each other, unless they are too short to get there.
-    const apart = middle - joint.x, inward = Math.abs(apart) < length * 0.75 ? 0.75 : 0.3;
-    const offset = { x: isPair ? Math.round(apart * inward) : 0, y: 0 };
+    const apart = middle - joint.x, inward = Math.abs(apart) < length * 0.75 ? 0.9 : 0.3;
+    const offset = {
+      x: isPair ? Math.sign(apart) * Math.round(Math.abs(apart) * inward) : 0,
+      y: 0,
+    };
     const limb = { part, bone, segments, offset };
     if (shown >= SHORTEST_BENT_LEG && part.pixels.length < 1.6 * shown ** 2) return limb;
     // A stub is all foot. It steps whole, and never quite vanishes under the trunk.
