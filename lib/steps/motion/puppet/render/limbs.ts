@@ -106,7 +106,11 @@ export function legsIn(rig: Rig, reading: Reading): Limb[] {
     const foot = clamp(Math.round(shown * 0.3), Math.min(2, shown), shown) - 1;
     const ankle = 1 - foot / length;
     // The sole stays flat until the shin is far from upright. A small foot only blurs if it turns.
-    const sole = Math.abs(shin) < FLAT_SOLE * gain ? 0 : shown < 8 ? snapped(shin * 0.7, 46) : snapped(shin, 20);
+    const sole = Math.abs(shin) < FLAT_SOLE * gain
+      ? 0
+      : shown < 8
+      ? snapped(shin * 0.7, 46)
+      : snapped(shin, 20);
     // The drawn ankle is low, so the bones are turned for the foot to land where the keys say.
     const segments = chained(bone, [0, ankle / 2, ankle], [thigh, shin, sole]);
     // Legs are drawn in under the body to pass each other, unless they are too short to get there.

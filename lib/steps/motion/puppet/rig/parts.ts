@@ -111,11 +111,13 @@ function tipOf(skin: Layer, name: PartName, own: number[], joint: Point): Point 
   return endOf(skin, own, along, reach(far) / 5);
 }
 
-function isBehind(name: PartName, view: View): boolean {
+/** `isAhead` says that the part hangs from the front half of the trunk. */
+function isBehind(name: PartName, view: View, isAhead: boolean): boolean {
   if (name === "shadow" || name.endsWith("leg")) return true;
   if (name === "cloth" || name === "tail" || name.endsWith("wing")) return view !== "back";
   if (name.endsWith("held") && view === "back") return true;
-  return view === "side" && name === "left_arm";
+  // Seen from three quarters, the arm at the back is the near one, whichever hand it ends in.
+  return view === "side" && name === "left_arm" && isAhead;
 }
 
 /** The parts that a map names, each after its parent. */
@@ -126,7 +128,7 @@ export function partsOf(skin: Layer, names: PartMap, view: View, joints: Joints 
     const joint = joints[name] ?? jointOf(skin, names, name, pixels, carrier);
     const parent = name === "trunk" || name === "shadow" ? undefined : carrier;
     const tip = tipOf(skin, name, pixels, joint);
-    return { name, pixels, joint, tip, parent, behind: isBehind(name, view) };
+    return { name, pixels, joint, tip, parent, behind: isBehind(name, view, joint.x > middle) };
   });
   // An arm that holds something ends at the grip.
   return parts.map((part) => {
