@@ -210,6 +210,7 @@ export function findAnatomy(
     cutting.take("head", pixelsIn(skin, partAtNeck(cutting.rest, face, hipRow).head));
   } else if (isUpright) takeUpperBody(cutting, { ...signs, legs }, face, plan === "robed");
 
+  cutting.adoptScraps();
   const { names, joints } = cutting;
   const lacksArms = isUpright && !tail.length && !names.some((name) => name?.endsWith("arm"));
   const doubts = [

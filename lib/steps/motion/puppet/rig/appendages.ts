@@ -1,7 +1,8 @@
-import { type Point, unpackColor } from "../../../../image/bitmap.ts";
+import type { Point } from "../../../../image/bitmap.ts";
 import { distanceTransform, type Region } from "../../../../image/mask.ts";
 import { bitmapOf, centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
 import type { Rig } from "./mod.ts";
+import { hueGap } from "./shape.ts";
 
 /** Something that sticks out of the body and can move by itself. */
 export interface Appendage {
@@ -78,15 +79,6 @@ function findLimbs(rig: Rig): Appendage[] {
     if (low && ahead && legs.length > 2) return [];
     return [{ kind: low && !isTail ? "held" : "loose", region, collar, root }];
   });
-}
-
-/** How far apart two colours are in hue, whatever their brightness: from 0 to about 1. */
-function hueGap(a: number, b: number): number {
-  const [p, q] = [a, b].map((word) => {
-    const rgb = unpackColor(word), sum = rgb[0] + rgb[1] + rgb[2] + 1;
-    return rgb.map((channel) => channel / sum);
-  });
-  return Math.hypot(...p.map((share, i) => share - q[i]));
 }
 
 /** A plume or a comb lies along the head, so only its colour tells it apart. */

@@ -1,5 +1,6 @@
+import { minBy } from "../../../../base/numbers.ts";
 import type { Point } from "../../../../image/bitmap.ts";
-import type { Layer } from "../layer.ts";
+import { type Layer, regionsWhere } from "../layer.ts";
 import type { Joints, PartName, View } from "./parts.ts";
 import { without } from "./shape.ts";
 
@@ -10,6 +11,9 @@ export type Side = -1 | 1;
 export function sideName(side: Side, view: View): "right" | "left" {
   return side < 0 === (view !== "back") ? "right" : "left";
 }
+
+/** The largest scrap, as a share of the trunk. */
+const SCRAP = 0.3;
 
 /** A sprite that is being taken apart. */
 export class Cutting {
@@ -28,5 +32,22 @@ export class Cutting {
     for (const i of pixels) if (this.rest.colors[i]) this.names[i] = name;
     if (joint) this.joints[name] = joint;
     this.rest = rest;
+  }
+
+  /** Gives each scrap that the cuts have parted from the trunk, a claw say, to the part it is on. */
+  adoptScraps(): void {
+    const { names, rest: { width } } = this,
+      [trunk, ...scraps] = regionsWhere(this.rest, () => true);
+    for (const { pixels } of scraps) {
+      if (pixels.length > trunk.pixels.length * SCRAP) continue;
+      const near = [...pixels].flatMap((
+        i,
+      ) => [i - width, i + width, i % width ? i - 1 : i, (i + 1) % width ? i + 1 : i])
+        .map((i) => names[i]).filter((name) => name && name !== "shadow");
+      // What has a leg on it is the hips, under something that is carried across them.
+      if (!near.length || near.some((name) => name!.endsWith("leg"))) continue;
+      const [owner] = minBy([...Map.groupBy(near, (name) => name)], ([, all]) => -all.length);
+      for (const i of pixels) names[i] = owner;
+    }
   }
 }

@@ -90,7 +90,12 @@ function jointOf(skin: Layer, names: PartMap, name: PartName, own: number[], to:
   if (name === "trunk") return endOf(skin, own, ({ y }) => y, 1);
   if (name.endsWith("leg")) return endOf(skin, own, ({ y }) => -y);
   const seam = [
-    touching(skin, own, (i) => (names[i] ?? "trunk") === to),
+    // A head that is sunk between the shoulders covers them.
+    touching(
+      skin,
+      own,
+      (i) => (names[i] ?? "trunk") === to || name.endsWith("arm") && names[i] === "head",
+    ),
     touching(skin, own, (i) => names[i] !== name),
   ].find(({ length }) => length);
   if (!seam) return centroidOf(skin, own);

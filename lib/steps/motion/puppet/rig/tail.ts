@@ -19,7 +19,7 @@ export function findTail(layer: Layer, body: Box, face: Box, hipRow: number): nu
       const pixels = [...region.pixels], root = touching(layer, pixels, inCore);
       if (
         region.x > body.x + 1 || !root.length ||
-        pixels.length < Math.max(8, root.length * 2.5, body.width * body.height / 80)
+        pixels.length < Math.max(8, root.length * 3, body.width * body.height / 80)
       ) {
         return false;
       }
