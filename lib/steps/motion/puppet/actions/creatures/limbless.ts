@@ -70,7 +70,7 @@ export const WHOLE = {
     { stretch: 0.2, up: 0.08, hold: 2 },
     { stretch: 0.14, bend: -0.04, up: 0.12, hold: 2 },
     { stretch: 0.08, up: 0.16, hold: 2 },
-  ].map((move) => ({ ...move, effect: "rush" })),
+  ],
   land: [
     { stretch: 0.12, up: 0.36 },
     { stretch: 0.18, up: 0.16 },
@@ -137,7 +137,7 @@ export const AIRBORNE = {
     { forward: 0.06, up: 0.04 },
     {},
   ],
-  fall: [0.12, 0.08, 0.04, 0.04, 0.08, 0.12].map((up) => ({ bend: -0.2, up, effect: "rush" })),
+  fall: [0.12, 0.08, 0.04, 0.04, 0.08, 0.12].map((up) => ({ bend: -0.2, up })),
   land: [
     ...[0.4, 0.34, 0.26].map((up) => ({ up })),
     ...[0.18, 0.12, 0.07, 0.03].map((up) => ({ bend: -0.12, forward: -0.01, up })),

@@ -1,6 +1,7 @@
 // How bodies other than bipeds act, by the action's name. What a plan leaves out, the row decides.
 
 import type { Plan } from "../../rig/parts.ts";
+import { collapse } from "../collapse.ts";
 import { dropping, fly } from "../fly.ts";
 import { findPole, waving } from "../objects/wave.ts";
 import type { Play } from "../plays.ts";
@@ -20,11 +21,20 @@ const whole = played(WHOLE);
 const unlessFlag = (moves: readonly Move[]): Play => (rig, scene) =>
   (findPole(rig.skin) ? waving : moving(moves))(rig, scene);
 
+/** A blob more than this many times as tall as wide is no jelly, but a plant in its pot or the like. */
+const UPRIGHT = 1.15;
+
+const meltsOrTopples: Play = (rig, scene) =>
+  (rig.skin.height > rig.skin.width * UPRIGHT ? moving(RIGID.collapse) : collapse.beats)(
+    rig,
+    scene,
+  );
+
 const NO_LIMBS = 'A rigid thing has nothing to do that with. Try "wobbles", "hops" or "spins".';
 
 /** The plays that take the place of a row's own, by body plan and action. */
 export const CREATURES: Partial<Record<Plan, Plays>> = {
-  blob: { ...whole, idle: moving(BREATH) },
+  blob: { ...whole, idle: moving(BREATH), collapse: meltsOrTopples },
   flier: {
     ...whole,
     ...played(AIRBORNE),
