@@ -127,7 +127,7 @@ function isBehind(name: PartName, view: View, isAhead: boolean): boolean {
 
 /** The parts that a map names, each after its parent. */
 export function partsOf(skin: Layer, names: PartMap, view: View, joints: Joints = {}): Part[] {
-  const all = pixelsByName(skin, names);
+  const all = pixelsByName(skin, names), middle = centroidOf(skin, all.get("trunk") ?? []).x;
   const parts = [...all].map(([name, pixels]): Part => {
     const carrier = CARRIERS[name]?.find((other) => all.has(other)) ?? "trunk";
     const joint = joints[name] ?? jointOf(skin, names, name, pixels, carrier);
