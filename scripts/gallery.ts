@@ -7,23 +7,13 @@ import { enlarge } from "../lib/image/resize.ts";
 import { animate, type Animation } from "../mod.ts";
 
 const ROWS = [
-  {
-    floor: 74,
-    acts: ["knight runs", "fox walks", "slime hops", "witch idles", "witch walks", "fox runs"],
-  },
+  { floor: 78, acts: ["knight runs", "fox walks", "slime hops", "witch casts", "witch walks"] },
   {
     floor: 130,
-    acts: [
-      "knight attacks",
-      "fox jumps",
-      "slime wobbles",
-      "knight dies",
-      "slime explodes",
-      "fox vanishes",
-    ],
+    acts: ["knight attacks", "fox jumps", "ranger-side rolls", "knight dies", "slime explodes"],
   },
 ];
-const TICK_MS = 50, TICKS = 96, SLOT = 46, GROUND = 5;
+const TICK_MS = 50, TICKS = 96, SLOT = 58, GROUND = 5;
 /** How long a one-shot rests on its last frame. */
 const PAUSE_MS = 700;
 
