@@ -7,7 +7,7 @@ import { enlarge } from "../lib/image/resize.ts";
 import { animate, type Animation } from "../mod.ts";
 
 const ROWS = [
-  { floor: 78, acts: ["knight runs", "fox walks", "slime hops", "witch casts", "witch walks"] },
+  { floor: 78, acts: ["knight runs", "fox walks", "slime hops", "witch walks", "witch casts"] },
   {
     floor: 130,
     acts: ["knight attacks", "fox jumps", "ranger-side rolls", "knight dies", "slime explodes"],
@@ -36,7 +36,7 @@ const cast = await Promise.all(ROWS.flatMap(({ floor, acts }) =>
   })
 ));
 const frames = range(0, TICKS).map((tick) => {
-  const picture = createBitmap(SLOT * ROWS[0].acts.length + 8, ROWS.at(-1)!.floor + GROUND, [
+  const picture = createBitmap(SLOT * ROWS[0].acts.length + 36, ROWS.at(-1)!.floor + GROUND, [
     148,
     176,
     194,

@@ -8,6 +8,8 @@ import { type Stance, stanceAt } from "../keyframes/timeline.ts";
 import { keyedView } from "./biped.ts";
 import type { Beat, Effect, Figure, Performance, Scene } from "./pose.ts";
 import { hangOf } from "./render/bones.ts";
+import { fits } from "./render/cel.ts";
+import { restCel } from "./render/deform.ts";
 import { figureOf } from "./render/figure.ts";
 import { EFFECTS } from "./render/key_effects.ts";
 import { partOf, type Rig } from "./rig/mod.ts";
@@ -123,7 +125,10 @@ export function keyedBeats(
     if (!known.has(name)) known.set(name, figureOf(rig, stance, { plane, striding }));
     return known.get(name)!;
   });
-  return figures.map((now, frame) => {
+  return figures.map((posed, frame) => {
+    // With too small a margin, the last pose that had room stays.
+    const now = figures.slice(0, frame + 1).findLast(({ cel }) => fits(cel, scene.room)) ??
+      { ...posed, cel: restCel(rig) };
     const n = keys.findLastIndex(({ at }) => at <= frame), key = keys[n];
     const age = frame - key?.at, name = age <= (key?.hold ?? 0) ? key.effect : undefined;
     if (name && !Object.hasOwn(effects, name)) {

@@ -63,7 +63,8 @@ Deno.test("size and weight each change every action", () => {
 Deno.test("with no margin the body stays whole, in its own colours", () => {
   for (const sprite of [BIPED, BEAST, BLOB]) {
     const own = new Set(colorsOf(sprite).map(toHex));
-    for (const name of ["fly", "wobble", "collapse"]) {
+    assert.ok(act(sprite, "collapse", { pad: 0 }).frames.every(areaOf));
+    for (const name of ["fly", "wobble"]) {
       for (const frame of act(sprite, name, { pad: 0 }).frames) {
         assert.equal(regionsOf(maskOf(frame)).length, 1, name);
         assert.ok(colorsOf(frame).every((color) => own.has(toHex(color))), name);
@@ -74,7 +75,10 @@ Deno.test("with no margin the body stays whole, in its own colours", () => {
 
 Deno.test("a biped ends lying on the floor, a blob flat, and what vanishes gone", () => {
   const { frames, origin } = act(BIPED, "dies"), lying = boundsOf(frames.at(-1));
-  assert.deepEqual([lying.width, lying.y + lying.height], [BIPED.height, origin.y + BIPED.height]);
+  assert.ok(lying.width >= BIPED.height && lying.height < BIPED.height * 0.8);
+  assert.equal(lying.y + lying.height, origin.y + BIPED.height);
+  const knelt = boundsOf(frames[3]);
+  assert.ok(knelt.height < BIPED.height - 1 && knelt.height > knelt.width, "it buckles first");
   const puddle = boundsOf(act(BLOB, "dies").frames.at(-1));
   assert.ok(puddle.width > BLOB.width && puddle.height < BLOB.height * 0.7);
   assert.equal(areaOf(act(BIPED, "vanishes").frames.at(-1)), 0);

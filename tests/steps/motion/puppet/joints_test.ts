@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { boundsOf, crop } from "../../../../lib/image/geometry.ts";
-import { run } from "../../../../lib/steps/motion/puppet/actions/gaits.ts";
+import { idle } from "../../../../lib/steps/motion/puppet/actions/in_place.ts";
 import { renderPose } from "../../../../lib/steps/motion/puppet/render/body.ts";
 import { posedJoints } from "../../../../lib/steps/motion/puppet/render/joints.ts";
 import { findRig } from "../../../../lib/steps/motion/puppet/rig/mod.ts";
@@ -11,7 +11,7 @@ import { spritePath } from "../../../support/cli.ts";
 Deno.test("the head and the leg joints lie on the figure that the puppet draws", async () => {
   for (const name of ["knight", "fox", "slime"]) {
     const rig = findRig((await readSprite(spritePath(name))).image);
-    for (const { pose } of run.beats(rig, { seed: 0, manner: PLAIN })) {
+    for (const { pose } of idle.beats(rig, { seed: 0, manner: PLAIN })) {
       const figure = renderPose(rig, pose, { side: 96, origin: { x: 16, y: 16 } });
       const { head, legs } = posedJoints(rig, pose);
       assert.equal(legs.length > 0, name !== "slime");
