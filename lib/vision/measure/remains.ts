@@ -120,10 +120,12 @@ function usesOf(frames: readonly Bitmap[]): Use[] {
   const uses = new Map<number, Use>();
   frames.forEach((frame, t) => {
     const pixels = packedPixels(frame);
+    let use: Use | undefined;
     for (let i = 0; i < pixels.length; i++) {
       const word = pixels[i];
       if (!word) continue;
-      let use = uses.get(word);
+      const isNew: boolean = word !== use?.word;
+      if (isNew) use = uses.get(word);
       if (!use) {
         const color = unpackColor(word),
           [frames, exposedIn] = [new Set<number>(), new Set<number>()];
@@ -133,7 +135,7 @@ function usesOf(frames: readonly Bitmap[]): Use[] {
         );
       }
       use.pixels++;
-      use.frames.add(t);
+      if (isNew) use.frames.add(t);
       if (!isExposed(pixels, i, frame.width)) continue;
       use.exposed++;
       use.exposedIn.add(t);

@@ -24,8 +24,8 @@ export const SHORTEST_LEG = 0.26;
 const SHORTEST_BENT_LEG = 4;
 /** A leg of fewer pixels is about as thick as its stride is long, so it swings further to show it. */
 const SHORT_STRIDE = { leg: 10, gain: 1.25 };
-/** Degrees that a shin may slant over a flat sole. The heel of a walk's rear foot stays down. */
-const FLAT_SOLE = 62;
+/** Degrees that a shin may slant over a flat sole. A small foot on its toes looks like a claw. */
+const FLAT_SOLE = { stride: 62, crouch: 88 };
 /** Pixels. A shorter arm has no room for an elbow, and points whole to where the hand would be. */
 const SHORTEST_BENT_ARM = 8;
 
@@ -106,7 +106,7 @@ export function legsIn(rig: Rig, reading: Reading): Limb[] {
     const foot = clamp(Math.round(shown * 0.3), Math.min(2, shown), shown) - 1;
     const ankle = 1 - foot / length;
     // The sole stays flat until the shin is far from upright. A small foot only blurs if it turns.
-    const sole = Math.abs(shin) < FLAT_SOLE * gain
+    const sole = Math.abs(shin) < (reading.striding ? FLAT_SOLE.stride * gain : FLAT_SOLE.crouch)
       ? 0
       : shown < 8
       ? snapped(shin * 0.7, 46)
