@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { InputError } from "../../../../lib/base/errors.ts";
 import { type Bitmap, colorsOf, sameBitmap } from "../../../../lib/image/bitmap.ts";
 import { toHex } from "../../../../lib/image/color.ts";
 import { boundsOf, crop, mirror } from "../../../../lib/image/geometry.ts";
@@ -105,7 +106,7 @@ Deno.test("any scribble is refused, or gives at most 12 poses, and a loop of 6 t
           const period = holds.reduce((sum, hold) => sum + hold);
           assert.ok(frames.length <= 12 && (mode === "once" || period >= 6 && period <= 24), name);
         } catch (error) {
-          if (!/does not act/.test(error.message)) throw error;
+          if (!(error instanceof InputError)) throw error;
         }
       }
     }),
