@@ -36,7 +36,7 @@ const cast = await Promise.all(ROWS.flatMap(({ floor, acts }) =>
   })
 ));
 const frames = range(0, TICKS).map((tick) => {
-  const picture = createBitmap(SLOT * ROWS[0].acts.length + 36, ROWS.at(-1)!.floor + GROUND, [
+  const picture = createBitmap(SLOT * ROWS[0].acts.length + 48, ROWS.at(-1)!.floor + GROUND, [
     148,
     176,
     194,

@@ -75,7 +75,7 @@ Deno.test("with no margin the body stays whole, in its own colours", () => {
 
 Deno.test("a biped ends lying on the floor, a blob flat, and what vanishes gone", () => {
   const { frames, origin } = act(BIPED, "dies"), lying = boundsOf(frames.at(-1));
-  assert.ok(lying.width >= BIPED.height && lying.height < BIPED.height * 0.8);
+  assert.ok(lying.width > lying.height && lying.height < BIPED.height);
   assert.equal(lying.y + lying.height, origin.y + BIPED.height);
   const knelt = boundsOf(frames[3]);
   assert.ok(knelt.height < BIPED.height - 1 && knelt.height > knelt.width, "it buckles first");

@@ -79,7 +79,7 @@ function smear(from: number, to: number, depth: number): Effect {
       : { x: middle.x, y: body.y + body.height * (ahead.y > 0 ? 0.62 : 0.42) };
     const point = weapon && hand ? Math.hypot(hand.x - centre.x, hand.y - centre.y) + 2 : 0;
     const reach = ahead.x
-      ? Math.max(point, body.x + body.width - centre.x + size * (weapon ? 0.1 : 0.3))
+      ? Math.max(point, body.x + body.width - centre.x + size * (weapon ? 0.22 : 0.3))
       : size * 0.6;
     const span = size * (ahead.x ? 0.6 : 0.66), thickest = depth * (1 + 0.3 * scene.manner.weight);
     const trail = paintCel(
@@ -168,7 +168,7 @@ function lines({ body, size, cold }: Setting, way: Point): Cel[] {
 /** The effects, by the name that a key gives. */
 export const EFFECTS: Readonly<Record<string, Effect>> = {
   "smear": smear(0.02, 0.8, 0.42),
-  "fading smear": smear(0.45, 0.95, 0.2),
+  "fading smear": smear(0.6, 0.98, 0.2),
   "streak": around(({ muzzle, ahead, size, cold }) => [
     dart(along(muzzle, ahead, -size * 0.08), ahead, size * 0.4, Math.max(1.2, size * 0.07), cold),
   ]),
