@@ -117,6 +117,7 @@ function originsOf(
 
 function changedPixels(before: Bitmap, after: Bitmap): Record<string, string> {
   const changed: Record<string, string> = {};
+  if (before === after) return changed;
   const old = packedPixels(before);
   packedPixels(after).forEach((word, i) => {
     if (word === old[i]) return;

@@ -52,10 +52,11 @@ export function likenesses(frames: readonly Bitmap[], sprite: Bitmap): number[] 
     const shares = new Array<number>(BANDS * palette.length).fill(0);
     const pixels = packedPixels(image), box = boundsOf(image);
     if (!box) return shares;
-    let area = 0;
+    let area = 0, matched: ReturnType<typeof match> | undefined;
     for (let i = 0; i < pixels.length; i++) {
       if (!pixels[i]) continue;
-      const { index, error } = match(pixels[i]);
+      if (!matched || pixels[i] !== pixels[i - 1]) matched = match(pixels[i]);
+      const { index, error } = matched;
       const band = Math.floor((Math.floor(i / image.width) - box.y) / box.height * BANDS);
       shares[band * palette.length + index] += error < SAME ? 1 : Math.max(0, 1 - error / FOREIGN);
       area++;

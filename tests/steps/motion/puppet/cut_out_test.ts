@@ -124,7 +124,7 @@ Deno.test("a key's event is on its beat, and an unknown effect is refused", () =
     keyedBeats(
       rig,
       keyframesSchema.parse({ version: 1, length: 4, views: { side: [{ at: 0 }, key] } }),
-      { seed: 0 },
+      { seed: 0, room: { x: -40, y: -40, width: 120, height: 120 } },
     );
   const events = play({ at: 2, hold: 1, event: "hit" }).map(({ event }) => event);
   assert.deepEqual(events, [undefined, undefined, "hit", undefined]);

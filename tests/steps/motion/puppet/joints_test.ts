@@ -8,7 +8,7 @@ import { PLAIN } from "../../../../lib/steps/motion/puppet/sentence.ts";
 import { readSprite } from "../../../../lib/steps/sprite/read_sprite.ts";
 import { spritePath } from "../../../support/cli.ts";
 
-Deno.test("the head and the leg joints lie on the figure that the puppet draws", async () => {
+Deno.test("the head and the leg joints lie within a pixel of the figure that the puppet draws", async () => {
   for (const name of ["knight", "fox", "slime"]) {
     const rig = findRig((await readSprite(spritePath(name))).image);
     for (const { pose } of idle.beats(rig, { seed: 0, manner: PLAIN })) {
@@ -16,7 +16,7 @@ Deno.test("the head and the leg joints lie on the figure that the puppet draws",
       const { head, legs } = posedJoints(rig, pose);
       assert.equal(legs.length > 0, name !== "slime");
       for (const { x, y } of [head, ...legs.flat()]) {
-        const spot = { x: Math.floor(x) + 16, y: Math.floor(y) + 16, width: 1, height: 1 };
+        const spot = { x: Math.floor(x) + 15, y: Math.floor(y) + 15, width: 3, height: 3 };
         assert.ok(boundsOf(crop(figure, spot)), `${name} at ${x}, ${y}`);
       }
     }

@@ -94,14 +94,18 @@ export function jointed(cel: Cel, bone: Bone, segments: readonly Segment[]): Cel
     return { start, at, from, to, cos: Math.cos(turn * RADIANS), sin: Math.sin(turn * RADIANS) };
   }).reverse();
   const nowhere = { x: cel.x - 9, y: cel.y - 9 };
+  // The corner of a slanting shin would poke through a flat sole, like a claw.
+  const foot = segments[2], sole = foot && !foot.turn ? carried(foot, bone.tip).y : Infinity;
   const limb = warp(cel, reachOf(cel, segments), (u, v) => {
     let outline = nowhere;
+    if (v > sole + 1) return nowhere;
     for (let n = 0; n < bands.length; n++) {
       const { start, at, from, to, cos, sin } = bands[n];
       const dx = u - 0.5 - at.x, dy = v - 0.5 - at.y;
       const x = start.x + dx * cos + dy * sin, y = start.y - dx * sin + dy * cos, far = along(x, y);
       const column = Math.round(x) - cel.x, row = Math.round(y) - cel.y;
       if (far < from || far > to || !colorAt(cel, column, row)) continue;
+      if (n && v > sole) continue;
       if (cel.inks[row * cel.width + column]) return { x: x + 0.5, y: y + 0.5 };
       if (outline === nowhere) outline = { x: x + 0.5, y: y + 0.5 };
     }

@@ -6,6 +6,7 @@ import { distance, type Rgb } from "../../../../image/color.ts";
 import { brightness, createLayer, type Layer, SIDES } from "../layer.ts";
 import type { Rig } from "../rig/mod.ts";
 import type { Part } from "../rig/parts.ts";
+import { hueGap } from "../rig/shape.ts";
 import { type Cel, trim } from "./cel.ts";
 
 /** The pixels of some parts, on a layer of the sprite's size. */
@@ -125,11 +126,17 @@ export function openAt(cel: Cel, joint: Point, radius: number): Cel {
   return { ...cel, inks: cel.inks.map((ink, i) => ink && isNear(i) ? 0 : ink) };
 }
 
+/** The greatest gap in hue to a shade. Beyond it, the knight's steel took the blue of his tunic. */
+const SAME_MATERIAL = 0.13;
+
 /** The sprite's own colour that best serves as a shadow of `color`. */
 export function shadeOf(color: number, palette: readonly number[]): number {
   const [r, g, b] = unpackColor(color), wanted: Rgb = [r * 0.72, g * 0.72, b * 0.78];
   const error = (other: number): number => distance(unpackColor(other), wanted);
-  return palette.filter((other) => brightness(other) < brightness(color) && error(other) < 45)
+  return palette.filter((other) =>
+    brightness(other) < brightness(color) && error(other) < 45 &&
+    hueGap(other, color) < SAME_MATERIAL
+  )
     .sort((p, q) => error(p) - error(q))[0] ?? color;
 }
 
