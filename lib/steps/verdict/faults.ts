@@ -51,7 +51,7 @@ function mark(
 /** Weighs every measure. A limit of `Infinity` means that the fault alone is never `bad`. */
 export function marksOf(
   reading: Measurement,
-  { source, finding }: Origin & { readonly finding?: Finding },
+  { source, finding, asActed }: Origin & { readonly finding?: Finding; readonly asActed?: boolean },
 ): Mark[] {
   const { measures, spots, travel, area, side, blanks, transforms } = reading;
   const { motion, flicker, seam, likeness, sizeDrift, offPalette, crumbs, edge } = measures;
@@ -100,7 +100,7 @@ export function marksOf(
       ? mark("travel", seam, SEAM, `travels ${Math.round(travel)} px and jumps back`)
       : mark("seam", seam, SEAM, "jumps where the loop starts again")),
     shakeMark(reading, loop, kind === "drawn"),
-    orderMark(reading),
+    !asActed && orderMark(reading),
     likeness !== null && mark("likeness", likeness, [0.9, 0.6, 0.3], "looks unlike the sprite"),
     sizeDrift !== null &&
     // The smear of a swing adds to a one-shot's area.

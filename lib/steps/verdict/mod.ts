@@ -4,7 +4,7 @@ import { gifSpeedNotes } from "../../image/gif.ts";
 import type { FrameEvent, Reel } from "../../image/reel.ts";
 import type { Edited, Editing } from "../edit/mod.ts";
 import type { Gameplay } from "../gameplay/mod.ts";
-import { type SourceName, spriteOf } from "../motion/mod.ts";
+import { type SourceName, SOURCES, spriteOf } from "../motion/mod.ts";
 import type { Cycle } from "../pick/mod.ts";
 import type { Raster } from "../raster/mod.ts";
 import type { RedrawnSelection } from "../redraw/mod.ts";
@@ -96,7 +96,9 @@ export function judge(provenance: Provenance, options: Advised, notes: readonly 
 /** What an animation's frames are scored against. */
 export function scoreOptionsOf(provenance: Provenance, options: Advised): ScoreOptions {
   const { motion, redraw, cycle, key, margin = options.margin, edited } = provenance;
+  const played = edited.origins.map((origin) => provenance.picked[origin]);
   return {
+    asActed: SOURCES[motion].kind === "drawn" && played.every((t, i) => !i || t > played[i - 1]),
     mode: edited.loop ? "loop" : "once",
     sprite: edited.sprite,
     palette: edited.lockedTo,

@@ -31,6 +31,8 @@ export interface Score {
 export interface ScoreOptions extends MeasureOptions, Origin {
   /** What the picker made of the clip. */
   readonly finding?: Finding;
+  /** Whether the poses were drawn on purpose in this order, which then needs no judging. */
+  readonly asActed?: boolean;
 }
 
 /** Each verdict has its own range of scores, so that no ranking puts `check` above `good`. */

@@ -9,6 +9,7 @@ import type { StartImage } from "../../start/mod.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import type { Keyframes, View } from "../keyframes/format.ts";
 import { unusedJoints } from "../keyframes/timeline.ts";
+import { standInNotes } from "./actions/creatures/mod.ts";
 import { requireHuman } from "./biped.ts";
 import { actionOf } from "./keyed.ts";
 import type { PuppetOptions } from "./mod.ts";
@@ -160,7 +161,7 @@ type Script = PuppetOptions & { readonly keyframes?: Keyframes };
 
 /** What to act and how. `mirrored` says that the sentence turns the sprite round. */
 interface Act {
-  readonly action: Performance;
+  readonly action: Performance & { readonly name?: string };
   readonly performer: Performer;
   readonly mirrored: boolean;
   readonly notes: string[];
@@ -207,7 +208,7 @@ export function puppetPoses(start: StartImage, options: Script): Poses {
 
 /** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
 export function puppetClip(start: StartImage, options: Script): Clip {
-  const { action: { mode, tempo = 1 }, performer, mirrored, notes } = interpret(options);
+  const { action: { mode, tempo = 1, name = "" }, performer, mirrored, notes } = interpret(options);
   const { keyframes } = options;
   const { frames, holds, events } = puppetPoses(start, options);
   const factor = start.grid > LARGEST_ENLARGED ? 1 : Math.max(2, Math.floor(192 / start.grid));
@@ -218,6 +219,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     : played.length;
   const own = new Set(colorsOf(start.sprite.image).map(toHex));
   const order = Array.from({ length }, (_, i) => played[i % played.length]);
+  const { plan, doubts } = rigFor(start.sprite.image, performer);
   const isAsMeant = frames.length > 1 && (options.mode ?? mode) === mode;
   return clipFromFrames(order.map((i) => shown[i]), {
     drawings: order.map((i) => frames[i]),
@@ -228,7 +230,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     mode,
     mirrored,
     tempo: tempo * (performer.manner?.speed ?? 1),
-    notes: [...notes, ...rigFor(start.sprite.image, performer).doubts],
+    notes: [...notes, ...standInNotes(name, plan), ...doubts],
     ...keyframes ? { events } : { cues: events },
     ...(keyframes || isAsMeant) && { span: { start: 0, end: played.length } },
   });

@@ -31,3 +31,9 @@ Deno.test("the view gives the facing", () => {
   const views = ["side view facing left", "side view", "front view", "seen from behind"];
   assert.deepEqual(views.map(facingOf), ["left", "right", "front", "front"]);
 });
+
+Deno.test("a body that cannot walk says what it does instead", () => {
+  const notes = (rig) => puppetClip(start, { ...recipe, action: "walks", rig }).notes.join();
+  assert.match(notes({ plan: "robed" }), /no legs, so it glides/);
+  assert.doesNotMatch(notes(), /no legs/);
+});

@@ -69,3 +69,19 @@ export const CREATURES: Partial<Record<Plan, Plays>> = {
     block: NO_LIMBS,
   },
 };
+
+/** What a body without legs does in place of a gait. */
+const LEGLESS: Partial<Record<Plan, string>> = {
+  flier: "flies",
+  robed: "glides",
+  object: "rocks",
+  blob: "bounces along",
+};
+
+/** Says so if a body does less than an action's name promises. */
+export function standInNotes(action: string, plan: Plan): string[] {
+  if (!/^(walk|run)/.test(action) || !LEGLESS[plan]) return [];
+  return [
+    `This body (${plan}) shows no legs, so it ${LEGLESS[plan]}. If it has some, add --rig legs=2.`,
+  ];
+}
