@@ -25,7 +25,8 @@ Deno.test("the words of a state do not take over a sentence that names another a
     "stands, its chest rising and falling": "idle",
     "runs and shoots": "run",
     "dashes": "run",
-    "thrusts": "attack",
+    "thrusts": "thrust",
+    "does a dash": "dash",
   };
   for (const [sentence, name] of Object.entries(sentences)) {
     assert.equal(readSentence(sentence).action.name, name, sentence);

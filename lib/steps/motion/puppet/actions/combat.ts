@@ -5,7 +5,7 @@ export const attack: Row = {
   name: "attack",
   mode: "once",
   words:
-    /^((attack|kick|claw|thrust|fight|swing)(s|ed|ing)?|(slash|punch|smash|bash)(es|ed|ing)?|(strik|bit|lung|swip|slic|pounc)(es?|ing)|lunged|swiped|sliced|struck|swung|(stab|jab|chop|slam)(s|[bpm]ed|[bpm]ing)?|hits|hitting)$/,
+    /^((attack|kick|claw|fight|swing)(s|ed|ing)?|(slash|punch|smash|bash)(es|ed|ing)?|(strik|bit|lung|swip|slic|pounc)(es?|ing)|lunged|swiped|sliced|struck|swung|(stab|jab|chop|slam)(s|[bpm]ed|[bpm]ing)?|hits|hitting)$/,
   covers:
     /^(winds?|wind-?up|recovers?|arc|blade|axe|hammer|club|staff|fists?|out|once|enemy|back|returns?)$/,
   tempo: 1.3,

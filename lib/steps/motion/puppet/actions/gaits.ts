@@ -65,7 +65,7 @@ export const run: Action = {
   name: "run",
   mode: "loop",
   words:
-    /^(ran|run(s|ning)?|jog(s|ged|ging)?|trot(s|ted|ting)?|(sprint|dash|rush|gallop|scamper)(s|es|ed|ing)?|(rac|charg)(es|ed|ing)|scurr(y|ies|ied|ying)|flee(s|ing)?)$/,
+    /^(ran|run(s|ning)?|jog(s|ged|ging)?|trot(s|ted|ting)?|(sprint|rush|gallop|scamper)(s|es|ed|ing)?|dash(es|ed|ing)|(rac|charg)(es|ed|ing)|scurr(y|ies|ied|ying)|flee(s|ing)?)$/,
   beats: (rig, { manner }) => followThrough(rig, bound(rig, manner, 1), -1),
 };
 

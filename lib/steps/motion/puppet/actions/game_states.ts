@@ -58,7 +58,7 @@ export const GAME_ROWS: readonly Row[] = [
   },
   {
     ...keyed(dash),
-    words: /^((dart|bolt|zoom)(s|ed|ing)|dart|air-?dash(es|ed|ing)?)$/,
+    words: /^((dart|bolt|zoom)(s|ed|ing)|dart|dash|air-?dash(es|ed|ing)?)$/,
     covers: /^(leaning|skids?|stop|speed)$/,
   },
   {
@@ -78,7 +78,7 @@ export const GAME_ROWS: readonly Row[] = [
   },
   {
     ...keyed(thrust),
-    words: /^((pok|pierc|impal)(e[sd]?|ing)|skewer(s|ed|ing)?|spears)$/,
+    words: /^((pok|pierc|impal)(e[sd]?|ing)|(skewer|thrust)(s|ed|ing)?|spears)$/,
     covers: /^(straight|ahead|spear|lance|blade|draws|back)$/,
   },
 ];

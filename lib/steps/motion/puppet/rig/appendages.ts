@@ -114,25 +114,3 @@ export function appendagesOf(rig: Rig): Appendage[] {
   }
   return found.get(rig)!;
 }
-
-/** Something long and upright ahead of the body, such as a sword, that one thin arm holds. */
-export function findWeapon(
-  { face, skin, sideView, wings, legs, hipRow }: Rig,
-): Appendage | undefined {
-  if (!sideView || wings.length || legs.length > 2) return undefined;
-  const { width, height, colors } = skin;
-  for (let x = Math.ceil(face.x + face.width / 2); x < width - 2; x++) {
-    for (const region of regionsWhere(skin, (i) => i % width >= x)) {
-      const collar = [...region.pixels].filter((i) => i % width === x && colors[i - 1]);
-      const rows = collar.map((i) => i / width | 0),
-        top = Math.min(...rows),
-        bottom = Math.max(...rows);
-      const root = { x, y: Math.round((top + bottom) / 2) };
-      const isArm = rows.length && bottom - top < Math.max(4, height / 6) &&
-        root.y >= face.y + face.height && root.y <= hipRow;
-      if (isArm && root.y - region.y > height * 0.25 && region.height > region.width * 1.3) {
-        return { kind: "held", region, collar, root };
-      }
-    }
-  }
-}
