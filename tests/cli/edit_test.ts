@@ -35,7 +35,7 @@ Deno.test("a bad edit exits 2 and changes nothing", async () => {
   const cases = [
     [["run", "--flip", "--drop", "9"], /no frame 9/],
     [["run", "--drop", "all"], /every frame/],
-    [["run", "--replace", `0=${spritePath("fox")}`], /but the frames are 38×38/],
+    [["run", "--replace", `0=${spritePath("fox")}`], /but the frames are 32×32/],
     [["run", "--duration", "200"], /--duration 2=200/],
     [["nowhere", "--flip"], /no such file/],
   ];

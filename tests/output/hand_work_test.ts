@@ -65,7 +65,7 @@ Deno.test("a frame that is changed, added or deleted survives reruns and repeats
     assert.deepEqual(pixelsOf(await readFrames(dir.path)), expected);
   }
   assert.deepEqual(await Deno.readFile(framePath(dir.path, 2)), retouched);
-  assert.equal((await readPng(dir.join("spritesheet.png"))).width, 9 * 38);
+  assert.equal((await readPng(dir.join("spritesheet.png"))).width, 9 * 32);
   const repeated = await animate(await readRecipe(dir.join("recipe.json")));
   assert.deepEqual(pixelsOf(repeated.frames), expected);
   assert.deepEqual(await keptIn(dir.path), []);

@@ -3,7 +3,7 @@ import { createMemo } from "../../base/memo.ts";
 import { mean, median, range } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
 import { type ClipFacts, SOURCES } from "../motion/mod.ts";
-import { type Cycle, cycleOf, findAction, findCycle } from "./cycle.ts";
+import { type Cycle, cycleOf, distancesByLag, findAction, findCycle } from "./cycle.ts";
 import type { PickOptions } from "./mod.ts";
 import { type Pose, posesIn, resample } from "./resample.ts";
 import type { Span } from "./segments.ts";
@@ -50,12 +50,14 @@ export function choose(
   const most = options.pingpong ? (options.frames >> 1) + 1 : options.frames;
   if (keyPoses) return throughKeys([...keyPoses.keys()], previews.length, mode, most, options);
   if (whole) return allOf(lengths, mode, asDrawn ? Infinity : most, options);
+  const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
   const known = span && drawings && drawnPoses(drawings, span);
   if (known && known.length <= most) {
-    return { ...arrange(known, options), cycle: cycleOf(mode, span), notes: [] };
+    // The period is known, so the curve is only for showing.
+    const curve = mode === "loop" ? distancesByLag(clip, { start: 0, end: clip.count }) : [];
+    return { ...arrange(known, options), cycle: cycleOf(mode, span, curve), notes: [] };
   }
   const { kind } = SOURCES[source];
-  const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
   const drawn = previews.every(hasFewColors) ||
     kind === "drawn" && previews.some((_, t) => t > 0 && clip.same(0, t));
   const search = mode === "loop" ? findCycle : findAction;

@@ -156,7 +156,7 @@ function closestToLoop(clip: SelfSimilarity, { start, end }: Span): Span {
 }
 
 /** The root mean square difference along each diagonal of the self-similarity matrix. */
-function distancesByLag({ distance }: SelfSimilarity, { start, end }: Span): number[] {
+export function distancesByLag({ distance }: SelfSimilarity, { start, end }: Span): number[] {
   return range(0, Math.min(MAX_PERIOD + 1, end - start))
     .map((lag) => Math.sqrt(mean(range(start, end - lag).map((t) => distance(t, t + lag)))));
 }

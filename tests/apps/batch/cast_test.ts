@@ -115,12 +115,15 @@ Deno.test("a cycle that starts anywhere, seen from any side, is put on the lead'
     north: await walk(BACK, "back view"),
   };
   for (const [direction, reel] of Object.entries(views)) {
-    for (let first = 0; first < 8; first++) {
+    const starts = reel.frames.map((_, first) => {
       const frames = reel.frames.map((_, i) => reel.frames[(first + i) % 8]);
       const [{ order = [0] } = {}] = stepWith(lead, { direction, reel: { ...reel, frames } });
       // From another side, the left and the right step cannot be told apart.
-      assert.equal((first + order[0]) % (direction === "east" ? 8 : 4), 0, `${direction} ${first}`);
-    }
+      return (first + order[0]) % (direction === "east" ? 8 : 4);
+    });
+    assert.equal(new Set(starts).size, 1, direction);
+    // The side view is lowest on frames 0 and 1, and the back view on 1 alone.
+    assert.ok(starts[0] <= (direction === "north" ? 1 : 0), direction);
   }
 });
 

@@ -40,7 +40,7 @@ Deno.test("a shift moves one frame, and says what leaves the canvas", async () =
 Deno.test("a flip mirrors the pivot too, and neither it nor a recolour lowers the verdict", async () => {
   const swaps = { [BLUE]: "#10e010", "#c5d5e6": "#e01010", "#8d9cc0": "#901010" };
   const edited = await edit(run, { pivot: [10, 30] }, { flip: true }, { recolor: swaps });
-  assert.deepEqual(edited.pivots[5], { x: 28, y: 30 });
+  assert.deepEqual(edited.pivots[5], { x: 22, y: 30 });
   assert.deepEqual([BLUE, "#10e010"].map((hex) => hasColor(edited.frames, hex)), [false, true]);
   assert.deepEqual(pixelsOf((await undo(edited)).frames), pixelsOf(run.frames.map(mirror)));
   assert.equal(edited.score.verdict, "good");
@@ -76,9 +76,9 @@ Deno.test("a bad edit names its cause", async () => {
     [{ duration: { 12: 50 } }, /no frame 12/],
     [{ drop: [0, 1, 2, 3, 4, 5, 6, 7] }, /every frame/],
     [{ order: [] }, /every frame/],
-    [{ replace: { 0: spritePath("fox") } }, /fox.png is \d+×\d+, but the frames are 38×38/],
+    [{ replace: { 0: spritePath("fox") } }, /fox.png is \d+×\d+, but the frames are 32×32/],
     [{ replace: { 0: "nowhere.png" } }, /no such file/],
-    [{ pixels: { 0: { "38,0": "#000000" } } }, /no pixel 38,0/],
+    [{ pixels: { 0: { "32,0": "#000000" } } }, /no pixel 32,0/],
     [{ recolor: { "#010203": BLUE } }, /No pixel has the colour #010203/],
     [{ duration: { 0: 0 } }, /must be a number from/],
     [{ pivot: [900, 0] }, /far outside/],

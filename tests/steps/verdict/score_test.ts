@@ -23,8 +23,8 @@ Deno.test("a run outscores every damaged copy of itself", () => {
   }
 });
 
-Deno.test("a frozen clip is bad even when it flickers, and a one-pixel idle is good", () => {
-  const frozen = DAMAGE.frozen(frames, 0), [rest] = frames;
+Deno.test("a frozen clip is bad even when it flickers, and a one-pixel idle is good", async () => {
+  const frozen = DAMAGE.frozen(frames, 0), [rest] = (await act("idles")).frames;
   assert.match(loop(frozen).reasons[0], /^does not move: try --no-hold/);
   assert.equal(loop(frozen).score, 0);
   assert.equal(loop([rest]).verdict, "bad");
