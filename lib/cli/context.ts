@@ -15,11 +15,30 @@ export interface Context extends Omit<RunOptions, "onProgress">, Reporter {
   json(data: unknown): void;
 }
 
+/** A program that runs a command in place of a person at a terminal. It gets all the output. */
+export interface Caller {
+  /** Stops the command as Ctrl-C does. */
+  readonly signal: AbortSignal;
+  readonly onProgress: (progress: Progress) => void;
+  onResult(data: unknown): void;
+}
+
+const callers = new WeakMap<Command, Caller>();
+
+/** Makes the commands of `program` report to `caller`, and print nothing. */
+export function setCaller(program: Command, caller: Caller): void {
+  callers.set(program, caller);
+}
+
+function callerOf(command: Command): Caller | undefined {
+  return command.parent ? callerOf(command.parent) : callers.get(command);
+}
+
 /** `deno task` passes on the Ctrl-C that the terminal has already sent, so each can come twice. */
 const ECHO_MS = 1000;
 
 /** For `JSON.stringify`: a result can quote a path from a manifest, and that may be an address. */
-function withoutLogins(_key: string, value: unknown): unknown {
+export function withoutLogins(_key: string, value: unknown): unknown {
   return typeof value === "string" ? hideLogins(value) : value;
 }
 
@@ -39,7 +58,8 @@ async function withContext(
   const flags = command.optsWithGlobals<
     { url?: string; quiet?: boolean; json?: boolean; payAgain?: boolean }
   >();
-  const reporter = createReporter(flags.quiet ?? false), stop = new AbortController();
+  const caller = callerOf(command), stop = new AbortController();
+  const reporter = caller ? reporterFor(caller) : createReporter(flags.quiet ?? false);
   let interrupted = 0;
   const interrupt = (): void => {
     if (interrupted && Date.now() - interrupted > ECHO_MS) Deno.exit(130);
@@ -50,18 +70,19 @@ async function withContext(
     reporter.clear();
     console.log(text);
   };
-  const json = (data: unknown): void => print(JSON.stringify(data, withoutLogins, 2));
+  const json = (data: unknown): void =>
+    caller ? caller.onResult(data) : print(JSON.stringify(data, withoutLogins, 2));
   const server = serverFromEnv(flags.url, { payAgain: flags.payAgain });
   Deno.addSignalListener("SIGINT", interrupt);
   try {
     await work({
       ...reporter,
       server,
-      signal: stop.signal,
+      signal: caller ? AbortSignal.any([stop.signal, caller.signal]) : stop.signal,
       // Anything may listen at an address that the user did not name, so it gets no key.
       needServer: () => server ?? serverFromEnv(DEFAULT_URL, { apiKey: undefined })!,
       result(text, data, ok = true) {
-        if (flags.json) json(data);
+        if (flags.json || caller) json(data);
         else print(hideLogins(text));
         if (!ok) Deno.exitCode = 1;
       },
@@ -82,6 +103,14 @@ interface Reporter {
   say(line: string): void;
   /** Takes the progress line off a terminal. */
   clear(): void;
+}
+
+function reporterFor({ onProgress }: Caller): Reporter {
+  return {
+    onProgress,
+    say: (message) => onProgress({ step: "", message, note: true }),
+    clear() {},
+  };
 }
 
 /** On a terminal progress redraws one line; in a log each change gets its own. */

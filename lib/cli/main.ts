@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { InputError, SpritereelError } from "../base/errors.ts";
+import { type Caller, setCaller } from "./context.ts";
+import { type Exit, exitFor } from "./exit.ts";
 import { hideLogins, refuseStrayLogins } from "./logins.ts";
 import { addServerFlags } from "./server_flags.ts";
 import config from "../../deno.json" with { type: "json" };
@@ -28,40 +29,47 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   trial: async () => (await import("./trial.ts")).addTrial,
   cache: async () => (await import("./cache.ts")).addCache,
   notebook: async () => (await import("./notebook.ts")).addNotebook,
+  request: async () => {
+    const { addRequest } = await import("./request.ts");
+    return (program) => addRequest(program, run);
+  },
 };
 
-const program = new Command("spritereel")
-  .description("One game sprite and one sentence in, a pixel-exact, game-ready animation out.")
-  .version(config.version)
-  .option("--json", "Print the result as JSON")
-  .option("-q, --quiet", "Print no progress")
-  .configureHelp({ showGlobalOptions: true })
-  // A mistyped flag is echoed whole, and its value may be an address with a password or token.
-  .configureOutput({
-    outputError: (text, write) =>
-      write(hideLogins(text.replace(/(^error: unknown option '[^=']*)=.*'/, "$1'"))),
-  })
-  .hook("preAction", (_, command) => refuseStrayLogins(command))
-  .exitOverride();
-addServerFlags(program);
-// A command that is named first loads alone, which starts sooner. Anything else may need them all.
-const [first] = Deno.args;
-for (const name of Object.hasOwn(COMMANDS, first) ? [first] : Object.keys(COMMANDS)) {
-  (await COMMANDS[name]())(program);
-}
-
-/** Says what went wrong and returns the exit code. A bug keeps its stack trace. */
-function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode && 2;
-  if (error instanceof Error && error.name === "AbortError") {
-    console.error("Cancelled.");
-    return 130;
+/** Runs one command line. With a `caller` it prints nothing. */
+async function run(args: readonly string[], caller?: Caller): Promise<Exit> {
+  let usage = "";
+  const program = new Command("spritereel")
+    .description("One game sprite and one sentence in, a pixel-exact, game-ready animation out.")
+    .version(config.version)
+    .option("--json", "Print the result as JSON")
+    .option("-q, --quiet", "Print no progress")
+    .configureHelp({ showGlobalOptions: true })
+    // A mistyped flag is echoed whole, and its value may be an address with a password or token.
+    .configureOutput({
+      outputError: (text, write) =>
+        write(hideLogins(text.replace(/(^error: unknown option '[^=']*)=.*'/, "$1'"))),
+    })
+    .hook("preAction", (_, command) => refuseStrayLogins(command))
+    .exitOverride();
+  if (caller) {
+    setCaller(program, caller);
+    program.configureOutput({ writeOut: caller.onResult, writeErr: (text) => usage += text });
   }
-  const text = error instanceof SpritereelError ? `error: ${error.message}` : Deno.inspect(error);
-  console.error(hideLogins(text));
-  return error instanceof InputError ? 2 : 1;
+  addServerFlags(program);
+  // A command that is named first loads alone, which starts sooner. Anything else may need them all.
+  const [first] = args;
+  for (const name of Object.hasOwn(COMMANDS, first) ? [first] : Object.keys(COMMANDS)) {
+    (await COMMANDS[name]())(program);
+  }
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return { code: Deno.exitCode };
+  } catch (error) {
+    if (error instanceof CommanderError) return { code: error.exitCode && 2, error: usage.trim() };
+    return exitFor(error);
+  }
 }
 
-await program.parseAsync(Deno.args, { from: "user" }).catch((error) => {
-  Deno.exitCode = report(error);
-});
+const { code, error } = await run(Deno.args);
+if (error) console.error(error);
+Deno.exitCode = code;
