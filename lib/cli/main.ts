@@ -25,6 +25,7 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   compare: async () => (await import("./compare.ts")).addCompare,
   study: async () => (await import("./study.ts")).addStudy,
   pixelate: async () => (await import("./pixelate.ts")).addPixelate,
+  mcp: async () => (await import("./mcp/command.ts")).addMcp,
   check: async () => (await import("./check.ts")).addCheck,
   trial: async () => (await import("./trial.ts")).addTrial,
   cache: async () => (await import("./cache.ts")).addCache,

@@ -1,0 +1,54 @@
+import { clamp } from "../../base/numbers.ts";
+import { type Bitmap, createBitmap, hardenAlpha } from "../../image/bitmap.ts";
+import { encodePng } from "../../image/codec.ts";
+import type { Rgb } from "../../image/color.ts";
+import { flatten, paste } from "../../image/geometry.ts";
+import { resizeNearest } from "../../image/resize.ts";
+
+/** Pixels on the longer side. Hosts shrink much larger pictures, which blurs the art. */
+const SIDE = 1280;
+const MOST_ZOOM = 12;
+/** Pixels between frames, and above each for its number. */
+const GAP = 6, HEADER = 27;
+/** A middle grey shows both dark outlines and white highlights. */
+const BACKDROP: Rgb = [150, 156, 166], PAPER: Rgb = [32, 34, 40], INK: Rgb = [255, 255, 255];
+/** The digits in 3×5 dots, an octal digit a row, so that no font need be installed. */
+const DIGITS = "75557 26227 71747 71717 55711 74717 74757 71111 75757 75717".split(" ");
+const DOT = 3;
+
+/** A PNG file of frames in a grid, enlarged, and numbered from 0 as edits count them. */
+export function contactSheet(frames: readonly Bitmap[]): Promise<Uint8Array> {
+  const { width, height } = frames[0], header = frames.length > 1 ? HEADER : GAP;
+  const zoomWith = (columns: number): number =>
+    Math.min(
+      (SIDE / columns - GAP) / width,
+      (SIDE / Math.ceil(frames.length / columns) - header) / height,
+    );
+  const wholeZoom = (columns: number): number => {
+    const zoom = zoomWith(columns);
+    return zoom < 1 ? zoom : clamp(Math.floor(zoom), 1, MOST_ZOOM);
+  };
+  // Of the layouts that enlarge the most, the widest reads best.
+  const columns = frames.map((_, i) => i + 1)
+    .reduce((best, next) => wholeZoom(next) >= wholeZoom(best) ? next : best);
+  const [w, h] = [width, height].map((side) => Math.max(1, Math.floor(side * wholeZoom(columns))));
+  const rows = Math.ceil(frames.length / columns);
+  const sheet = createBitmap(columns * (w + GAP) + GAP, rows * (h + header) + GAP, PAPER);
+  frames.forEach((frame, i) => {
+    const x = GAP + i % columns * (w + GAP), y = Math.floor(i / columns) * (h + header);
+    paste(sheet, flatten(hardenAlpha(resizeNearest(frame, w, h)), BACKDROP), { x, y: y + header });
+    if (frames.length > 1) writeNumber(sheet, i, x, y + GAP);
+  });
+  return encodePng(sheet);
+}
+
+function writeNumber(sheet: Bitmap, number: number, left: number, top: number): void {
+  const dot = createBitmap(DOT, DOT, INK);
+  [...String(number)].forEach((digit, place) => {
+    [...DIGITS[+digit]].forEach((dots, row) => {
+      for (const column of [0, 1, 2].filter((column) => +dots & 4 >> column)) {
+        paste(sheet, dot, { x: left + (4 * place + column) * DOT, y: top + row * DOT });
+      }
+    });
+  });
+}

@@ -1,0 +1,164 @@
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { InputError } from "../../base/errors.ts";
+import { readRecord } from "../../base/files/ledger.ts";
+import { finishWrites } from "../../base/files/output.ts";
+import { readHead } from "../../base/files/read.ts";
+import { exists } from "../../base/files/write.ts";
+import { isRecord, tidyKeys } from "../../base/options/parse.ts";
+import { isAseprite, sniffImage } from "../../image/sniff.ts";
+import { META } from "../../output/meta.ts";
+import { RECORD } from "../../output/record.ts";
+import { fromPvs } from "../../recipe/pvs.ts";
+import { mapPaths, resolvePaths } from "../../recipe/recipe.ts";
+import { type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
+
+/** How mp4 and mov, webm and mkv, avi and Ogg files begin, in Latin-1. */
+const MOVIE = /^(.{4}(ftyp|moov|mdat|wide|free)|.Eß£|RIFF|OggS)/s;
+
+/** Whether `path` is `folder` or lies under it. Both are absolute. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/**
+ * The folder that the server was started for. Every path passes one of these methods before it is
+ * used. They take it as relative to the folder, and throw if it, or what it names, leads out.
+ */
+export class Root {
+  private constructor(readonly path: string) {}
+
+  static async open(folder: string): Promise<Root> {
+    const path = await Deno.realPath(folder).catch(() => undefined);
+    // Some hosts start their servers at the top of the disk.
+    if (path && path !== dirname(path) && (await Deno.stat(path)).isDirectory) {
+      return new Root(path);
+    }
+    throw new InputError(`${folder} is not a project's folder. Name one: spritereel mcp FOLDER.`);
+  }
+
+  /** The real path of a file or folder, which need not exist yet. */
+  async locate(given: string): Promise<string> {
+    const path = resolve(this.path, given), real = await followLinks(path);
+    // Options are trimmed when they are parsed, which would make this another path.
+    if (real && isWithin(this.path, real) && [path, real].every((p) => p === p.trim())) return real;
+    throw new InputError(
+      `${given} is outside ${this.path}, or a link that does not lead into it. The tools read ` +
+        "and write only under that folder: use a path inside it.",
+    );
+  }
+
+  /** A file or folder that is used whole: with all the links in it and, for a run, its recipe. */
+  async whole(given: string): Promise<string> {
+    const path = await this.#withLinks(given);
+    if (!await isFolder(path)) return path;
+    await finishWrites(path);
+    await this.#checkRecord(path);
+    await this.#checkRecipe(path, "recipe.json");
+    return path;
+  }
+
+  /** A folder that gets these files or subfolders, beside others that are none of our business. */
+  async output(given: string, names: readonly string[]): Promise<string> {
+    const folder = await this.locate(given);
+    const ours = (await entriesOf(folder)).map(({ name }) => name)
+      .filter((name) => name.startsWith(".spritereel"));
+    for (const name of [...names, ...ours]) await this.#withLinks(join(folder, name));
+    return folder;
+  }
+
+  /** An animation to read. ffmpeg would follow a playlist to any file, so those are refused. */
+  async clip(given: string): Promise<string> {
+    const path = await this.whole(given);
+    if (await isFolder(path)) return path;
+    const head = await readHead(path, "animation");
+    if (sniffImage(head) || isAseprite(head) || MOVIE.test(String.fromCharCode(...head))) {
+      return path;
+    }
+    throw new InputError(
+      `${given} is not a picture or a movie. Give a run, a folder of frames, or a PNG, GIF, ` +
+        "WebP, Aseprite, mp4 or webm file.",
+    );
+  }
+
+  /** Recipe options with absolute paths. This precedes parsing, which reads palette files. */
+  async options(given: object, folder = this.path): Promise<RecipeInput> {
+    const options = resolvePaths(tidyKeys(recipeSchema, given) as RecipeInput, folder);
+    for (const path of pathsIn(options)) await this.#withLinks(path);
+    return options;
+  }
+
+  /** A recipe file. One that is missing or damaged is left for its reader to explain. */
+  async recipeFile(given: string): Promise<string> {
+    const path = await this.locate(given);
+    await this.#checkRecipe(dirname(path), basename(path));
+    return path;
+  }
+
+  async #checkRecipe(folder: string, name: string): Promise<void> {
+    const content = await readRecord(folder, name);
+    if (!isRecord(content)) return;
+    await naming(join(folder, name), () => this.options(fromPvs(content), folder));
+  }
+
+  async #checkRecord(folder: string): Promise<void> {
+    const record = await readRecord(folder, RECORD);
+    if (!isRecord(record)) return;
+    await naming(join(folder, RECORD), async () => {
+      // As in its reader, an option in another spelling is relative to the process's folder.
+      await this.options(resolvePaths(record.recipe ?? {}, folder), Deno.cwd());
+      // Earlier videos are kept in files that are named by these hashes.
+      if (Object.values(record.sources ?? {}).every((hash) => /^\w+$/.test(hash))) return;
+      throw new InputError("A source's hash is damaged. Make the run again in another folder.");
+    });
+  }
+
+  async #withLinks(given: string): Promise<string> {
+    const path = await this.locate(given);
+    await this.#checkLinks(path);
+    // A run's frames take their timing from the folder above.
+    for (const named of [resolve(this.path, given), path]) {
+      if (basename(named) === "frames") await this.locate(join(dirname(named), META));
+    }
+    return path;
+  }
+
+  async #checkLinks(folder: string, seen = new Set<string>()): Promise<void> {
+    if (seen.has(folder)) return;
+    seen.add(folder);
+    for (const { name, isDirectory, isSymlink } of await entriesOf(folder)) {
+      if (isSymlink) await this.#checkLinks(await this.locate(join(folder, name)), seen);
+      else if (isDirectory) await this.#checkLinks(join(folder, name), seen);
+    }
+  }
+}
+
+/** Where a path really is, or would be made. `undefined` for a link that leads nowhere. */
+async function followLinks(path: string): Promise<string | undefined> {
+  if (path === dirname(path) || await exists(path)) {
+    return await Deno.realPath(path).catch(() => undefined);
+  }
+  const parent = await followLinks(dirname(path));
+  return parent && join(parent, basename(path));
+}
+
+function pathsIn(options: RecipeInput): string[] {
+  const paths: string[] = [];
+  mapPaths(options, (path) => (paths.push(path), path));
+  return paths;
+}
+
+async function naming(file: string, check: () => Promise<unknown>): Promise<void> {
+  await check().catch((cause) => {
+    if (!(cause instanceof InputError)) throw cause;
+    throw new InputError(`In ${file}: ${cause.message}`, { cause });
+  });
+}
+
+function entriesOf(folder: string): Promise<Deno.DirEntry[]> {
+  return Array.fromAsync(Deno.readDir(folder)).catch(() => []);
+}
+
+function isFolder(path: string): Promise<boolean> {
+  return Deno.stat(path).then(({ isDirectory }) => isDirectory, () => false);
+}

@@ -1,0 +1,171 @@
+import { Buffer } from "node:buffer";
+import process from "node:process";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { z } from "zod";
+import config from "../../../deno.json" with { type: "json" };
+import { openAnimation } from "../../apps/open_animation.ts";
+import { InputError, messageOf } from "../../base/errors.ts";
+import { number, text } from "../../base/options/fields.ts";
+import { parseOptions, tidyKeys } from "../../base/options/parse.ts";
+import type { RunOptions, Server } from "../../comfy/server.ts";
+import { hideLogins } from "../logins.ts";
+import { contactSheet } from "./contact_sheet.ts";
+import { type Arguments, inputSchema } from "./input_schema.ts";
+import { verdict } from "./results.ts";
+import { Root } from "./root.ts";
+import { IN_FLIGHT, isActive, type Task, Tasks, waitFor } from "./tasks.ts";
+import { TOOLS } from "./tools.ts";
+
+/** The longest that a call waits, in seconds. The least patient hosts give up after 60. */
+const LONGEST_WAIT = 45;
+
+const taskId = text().describe("The id that a tool answered with");
+const cancelArguments = z.strictObject({ task_id: taskId });
+const getArguments = cancelArguments.extend({
+  wait_seconds: number(0, LONGEST_WAIT).default(LONGEST_WAIT)
+    .describe("Answer after this long if the task has not ended"),
+});
+const previewArguments = z.strictObject({
+  task_id: taskId.optional(),
+  path: text().optional()
+    .describe("Instead of a task: a run, a folder of frames, a sprite, a GIF or an Aseprite file"),
+});
+
+/** Serves a folder on stdio until stdin closes or a signal comes, then cancels what is left. */
+export async function serve(folder: string, { server, signal }: RunOptions): Promise<void> {
+  const root = await Root.open(folder), tasks = new Tasks(server);
+  const ended = new Promise((resolve) => {
+    process.stdin.once("end", resolve).once("close", resolve);
+    process.once("SIGTERM", resolve);
+    signal?.addEventListener("abort", resolve);
+  });
+  const connection = serveStdio(() => createServer(root, tasks, server));
+  await ended;
+  await connection.close();
+  await tasks.cancelAll();
+}
+
+function createServer(root: Root, tasks: Tasks, comfy?: Server): McpServer {
+  const mcp = new McpServer({ name: config.name, version: config.version }, {
+    instructions: `Makes pixel-exact sprites and animations. Paths are relative to ${root.path} ` +
+      "and must stay inside it. Slow tools answer with a task_id: call get_task until the task " +
+      "has ended. Then look at the contact sheet (call preview if you see none), and if the " +
+      "verdict is not good, try its advice. " +
+      (comfy ? "Motion comes from Wan 2.2." : "No ComfyUI is named: a puppet makes the motion."),
+  });
+  const add = (
+    name: string,
+    { description, schema, readOnlyHint = false }: Listing,
+    answer: (args: Arguments, signal: AbortSignal) => Promise<CallToolResult> | CallToolResult,
+  ): void => {
+    const listing = {
+      description,
+      inputSchema: inputSchema(schema),
+      annotations: { readOnlyHint },
+    };
+    mcp.registerTool(name, listing, async (args, { mcpReq: { signal } }) => {
+      try {
+        return await answer(tidyKeys(schema, args) as Arguments, signal);
+      } catch (error) {
+        return { isError: true, content: [{ type: "text", text: hideLogins(messageOf(error)) }] };
+      }
+    });
+  };
+
+  for (const [name, { description, schema, slow, prepare }] of Object.entries(TOOLS)) {
+    const more = slow ? " Answers at once with a task_id for get_task." : "";
+    add(name, { description: description + more, schema }, async (args, signal) => {
+      const work = await prepare(args, root, comfy);
+      signal.throwIfAborted();
+      const task = tasks.start(name, work, slow);
+      if (!slow) await waitFor(task, LONGEST_WAIT, signal);
+      // The caller has left without the id, and could not cancel the task later.
+      if (signal.aborted) task.stop.abort();
+      return taskResult(task);
+    });
+  }
+
+  add("get_task", {
+    description: "Wait for a task, and get its progress or its result: paths, the verdict with " +
+      "advice, and a contact sheet. Call it again while the state is queued or running.",
+    schema: getArguments,
+    readOnlyHint: true,
+  }, async (args, signal) => {
+    const { task_id, wait_seconds } = parseOptions(getArguments, args), task = tasks.get(task_id);
+    await waitFor(task, wait_seconds, signal);
+    return taskResult(task);
+  });
+
+  add("list_tasks", {
+    description: `List the tasks, oldest first. Up to ${IN_FLIGHT} slow ones run at once.`,
+    schema: z.strictObject({}),
+    readOnlyHint: true,
+  }, (args) => {
+    parseOptions(z.strictObject({}), args);
+    const brief = tasks.all.map(({ status: { result, ...status } }) => ({
+      ...status,
+      out: result?.out ?? result?.folder,
+      verdict: result?.verdict,
+    }));
+    return factsResult({ tasks: brief });
+  });
+
+  add("cancel_task", {
+    description:
+      "Stop a task, and its job on the ComfyUI server. One that has ended stays as it is.",
+    schema: cancelArguments,
+  }, async (args, signal) => {
+    const task = tasks.get(parseOptions(cancelArguments, args).task_id);
+    task.stop.abort();
+    await waitFor(task, LONGEST_WAIT, signal);
+    return factsResult(task.status);
+  });
+
+  // Some hosts drop the pictures of a result that has structured content, so this has none.
+  add("preview", {
+    description: "Look at the enlarged contact sheet of a finished task or of a path. Frames are " +
+      "numbered from 0, on grey where they are transparent.",
+    schema: previewArguments,
+    readOnlyHint: true,
+  }, async (args, signal) => {
+    const { task_id, path } = parseOptions(previewArguments, args);
+    if (!task_id === !path) throw new InputError("Give either task_id or path.");
+    if (path) {
+      const run = await openAnimation(await root.clip(path), {}, { signal });
+      const { content } = factsResult(run.frames.length > 1 ? verdict(run) : { path });
+      return { content: [...content, imageOf(await contactSheet(run.frames))] };
+    }
+    const { status, sheet } = tasks.get(task_id!);
+    if (!sheet) throw new InputError(`Task ${task_id} has no picture: it is ${status.state}.`);
+    return { content: [...factsResult(status).content, imageOf(sheet)] };
+  });
+  return mcp;
+}
+
+/** What a host is told of a tool. */
+interface Listing {
+  readonly description: string;
+  readonly schema: z.ZodObject;
+  readonly readOnlyHint?: boolean;
+}
+
+function taskResult(task: Task): CallToolResult {
+  const { status, sheet } = task;
+  const next = isActive(task)
+    ? "Call get_task with this task_id."
+    : sheet && "If no contact sheet came with this, call preview with this task_id.";
+  const result = factsResult({ ...status, next });
+  if (sheet) result.content.push(imageOf(sheet));
+  return { ...result, isError: status.state === "failed" };
+}
+
+/** Hosts show either the text or the structured part, so each holds every fact. */
+function factsResult(facts: object): CallToolResult {
+  const text = JSON.stringify(facts, (_, v) => typeof v === "string" ? hideLogins(v) : v);
+  return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
+}
+
+function imageOf(png: Uint8Array): CallToolResult["content"][number] {
+  return { type: "image", mimeType: "image/png", data: Buffer.from(png).toString("base64") };
+}

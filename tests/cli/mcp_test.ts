@@ -1,0 +1,223 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import imagescript from "imagescript";
+import { startDouble } from "../double/server.ts";
+import { listFolder, readFrames, readJsonFile, ROOT, scratch, spritePath } from "../support/cli.ts";
+import { assistant } from "../support/mcp.ts";
+
+const KNIGHT = { sprite: "knight.png", action: "runs" };
+const imageIn = ({ content }) =>
+  imagescript.Image.decode(
+    Buffer.from(content.find(({ type }) => type === "image").data, "base64"),
+  );
+
+async function until(test) {
+  for (let tries = 0; !await test(); tries++) {
+    assert.ok(tries < 2400, `never came true: ${test}`);
+    await delay(25);
+  }
+}
+
+Deno.test("an assistant makes, looks at, edits and exports animations with the puppet", async (t) => {
+  await using a = await assistant();
+
+  await t.step("the schemas are ours, in plain JSON Schema", async () => {
+    const { tools } = await a.client.listTools();
+    const schemas = Object.fromEntries(tools.map(({ name, inputSchema }) => [name, inputSchema]));
+    const { properties: { fps, animation_type, loop }, required } =
+      schemas.generate_sprite_sequence;
+    assert.deepEqual(required, ["image_path"]);
+    assert.deepEqual([fps.minimum, fps.maximum, fps.default, loop.default], [1, 60, 12, true]);
+    assert.deepEqual(animation_type.enum, ["idle", "frontRun", "backRun"]);
+    assert.equal(schemas.animate.properties.palette.type, "string");
+    assert.doesNotMatch(JSON.stringify(schemas), /"(auto|value|words|separator|stored)":/);
+  });
+
+  await t.step("a sequence goes into the Unity project", async () => {
+    const args = { image_path: "knight.png", animation_type: "frontRun", fps: 24, loop: false };
+    const { task_id, state } = await a.facts("generate_sprite_sequence", args);
+    assert.equal(state, "queued");
+    const answer = await a.call("get_task", { task_id }), { result } = answer.structuredContent;
+    assert.ok(result.clip.startsWith(a.join("Assets", "TJGenerators", "History", "Sequence_")));
+    assert.match(await Deno.readTextFile(result.clip), /m_SampleRate: 24[^]*m_LoopTime: 0/);
+    assert.ok(result.frames.length > 3 && result.frames.every((path) => existsSync(path)));
+    assert.deepEqual([result.verdict, result.advice, result.motion], ["good", [], "puppet"]);
+    assert.ok((await imageIn(answer)).width > 8 * result.width);
+    const preview = await a.call("preview", { task_id });
+    assert.equal(preview.structuredContent, undefined);
+    assert.deepEqual((await imageIn(preview)).bitmap, (await imageIn(answer)).bitmap);
+  });
+
+  await t.step("tasks on one folder take turns", async () => {
+    await a.facts("animate", { ...KNIGHT, action: "jumps", out: "run" });
+    await a.facts("animate", { ...KNIGHT, frames: 6, out: "run" });
+    await Promise.all([0, 1].map((_) => a.make("edit", { run: "run", drop: [0] })));
+    assert.equal((await readFrames(a.join("run"))).length, 4);
+    const recipe = await readJsonFile(a.join("run", "recipe.json"));
+    assert.deepEqual([recipe.action, recipe.edits.length], ["runs", 2]);
+    const undone = await a.make("edit", { run: "run", undo: true });
+    assert.equal(undone.frames.filter((path) => existsSync(path)).length, 5);
+  });
+
+  await t.step("files inside the folder serve as pictures, palettes and recipes", async () => {
+    await Deno.copyFile(a.join("run", "frames", "frame_00.png"), a.join("fix.png"));
+    await a.make("edit", { run: "run", replace: { 2: "fix.png" }, duration: { 1: 200 } });
+    const frames = await readFrames(a.join("run"));
+    assert.deepEqual(frames[2], frames[0]);
+    const again = await a.make("animate", { recipe: "run/recipe.json", out: "again" });
+    assert.deepEqual(await readFrames(again.out), frames);
+    await Deno.writeTextFile(a.join("two.hex"), "000000\nffffff\n");
+    const { palette } = await a.make("animate", { ...KNIGHT, palette: "two.hex" });
+    assert.deepEqual(palette.toSorted(), ["#000000", "#ffffff"]);
+  });
+
+  await t.step("export, pixelate and preview", async () => {
+    const { folders } = await a.make("export", { runs: ["run"], to: ["godot"], name: "hero" });
+    assert.ok((await listFolder(folders[0])).includes("hero.tres"));
+    const sprite = await imagescript.Image.decode(await Deno.readFile(spritePath("knight")));
+    await Deno.writeFile(a.join("big.png"), await sprite.clone().scale(6).encode());
+    const { out, height } = await a.make("pixelate", { image_path: "big.png" });
+    assert.ok(existsSync(out) && height <= sprite.height);
+    for (const path of [out, "run"]) {
+      assert.ok((await imageIn(await a.call("preview", { path }))).height > 4 * height);
+    }
+  });
+
+  await t.step("bad arguments are named", async () => {
+    const image_path = "knight.png";
+    await a.refuses("generate_sprite_sequence", { image_path, fps: 61 }, /fps must be .* 1 to 60/);
+    await a.refuses("generate_sprite_sequence", { image_path: "no.png" }, /no such file/);
+    await a.refuses("generate_sprite", { prompt: "a fox" }, /needs a ComfyUI server/);
+    await a.refuses("pixelate", { image_path, out: image_path }, /would overwrite/);
+    await a.refuses("edit", { run: "run", drop: [99] }, /99/);
+    await a.refuses("get_task", { task_id: "x" }, /no task x/);
+    for (const key of ["url", "server", "spend_limit", "pay_again"]) {
+      await a.refuses("animate", { ...KNIGHT, [key]: "9" }, /is not an option/);
+    }
+  });
+});
+
+Deno.test("no path leads out of the server's folder", async () => {
+  await using a = await assistant();
+  const away = a.outer.join("game-other"), secret = join(away, "secret.png");
+  await Deno.mkdir(away);
+  await Deno.copyFile(spritePath("knight"), secret);
+  await Deno.symlink(away, a.join("link"), { type: "dir" });
+  await Deno.symlink(secret, a.join("link.png"), { type: "file" });
+  await Deno.symlink(join(away, "new.png"), a.join("dangling.png"), { type: "file" });
+  await a.make("animate", { ...KNIGHT, out: "run" });
+  const refuses = (name, args) => a.refuses(name, args, /is outside/);
+  const keys = "sprite video to parts guide palette body_palette extra_colors extraColors " +
+    "wan_workflow krea_workflow";
+
+  for (const path of [secret, "../game-other/secret.png", "link/secret.png", "link.png"]) {
+    for (const key of keys.split(" ")) {
+      await refuses("animate", { ...KNIGHT, [key]: path });
+      await Deno.writeTextFile(a.join("r.json"), JSON.stringify({ ...KNIGHT, [key]: path }));
+      await refuses("animate", { recipe: "r.json" });
+    }
+    await refuses("animate", { recipe: path });
+    await refuses("animate", { ...KNIGHT, edits: [{ replace: { 0: path } }] });
+    await refuses("edit", { run: "run", replace: { 0: path } });
+    await refuses("edit", { run: "run", order: [0, { picture: path }] });
+    await refuses("generate_sprite", { prompt: "a fox", palette: path });
+    await refuses("generate_sprite", { prompt: "a fox", workflow: path });
+    await refuses("generate_sprite_sequence", { image_path: path });
+    await refuses("pixelate", { image_path: path });
+    await refuses("export", { runs: [path], to: ["gif"] });
+    await refuses("preview", { path });
+  }
+  for (const out of [away, "..", "link/new"]) {
+    await refuses("animate", { ...KNIGHT, out });
+    await refuses("export", { runs: ["run"], to: ["gif"], out });
+    await refuses("generate_sprite_sequence", { image_path: "knight.png", project: out });
+    await refuses("pixelate", { image_path: "knight.png", out: `${out}/new.png` });
+  }
+  await refuses("pixelate", { image_path: "knight.png", out: "dangling.png" });
+
+  for (const name of ["Assets", "gif", "run/unity"]) {
+    await Deno.symlink(away, a.join(name), { type: "dir" });
+  }
+  await refuses("generate_sprite_sequence", { image_path: "knight.png" });
+  await refuses("edit", { run: "run", flip: true });
+  await Deno.remove(a.join("run/unity"));
+  await refuses("export", { runs: ["run"], to: ["gif"], out: "." });
+
+  const changes = [
+    ["recipe.json", (recipe) => recipe.edits = [{ replace: { 0: secret } }]],
+    [".spritereel-run.json", ({ recipe }) => recipe.palette = secret],
+    [".spritereel-run.json", ({ sources }) => sources["input.png"] = "../../../secret.png"],
+  ];
+  for (const [name, change] of changes) {
+    const path = a.join("run", name), before = await Deno.readTextFile(path);
+    const content = JSON.parse(before);
+    change(content);
+    await Deno.writeTextFile(path, JSON.stringify(content));
+    await a.refuses("edit", { run: "run", flip: true }, /is outside|is damaged/);
+    await a.refuses("animate", { ...KNIGHT, out: "run" }, /is outside|is damaged/);
+    await Deno.writeTextFile(path, before);
+  }
+  await Deno.writeTextFile(a.join("list.mp4"), "ffconcat version 1.0\nfile link.png\n");
+  await a.refuses("animate", { video: "list.mp4" }, /not a picture or a movie/);
+
+  assert.deepEqual(await listFolder(away), ["secret.png"]);
+  assert.ok(await a.make("edit", { run: a.join("run"), flip: true }));
+});
+
+Deno.test("a sprite is drawn and a sequence made on the server", async () => {
+  await using double = await startDouble();
+  await using a = await assistant(["--url", double.url]);
+  const { out, width } = await a.make("generate_sprite", { prompt: "a fox", out: "art/fox.png" });
+  assert.ok(existsSync(out) && width <= 32);
+  assert.equal(double.jobs.length, 1);
+  const made = await a.make("generate_sprite_sequence", { image_path: "knight.png" });
+  assert.deepEqual([made.motion, made.fps, existsSync(made.clip)], ["wan", 12, true]);
+});
+
+Deno.test("five tasks fly at once, and cancelling or leaving reaches the server", async () => {
+  await using double = await startDouble({ jobMs: 600_000 });
+  await using a = await assistant(["--url", double.url]);
+  const ids = [];
+  for (let seed = 1; seed <= 7; seed++) {
+    ids.push((await a.facts("generate_sprite", { prompt: `fox ${seed}`, seed })).task_id);
+  }
+  await until(() => double.jobs.length === 5);
+  const states = async () => (await a.facts("list_tasks")).tasks.map(({ state }) => state);
+  assert.deepEqual(await states(), [...Array(5).fill("running"), "queued", "queued"]);
+  assert.equal(
+    (await a.facts("get_task", { task_id: ids[0], wait_seconds: 0.1 })).state,
+    "running",
+  );
+  assert.ok(await a.make("pixelate", { image_path: "knight.png", out: "quick.png" }));
+
+  for (const task_id of [ids[6], ids[0]]) {
+    assert.equal((await a.facts("cancel_task", { task_id })).state, "cancelled");
+  }
+  await until(() => double.jobs.length === 6 && double.queue.pending.length === 4);
+  await a.client.close();
+  await double.queue.idle;
+  assert.deepEqual([double.jobs.length, existsSync(a.join("out"))], [6, false]);
+});
+
+Deno.test("stdout holds only the protocol, and the server ends when stdin closes", async () => {
+  await using folder = await scratch();
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["task", "--config", join(ROOT, "deno.json"), "cli", "mcp", folder.path],
+    env: { COMFY_URL: "" },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "null",
+  }).spawn();
+  const input = child.stdin.getWriter();
+  await input.write(new TextEncoder().encode('{"jsonrpc":"2.0","id":1,"method":"ping"}\n'));
+  let out = "";
+  for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+    if (!out) await input.close();
+    out += text;
+  }
+  assert.deepEqual(JSON.parse(out), { jsonrpc: "2.0", id: 1, result: {} });
+  assert.equal((await child.status).code, 0);
+});
