@@ -23,13 +23,15 @@ async function compile(out, folder, ...flags) {
 /** Opens a new project with the knight selected, fills in the window and presses Animate. */
 async function animateIn(dir, form, { png = readFileSync(spritePath("knight")), ...scene } = {}) {
   const project = dir.join(ODD), at = (...parts) => join(project, ...parts);
-  const editor = dir.join("Editor.exe"), program = at("spritereel");
+  const home = dir.join(`home ${ODD}`);
+  const editor = dir.join("Editor.exe"), program = join(home, ".deno", "bin", "spritereel");
   await compile(editor, join(ROOT, "tests", "tools", "unity"));
   await compile(dir.join("Spritereel.Editor.dll"), PACKAGE, "-target:library", `-r:${editor}`);
   await Deno.mkdir(dirname(at(ASSET)), { recursive: true });
   await Deno.writeFile(at(ASSET), png);
   const launcher =
-    '#!/bin/sh\nexec "$DENO" run -qA -c "$ROOT/deno.json" "$ROOT/lib/cli/main.ts" "$@"';
+    '#!/bin/sh\nHOME="$REAL_HOME" exec "$DENO" run -qA -c "$ROOT/deno.json" "$ROOT/lib/cli/main.ts" "$@"';
+  await Deno.mkdir(dirname(program), { recursive: true });
   await Deno.writeTextFile(program, launcher, { mode: 0o755 });
   const { width, height } = await readPng(at(ASSET));
   await Deno.writeTextFile(
@@ -39,14 +41,21 @@ async function animateIn(dir, form, { png = readFileSync(spritePath("knight")), 
       size: [width, height],
       slices: [[0, 0, width, height]],
       selected: -1,
-      form: Object.entries({ Command: program, ...form }).map(([label, value]) => ({
+      form: Object.entries(form).map(([label, value]) => ({
         label,
         value,
       })),
       ...scene,
     }),
   );
-  const env = { DENO: Deno.execPath(), ROOT, COMFY_URL: "", SPRITEREEL_CACHE: dir.join("cache") };
+  const env = {
+    HOME: home,
+    REAL_HOME: Deno.env.get("HOME"),
+    DENO: Deno.execPath(),
+    ROOT,
+    COMFY_URL: "",
+    SPRITEREEL_CACHE: dir.join("cache"),
+  };
   let exited = false;
   const report = new Deno.Command("mono", { args: [editor], cwd: project, env }).output()
     .then(({ success, stderr }) => {
@@ -107,6 +116,7 @@ Deno.test("a sentence arrives unchanged, and its job survives a reload", async (
     Animation: "From a sentence",
     Sentence: sentence,
     "What it shows": ODD,
+    Command: dir.join(`home ${ODD}`, ".deno", "bin", "spritereel"),
     "ComfyUI address": double.url,
   });
   await unity.until(() => double.queue.running && /^Wan/.test(unity.read("progress.txt")));
