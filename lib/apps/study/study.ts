@@ -14,7 +14,8 @@ import { recovery } from "../simulation/recovery.ts";
 import { WEAR } from "../simulation/wear.ts";
 import { type Arm, type Design, findStudy } from "./catalogue.ts";
 import type { ArmOutcome, ArmResult, Measured, Source, Study } from "./result.ts";
-import { type ArmOutput, finish, simulate, treat } from "./treatments.ts";
+import { simulate } from "./simulation.ts";
+import { type ArmOutput, finish, treat } from "./treatments.ts";
 
 /** The recipe that every arm starts from. */
 export type StudyOptions = RecipeInput & {

@@ -1,16 +1,13 @@
 import { range } from "../../base/numbers.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import type { Animation, Clip } from "../../chain/results.ts";
-import { clipOf, pickFrames, rasterize } from "../../chain/steps.ts";
+import { pickFrames, rasterize } from "../../chain/steps.ts";
 import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Recipe } from "../../recipe/schema.ts";
-import { clipFromFrames } from "../../steps/motion/clip.ts";
 import { spriteOf } from "../../steps/motion/mod.ts";
-import { puppetPoses } from "../../steps/motion/puppet/perform.ts";
 import { type Score, scoreFrames } from "../../steps/verdict/score.ts";
 import { collapse } from "../../vision/cells/collapse.ts";
 import { plainShrink } from "../simulation/plain_rasters.ts";
-import { wear, type WearOptions } from "../simulation/wear.ts";
 import type { Arm } from "./catalogue.ts";
 
 const FREE_COLORS = 24;
@@ -73,27 +70,4 @@ async function inTextOrder(clip: Clip, recipe: Recipe, call: CallOptions): Promi
   };
   const { frames, durations, score, selection } = await finish(sorted, recipe, call);
   return { frames, durations, score, picked: selection.picked.map((i) => order[i]) };
-}
-
-/** A simulated video, and the pixel art that each of its frames was made from. */
-export interface Simulation {
-  readonly clip: Clip;
-  readonly truth: readonly Bitmap[];
-  /** The frames that the picker takes from the clip before it is worn. */
-  readonly picked: readonly number[];
-}
-
-/**
- * Gives the puppet's poses the faults of video. It starts from the poses, not from the puppet's
- * clip, since cutting them out of a white backdrop would already damage the ground truth.
- */
-export async function simulate(recipe: Recipe, level: WearOptions["level"]): Promise<Simulation> {
-  const clean = await clipOf(recipe, {}), { start, previews, fps, extraColors, mode } = clean;
-  const { frames, holds } = puppetPoses(start!, recipe);
-  const played = frames.flatMap((frame, i) => Array<Bitmap>(holds[i]).fill(frame));
-  const truth = range(0, previews.length).map((i) => played[i % played.length]);
-  const { seed } = recipe, side = start!.image.width;
-  const worn = await wear(truth, { level, key: start!.key.color, side, seed });
-  const clip = { ...clipFromFrames(worn, { source: "puppet", fps, extraColors, mode }), start };
-  return { clip, truth, picked: (await pickFrames(clean)).picked };
 }

@@ -1,7 +1,7 @@
 // The puppet's rig as a body with joints: keyframes become its poses, and its poses keyframes.
 
 import { InputError } from "../../../base/errors.ts";
-import { clamp, mean, range, sum } from "../../../base/numbers.ts";
+import { mean, range, sum } from "../../../base/numbers.ts";
 import {
   type Body,
   BONES,
@@ -98,10 +98,10 @@ export function skeletonsOf(rig: Rig, motion: Keyframes, seen: View): Skeleton[]
   );
 }
 
-/** Degrees that an arm swings for a foot one leg's length ahead, and that its elbow is bent. */
-const ARM = { swing: 60, bend: 25 };
+/** Degrees that the elbow of a hanging arm is bent. */
+const ELBOW_BEND = 25;
 
-/** The puppet's poses as keyframes of the side view, with arms that swing against the legs. */
+/** The puppet's poses as keyframes of the side view. */
 export function keyframesOf(rig: Rig, beats: readonly Beat[], action: Action): Keyframes {
   const body = bodyOf(rig), holds = beats.map(({ hold }) => hold);
   const inHeights = (pixels: number): number => Math.round(100 * pixels / body.height) / 100;
@@ -114,23 +114,17 @@ export function keyframesOf(rig: Rig, beats: readonly Beat[], action: Action): K
         ...event && { event },
       };
     }
-    const { rise = 0, taller = 0, neck = 0, lean = 0, shift = 0, steps } = pose;
-    const feet = rig.legs.map(({ foot }, n) => ({
-      x: steps && rig.sideView ? foot.x + 0.5 + steps[n].foot - body.ground.x : 0,
-      lift: steps?.[n].lift ?? rise,
-    }));
+    const { rise = 0, taller = 0, neck = 0, lean = 0, shift = 0 } = pose;
     // Bones do not stretch, so the knees bend for what the puppet squashes.
-    const height = body.leg + Math.min(rise + taller + neck, ...feet.map(({ lift }) => lift));
-    const limbs = SIDES.flatMap((name, n) => {
-      const [hip, knee] = legAngles(body, { x: feet[n].x, y: height - feet[n].lift });
-      const shoulder = -ARM.swing * clamp(feet[n].x / body.leg, -1, 1);
-      return Object.entries({ shoulder, elbow: ARM.bend, hip, knee })
-        .map(([joint, angle]) => [`${name}_${joint}`, Math.round(angle) || 0]);
-    });
+    const [hip, knee] = legAngles(body, { x: 0, y: body.leg + Math.min(taller + neck, 0) });
+    const limbs = SIDES.flatMap((name) =>
+      Object.entries({ shoulder: 0, elbow: ELBOW_BEND, hip, knee })
+        .map(([joint, angle]) => [`${name}_${joint}`, Math.round(angle) || 0])
+    );
     const spine = Math.round(Math.atan2(lean, body.trunk + body.neck) * 180 / Math.PI);
     return {
       at,
-      root: [inHeights(shift), inHeights(Math.min(...feet.map(({ lift }) => lift)))],
+      root: [inHeights(shift), inHeights(rise)],
       angles: { spine, ...Object.fromEntries(limbs) },
     };
   });

@@ -6,23 +6,11 @@ import type { Cel } from "./render/cel.ts";
 import type { Rig } from "./rig/mod.ts";
 import type { Manner } from "./sentence.ts";
 
-/** Where one leg is, in pixels from where the sprite has it. Forward and up are positive. */
-export interface LegPose {
-  readonly hip: number;
-  readonly foot: number;
-  /** The sole's height above the floor. */
-  readonly lift: number;
-  /** How far the knee stands out of the line from hip to foot. */
-  readonly knee: number;
-  /** Draws the leg a tone darker, so that the eye can follow two legs that cross. */
-  readonly shaded?: boolean;
-}
-
 /** One pose of a rig, in whole pixels. The empty pose is the sprite as drawn. */
 export interface Pose {
   /** Moves everything forward. */
   readonly shift?: number;
-  /** Raises the body. Legs with `steps` stretch or bend to their feet; otherwise they come along. */
+  /** Raises the body, legs and all. */
   readonly rise?: number;
   /** Rows added to the body; negative squashes. */
   readonly taller?: number;
@@ -34,12 +22,6 @@ export interface Pose {
   readonly lean?: number;
   /** Bends the tips of tails, ears and plumes forward and up. With it, held things stay rigid. */
   readonly trail?: Point;
-  /** With `trail`: 1 swings the front hand up and the rear hand down, and -1 the other way. */
-  readonly swing?: number;
-  /** Raises the hindquarters of a body on four legs. */
-  readonly rump?: number;
-  /** One for each leg of the rig. */
-  readonly steps?: readonly LegPose[];
 }
 
 /** A keyframe: a pose, and the number of clip frames that it shows for. */

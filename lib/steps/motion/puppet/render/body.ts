@@ -15,7 +15,6 @@ import type { Pose } from "../pose.ts";
 import { type Appendage, appendagesOf } from "../rig/appendages.ts";
 import type { Rig } from "../rig/mod.ts";
 import { cheapestLines } from "../rig/seams.ts";
-import { bodyWithoutLegs, drawLeg } from "./legs.ts";
 
 /** A square to draw on, and where the sprite at rest has its top left. */
 export interface Stage {
@@ -31,8 +30,8 @@ function expand(copies: readonly number[]): number[] {
 /** The first row under the face. */
 const chinOf = ({ face }: Rig): number => face.y + face.height;
 
-/** The source rows of a squashed or stretched body. */
-export function rowsOf(rig: Rig, { taller = 0, neck = 0, steps }: Pose): number[] {
+/** The source rows of a squashed or stretched body. With `trunkOnly`, the legs keep theirs. */
+export function rowsOf(rig: Rig, { taller = 0, neck = 0 }: Pose, trunkOnly = false): number[] {
   const { rowCosts, hipRow, skin } = rig, chin = chinOf(rig), count = Math.abs(taller);
   const copies = rowCosts.map(() => 1);
   const neckEnd = chin + Math.ceil((hipRow - chin) / 2);
@@ -48,7 +47,7 @@ export function rowsOf(rig: Rig, { taller = 0, neck = 0, steps }: Pose): number[
   const costs = rowCosts.map((cost, y) =>
     cost + (y < chin ? 0.3 : y < neckEnd ? 0.08 : 0) * (rig.legs.length || count < 2 ? 1 : 0.4)
   );
-  const bodyRows = cheapestLines(costs, count, 1, (steps ? hipRow : skin.height) - 1);
+  const bodyRows = cheapestLines(costs, count, 1, (trunkOnly ? hipRow : skin.height) - 1);
   for (const y of bodyRows) copies[y] += Math.sign(taller);
   for (const y of neckRows) copies[y] += Math.sign(neck);
   return expand(copies);
@@ -70,13 +69,6 @@ function bendsOf(rig: Rig, count: number): number[] {
   return cheapestLines(rig.bendCosts, Math.min(count, most), chin, rig.hipRow - 1);
 }
 
-/** The first column of the forequarters. */
-function waistOf({ columnCosts, legs, face }: Rig): number {
-  if (legs.length < 3) return 0;
-  const rear = legs[0].hip.x, front = Math.min(face.x, legs[legs.length - 1].hip.x);
-  return cheapestLines(columnCosts, 1, rear + 2, front)[0] ?? 0;
-}
-
 /** The source of each drawn row and column, and where on the stage the two meet. */
 interface Warp {
   readonly rows: readonly number[];
@@ -85,13 +77,13 @@ interface Warp {
 }
 
 function warpOf(rig: Rig, pose: Pose, { origin }: Stage): Warp {
-  const { rise = 0, lean = 0, shift = 0, rump = 0 } = pose, { width, height } = rig.skin;
-  const rows = rowsOf(rig, pose), columns = columnsOf(rig, pose), waist = waistOf(rig);
+  const { rise = 0, lean = 0, shift = 0 } = pose, { width, height } = rig.skin;
+  const rows = rowsOf(rig, pose), columns = columnsOf(rig, pose);
   const added = Math.trunc((columns.length - width) / 2), bends = bendsOf(rig, Math.abs(lean));
   const slides = rows.map((row) => Math.sign(lean) * bends.filter((bend) => row < bend).length);
   const place = (u: number, v: number): Point => ({
     x: origin.x + shift + slides[v] - added + u,
-    y: origin.y + height - rows.length - rise + v - (columns[u] < waist ? rump : 0),
+    y: origin.y + height - rows.length - rise + v,
   });
   return { rows, columns, place };
 }
@@ -108,32 +100,19 @@ function drawBody(body: Layer, { rows, columns, place }: Warp, side: number): La
   return layer;
 }
 
-function drawLegs(rig: Rig, pose: Pose, { side, origin }: Stage): Layer[] {
-  const { steps = [], shift = 0, rump = 0 } = pose, at = { x: origin.x + shift, y: origin.y };
-  // Seen from three quarters, the rear leg is the near one, so it is drawn last.
-  return steps.map((step, i) => ({ leg: rig.legs[i], step })).filter(({ leg }) => leg).reverse()
-    .sort((a, b) => Number(b.leg.hidden ?? false) - Number(a.leg.hidden ?? false))
-    .map(({ leg, step }) => {
-      const rise = (pose.rise ?? 0) + (leg.hip.x < waistOf(rig) ? rump : 0);
-      return drawLeg(rig, leg, { step, rise, side, at });
-    });
-}
-
 function drawFigure(rig: Rig, pose: Pose, stage: Stage): Bitmap {
   const { side, origin } = stage, figure = createLayer(side, side), warp = warpOf(rig, pose, stage);
   const parts = pose.trail ? appendagesOf(rig) : [], floor = origin.y + rig.skin.height;
   const drawn = (lines: readonly number[], line: number): number =>
     Math.max(0, lines.findLastIndex((other) => other <= line));
-  for (const leg of drawLegs(rig, pose, stage)) stack(figure, leg);
   for (const part of parts) {
     const at = warp.place(drawn(warp.columns, part.root.x), drawn(warp.rows, part.root.y));
     stack(figure, drawAppendage(rig, part, { pose, side, at, floor }));
   }
-  const body = pose.steps?.length ? bodyWithoutLegs(rig) : rig.skin;
   const detached = new Set(
     parts.flatMap(({ region, collar }) => [...region.pixels].filter((i) => !collar.includes(i))),
   );
-  stack(figure, drawBody(only(body, (i) => !detached.has(i)), warp, side));
+  stack(figure, drawBody(only(rig.skin, (i) => !detached.has(i)), warp, side));
   closeOutline(figure);
   return bitmapOf(rig.perforated ? figure : fillPinholes(figure));
 }
@@ -180,11 +159,11 @@ interface AppendageOptions {
 
 /** Draws an appendage at its own size, so that a sword stays straight while its bearer squashes. */
 function drawAppendage(
-  { skin, face, sideView }: Rig,
+  { skin, sideView }: Rig,
   { kind, region, root }: Appendage,
   { pose, side, at, floor }: AppendageOptions,
 ): Layer {
-  const layer = createLayer(side, side), { trail = { x: 0, y: 0 }, swing = 0 } = pose;
+  const layer = createLayer(side, side), { trail = { x: 0, y: 0 } } = pose;
   const out = Math.max(root.x - region.x, region.x + region.width - 1 - root.x, 1);
   const up = Math.max(root.y - region.y, 1);
   const points = Array.from(region.pixels, (i) => pointOf(skin, i));
@@ -199,13 +178,8 @@ function drawAppendage(
     points.map(({ x }) => Math.abs(x - root.x)),
     pinned ? Math.max(0, trail.y) : trail.y,
   );
-  // The two hands go opposite ways. They only ever move inward, which cannot open a joint,
-  // and not at all with something tall that would strike the face.
-  const turn = Math.sign(swing) * (root.x > face.x + face.width / 2 ? 1 : -1);
-  const hand = kind === "held"
-    ? { x: sideView && swing < 0 && up < 4 ? turn : 0, y: -(turn || Math.sign(trail.y)) }
-    : { x: 0, y: 0 };
-  const top = Math.min(at.y - root.y + hand.y, floor - region.y - region.height);
+  const hand = kind === "held" ? -Math.sign(trail.y) : 0;
+  const top = Math.min(at.y - root.y + hand, floor - region.y - region.height);
   for (let { x, y } of points) {
     const i = y * skin.width + x;
     if (kind !== "held") {
@@ -213,7 +187,7 @@ function drawAppendage(
       x += slide(root.y - y);
       y -= lift(Math.abs(x - root.x));
     }
-    x += at.x - root.x + hand.x;
+    x += at.x - root.x;
     y += top;
     if (y < floor) plot(layer, x, y, skin.colors[i], skin.inks[i]);
   }

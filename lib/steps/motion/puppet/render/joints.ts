@@ -19,8 +19,6 @@ export interface Joints {
   readonly arms: readonly Limb[];
 }
 
-const REST = { hip: 0, foot: 0, knee: 0, lift: 0 };
-
 /** The skeleton of a stance. A quadruped's pairs of limbs hang from where its legs are drawn. */
 function keyedJoints(rig: Rig, stance: Stance): Joints {
   const { legs, face } = rig,
@@ -57,16 +55,15 @@ function keyedJoints(rig: Rig, stance: Stance): Joints {
 export function posedJoints(rig: Rig, pose: Pose, stance?: Stance): Joints {
   if (stance && rig.legs.length) return keyedJoints(rig, stance);
   const { face, legs, skin, hipRow } = rig;
-  const { shift = 0, rise = 0, taller = 0, lean = 0, steps } = pose;
+  const { shift = 0, rise = 0, taller = 0, lean = 0 } = pose;
   const head = {
     x: face.x + face.width / 2 + shift + lean,
     y: face.y + face.height / 2 - rise - taller - (pose.neck ?? 0),
   };
-  const limbs = legs.map((leg, i): Limb => {
-    const step = steps?.[i] ?? { ...REST, lift: rise };
-    const hip = { x: leg.hip.x + 0.5 + shift + step.hip, y: leg.hip.y - 1 - rise };
-    const ankle = { x: leg.foot.x + 0.5 + shift + step.foot, y: skin.height - 1 - step.lift };
-    return [hip, { x: (hip.x + ankle.x) / 2 + step.knee, y: (hip.y + ankle.y) / 2 }, ankle];
+  const limbs = legs.map((leg): Limb => {
+    const hip = { x: leg.hip.x + 0.5 + shift, y: leg.hip.y - 1 - rise };
+    const ankle = { x: leg.foot.x + 0.5 + shift, y: skin.height - 1 - rise };
+    return [hip, { x: (hip.x + ankle.x) / 2, y: (hip.y + ankle.y) / 2 }, ankle];
   });
   if (limbs.length > 2) {
     const arms = limbs.slice(-2), x = mean(arms.map(([root]) => root.x));

@@ -130,7 +130,7 @@ export function openAt(cel: Cel, joint: Point, radius: number): Cel {
 const SAME_MATERIAL = 0.13;
 
 /** The sprite's own colour that best serves as a shadow of `color`. */
-export function shadeOf(color: number, palette: readonly number[]): number {
+function shadeOf(color: number, palette: readonly number[]): number {
   const [r, g, b] = unpackColor(color), wanted: Rgb = [r * 0.72, g * 0.72, b * 0.78];
   const error = (other: number): number => distance(unpackColor(other), wanted);
   return palette.filter((other) =>

@@ -44,7 +44,7 @@ export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat:
   const bow = (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;
   const taller = -Math.round(squash * height + bow + Math.min(seat.sink, height / 8));
   const wider = 2 * Math.round(squash * width * (rig.legs.length ? 0.25 : 0.4));
-  const rows = rowsOf(rig, { taller, steps: seat.onLegs || turn ? [] : undefined });
+  const rows = rowsOf(rig, { taller }, seat.onLegs || turn !== 0);
   const columns = columnsOf(rig, { wider });
   const corner = { x: -Math.trunc((columns.length - width) / 2), y: height - rows.length };
   const slides = slidesOf(rig, turn ? 0 : lean), hips = rounded(rig.parts[0].joint);
