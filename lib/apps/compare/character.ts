@@ -26,6 +26,9 @@ export interface Character {
   readonly poses: readonly { readonly figure: Bitmap; readonly joints: Joints }[];
 }
 
+/** Each pose costs a job or a cell of a sheet, so the 16 of a quadruped's walk are halved. */
+const MOST_POSES = 12;
+
 const NEEDS_POSES =
   "A comparison draws its guides from the puppet's poses, so choose one of these.";
 
@@ -58,7 +61,9 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
   const placeLimb = ([a, b, c]: Limb): Limb => [place(a), place(b), place(c)];
   const rig = rigFor(sprite.image, performerOf(withParts(recipe, sprite)));
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
-  const poses = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner }).map(
+  const beats = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner });
+  const every = Math.ceil(beats.length / MOST_POSES);
+  const poses = beats.filter((_, i) => i % every === 0).map(
     ({ pose, cels, stance }) => {
       const { head, neck, legs, arms } = posedJoints(rig, pose, stance);
       return {
