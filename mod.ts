@@ -57,6 +57,11 @@ export { saveRig } from "./lib/apps/rig.ts";
 export { saveTurn } from "./lib/apps/turn/save.ts";
 export { saveStill } from "./lib/apps/stills/save.ts";
 
+// Tile sets and maps
+export { tileset } from "./lib/apps/tiles/tileset.ts";
+export { tileMap } from "./lib/apps/tiles/map.ts";
+export { saveMap, saveTileset } from "./lib/apps/tiles/store.ts";
+
 // The lab
 export { scoreFrames } from "./lib/steps/verdict/score.ts";
 export { planSweep, sweep } from "./lib/apps/sweep/sweep.ts";

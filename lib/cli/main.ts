@@ -18,6 +18,8 @@ const COMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   history: async () => (await import("./history.ts")).addHistory,
   export: async () => (await import("./export.ts")).addExport,
   stills: async () => (await import("./stills.ts")).addStills,
+  tileset: async () => (await import("./tileset.ts")).addTileset,
+  map: async () => (await import("./map.ts")).addMap,
   turn: async () => (await import("./turn.ts")).addTurn,
   rig: async () => (await import("./rig.ts")).addRig,
   sweep: async () => (await import("./sweep.ts")).addSweep,

@@ -17,6 +17,7 @@ import { historyReport, reportView } from "./results/report.ts";
 import { scoreView } from "./results/score.ts";
 import { selectionView } from "./results/selection.ts";
 import { sceneView, spriteView, startImageView, tileView } from "./results/still.ts";
+import { tileMapView, tilesetView } from "./results/tiles.ts";
 import { turnView } from "./results/turn.ts";
 import { column, text, type View } from "./view.ts";
 
@@ -30,6 +31,8 @@ const VIEWS: Record<string, (result: never) => View> = {
   "score": scoreView,
   "scene": sceneView,
   "tile": tileView,
+  "tileset": tilesetView,
+  "tile-map": tileMapView,
   "repair": repairView,
   "turn": turnView,
   // A saved page keeps the flags of the command that repeats it.

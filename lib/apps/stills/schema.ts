@@ -9,7 +9,8 @@ export const DEFAULT_COLORS = { sprite: 16, tile: 16, scene: 32 } as const;
 
 const SCENE_SIDES = { least: 16, most: 512 };
 
-const palette = z.custom<z.input<ReturnType<typeof colors>>>().transform((value, issues) => {
+/** A palette file, or its colours. */
+export const palette = z.custom<z.input<ReturnType<typeof colors>>>().transform((value, issues) => {
   if (namesFile(value)) return value;
   const { data, error } = colors().safeParse(value);
   if (data?.length && data.length <= MOST_COLORS) return data;

@@ -1,0 +1,97 @@
+import { InputError } from "../../base/errors.ts";
+import { parseOptions } from "../../base/options/parse.ts";
+import { showable } from "../../base/showable.ts";
+import type { Job, RunOptions } from "../../comfy/server.ts";
+import { type Bitmap, colorsOf, createBitmap } from "../../image/bitmap.ts";
+import type { Rgb } from "../../image/color.ts";
+import { paste } from "../../image/geometry.ts";
+import { createPainter } from "./border.ts";
+import { type KindName, KINDS } from "./kinds.ts";
+import { planBorderPass } from "./redraw.ts";
+import { KREA_OPTIONS, type TilesetOptions, tilesetSchema } from "./schema.ts";
+import { readTerrains, type TileSource } from "./terrains.ts";
+
+/** The tiles that lead from one terrain to another. */
+export interface Tileset {
+  readonly kind: "tileset";
+  readonly type: KindName;
+  /** The side of a tile in pixels. */
+  readonly size: number;
+  /** The ground, then the terrain that lies on it, each with its commonest colour. */
+  readonly terrains: readonly { readonly name: string; readonly color: Rgb }[];
+  /** In the sheet's order. A blob set ends with the plain ground, whose mask is `null`. */
+  readonly tiles: readonly { readonly mask: number | null; readonly image: Bitmap }[];
+  /** All tiles in one sheet. */
+  readonly image: Bitmap;
+  readonly palette: readonly Rgb[];
+  /** How the borders were drawn. */
+  readonly borders: { seed: number; roughness: number; rim: boolean; redraw: "krea" | "none" };
+  readonly notes: readonly string[];
+}
+
+/** A tile set up to where it may need the server. */
+export interface TilesetPlan {
+  /** By place in the sheet. There are none unless Krea redraws the borders. */
+  readonly jobs: ReadonlyMap<number, Job>;
+  readonly notes: readonly string[];
+  draw(run: RunOptions): Promise<Tileset>;
+}
+
+/**
+ * Makes the transition tiles between two seamless tiles, with `second` lying on `first`. It needs no
+ * server unless `redraw` is `"krea"`.
+ */
+export async function tileset(
+  first: TileSource,
+  second: TileSource,
+  options: TilesetOptions = {},
+  run: RunOptions = {},
+): Promise<Tileset> {
+  return await (await planTileset(first, second, options)).draw(run);
+}
+
+/** Checks the tiles and options and builds the jobs, so that a mistake costs no GPU time. */
+export async function planTileset(
+  first: TileSource,
+  second: TileSource,
+  options: TilesetOptions,
+): Promise<TilesetPlan> {
+  const settings = parseOptions(tilesetSchema, options);
+  const { kind: type, seed, roughness, rim, redraw } = settings;
+  const unused = KREA_OPTIONS.find((key) => settings[key] !== undefined);
+  if (unused && redraw === "none") {
+    throw new InputError(`${unused} is for Krea's pass. Set redraw to krea, or leave it out.`);
+  }
+  const { images, names, notes } = await readTerrains([first, second], settings);
+  const { masks, columns, lattice } = KINDS[type], size = images[0].width;
+  const painter = createPainter(images, settings);
+  const covers = masks.map((mask) => painter.coverOf(lattice(mask)));
+  const pass = redraw === "krea" &&
+    await planBorderPass(painter, covers, { size, palette: colorsOf(...images), names }, settings);
+
+  const draw = async (run: RunOptions): Promise<Tileset> => {
+    const drawn = pass ? await pass.draw(run) : covers.map((cover) => painter.paint(cover));
+    const image = layTiles(drawn, columns);
+    return showable<Tileset>({
+      kind: "tileset",
+      type,
+      size,
+      terrains: names.map((name, i) => ({ name, color: colorsOf(images[i])[0] })),
+      tiles: masks.map((mask, i) => ({ mask, image: drawn[i] })),
+      image,
+      palette: colorsOf(image),
+      borders: { seed, roughness, rim, redraw },
+      notes,
+    });
+  };
+  return { jobs: pass ? pass.jobs : new Map(), notes, draw };
+}
+
+/** Tiles in rows of `columns`. */
+export function layTiles(tiles: readonly Bitmap[], columns: number): Bitmap {
+  const size = tiles[0].width, image = createBitmap(columns * size, tiles.length / columns * size);
+  tiles.forEach((tile, i) =>
+    paste(image, tile, { x: i % columns * size, y: Math.floor(i / columns) * size })
+  );
+  return image;
+}
