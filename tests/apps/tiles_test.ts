@@ -4,7 +4,8 @@ import { KINDS } from "../../lib/apps/tiles/kinds.ts";
 import { range } from "../../lib/base/numbers.ts";
 import { colorsOf, createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
-import { paste } from "../../lib/image/geometry.ts";
+import { mirror, paste } from "../../lib/image/geometry.ts";
+import { enlarge } from "../../lib/image/resize.ts";
 import { InputError, saveTileset, tileMap, tileset } from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { cli, readJsonFile, readPng, ROOT, scratch } from "../support/cli.ts";
@@ -118,10 +119,7 @@ Deno.test("a map has the layout's terrain at each place, from text or a picture"
 
 Deno.test("a model that ignores the mask changes no join and no plain tile", async () => {
   for (const [kind, jobs] of [["wang", 14], ["blob", 46]]) {
-    const picture = paste(
-      createBitmap(1024, 1024, [255, 250, 200]),
-      createBitmap(512, 1024, [0, 0, 0]),
-    );
+    const picture = enlarge(mirror((await tileset(GRASS, DIRT)).image), 16);
     const cache = { get: () => Promise.resolve(), put: () => Promise.resolve() };
     const server = { ...memoryServer(() => [picture]), cache };
     const before = await tileset(DIRT, GRASS, { kind });
