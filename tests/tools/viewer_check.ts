@@ -13,6 +13,7 @@ const animation = await reel.animate({
   sprite,
   action: "walks",
   frames: 4,
+  margin: 2,
   edits: [{ pixels: { 1: specks, 2: specks, 3: specks } }],
 });
 
