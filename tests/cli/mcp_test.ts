@@ -75,7 +75,8 @@ Deno.test("an assistant makes, looks at, edits and exports animations with the p
   });
 
   await t.step("export, pixelate and preview", async () => {
-    const { folders } = await a.make("export", { runs: ["run"], to: ["godot"], name: "hero" });
+    await a.facts("animate", { ...KNIGHT, out: "fresh" });
+    const { folders } = await a.make("export", { runs: ["fresh"], to: ["godot"], name: "hero" });
     assert.ok((await listFolder(folders[0])).includes("hero.tres"));
     const sprite = await imagescript.Image.decode(await Deno.readFile(spritePath("knight")));
     await Deno.writeFile(a.join("big.png"), await sprite.clone().scale(6).encode());
@@ -120,6 +121,7 @@ Deno.test("no path leads out of the server's folder", async () => {
       await refuses("animate", { recipe: "r.json" });
     }
     await refuses("animate", { recipe: path });
+    await refuses("animate", { ...KNIGHT, to: ["knight.png", path] });
     await refuses("animate", { ...KNIGHT, edits: [{ replace: { 0: path } }] });
     await refuses("edit", { run: "run", replace: { 0: path } });
     await refuses("edit", { run: "run", order: [0, { picture: path }] });
@@ -177,12 +179,24 @@ Deno.test("a sprite is drawn and a sequence made on the server", async () => {
   assert.deepEqual([made.motion, made.fps, existsSync(made.clip)], ["wan", 12, true]);
 });
 
+Deno.test("the spending limit that the server was started with holds", async () => {
+  await using double = await startDouble();
+  const flags = ["--url", double.url, "--spend-limit", "0.01"];
+  await using a = await assistant(flags, { COMFY_API_KEY: "key-of-the-double" });
+  const { task_id } = await a.facts("animate", { ...KNIGHT, motion: "hosted" });
+  await a.refuses("get_task", { task_id }, /limit of \$0\.01/);
+  assert.deepEqual(double.jobs, []);
+});
+
 Deno.test("five tasks fly at once, and cancelling or leaving reaches the server", async () => {
   await using double = await startDouble({ jobMs: 600_000 });
   await using a = await assistant(["--url", double.url]);
   const ids = [];
   for (let seed = 1; seed <= 7; seed++) {
-    ids.push((await a.facts("generate_sprite", { prompt: `fox ${seed}`, seed })).task_id);
+    const { task_id } = seed === 1
+      ? await a.facts("animate", KNIGHT)
+      : await a.facts("generate_sprite", { prompt: `fox ${seed}`, seed });
+    ids.push(task_id);
   }
   await until(() => double.jobs.length === 5);
   const states = async () => (await a.facts("list_tasks")).tasks.map(({ state }) => state);

@@ -5,7 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { ROOT, scratch, spritePath } from "./cli.ts";
 
 /** The SDK's client on `deno task cli mcp`, for a project with knight.png in a temporary folder. */
-export async function assistant(flags = []) {
+export async function assistant(flags = [], env = {}) {
   const outer = await scratch(), root = join(await Deno.realPath(outer.path), "game");
   await Deno.mkdir(root);
   await Deno.copyFile(spritePath("knight"), join(root, "knight.png"));
@@ -15,7 +15,7 @@ export async function assistant(flags = []) {
     new StdioClientTransport({
       command: Deno.execPath(),
       args: ["task", "--quiet", "--config", join(ROOT, "deno.json"), "cli", "mcp", root, ...flags],
-      env: { ...Deno.env.toObject(), COMFY_URL: "", SPRITEREEL_CACHE: outer.join("cache") },
+      env: { ...Deno.env.toObject(), COMFY_URL: "", SPRITEREEL_CACHE: outer.join("cache"), ...env },
     }),
   );
   const call = (name, args = {}) => client.callTool({ name, arguments: args });

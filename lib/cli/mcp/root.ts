@@ -70,7 +70,8 @@ export class Root {
   /** An animation to read. ffmpeg would follow a playlist to any file, so those are refused. */
   async clip(given: string): Promise<string> {
     const path = await this.whole(given);
-    if (await isFolder(path)) return path;
+    // An earlier task may be about to make it.
+    if (!await exists(path) || await isFolder(path)) return path;
     const head = await readHead(path, "animation");
     if (sniffImage(head) || isAseprite(head) || MOVIE.test(String.fromCharCode(...head))) {
       return path;

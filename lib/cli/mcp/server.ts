@@ -51,7 +51,7 @@ function createServer(root: Root, tasks: Tasks, comfy?: Server): McpServer {
     instructions: `Makes pixel-exact sprites and animations. Paths are relative to ${root.path} ` +
       "and must stay inside it. Slow tools answer with a task_id: call get_task until the task " +
       "has ended. Then look at the contact sheet (call preview if you see none), and if the " +
-      "verdict is not good, try its advice. " +
+      "verdict is not good, try its advice: --some-flag there is animate's some_flag. " +
       (comfy ? "Motion comes from Wan 2.2." : "No ComfyUI is named: a puppet makes the motion."),
   });
   const add = (
