@@ -44,6 +44,7 @@ for (const kind of ["wang", "blob"]) {
           seed,
           roughness,
         });
+        assert.equal(new Set(tiles.map(({ image }) => String(image.data))).size, tiles.length);
         for (const [down, pairs] of directions) {
           const joins = new Map();
           for (const pair of pairs) {

@@ -22,9 +22,12 @@ const MOST_NOISE = 0.46;
 /** A wang tile's slope is gentler than a blob's, and with all of the noise its border frays. */
 const WANG_NOISE = 0.62;
 /** Waves per tile, and the strength of each size of wave. One long wave would show as scallops. */
-const OCTAVES = [[2, 0.6], [3, 0.6], [4, 0.35]];
-/** How much the textures' light and dark steer the border, so that it runs around a stone or tuft. */
-const RELIEF = 0.2;
+const OCTAVES = [[2, 0.7], [3, 0.6], [4, 0.25]];
+/**
+ * How much the textures' light and dark steer the border, so that it runs around a stone or tuft.
+ * It is divided by the tile's side: a fixed share frayed the borders of 32 px tiles.
+ */
+const RELIEF = 2.4;
 /** OKLab lightness by which the rim is lit and shaded: about two steps of a pixel artist's ramp. */
 const LIT = 0.07, SHADED = -0.16;
 /** The power that favours a blob's centre. At 1, a path of one cell is under half a tile wide. */
@@ -72,9 +75,10 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
       heights[clamp(y, 0, size - 1)][clamp(x, 0, size - 1)] + gain * noise[wrapped(x, y)] > 0.5;
     return (x, y) => {
       const own = raw(x, y), isInner = Math.min(x, y) >= margin && Math.max(x, y) < size - margin;
-      const isSpeck = isInner &&
-        ![raw(x - 1, y), raw(x + 1, y), raw(x, y - 1), raw(x, y + 1)].includes(own);
-      return own !== isSpeck;
+      if (!isInner) return own;
+      // A speck, or the tip of a spur one pixel wide, looks like a mistake.
+      const beside = [raw(x - 1, y), raw(x + 1, y), raw(x, y - 1), raw(x, y + 1)];
+      return beside.filter((other) => other === own).length > 1 ? own : !own;
     };
   };
 
@@ -123,7 +127,9 @@ function noiseOf(terrains: readonly Bitmap[], { seed, roughness }: BorderStyle):
     return values.map((value) => value * strength);
   });
   const [first, second] = terrains.map(reliefOf);
-  const mixed = first.map((_, i) => sum(waves.map((w) => w[i])) + RELIEF * (second[i] - first[i]));
+  const mixed = first.map((_, i) =>
+    sum(waves.map((w) => w[i])) + RELIEF / size * (second[i] - first[i])
+  );
   return standardized(mixed).map((value) => MOST_NOISE * Math.tanh(value * roughness));
 }
 

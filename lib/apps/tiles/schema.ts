@@ -14,7 +14,7 @@ export const tilesetSchema = z.strictObject({
   kind: choice("wang", "blob").default("wang")
     .describe("16 tiles with terrain at their corners, or 47 with terrain in their cells"),
   seed: whole(0, Number.MAX_SAFE_INTEGER).default(1).describe("Seed of the borders"),
-  roughness: number(0, 1).default(0.6).describe("How far the borders wander; 0 gives clean curves"),
+  roughness: number(0, 1).default(0.5).describe("How far the borders wander; 0 gives clean curves"),
   rim: truth().default(true).describe("Light and shade the border"),
   colors: whole(2, MOST_COLORS).optional()
     .meta({ description: "The most colours in the set", auto: "all of the two tiles'" }),
