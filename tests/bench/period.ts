@@ -1,4 +1,4 @@
-/** How often the period of a simulated video is found: `deno task bench:period`. */
+/** How often the period of a simulated video is found: `deno run -A tests/bench/period.ts`. */
 import { simulateVideo } from "../../lib/apps/simulation/simulate.ts";
 import { parseRecipe } from "../../lib/recipe/recipe.ts";
 import { choose } from "../../lib/steps/pick/choose.ts";
