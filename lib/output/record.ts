@@ -97,7 +97,10 @@ async function parseRecord(
       },
     },
     recipe: parseRecipe(resolvePaths(recipe, folder)),
-    sources: Object.fromEntries(Object.entries(sources).filter(([name]) => isSource(name))),
+    // A hash names a file among the takes, so it must not be a path.
+    sources: Object.fromEntries(
+      Object.entries(sources).filter(([name, hash]) => isSource(name) && /^[\da-f]+$/.test(hash)),
+    ),
   };
 }
 

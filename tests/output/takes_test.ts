@@ -181,3 +181,16 @@ Deno.test("no sequence of edits, undos, reruns and restores loses a drawn pixel"
     numRuns: 6,
   });
 });
+
+Deno.test("a record's source whose hash is a path is left out", async () => {
+  await using dir = await scratch();
+  await save(await knight(), dir.path);
+  const path = dir.join(".spritereel-run.json"), record = JSON.parse(await Deno.readTextFile(path));
+  record.sources["video/v_000.png"] = "../../elsewhere";
+  await Deno.writeTextFile(path, JSON.stringify(record));
+  const { sources } = (await openRun(dir.path)).stored;
+  assert.deepEqual(["video/v_000.png", "video/v_001.png"].map((name) => name in sources), [
+    false,
+    true,
+  ]);
+});

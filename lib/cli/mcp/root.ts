@@ -105,13 +105,11 @@ export class Root {
   async #checkRecord(folder: string): Promise<void> {
     const record = await readRecord(folder, RECORD);
     if (!isRecord(record)) return;
-    await naming(join(folder, RECORD), async () => {
-      // As in its reader, an option in another spelling is relative to the process's folder.
-      await this.options(resolvePaths(record.recipe ?? {}, folder), Deno.cwd());
-      // Earlier videos are kept in files that are named by these hashes.
-      if (Object.values(record.sources ?? {}).every((hash) => /^\w+$/.test(hash))) return;
-      throw new InputError("A source's hash is damaged. Make the run again in another folder.");
-    });
+    // As in its reader, an option in another spelling is relative to the process's folder.
+    await naming(
+      join(folder, RECORD),
+      () => this.options(resolvePaths(record.recipe ?? {}, folder), Deno.cwd()),
+    );
   }
 
   async #withLinks(given: string): Promise<string> {

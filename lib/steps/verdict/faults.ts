@@ -99,7 +99,8 @@ export function marksOf(
     (travel >= TRAVEL
       ? mark("travel", seam, SEAM, `travels ${Math.round(travel)} px and jumps back`)
       : mark("seam", seam, SEAM, "jumps where the loop starts again")),
-    shakeMark(reading, loop, kind === "drawn"),
+    // A strike that the puppet acted winds back and lunges on purpose.
+    (loop || !asActed) && shakeMark(reading, loop, kind === "drawn"),
     !asActed && orderMark(reading),
     likeness !== null && mark("likeness", likeness, [0.9, 0.6, 0.3], "looks unlike the sprite"),
     sizeDrift !== null &&

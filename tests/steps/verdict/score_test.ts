@@ -162,3 +162,8 @@ Deno.test("advice names no option that the model refuses", () => {
   assert.doesNotMatch(advice("wan", { length: 49, wan: { model: "5b" } }), /--pin\b/);
   assert.doesNotMatch(advice("polish", {}), /length/);
 });
+
+Deno.test("the puppet's slash does not shake", async () => {
+  const { score } = await animate({ sprite: spritePath("knight"), preset: "slash" });
+  assert.deepEqual(score.reasons, []);
+});
