@@ -100,8 +100,8 @@ export function marksOf(
       ? mark("travel", seam, SEAM, `travels ${Math.round(travel)} px and jumps back`)
       : mark("seam", seam, SEAM, "jumps where the loop starts again")),
     // A strike that the puppet acted winds back and lunges on purpose.
-    (loop || !asActed) && shakeMark(reading, loop, kind === "drawn"),
-    !asActed && orderMark(reading),
+    excusedIf(asActed && !loop, shakeMark(reading, loop, kind === "drawn")),
+    excusedIf(asActed, orderMark(reading)),
     likeness !== null && mark("likeness", likeness, [0.9, 0.6, 0.3], "looks unlike the sprite"),
     sizeDrift !== null &&
     // The smear of a swing adds to a one-shot's area.
@@ -139,6 +139,11 @@ function shakeMark({ shakes, measures }: Measurement, loop: boolean, drawn: bool
   const allowed = shakes.length < SHORT ? 0.03 : 0.055;
   const found = mark("smoothness", shake, [allowed / 2, allowed, 0.5], "shakes back and forth");
   return { ...found, factor: found.factor * measures.smoothness };
+}
+
+/** An excused mark is no fault, but still counts towards the score, as it would in bare frames. */
+function excusedIf(excused: boolean | undefined, found: Mark): Mark {
+  return excused ? { ...found, severity: 0 } : found;
 }
 
 /** A shuffled loop's disorder is anywhere from 0 to 1, so the limit is the share that passes. */
