@@ -1,8 +1,9 @@
-import { basename, extname, join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { exists } from "../base/files/write.ts";
 import type { Run } from "../chain/results.ts";
 import type { RunOptions } from "../comfy/server.ts";
+import { distinct } from "../output/export/names.ts";
 import { META } from "../output/meta.ts";
 import { openRun } from "../output/open_run.ts";
 import { RECORD } from "../output/record.ts";
@@ -31,6 +32,32 @@ export async function openAnimation(
 }
 
 /** What an animation at a path is called, unless the user says otherwise. */
-export function nameOf({ recipe, stored }: Run, path: string): string {
+function nameOf({ recipe, stored }: Run, path: string): string {
   return recipe.name ?? basename(path, stored ? undefined : extname(path));
+}
+
+/** How some opened animations are exported together. */
+interface ExportPlan {
+  readonly lone: boolean;
+  /** Each animation's own name. */
+  readonly names: readonly string[];
+  /** The folder to write to, unless the user names another. */
+  readonly home: string;
+  /** Names the files. */
+  readonly name: string;
+  readonly animations: Run | (readonly [string, Run])[];
+}
+
+/** The names and the folder for exporting `runs`, which were opened from `paths`. */
+export function planExport(
+  runs: readonly Run[],
+  paths: readonly string[],
+  chosen?: string,
+): ExportPlan {
+  const lone = runs.length === 1;
+  const names = distinct(runs.map((run, i) => nameOf(run, paths[i])));
+  const home = lone && runs[0].stored ? paths[0] : dirname(paths[0]);
+  const name = chosen || (lone ? names[0] : basename(home));
+  const animations = lone ? runs[0] : names.map((one, i) => [one, runs[i]] as const);
+  return { lone, names, home, name, animations };
 }

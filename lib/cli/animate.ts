@@ -3,10 +3,9 @@ import type { Command } from "commander";
 import { animate } from "../chain/animate.ts";
 import { dryRun } from "../chain/jobs.ts";
 import { retryNotes } from "../chain/seeds.ts";
-import { findRun } from "../output/open_run.ts";
+import { editsOf } from "../output/open_run.ts";
 import { checkRunFolder } from "../output/run_folder.ts";
 import { saveRun } from "../output/save.ts";
-import type { Recipe } from "../recipe/schema.ts";
 import { setAction } from "./context.ts";
 import { userPath } from "./environment.ts";
 import { printRun } from "./print_run.ts";
@@ -46,13 +45,6 @@ export function addAnimate(program: Command): void {
     saved.notes.forEach(context.say);
     printRun(context, out, saved);
   });
-}
-
-/** A run's recipe repeats what is in its frames/, even if that was retouched a moment ago. */
-async function editsOf(recipe: Recipe, path?: string): Promise<Recipe["edits"]> {
-  if (!path || basename(path) !== "recipe.json") return recipe.edits;
-  const saved = await findRun(dirname(path));
-  return saved?.hasHandWork ? saved.run.recipe.edits : recipe.edits;
 }
 
 /** Every run's recipe is called recipe.json, so one of that name goes by its folder's. */

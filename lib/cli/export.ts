@@ -1,10 +1,9 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { nameOf, openAnimation } from "../apps/open_animation.ts";
+import { openAnimation, planExport } from "../apps/open_animation.ts";
 import { InputError } from "../base/errors.ts";
 import { gifSpeedNotes } from "../image/gif.ts";
 import { writeExport } from "../output/export/export.ts";
-import { distinct } from "../output/export/names.ts";
 import { formatOf, formatSchema } from "../output/export/options.ts";
 import { takeInHandWork } from "../output/save.ts";
 import { parseTargets, TARGETS } from "../recipe/targets.ts";
@@ -46,18 +45,14 @@ export function addExport(program: Command): void {
       const paths = runs.map((run) => resolve(userPath(run)));
       const drawn = { tag: flags.tag, sheet_cell: flags.sheetCell };
       const reels = await Promise.all(paths.map((path) => openAnimation(path, drawn, context)));
-      const lone = reels.length === 1;
-      const names = distinct(reels.map((reel, i) => nameOf(reel, paths[i])));
-      const home = lone && reels[0].stored ? paths[0] : dirname(paths[0]);
+      const { lone, names, home, name, animations } = planExport(reels, paths, flags.name);
       const out = flags.out ? userPath(flags.out) : home;
-      const name = flags.name || (lone ? names[0] : basename(home));
       const notes = reels.flatMap(({ notes, provenance, durations, stored }) => {
         const known = [...stored ? provenance.notes : [], ...gifSpeedNotes(durations)];
         return notes.filter((note) => !known.includes(note));
       });
       // The run's sheet and other exports must not show something else than this one.
       if (lone && reels[0].stored?.folder === resolve(out)) await takeInHandWork(out, context.say);
-      const animations = lone ? reels[0] : names.map((n, i) => [n, reels[i]] as const);
       await writeExport(animations, out, { ...format, to, name }, (note) => notes.push(note));
       for (const [i, { durations }] of to.includes("gif") ? reels.entries() : []) {
         notes.push(...gifSpeedNotes(durations).map((note) => lone ? note : `${names[i]}: ${note}`));

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../base/errors.ts";
 import { finishWrites, type Say } from "../base/files/output.ts";
@@ -7,6 +7,7 @@ import { brokenLimitNotes } from "../chain/broken_limits.ts";
 import { identify } from "../chain/edit.ts";
 import type { Run, Stored } from "../chain/results.ts";
 import { readRecipe } from "../recipe/recipe.ts";
+import type { Recipe } from "../recipe/schema.ts";
 import { anchor, applyEdits, describeEdit, type Edit, unedited } from "../steps/edit/mod.ts";
 import { judge } from "../steps/verdict/mod.ts";
 import { changedAt, findHandWork, type FrameFile, readFrameFiles } from "./hand_work.ts";
@@ -92,4 +93,11 @@ export async function readRunFolder(folder: string, say?: Say): Promise<RunFolde
 /** A person may add or remove edits in recipe.json. Its other options count when it is run. */
 function editsInRecipe(folder: string): Promise<Edit[] | undefined> {
   return readRecipe(join(folder, "recipe.json")).then(({ edits = [] }) => edits, () => undefined);
+}
+
+/** A run's recipe repeats what is in its frames/, even if that was retouched a moment ago. */
+export async function editsOf(recipe: Recipe, path?: string): Promise<Recipe["edits"]> {
+  if (!path || basename(path) !== "recipe.json") return recipe.edits;
+  const saved = await findRun(dirname(path));
+  return saved?.hasHandWork ? saved.run.recipe.edits : recipe.edits;
 }

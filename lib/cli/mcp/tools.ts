@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join } from "node:path";
 import { z } from "zod";
-import { nameOf, openAnimation } from "../../apps/open_animation.ts";
+import { openAnimation, planExport } from "../../apps/open_animation.ts";
 import { sequence, sequenceSchema } from "../../apps/sequence.ts";
 import { checkPngPath } from "../../apps/stills/save.ts";
 import { spriteSchema } from "../../apps/stills/schema.ts";
@@ -15,9 +15,9 @@ import type { Run } from "../../chain/results.ts";
 import { requireServer, type Server } from "../../comfy/server.ts";
 import { namesFile } from "../../image/color_fields.ts";
 import { writeExport } from "../../output/export/export.ts";
-import { distinct, stemOf } from "../../output/export/names.ts";
+import { stemOf } from "../../output/export/names.ts";
 import { formatOf, formatSchema } from "../../output/export/options.ts";
-import { findRun } from "../../output/open_run.ts";
+import { editsOf } from "../../output/open_run.ts";
 import { checkRunFolder } from "../../output/run_folder.ts";
 import { saveRun, takeInHandWork, updateRun } from "../../output/save.ts";
 import { parseRecipe, readRecipe } from "../../recipe/recipe.ts";
@@ -145,9 +145,7 @@ const animateTool: Tool = {
     return {
       holds: [out, ...video, ...ownRun],
       async run(call) {
-        // A run's recipe repeats what is in its frames/, even if that was retouched a moment ago.
-        const earlier = ownRun.length ? await findRun(ownRun[0]) : undefined;
-        const edits = earlier?.hasHandWork ? earlier.run.recipe.edits : given.edits;
+        const edits = await editsOf(given, path);
         const discardEdits = own.discard_edits;
         const origin = { recipe: { ...given, edits: discardEdits ? undefined : edits }, path };
         await checkRunFolder(out, origin);
@@ -230,15 +228,11 @@ const exportTool: Tool = {
       holds: [...paths, ...elsewhere ? to.map((target) => join(elsewhere, target)) : []],
       async run(call) {
         const reels = await Promise.all(paths.map((path) => openAnimation(path, {}, call)));
-        const names = distinct(reels.map((reel, i) => nameOf(reel, paths[i])));
-        const lone = reels.length === 1;
-        const home = lone && reels[0].stored ? paths[0] : dirname(paths[0]);
+        const { lone, names, home, name, animations } = planExport(reels, paths, chosen);
         const out = await root.output(given ?? home, to);
-        const name = chosen ?? (lone ? names[0] : basename(home));
         call.signal.throwIfAborted();
         // The run's sheet and other exports must not show something else than this one.
         if (lone && reels[0].stored?.folder === out) await takeInHandWork(out, call.say);
-        const animations = lone ? reels[0] : names.map((n, i) => [n, reels[i]] as const);
         await writeExport(animations, out, { ...formatOf(format), to, name }, call.say);
         const verdicts = reels.map((reel, i) => ({
           name: lone ? name : names[i],
