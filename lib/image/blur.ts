@@ -12,7 +12,15 @@ export function blur(
   for (let start = 0; start < field.length; start += row) {
     for (let c = 0; c < channels; c++) slide(field, along, start + c, start + row, channels, reach);
   }
-  for (let start = 0; start < row; start++) slide(along, field, start, field.length, row, reach);
+  // Down the columns a whole row at a time, which keeps to the memory's order.
+  const totals = new Float64Array(row), lead = reach * row;
+  for (let start = -lead; start < field.length; start += row) {
+    if (start + lead < field.length) {
+      for (let x = 0; x < row; x++) totals[x] += along[start + lead + x];
+    }
+    if (start >= 0) field.set(totals, start);
+    if (start >= lead) { for (let x = 0; x < row; x++) totals[x] -= along[start - lead + x]; }
+  }
   return field;
 }
 

@@ -28,6 +28,7 @@ Deno.test("a reason carries its frames and pixels, which records leave out", asy
   const specks = { "0,0": "#000000", "2,0": "#000000", "0,2": "#000000", "0,4": "#000000" };
   const run = await animate({
     ...recipe,
+    margin: 6,
     edits: [{ pixels: { 1: specks, 2: specks, 3: specks } }],
   });
   const { frames, pixels } = (await viewerData(run)).reasons.find(({ text }) =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { range } from "../../lib/base/numbers.ts";
-import { createBitmap } from "../../lib/image/bitmap.ts";
+import { createBitmap, sameBitmap } from "../../lib/image/bitmap.ts";
 import { pagedLike, Pager } from "../../lib/image/paging.ts";
 import { cutOut } from "../../lib/vision/matte/cut_out.ts";
 import { paste } from "../../lib/image/geometry.ts";
@@ -32,6 +32,6 @@ test("a paged clip is cut out as one in memory is, watermark and all", () => {
   };
   const pager = new Pager(0), times = range(0, 90), hints = { blurred: true };
   const paged = cutOut(times.map((t) => pager.keep(frameAt(t))), hints);
-  assert.deepEqual(paged.map((image) => ({ ...image })), cutOut(times.map(frameAt), hints));
+  cutOut(times.map(frameAt), hints).forEach((cutout, t) => assert.ok(sameBitmap(paged[t], cutout)));
   assert.ok(paged.every(({ data }) => !data[4 * (59 * 64 + 55) + 3]));
 });

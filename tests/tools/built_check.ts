@@ -1,5 +1,7 @@
 // Bundling needs esbuild, which Deno downloads, so this is not among the tests that need only Deno.
 import assert from "node:assert/strict";
+import module from "../../lib/vision/period/simd/distance.json" with { type: "json" };
+import { compile } from "../../scripts/build_simd.ts";
 import { bundle, ENTRIES } from "../../scripts/build_web.ts";
 
 for (const name of ENTRIES) {
@@ -9,3 +11,7 @@ for (const name of ENTRIES) {
     assert.ok(SCRIPT === await bundle(name), "Its sources have changed: run `deno task build`.");
   });
 }
+
+Deno.test("the picker's WebAssembly is what its source compiles to", async () => {
+  assert.equal(module, await compile(), "Its source has changed: run `deno task build`.");
+});

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { mean } from "../../lib/base/numbers.ts";
 import { packedPixels } from "../../lib/image/bitmap.ts";
+import { crop } from "../../lib/image/geometry.ts";
 import { encodeGif } from "../../lib/image/gif.ts";
 import { animate, readClip, save } from "../../mod.ts";
 import { scratch, spritePath } from "../support/cli.ts";
@@ -79,6 +81,22 @@ Deno.test("a movie with oblong pixels has the shape that a player shows", async 
     const [{ width, height }] = await clip.frames([0]);
     assert.deepEqual([width, height], size);
   }
+});
+
+Deno.test("a part of a movie is that part of its frames, and a huge one is shrunk", async () => {
+  await using dir = await scratch();
+  const box = { x: 48, y: 20, width: 64, height: 32 };
+  for (const sar of [1, 2]) {
+    const clip = await readClip(
+      await made(dir.join(`${sar}.mp4`), `testsrc=s=128x64:d=1,setsar=${sar}`),
+    );
+    const [[whole], [part]] = [await clip.frames([3]), await clip.frames([3], box)];
+    const misses = [...crop(whole, box).data].map((value, at) => Math.abs(value - part.data[at]));
+    assert.ok(mean(misses) < 2, `off by ${mean(misses)}`);
+  }
+  const huge = await readClip(await made(dir.join("huge.mp4"), "testsrc=s=3000x200:d=0.2"));
+  const [{ width, height }] = await huge.frames([1], { x: 0, y: 0, width: 2400, height: 100 });
+  assert.deepEqual([width, height], [1200, 50]);
 });
 
 Deno.test("a movie that is cut short says so", async () => {

@@ -1,8 +1,9 @@
 import { showable } from "../../base/showable.ts";
 import type { Search } from "../../comfy/server.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { decodeImage, encodePng } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";
+import { crop } from "../../image/geometry.ts";
 import type { Reel } from "../../image/reel.ts";
 import { shrink } from "../../image/resize.ts";
 import type { Sprite } from "../sprite/mod.ts";
@@ -100,8 +101,11 @@ export interface Clip extends ClipFacts {
   readonly height: number;
   /** Every frame, shrunk by a whole factor. */
   readonly previews: readonly Bitmap[];
-  /** Some frames at full size, in the order asked for. */
-  frames(indices: readonly number[]): Promise<Bitmap[]>;
+  /**
+   * Some frames at full size, in the order asked for: all of each, or the part `within` a box. A
+   * movie shrinks a part that is larger than any art needs.
+   */
+  frames(indices: readonly number[], within?: Box): Promise<Bitmap[]>;
   /** What a run keeps of the clip in `video/`. */
   readonly files: readonly ClipFile[];
 }
@@ -136,7 +140,8 @@ export function clipFromFrames(
     width: frames[0].width,
     height: frames[0].height,
     previews: frames.map((frame) => previews.get(frame)!),
-    frames: (indices) => Promise.resolve(indices.map((i) => frames[i])),
+    frames: (indices, within) =>
+      Promise.resolve(indices.map((i) => within ? crop(frames[i], within) : frames[i])),
     files: frames.map((frame, i) => ({
       name: frameFileName(i),
       read: async () => pngs?.[i] ?? await encode(frame),

@@ -1,15 +1,16 @@
 import { crc32 } from "node:zlib";
 import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
-import { minBy } from "../../base/numbers.ts";
+import { median, minBy } from "../../base/numbers.ts";
 import type { Bitmap, Box, Point } from "../../image/bitmap.ts";
 import { boundsOf, unionOf } from "../../image/geometry.ts";
-import { detectGrid } from "../../vision/grid/detect_grid.ts";
+import { maskOf, regionsOf } from "../../image/mask.ts";
+import { estimateGrid } from "../../vision/grid/estimate_grid.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import { cellsUnder, type Layout, type Placement } from "../../vision/grid/layout.ts";
 import { locateSprite } from "../../vision/grid/locate_sprite.ts";
 import { countColors, DEFAULT_SIZE, looksNative, SMALL_PALETTE } from "../../vision/grid/native.ts";
-import { wholeGrid } from "../../vision/grid/whole_grid.ts";
+import { momentsOf } from "../../vision/period/self_similarity.ts";
 import { bodyOf } from "../../vision/faults/body.ts";
 import type { Clip } from "../motion/mod.ts";
 import { frameGrid } from "../../vision/grid/frame_grid.ts";
@@ -39,6 +40,10 @@ const SNAP = 0.2;
 const SAMPLED = 4;
 /** A pose changes a body's height by up to this share, as when a runner leans and crouches. */
 const POSE = 0.12;
+/** Shares of an area: of the largest frame's in one that shows the subject, and of a body's in a limb. */
+const APPEARED = 0.4, LIMB = 0.1;
+/** A pose is longer than the usual one by this factor only if it swings something. */
+const SWING = 1.25;
 /** The most that a subject shrinks for its bob and sway to fit the canvas. A leap needs more. */
 const MOST_SHRINK = 0.125;
 
@@ -58,7 +63,7 @@ export function findLayout(
     : body_size
     ? fromBody(first, frames, boxes, body_size, options)
     : size
-    ? withinCanvas(fromSize(frames, boxes, size), frames, all, options)
+    ? withinCanvas(fromSize(first, frames, size), frames, all, options)
     : fromClip(first, frames, boxes);
   const { grid, notes } = frameGrid(found, all, options, found.whole);
   const overruled = body_size &&
@@ -147,11 +152,36 @@ function filling(frame: Bitmap, grid: Placement, box: Box): Found {
   return { x: 0, y: 0, cell: frame.width / whole, whole };
 }
 
-function fromSize(frames: readonly Bitmap[], boxes: readonly Box[], size: number): Found {
-  const box = minBy(boxes, ({ width, height }) => -Math.max(width, height));
-  const cell = Math.max(box.width, box.height) / size, exact = exactGrid(frames);
+/** The first frame, unless the subject has yet to appear in it, as an explosion has. Then the largest. */
+function standing(first: Bitmap, frames: readonly Bitmap[]): Bitmap {
+  const extent = (frame: Bitmap): number => {
+    const { width = 0, height = 0 } = boundsOf(frame) ?? {};
+    return Math.max(width, height);
+  };
+  const largest = minBy(frames, (frame) => -extent(frame));
+  return momentsOf(first).area < APPEARED * momentsOf(largest).area ? largest : first;
+}
+
+/** The box of a subject without its sparks, crumbs and whatever it has thrown. */
+function figureOf(frame: Bitmap): Box {
+  const [body, ...loose] = regionsOf(maskOf(frame));
+  return unionOf([
+    body,
+    ...loose.filter(({ pixels }) => pixels.length > LIMB * body.pixels.length),
+  ])!;
+}
+
+/** The grid on which the subject as it stands is `size` cells long, whatever it swings or throws later. */
+function fromSize(first: Bitmap, frames: readonly Bitmap[], size: number): Found {
+  const longer = ({ width, height }: Box): number => Math.max(width, height);
+  const shown = frames.filter(boundsOf), opening = standing(first, shown), own = figureOf(opening);
+  const usual = median(shown.map((frame) => longer(boundsOf(frame)!)));
+  // A clip may open in mid-swing: longer than it mostly is, but no fuller.
+  const swings = longer(own) > SWING * usual && opening === first &&
+    momentsOf(first).area < SWING * median(shown.map((frame) => momentsOf(frame).area));
+  const cell = (swings ? usual : longer(own)) / size, exact = exactGrid(frames);
   if (exact && Math.abs(exact.cell / cell - 1) * size < 0.5) return exact;
-  return { x: box.x, y: box.y + box.height, cell, imposed: true };
+  return { x: own.x, y: own.y + own.height, cell, imposed: true };
 }
 
 /** A grid on which `all` of the motion fits the canvas, if a slightly coarser one than `grid` does. */
@@ -200,13 +230,6 @@ function fromBody(
   return kept === height ? own : { ...own, note };
 }
 
-/** The grid of noisy frames whose cells are too fine for `detectGrid`, if all have the same cell. */
-function fineGrid(frames: readonly Bitmap[]): Placement | undefined {
-  const grid = wholeGrid(frames[0]);
-  const shared = grid.cell > 1 && frames.slice(1).every((one) => wholeGrid(one).cell === grid.cell);
-  return shared ? grid : undefined;
-}
-
 function fromClip(
   first: Bitmap,
   frames: readonly Bitmap[],
@@ -217,9 +240,12 @@ function fromClip(
   const native = { x: 0, y: 0, cell: 1 }, shown = frames.filter(boundsOf);
   const some = shown.filter((_, t) => t % Math.ceil(shown.length / SAMPLED) === 0);
   const longest = Math.max(...boxes.map(({ width, height }) => Math.max(width, height)));
-  // A grid that melts as the subject moves is still whole in the first frame.
-  const blurred = (): Placement | undefined =>
-    detectGrid(some) ?? detectGrid([first]) ?? fineGrid(some);
+  // A character's clips all open on one picture, so that decides whether they keep its grid, which
+  // may melt as it moves. The other frames tell the cell more exactly, unless they doubt it.
+  const blurred = (): Placement | undefined => {
+    const opening = estimateGrid([standing(first, shown)]), later = opening && estimateGrid(some);
+    return later && later.confidence > opening.confidence / 2 ? later : opening;
+  };
   // Art that moves by parts of a cell is an exact enlargement only frame by frame.
   const drawn = exactGrid([shown[0]]) ??
     (countColors(some, SMALL_PALETTE) > SMALL_PALETTE ? blurred() : undefined);
@@ -227,5 +253,5 @@ function fromClip(
   if (looksNative(some, longest)) return filling(frames[0], native, box);
   const note = `The clip has no pixel grid of its own, so the subject is ${DEFAULT_SIZE} art ` +
     "pixels on its longer side. Set size to change that.";
-  return { ...fromSize(frames, boxes, DEFAULT_SIZE), note };
+  return { ...fromSize(first, frames, DEFAULT_SIZE), note };
 }

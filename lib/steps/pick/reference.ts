@@ -12,6 +12,7 @@ import { cutOut, learnBackdrop } from "../../vision/matte/cut_out.ts";
 import { stabilizer } from "../../vision/period/stabilize.ts";
 import { type Art, type Clip, isFinished, spriteOf } from "../motion/mod.ts";
 import { type KeyColor, rankKeys } from "../start/mod.ts";
+import { pictureAround, windowOn } from "./window.ts";
 import { type Choice, choose } from "./choose.ts";
 import { findLayout } from "./find_layout.ts";
 import type { PickOptions } from "./mod.ts";
@@ -89,13 +90,23 @@ async function surveyFootage(
   }
   const choice = choose(previews, mode, options, clip);
   const indices = ascending(choice.picked);
-  const backdrop = learnBackdrop(await clip.frames([0, ...indices]), hints);
-  const [first, ...frames] = backdrop.cutouts;
+  const window = windowOn(clip, previews), seen = await clip.frames([0, ...indices], window);
+  const zoom = seen[0].width / (window ?? clip).width;
+  const cut = learnBackdrop(seen, { ...hints, whole: window && pictureAround(clip, window, zoom) });
+  const [first, ...frames] = seen.map(cut);
   const { grid, corner, showsSprite, notes } = findLayout(clip, first, frames, {
     ...options,
     mode,
   });
-  const sample = { frames, indices, previews, cycle: choice.cycle, standing: sprite && first };
+  const scale = zoom * clip.width / previews[0].width;
+  const sample = {
+    frames,
+    indices,
+    previews,
+    scale,
+    cycle: choice.cycle,
+    standing: sprite && first,
+  };
   const layoutAt = stabilizer(sample, grid, options.stabilize);
   const indexOf = new WeakMap(frames.map((frame, i) => [frame, indices[i]]));
   const layoutOf = (frame: Bitmap): Layout => layoutAt(frame, indexOf.get(frame) ?? 0);
@@ -109,8 +120,8 @@ async function surveyFootage(
     const known = new Map(others);
     indices.forEach((index, i) => known.set(index, frames[i]));
     const missing = [...new Set(wanted)].filter((index) => !known.has(index));
-    const loaded = missing.length ? await clip.frames(missing) : [];
-    loaded.forEach((frame, i) => known.set(missing[i], backdrop.cutOutAnother(frame)));
+    const loaded = missing.length ? await clip.frames(missing, window) : [];
+    loaded.forEach((frame, i) => known.set(missing[i], cut(frame)));
     for (const index of missing) indexOf.set(known.get(index)!, index);
     others = new Map(wanted.map((index) => [index, known.get(index)!]));
     return wanted.map((index) => known.get(index)!);
@@ -130,8 +141,8 @@ function surveyArt(clip: Clip, art: Art, mode: "loop" | "once", options: PickOpt
   const shown: Bitmap[] = [];
   const frameAt = (t: number): Bitmap =>
     shown[t] ??= resizeNearest(art.frames[t], clip.width, clip.height);
-  const frames = indices.map(frameAt);
-  const sample = { frames, indices, previews, cycle: choice.cycle, standing: frameAt(0) };
+  const frames = indices.map(frameAt), scale = clip.width / previews[0].width;
+  const sample = { frames, indices, previews, scale, cycle: choice.cycle, standing: frameAt(0) };
   const layoutAt = stabilizer(sample, grid, finished ? "none" : options.stabilize);
   const layoutOf = (frame: Bitmap): Layout => layoutAt(frame, shown.indexOf(frame));
   const origin = start?.at ?? { x: 0, y: 0 };

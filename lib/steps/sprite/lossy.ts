@@ -11,7 +11,7 @@ import { luma, type Rgb } from "../../image/color.ts";
 import { maskOf, regionsOf } from "../../image/mask.ts";
 import { borderColor, medianColor, touchesBorder } from "../../vision/matte/border.ts";
 import { isPaint } from "../../vision/matte/color_key.ts";
-import { detectGrid } from "../../vision/grid/detect_grid.ts";
+import { estimateGrid } from "../../vision/grid/estimate_grid.ts";
 import { isBlurred, LARGEST_SPRITE } from "../../vision/grid/native.ts";
 import { cellMeans, wholeGrid } from "../../vision/grid/whole_grid.ts";
 import { type Cleaned, type Known, noBackdrop, SMALL } from "./clean.ts";
@@ -101,7 +101,8 @@ export function cleanLossy(
     bare = backdrop === "none" ? hard : clearLossy(hard, scale, backdrop);
   const { image } = toSprite(bare, name), longer = Math.max(image.width, image.height);
   // Compression hides whether a picture was sharp, so a given size is taken to mean it was not.
-  const unlikeArt = (): boolean => !!size || isBlurred(hard, true) || !!detectGrid([image]);
+  const unlikeArt = (): boolean =>
+    !!size || isBlurred(hard, true) || estimateGrid([image])?.kind === "drawn";
   const picture = scale === 1 && !known.scale &&
     (longer > LARGEST_SPRITE || longer > SMALL && unlikeArt());
   if (picture) return { image, scale, notes: [], picture };

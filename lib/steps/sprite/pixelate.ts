@@ -10,9 +10,8 @@ import { boundsOf, crop } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { clearBackdrop } from "../../vision/matte/color_key.ts";
 import { clearCheckerboard, cutOutStill } from "../../vision/matte/cut_out.ts";
-import { despill } from "../../vision/matte/despill.ts";
 import { collapse } from "../../vision/raster/collapse.ts";
-import { detectGrid } from "../../vision/grid/detect_grid.ts";
+import { estimateGrid } from "../../vision/grid/estimate_grid.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
 import type { Layout } from "../../vision/grid/layout.ts";
 import {
@@ -117,11 +116,11 @@ function read(image: Bitmap, { size, colors }: PixelateOptions): Reading {
   if (!smooth && !noisy && surelyNative(image, longer)) return asNative();
   const keyed = cutOutStill(image, { blurred: smooth });
   const cutout = boundsOf(keyed) ? keyed : image;
-  const box = boundsOf(cutout)!, free = colors ?? DEFAULT_COLORS, drawn = detectGrid([cutout]);
-  // Cells of 2 px are too fine for `detectGrid`.
-  const fine = drawn ? undefined : wholeGrid(image);
-  if (fine && fine.cell > 1) {
-    const art = denoise(hardenAlpha(cellMeans(image, fine)), free);
+  const box = boundsOf(cutout)!, free = colors ?? DEFAULT_COLORS, found = estimateGrid([cutout]);
+  const drawn = found?.kind === "whole" ? undefined : found;
+  if (found && !drawn) {
+    const fine = wholeGrid(image, found.cell),
+      art = denoise(hardenAlpha(cellMeans(image, fine)), free);
     if (boundsOf(art)) {
       return refit({ image: art, cell: fine.cell, grid: "drawn" }, { size, colors });
     }
@@ -138,9 +137,7 @@ function read(image: Bitmap, { size, colors }: PixelateOptions): Reading {
     }
   }
   const side = size ?? Math.min(DEFAULT_SIZE, longerSide(box));
-  // At one pixel a cell the raster copies the picture, and would keep the backdrop's tint on its rim.
-  const clean = smooth && side >= longerSide(box) ? despill(cutout, 2) : cutout;
-  return { ...toSize(clean, side, free), grid: drawn ? "drawn" : "none" };
+  return { ...toSize(cutout, side, free), grid: drawn ? "drawn" : "none" };
 }
 
 function bare(art: Bitmap): Bitmap {

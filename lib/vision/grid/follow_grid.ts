@@ -8,6 +8,7 @@ import { type Lattice, latticeOf, type Layout, shiftLattice } from "./layout.ts"
 const REAL_GRID = 0.26;
 /** A grid within this share of the layout's cell has the same size. */
 const SAME_SIZE = 0.025;
+const TRIED = 3;
 /** The moves by whole cells that are tried on a fitted grid. */
 const WHOLE_CELLS = [0, -1, 1];
 /**
@@ -37,9 +38,12 @@ export function followGrid(
   const fits: GridFit[] = [];
   for (const [t, frame] of frames.entries()) {
     fits.push(fitGrid(frame, layouts[t]));
-    // Once most frames have no grid, the rest cannot change the median.
+    // Once most frames have no grid, or the first few show no trace of one, the rest will not.
     const weak = fits.filter(({ strength }) => strength > 0 && strength < REAL_GRID);
     if (2 * weak.length > frames.length) return undefined;
+    if (fits.length === TRIED && weak.filter((fit) => !showsGrid(fit)).length === TRIED) {
+      return undefined;
+    }
   }
   const seen = fits.filter(({ strength }) => strength > 0);
   if (median(seen.map(({ strength }) => strength)) < REAL_GRID) return undefined;

@@ -54,6 +54,8 @@ const ALIKE = 24;
 const JITTERY = 0.1;
 /** A palette repeats its colours, so it has fewer than this many for each pixel. */
 const COLORS_A_PIXEL = 0.4;
+/** With this many colours for each pixel, none repeats, and a step of any size may be noise. */
+const UNREPEATED = 0.9;
 
 /** Whether a picture owes its many colours to noise, and not to a rich palette or soft shading. */
 export function isNoisy(image: Bitmap): boolean {
@@ -61,6 +63,7 @@ export function isNoisy(image: Bitmap): boolean {
   const visible = pixels.reduce((count, word) => count + (word >>> 31), 0);
   const limit = clamp(COLORS_A_PIXEL * visible, SMALL_PALETTE, PALETTE_LIMIT);
   if (countColors([image], limit) <= limit) return false;
+  const alike = countColors([image], visible) > UNREPEATED * visible ? Infinity : ALIKE;
   let undone = 0, total = 0;
   for (const step of [1, width]) {
     for (let i = step; i < pixels.length - step; i++) {
@@ -71,7 +74,7 @@ export function isNoisy(image: Bitmap): boolean {
         product += before * after, power += (before ** 2 + after ** 2) / 2;
         largest = Math.max(largest, Math.abs(before), Math.abs(after));
       }
-      if (largest <= ALIKE) undone -= product, total += power;
+      if (largest <= alike) undone -= product, total += power;
     }
   }
   return undone > JITTERY * total;

@@ -15,25 +15,29 @@ const LARGEST_CELL = 32;
 
 /**
  * The grid of a picture that was enlarged by a whole factor, and then compressed or given noise.
- * Unlike `detectGrid`, it finds cells of 2 px. The cell is 1 if there is none, unless one is `given`.
+ * The cell is 1 if there is none, unless one is `given`.
  */
-export function wholeGrid({ width, height, data }: Bitmap, given?: number): Placement {
+export function wholeGrid(
+  { width, height, data }: Bitmap,
+  given?: number,
+): Placement & { confidence: number } {
   const across = new Float64Array(width), down = new Float64Array(height);
-  const light = (i: number): number =>
-    (luma(data[i * 4], data[i * 4 + 1], data[i * 4 + 2]) + 64) * (data[i * 4 + 3] >> 7);
-  const contrast = (i: number, j: number): number =>
-    Math.max(0, (light(i) - light(j)) ** 2 - GRAIN ** 2);
+  const light = new Float32Array(width * height);
+  for (let i = 0; i < light.length; i++) {
+    if (data[i * 4 + 3] >> 7) light[i] = luma(data[i * 4], data[i * 4 + 1], data[i * 4 + 2]) + 64;
+  }
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {
-      if (x) across[x] += contrast(i, i - 1);
-      if (y) down[y] += contrast(i, i - width);
+      if (x) across[x] += Math.max(0, (light[i] - light[i - 1]) ** 2 - GRAIN ** 2);
+      if (y) down[y] += Math.max(0, (light[i] - light[i - width]) ** 2 - GRAIN ** 2);
     }
   }
   const fits = (cell: number): boolean =>
     Math.max(width, height) >= FEWEST_CELLS * cell &&
     [across, down].every((profile) => phase(profile, cell).share > ON_LINES);
   const cell = given ?? range(2, LARGEST_CELL + 1).findLast(fits) ?? 1;
-  return { x: phase(across, cell).at, y: phase(down, cell).at, cell };
+  const [x, y] = [across, down].map((profile) => phase(profile, cell));
+  return { x: x.at, y: y.at, cell, confidence: Math.min(x.share, y.share) || 0 };
 }
 
 /** The mean of each cell of a `wholeGrid`. */

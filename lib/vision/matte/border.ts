@@ -52,7 +52,13 @@ export function colorAt(data: Uint8Array, i: number): Rgb {
   return [data[4 * i], data[4 * i + 1], data[4 * i + 2]];
 }
 
-/** The same as one of 4,096 bins: four bits a channel. */
+/** How far the pixel at an index is from the nearest of some colours. */
+export function distanceTo(data: Uint8Array, i: number, colors: readonly Rgb[]): number {
+  const own = colorAt(data, i);
+  return colors.reduce((least, color) => Math.min(least, distance(color, own)), Infinity);
+}
+
+/** A pixel's colour as one of 4,096 bins: four bits a channel. */
 export function binAt(data: Uint8Array, i: number): number {
   return data[4 * i] >> 4 << 8 | data[4 * i + 1] & 0xf0 | data[4 * i + 2] >> 4;
 }

@@ -1,5 +1,5 @@
 import { createMemo } from "../../base/memo.ts";
-import { minBy } from "../../base/numbers.ts";
+import { minBy, quantile } from "../../base/numbers.ts";
 import {
   type Bitmap,
   type Box,
@@ -9,109 +9,97 @@ import {
   packedPixels,
 } from "../../image/bitmap.ts";
 import { distance, parseColors, type Rgb } from "../../image/color.ts";
-import { boundsOf, crop } from "../../image/geometry.ts";
+import { boundsOf, crop, paste } from "../../image/geometry.ts";
 import { pagedLike } from "../../image/paging.ts";
-import { byLikeness } from "../faults/likeness.ts";
 import { binAt, borderColor, colorAt, hasAlpha } from "./border.ts";
 import { hideCheckerboard } from "./checkerboard.ts";
-import { insideLetterbox, type Keyed, keyFrame, type KeyHints } from "./key_frame.ts";
-import { clearLogos, findLogos } from "./logos.ts";
-import { settlePockets } from "./pockets.ts";
-import { areStainsPassing, removeTint } from "./tint.ts";
-import { clearKnownWatermarks, clearWatermarks } from "./watermarks.ts";
+import { type Keyed, keyFrame, type KeyHints } from "./key_frame.ts";
+import { insideLetterbox } from "./letterbox.ts";
+import { isBackdrop } from "./patch.ts";
+import { clearScreen, hueOf, screenLeftIn } from "./spill.ts";
 
-/** How many frames decide what holds for the whole clip, such as a letterbox. */
-const SAMPLED_FRAMES = 7;
+/** A subject cut out of a frame. */
+export interface Cutout extends Bitmap {
+  /** The frame with its edges still mixed, for what undoes their blur by itself. */
+  readonly seen?: Bitmap;
+}
+
+/** How many frames decide what holds for the whole clip. */
+const WITNESSES = 16;
 
 const lastKeyed = createMemo<Keyed>();
 
 /**
- * Separates the subject from the backdrop in frames of one clip. The copies keep every colour, and
- * their alpha is 255 on the subject and 0 elsewhere, with the edge where a pixel is half subject.
- * Frames that have alpha keep their shape, and get one flat colour under the transparent pixels.
+ * Separates the subject from the backdrop in frames of one clip. The copies have alpha 255 on the
+ * subject, whose edge is where a pixel is half subject and has none of the backdrop's colour. The
+ * rest has alpha 0 and keeps its colours. Frames that have alpha keep their shape, and get one flat
+ * colour under the transparent pixels.
  */
-export function cutOut(frames: readonly Bitmap[], hints: KeyHints = {}): Bitmap[] {
-  return learnBackdrop(frames, hints).cutouts;
+export function cutOut(frames: readonly Bitmap[], hints: KeyHints = {}): Cutout[] {
+  return frames.map(learnBackdrop(frames, hints));
 }
 
-/** Some frames of a clip, cut out, and the means to cut out others like them. */
-export interface LearntBackdrop {
-  readonly cutouts: Bitmap[];
-  /** Learns nothing from the frame, so the result is the same whatever else is cut out. */
-  cutOutAnother(frame: Bitmap): Bitmap;
-}
-
-/** `cutOut`, keeping what it finds for further frames of the clip. */
+/**
+ * Learns from some frames of a clip how to cut out any. The function learns nothing more, so a
+ * frame comes out the same whatever else is cut out.
+ */
 export function learnBackdrop(
   frames: readonly Bitmap[],
   hints: KeyHints = {},
-): LearntBackdrop {
-  const { colors = [] } = hints;
-  const stride = Math.ceil(frames.length / SAMPLED_FRAMES);
-  const sampled = frames.filter((_, t) => t % stride === 0);
-  if (2 * sampled.filter(hasAlpha).length >= sampled.length) {
-    const paint = contrastingKey(sampled, colors);
-    const cutOutAnother = (frame: Bitmap): Bitmap => harden(frame, paint);
-    return { cutouts: frames.map(cutOutAnother), cutOutAnother };
-  }
+): (frame: Bitmap) => Cutout {
+  const distinct = [...new Set(frames)], stride = Math.ceil(distinct.length / WITNESSES);
+  const sampled = distinct.filter((_, t) => t % stride === 0);
+  if (2 * sampled.filter(hasAlpha).length >= sampled.length) return hardener(sampled, hints);
   const pictures = sampled.map(insideLetterbox).sort((a, b) => area(a) - area(b));
-  const usual = pictures[pictures.length - 1 >> 1];
-  const key = (frame: Bitmap): Keyed => {
-    const alike = frame.width === frames[0].width && frame.height === frames[0].height;
-    const picture = alike ? usual : insideLetterbox(frame);
-    // A held or looped pose may be one bitmap many times over, and another pick keys it again.
-    return lastKeyed(frame, [picture, hints], () => keyFrame(frame, picture, hints));
+  const pictureOf = (frame: Bitmap): Box =>
+    frame.width === frames[0].width && frame.height === frames[0].height
+      ? pictures[pictures.length - 1 >> 1]
+      : insideLetterbox(frame);
+  const key = (frame: Bitmap): Keyed => keyFrame(frame, pictureOf(frame), hints);
+  // Other options choose many of the same frames again.
+  const witnesses = new Map(
+    sampled.map((frame) => [frame, lastKeyed(frame, [pictureOf(frame), hints], () => key(frame))]),
+  );
+  return (frame) => {
+    const others = [...witnesses].flatMap(([other, keyed]) => other === frame ? [] : keyed);
+    return pagedLike(frame, settle(witnesses.get(frame) ?? key(frame), others));
   };
-  const alone = frames.map(key), keyed = alone.map(copyOf);
-  const cutouts = keyed.map(({ cutout }) => cutout);
-  settlePockets(cutouts, keyed.map(({ pockets }) => pockets));
-  if (keyed.some(({ subject }) => subject)) {
-    clearWatermarks(
-      cutouts,
-      keyed.map(({ strays }) => strays),
-    );
-  }
-  const logos = findLogos(alone, colors);
-  const stained = areStainsPassing(alone);
-  const finish = (cutout: Bitmap, own: Keyed): Bitmap => {
-    clearLogos(cutout, own, logos);
-    if (stained && own.stains.length) removeTint(cutout, own.stains, own.key);
-    return cutout;
-  };
-  cutouts.forEach((cutout, t) => finish(cutout, alone[t]));
-  const cutOutAnother = (frame: Bitmap): Bitmap => {
-    const own = key(frame);
-    return finish(settleAgainst(copyOf(own), keyed), own);
-  };
-  return { cutouts, cutOutAnother };
 }
 
 /** `cutOut` for one frame of an animation. Unlike a still, it keeps a spark in its corner. */
-export function cutOutFrame(frame: Bitmap, hints: KeyHints = {}): Bitmap {
+export function cutOutFrame(frame: Bitmap, hints: KeyHints = {}): Cutout {
   if (hasAlpha(frame)) return cutOut([frame], hints)[0];
-  return settleAgainst(keyFrame(frame, insideLetterbox(frame), hints), []);
+  const keyed = keyFrame(frame, insideLetterbox(frame), hints);
+  return settle(keyed, [{ ...keyed, patches: [] }]);
 }
 
-/** Decides the pockets and corner pieces of a frame by settled frames, which stay as they are. */
-function settleAgainst(own: Keyed, settled: readonly Keyed[]): Bitmap {
-  if (own.pockets.length) {
-    // The frames that look most like it stand in for the two on each side of it.
-    const order = byLikeness(own.cutout, settled.map(({ cutout }) => cutout));
-    const [first, second, third, fourth] = order.slice(0, 4).map((t) => copyOf(settled[t]));
-    const row = [third, first, own, second, fourth].filter((keyed) => keyed !== undefined);
-    settlePockets(row.map(({ cutout }) => cutout), row.map(({ pockets }) => pockets));
+/** A tint is a stain if it leads the usual paint by this many levels, up to this share of the key's. */
+const STAIN = { levels: 12, most: 0.4 };
+
+/** The cut-out of a keyed frame, whose doubts the `others` of its clip help to decide. */
+function settle(keyed: Keyed, others: readonly Keyed[]): Cutout {
+  const subject = { ...keyed, data: keyed.data.slice() }, { data } = subject, frame = keyed.seen;
+  const gone = keyed.patches.filter((patch) => isBackdrop(patch, keyed, others));
+  for (const { pixels } of keyed.patches) for (const i of pixels) data[4 * i + 3] = 255;
+  for (const { pixels } of gone) for (const i of pixels) data[4 * i + 3] = 0;
+  // A codec's hue lags behind a quick hand or foot. Paint in that hue shows in most frames.
+  const paint = quantile([keyed, ...others].map(({ lean = Infinity }) => lean), 0.25) +
+    STAIN.levels;
+  if (keyed.lean !== undefined && keyed.lean > paint) {
+    const hue = hueOf(keyed.key);
+    for (let i = 0; i < data.length / 4; i++) {
+      const lead = data[4 * i + 3] && hue.lead(data, i);
+      if (lead > paint && lead < STAIN.most * hue.full) hue.suppress(data, i, 0);
+    }
   }
-  if ([own, ...settled].some(({ subject }) => subject)) clearKnownWatermarks(own, settled);
-  return own.cutout;
+  const cutout = createBitmap(frame.width, frame.height);
+  copyClear(packedPixels(frame), packedPixels(cutout));
+  paste(cutout, subject, subject);
+  return { ...cutout, seen: frame };
 }
 
-/** Each use of a keyed frame needs its own copy: the frames around it decide its pockets. */
-function copyOf({ cutout, pockets, ...rest }: Keyed): Keyed {
-  return {
-    ...rest,
-    cutout: pagedLike(cutout, { ...cutout, data: cutout.data.slice() }),
-    pockets: pockets.map((pocket) => ({ ...pocket })),
-  };
+function copyClear(from: Uint32Array, to: Uint32Array): void {
+  for (let i = 0; i < to.length; i++) to[i] = from[i] & 0xffffff;
 }
 
 function area({ width, height }: Box): number {
@@ -158,10 +146,21 @@ function contrastingKey(frames: readonly Bitmap[], colors: readonly Rgb[]): Rgb 
   return minBy(KEY_COLORS, (paint) => -Math.min(...all.map((color) => distance(color, paint))));
 }
 
-/** A copy with hard alpha, and `paint` in place of whatever the transparent pixels hid. */
-function harden(frame: Bitmap, paint: Rgb): Bitmap {
+/** Cuts out frames like these, which have alpha. */
+function hardener(frames: readonly Bitmap[], { colors = [] }: KeyHints): (frame: Bitmap) => Bitmap {
+  const hidden = packColor(contrastingKey(frames, colors)) & 0xffffff;
+  const screen = colors.length ? undefined : screenLeftIn(frames.map((frame) => harden(frame, 0)));
+  return (frame) => {
+    const cutout = harden(frame, hidden);
+    if (screen) clearScreen(cutout, screen, hidden);
+    return pagedLike(frame, cutout);
+  };
+}
+
+/** A copy with hard alpha, and `hidden` in place of whatever the transparent pixels hid. */
+function harden(frame: Bitmap, hidden: number): Bitmap {
   const copy = { width: frame.width, height: frame.height, data: new Uint8Array(frame.data) };
-  const pixels = packedPixels(copy), hidden = packColor(paint) & 0xffffff;
+  const pixels = packedPixels(copy);
   const { width, data } = frame;
   // Image models leave half-transparent specks; in a small sprite one pixel may be meant.
   const isSpeck = (i: number): boolean =>
@@ -170,5 +169,5 @@ function harden(frame: Bitmap, paint: Rgb): Bitmap {
     const alpha = data[4 * i + 3];
     pixels[i] = alpha < 128 || alpha < 192 && isSpeck(i) ? hidden : pixels[i] | 0xff000000;
   }
-  return pagedLike(frame, copy);
+  return copy;
 }

@@ -1,82 +1,112 @@
+// The working state of keying one frame: how far each pixel is from the backdrop's colour, and
+// what it is taken for.
+
+import { median, sum } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
-import { distance, type Rgb } from "../../image/color.ts";
-import { colorAt } from "./border.ts";
-import { type Backdrop, surfaceAt } from "./measure.ts";
+import type { Rgb } from "../../image/color.ts";
+import { type Backdrop, surfaceAt, type Tone, toneOf } from "./backdrop.ts";
 
-/** What a matte's pixel is taken for. */
-export const SUBJECT = 1, UNKNOWN = 2, CLEAR = 3, GAP = 4, MARGIN = 5;
+/** Not yet reached from any backdrop: unlike it, nearly its colour, or its very colour. */
+export const SUBJECT = 0, FAINT = 1, PLAIN = 2;
+/** Subject that borders on backdrop. */
+export const RIM = 3;
+/** Backdrop: open to the outside, or if the clip agrees, in shadow or enclosed. */
+export const OPEN = 4, SHADE = 5, POCKET = 6;
 
-/**
- * The working state of keying one frame, over the box that holds all that differs from the
- * backdrop. Its outermost pixels are `MARGIN`, so every other pixel has eight neighbours.
- */
-export interface Matte extends Box {
-  readonly frame: Bitmap;
-  readonly picture: Box;
-  readonly backdrop: Backdrop;
-  /** Each pixel's distance from the backdrop's colour. */
+/** The part of a frame that holds all that differs from the backdrop, with `PAD` pixels around it. */
+export interface Matte extends Box, Bitmap {
+  /** The backdrop's colour behind its middle. */
+  readonly key: Rgb;
+  readonly tone: Tone;
+  /** Each pixel's RGB distance from the backdrop's colour at its place. */
   readonly away: Uint16Array;
-  /** `UNKNOWN` has the backdrop's colour; `GAP` is enclosed; `CLEAR` is backdrop. */
   readonly state: Uint8Array;
 }
 
-/** The first and last row of a subject in its matte, and its number of pixels. */
-export interface Extent {
-  readonly top: number;
-  readonly bottom: number;
-  readonly area: number;
+/** RGB distances from the backdrop's colour up to which a pixel is `PLAIN`, and `FAINT`. */
+export interface Tolerance {
+  readonly plain: number;
+  readonly faint: number;
 }
 
+/** The farthest that any pixel looks for its neighbours, so that none needs a check of bounds. */
+export const PAD = 3;
 /** Exact values of the backdrop's surface along a row; the pixels between are interpolated. */
 const KNOTS = 12;
 let scratch = new Uint16Array(0);
 
-/** Compares a frame with its backdrop. Pixels up to `tolerance` from it are `UNKNOWN`. */
-export function matteOf(frame: Bitmap, picture: Box, backdrop: Backdrop, tolerance: number): Matte {
+/** Compares the part of a frame inside `picture` with its backdrop. */
+export function matteOf(
+  frame: Bitmap,
+  picture: Box,
+  backdrop: Backdrop,
+  tolerance: Tolerance,
+): Matte {
   const { width: across, height: down } = picture;
   if (scratch.length < across * down) scratch = new Uint16Array(across * down);
-  const all = scratch;
-  measure(frame, picture, backdrop, all);
-  let left = across, right = 0, top = down, bottom = 0;
-  for (let y = 0; y < down; y++) {
-    let first = 0, last = across - 1;
-    while (first < across && all[y * across + first] <= tolerance) first++;
-    if (first === across) continue;
-    while (all[y * across + last] <= tolerance) last--;
-    left = Math.min(left, first), right = Math.max(right, last);
-    top = Math.min(top, y), bottom = y;
+  const all = scratch, found = measure(frame, picture, backdrop, tolerance.faint, all);
+  const width = found.width + 2 * PAD, height = found.height + 2 * PAD;
+  const away = new Uint16Array(width * height), state = new Uint8Array(away.length).fill(OPEN);
+  const data = new Uint8Array(4 * away.length);
+  for (let y = 1; y < height - 1; y++) state.fill(PLAIN, y * width + 1, (y + 1) * width - 1);
+  for (let y = 0; y < found.height; y++) {
+    const from = (found.y + y) * across + found.x, to = (y + PAD) * width + PAD;
+    away.set(all.subarray(from, from + found.width), to);
+    const at = 4 * ((picture.y + found.y + y) * frame.width + picture.x + found.x);
+    data.set(frame.data.subarray(at, at + 4 * found.width), 4 * to);
+    classify(away, state, to, to + found.width, tolerance);
   }
-  const width = Math.max(0, right - left + 1) + 2, height = Math.max(0, bottom - top + 1) + 2;
-  const away = new Uint16Array(width * height), state = new Uint8Array(away.length).fill(MARGIN);
-  for (let y = 1; y < height - 1; y++) {
-    let from = (top + y - 1) * across + left;
-    for (let i = y * width + 1, end = i + width - 2; i < end; i++) {
-      away[i] = all[from++];
-      state[i] = away[i] > tolerance ? SUBJECT : UNKNOWN;
-    }
-  }
-  const x = picture.x + left - 1, y = picture.y + top - 1;
-  return { x, y, width, height, frame, picture, backdrop, away, state };
+  const box = { x: picture.x + found.x - PAD, y: picture.y + found.y - PAD, width, height };
+  const u = (2 * found.x + found.width) / across - 1, v = (2 * found.y + found.height) / down - 1;
+  return {
+    ...box,
+    data,
+    key: surfaceAt(backdrop.surface, u, v),
+    tone: toneOf(backdrop.color),
+    away,
+    state,
+  };
 }
 
+function classify(
+  away: Uint16Array,
+  state: Uint8Array,
+  from: number,
+  to: number,
+  { plain, faint }: Tolerance,
+): void {
+  for (let i = from; i < to; i++) if (away[i] > plain) state[i] = away[i] > faint ? SUBJECT : FAINT;
+}
+
+/** Writes each pixel's distance from the backdrop, and gives the box of those beyond `limit`. */
 function measure(
   { width, data }: Bitmap,
   picture: Box,
   backdrop: Backdrop,
+  limit: number,
   out: Uint16Array,
-): void {
+): Box {
   const { width: across, height: down } = picture, span = Math.ceil(across / KNOTS);
   const spans = Math.ceil(across / span), knots = new Float64Array(3 * spans + 3);
-  const rows = 1 + (down >> 6);
+  const rows = 1 + (down >> 4);
+  let left = across, right = -1, top = down, bottom = -1;
   for (let y = 0; y < down; y++) {
     for (let k = 0; y % rows === 0 && k <= spans; k++) {
       const u = (2 * k * span + 1) / across - 1, v = (2 * y + rows) / down - 1;
-      const shade = surfaceAt(backdrop.surface, u, v);
-      for (let c = 0; c < 3; c++) knots[3 * k + c] = shade[c];
+      knots.set(surfaceAt(backdrop.surface, u, v), 3 * k);
     }
     const row = out.subarray(y * across, (y + 1) * across);
     measureRow(data, 4 * ((picture.y + y) * width + picture.x), knots, span, row);
+    let first = 0, last = across - 1;
+    while (first < across && row[first] <= limit) first++;
+    if (first === across) continue;
+    while (row[last] <= limit) last--;
+    left = Math.min(left, first), right = Math.max(right, last);
+    top = Math.min(top, y), bottom = y;
   }
+  return bottom < 0
+    ? { x: 0, y: 0, width: 0, height: 0 }
+    : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
 }
 
 /** Writes the distance of each pixel from `at` on to the colours between `knots`. */
@@ -99,93 +129,92 @@ function measureRow(
   }
 }
 
-/** The index in the frame of a matte's pixel. */
-export function inFrame({ x, y, width, frame }: Matte, i: number): number {
-  const row = i / width | 0;
-  return (y + row) * frame.width + x + i - row * width;
-}
+/** An edge rises by this many levels a pixel, or in the dark by this share of its level. */
+const EDGE = { slope: 16, share: 0.3 };
+/** The brightest halo, as an RGB distance from black. */
+const HALO = 150;
 
-/** How far a matte's pixel is from the nearest of some colours. */
-export function distanceTo(matte: Matte, i: number, colors: readonly Rgb[]): number {
-  const own = colorAt(matte.frame.data, inFrame(matte, i));
-  return colors.reduce((least, color) => Math.min(least, distance(color, own)), Infinity);
-}
-
-/** The backdrop's colour behind a matte's pixel. */
-export function keyAt({ x, y, width, picture, backdrop }: Matte, i: number): Rgb {
-  if (!backdrop.noise) return backdrop.color;
-  const u = (x - picture.x + i % width) / picture.width;
-  return surfaceAt(
-    backdrop.surface,
-    2 * u - 1,
-    2 * (y - picture.y + i / width) / picture.height - 1,
-  );
-}
-
-/** The rows that the subject spans in the middle of the picture, clear of any corner mark. */
-export function extent(matte: Matte): Extent {
-  const { width, height, state, picture } = matte, left = picture.x - matte.x;
-  const from = Math.max(0, Math.floor(left + 0.3 * picture.width));
-  const to = Math.min(width, left + 0.7 * picture.width);
-  let top = height, bottom = 0, area = 0;
-  for (let y = 0; y < height; y++) {
-    const before = area;
-    for (let x = from; x < to; x++) if (state[y * width + x] === SUBJECT) area++;
-    if (area > before) top = Math.min(top, y), bottom = y;
-  }
-  return { top, bottom, area };
-}
-
-/** Spreads `mark` from `pixels` over all the `UNKNOWN` pixels they touch, and appends those. */
-export function flood({ width, state }: Matte, pixels: number[], mark: number): number[] {
-  for (let next = 0; next < pixels.length; next++) {
-    const i = pixels[next];
-    if (state[i - 1] === UNKNOWN) state[i - 1] = mark, pixels.push(i - 1);
-    if (state[i + 1] === UNKNOWN) state[i + 1] = mark, pixels.push(i + 1);
-    if (state[i - width] === UNKNOWN) state[i - width] = mark, pixels.push(i - width);
-    if (state[i + width] === UNKNOWN) state[i + width] = mark, pixels.push(i + width);
-  }
-  return pixels;
-}
-
-/** Clears the backdrop that is open to the outside, and lists where it meets the subject. */
-export function clearOutside(matte: Matte): number[] {
-  const { width, height, state } = matte, seeds: number[] = [], boundary: number[] = [];
-  const enter = (margin: number, step: number): void => {
-    if (state[margin + step] === UNKNOWN) seeds.push(margin + step);
-    else boundary.push(margin);
+/** Counts as backdrop the halo of a glow on black: all that lies below the level of the first edges. */
+export function clearHalo({ width, away, state }: Matte, faint: number): void {
+  const slopeAt = (level: number): number => {
+    const slopes: number[] = [];
+    for (let row = PAD * width; row < away.length - PAD * width; row += 4 * width) {
+      for (let i = row + PAD; i < row + width - PAD; i++) {
+        if (away[i] > level === away[i + 1] > level) continue;
+        slopes.push(
+          Math.hypot(away[i + 2] - away[i - 2], away[i + 2 * width] - away[i - 2 * width]) / 4,
+        );
+      }
+    }
+    return median(slopes);
   };
-  for (let x = 1; x < width - 1; x++) enter(x, width), enter((height - 1) * width + x, -width);
-  for (let y = 1; y < height - 1; y++) enter(y * width, 1), enter((y + 1) * width - 1, -1);
+  let level = faint;
+  while (level < HALO && slopeAt(level) < Math.min(EDGE.slope, EDGE.share * level)) level *= 1.25;
+  if (level === faint || level >= HALO) return;
+  for (let i = 0; i < state.length; i++) if (state[i] < PLAIN && away[i] <= level) state[i] = PLAIN;
+}
+
+/** Marks the plain backdrop that is open to the outside, and lists where it meets anything else. */
+export function floodOutside({ width, state }: Matte): number[] {
+  const seeds = [width + 1], shore: number[] = [];
   // Whole runs at a time: the open backdrop is most of the matte.
   while (seeds.length) {
-    let i = seeds.pop()!, lastAbove = 0, lastBelow = 0;
-    if (state[i] !== UNKNOWN) continue;
-    while (state[i - 1] === UNKNOWN) i--;
-    for (; state[i] === UNKNOWN; i++) {
+    let i = seeds.pop()!, lastAbove = OPEN, lastBelow = OPEN;
+    if (state[i] !== PLAIN) continue;
+    while (state[i - 1] === PLAIN) i--;
+    for (; state[i] === PLAIN; i++) {
       const above = state[i - width], below = state[i + width];
-      state[i] = CLEAR;
-      if (above === UNKNOWN && lastAbove !== UNKNOWN) seeds.push(i - width);
-      if (below === UNKNOWN && lastBelow !== UNKNOWN) seeds.push(i + width);
-      if (
-        above === SUBJECT || below === SUBJECT || state[i - 1] === SUBJECT ||
-        state[i + 1] === SUBJECT
-      ) boundary.push(i);
+      state[i] = OPEN;
+      if (above === PLAIN && lastAbove !== PLAIN) seeds.push(i - width);
+      if (below === PLAIN && lastBelow !== PLAIN) seeds.push(i + width);
+      if (above < PLAIN || below < PLAIN || state[i - 1] < PLAIN || state[i + 1] < PLAIN) {
+        shore.push(i);
+      }
       lastAbove = above, lastBelow = below;
     }
   }
-  return boundary;
+  return shore;
 }
 
-/** The cleared pixels that border on the subject. */
-export function edgeOf({ width, state }: Matte): number[] {
-  const edge: number[] = [];
-  for (let i = state.indexOf(SUBJECT); i >= 0 && i < state.length; i++) {
-    if (state[i] !== SUBJECT) continue;
-    if (state[i - 1] >= CLEAR) edge.push(i - 1);
-    if (state[i + 1] >= CLEAR) edge.push(i + 1);
-    if (state[i - width] >= CLEAR) edge.push(i - width);
-    if (state[i + width] >= CLEAR) edge.push(i + width);
+/** 1 on each pixel that is not taken for backdrop. */
+export function subjectOf({ state }: Matte): Uint8Array {
+  const mask = new Uint8Array(state.length);
+  for (let i = 0; i < mask.length; i++) mask[i] = +(state[i] < OPEN);
+  return mask;
+}
+
+/** Makes all of a matte opaque but its open backdrop. */
+export function setAlpha({ data, state }: Matte): void {
+  for (let i = 0; i < state.length; i++) data[4 * i + 3] = state[i] === OPEN ? 0 : 255;
+}
+
+/** The rows that the subject spans, and its pixels. */
+export interface Extent {
+  readonly top: number;
+  readonly bottom: number;
+  readonly area: number;
+}
+
+/** The extent of what lies in the columns around the subject's middle, clear of any corner mark. */
+export function extentOf({ width, height, state }: Matte): Extent {
+  const columns = countByColumn(state, width), area = sum(columns);
+  const columnAt = (share: number): number => {
+    let before = 0;
+    return columns.findIndex((count) => (before += count) >= share * area);
+  };
+  const left = columnAt(0.1), right = columnAt(0.9);
+  const shows = (y: number): boolean =>
+    state.subarray(y * width + left, y * width + right + 1).some((one) => one < OPEN);
+  let top = 0, bottom = height - 1;
+  while (top < bottom && !shows(top)) top++;
+  while (bottom > top && !shows(bottom)) bottom--;
+  return { top, bottom, area: area || 1 };
+}
+
+function countByColumn(state: Uint8Array, width: number): Int32Array {
+  const columns = new Int32Array(width);
+  for (let row = 0; row < state.length; row += width) {
+    for (let x = 0; x < width; x++) columns[x] += +(state[row + x] < OPEN);
   }
-  return edge;
+  return columns;
 }

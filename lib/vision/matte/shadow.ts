@@ -1,154 +1,115 @@
-import { median, range } from "../../base/numbers.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+// Shade is the backdrop with less light on it: a shadow on the ground, or a gap too narrow to be lit.
+
+import { clamp, median } from "../../base/numbers.ts";
 import { luma, type Rgb } from "../../image/color.ts";
-import { type Region, regionsOf } from "../../image/mask.ts";
-import { solidPixelNear } from "./edge.ts";
-import {
-  CLEAR,
-  distanceTo,
-  type Extent,
-  extent,
-  inFrame,
-  keyAt,
-  MARGIN,
-  type Matte,
-  SUBJECT,
-} from "./matte.ts";
+import { regionsOf } from "../../image/mask.ts";
+import { chromaOf } from "./backdrop.ts";
+import { distanceTo } from "./border.ts";
+import { type Extent, type Matte, OPEN, POCKET, RIM, SHADE, SUBJECT } from "./matte.ts";
+import { type Patch, weigh } from "./patch.ts";
+import type { Advance } from "./unmix.ts";
 
-/** The share of the subject's height, from its lowest point, in which a shadow can lie. */
+/** On grey, shade has the colours of shoes and armour, so only this share of the height is searched. */
 const GROUND = 0.2;
-/** The largest shadow, as a share of the subject. Grey feet on white look like a larger one. */
-const LARGEST = 0.3;
-/** Both on a vivid backdrop, whose hue marks a shadow. A bat's may be larger than the bat. */
-const ON_VIVID = { ground: 0.55, largest: 3 };
-/** The share of the backdrop's light by which parts of one shadow differ. */
-const SAME_SHADE = 0.1;
+/** The least share of the backdrop's light in a shadow. Darker than that is an outline. */
+const DARKEST = 0.28;
+/** The RGB distance within which a shadow has one of the sprite's colours, and was drawn with it. */
+const DRAWN = 9;
 
-/** The RGB distance within which a pixel is still tinted backdrop. A spark stands out far more. */
-export const PALE = 64;
+const WEIGHTS = {
+  grey: { prior: -3, under: 0, over: 5, flat: 1.5, dark: -2, high: 0, large: -4, vivid: 0 },
+  hued: { prior: 0, under: 3, over: 1, flat: 0.5, dark: 0, high: -12, large: -1, vivid: 3 },
+};
 
-interface ShadowRule {
-  readonly vivid: boolean;
-  readonly reach: number;
+/** What is known of a frame when its shade is looked for. */
+interface Scene {
+  readonly body: Extent;
+  readonly advance: Advance;
+  /** The most pixels of a speck that is not worth judging. */
+  readonly speck: number;
+  /** The subject's colours, if they are known. */
   readonly colors: readonly Rgb[];
 }
 
-/**
- * Clears ground shadows: low, flat patches of darker backdrop that lie in the open, with no outline
- * around them. Returns the pixels cleared.
- */
-export function clearShadows(
-  matte: Matte,
-  { vivid, reach, colors }: ShadowRule,
-): number[] {
-  const { width, state, away } = matte, { top, bottom, area } = extent(matte);
-  const brightness = Math.hypot(...matte.backdrop.color);
-  if (brightness < 70 || bottom - top < 12) return [];
-  const { ground, largest } = vivid ? ON_VIVID : { ground: GROUND, largest: LARGEST };
-  const first = Math.floor(bottom - ground * (bottom - top)), offset = first * width;
-  const isOpen = (i: number): boolean => state[i] === CLEAR || state[i] === MARGIN;
-  // The blurred edge of a dark outline has a shadow's colours, but leads up to the outline.
-  const darkness = new Float32Array((bottom + 1 - first) * width).fill(Infinity);
-  for (let k = 0, i = offset; k < darkness.length; k++, i++) {
-    if (state[i] !== SUBJECT || away[i] > 0.8 * brightness || !isShade(matte, i, vivid)) continue;
-    const peak = solidPixelNear(matte, i, reach);
-    if (isShade(matte, peak, vivid)) darkness[k] = away[peak] / brightness;
+/** Finds the shade in a matte, and marks it. */
+export function findShade(matte: Matte, { body, advance, speck, colors }: Scene): Patch[] {
+  const { width, height, state, away, key } = matte, stature = body.bottom - body.top;
+  const brightness = Math.hypot(...key),
+    chroma = chromaOf(key),
+    { tone } = matte,
+    hued = tone === "hued";
+  if (tone === "black" || stature < 12) return [];
+  const first = hued ? 0 : Math.floor(body.bottom - GROUND * stature) * width;
+  const data = shadeMask(matte, first, hued ? chroma : 0);
+  const isBackdrop = (i: number): boolean => state[i] >= OPEN;
+  // A grey toe has a sole under it, where a shadow has only the ground.
+  const grounded = new Uint8Array(hued ? 0 : data.length);
+  for (let i = grounded.length; i-- > first;) {
+    grounded[i] = +(state[i] === OPEN || grounded[i + width] && (data[i] || state[i] === POCKET));
+    data[i] &&= grounded[i];
   }
-  const cleared: number[] = [];
-  // The darkest shadows could be grey soles, unless the subject is in the air above them.
-  for (const airborne of [false, true]) {
-    const darkest = airborne ? 0.8 : vivid ? 0.68 : 0.6, dim = new Uint8Array(darkness.length);
-    for (let k = 0; k < dim.length; k++) {
-      if (darkness[k] <= darkest && state[k + offset] === SUBJECT) dim[k] = 1;
-    }
-    for (const patch of regionsOf({ width, height: bottom + 1 - first, data: dim }, false)) {
-      if (!liesFlat(patch, bottom - top) || patch.pixels.length > largest * area) continue;
-      const pixels = Array.from(patch.pixels, (k) => k + offset);
-      const openTo = (step: number, open = isOpen): number =>
-        pixels.filter((i) => open(i + step)).length / patch.width;
-      // A sole lies under its shoe, where a shadow juts out, or spans the gap between two.
-      const juts = patch.width > 3 * patch.height &&
-        openTo(-width, (i) => state[i] !== SUBJECT) > 0.3;
-      if (openTo(width) < 0.5 || airborne && openTo(-width) < 0.7 && !juts) continue;
-      // A shadow in the subject's very colours was drawn with it.
-      if (median(pixels.map((i) => distanceTo(matte, i, colors))) < 9) continue;
-      for (const i of pixels) state[i] = CLEAR, cleared.push(i);
+  const regions = regionsOf({ width, height, data }, false)
+    .filter(({ pixels }) => pixels.length > speck);
+  return regions.flatMap((region): Patch[] => {
+    const pixels = Array.from(region.pixels), share = pixels.length / body.area;
+    const openTo = (step: number): number =>
+      Math.min(1, pixels.filter((i) => isBackdrop(i + step)).length / region.width);
+    const level = (region.y + region.height / 2 - body.top) / stature;
+    const measures = {
+      /** A sole lies under its shoe, where a shadow juts out, or spans the gap between two. */
+      under: openTo(width),
+      over: openTo(-width),
+      flat: clamp(Math.log2(region.width / region.height), -2, 3),
+      dark: median(pixels.map((i) => away[i])) / brightness,
+      /** What is high up and more than a sliver is the subject's paint. */
+      high: Math.max(0, 0.75 - level) * Math.min(1, 50 * share),
+      large: Math.min(1, 2 * share),
+      vivid: Math.min(1, chroma / 150),
+    };
+    const odds = weigh(measures, WEIGHTS[tone]);
+    const isDrawn = colors.length &&
+      median(pixels.map((i) => distanceTo(matte.data, i, colors))) < DRAWN;
+    if (isDrawn || odds < -2) return [];
+    for (const i of pixels) state[i] = SHADE;
+    advance(pixels, SHADE);
+    return [
+      {
+        ...region,
+        x: matte.x + region.x,
+        y: matte.y + region.y,
+        kind: "shade",
+        pixels,
+        odds,
+      },
+    ];
+  });
+}
+
+/** The subject's pixels, from `first` on, whose foreground is the backdrop's colour made darker. */
+function shadeMask(
+  { data, state, key: [r, g, b] }: Matte,
+  first: number,
+  chroma: number,
+): Uint8Array {
+  const mask = new Uint8Array(state.length), power = r * r + g * g + b * b;
+  for (let i = first; i < state.length; i++) {
+    if (state[i] !== SUBJECT && state[i] !== RIM) continue;
+    const red = data[4 * i], green = data[4 * i + 1], blue = data[4 * i + 2];
+    const light = (red * r + green * g + blue * b) / power;
+    if (light >= 1 || light < DARKEST) continue;
+    // A codec shifts a vivid colour furthest, and shadows on white are often bluish.
+    const slack = chroma ? 6 + chroma * light / 3 : 14 + 30 * (1 - light);
+    if (red * red + green * green + blue * blue - light * light * power < slack * slack) {
+      mask[i] = 1;
     }
   }
-  if (!vivid) return cleared.concat(clearSpans(matte, { top, bottom, area }, colors));
-  if (cleared.length) clearRest(matte, cleared);
-  return cleared;
+  return mask;
 }
 
-/** Shares of the subject's height: the thickest shadow beside a shoe, and the lowest gap over one. */
-const SPAN = { thickest: 0.05, headroom: 0.035 };
-
-/**
- * Clears the shade that has backdrop both under and over it. That is the part of a shadow which
- * juts out from a grey shoe, or spans the feet and shuts in the backdrop between them.
- */
-function clearSpans(matte: Matte, { top, bottom }: Extent, colors: readonly Rgb[]): number[] {
-  const { width, state, away } = matte, stature = bottom - top;
-  const first = Math.floor(bottom - GROUND / 2 * stature), offset = first * width;
-  const height = bottom + 1 - first, data = new Uint8Array(width * height);
-  const darkest = 0.75 * Math.hypot(...matte.backdrop.color);
-  const headroom = range(0, Math.ceil(SPAN.headroom * stature));
-  for (let foot = offset; foot < offset + data.length; foot++) {
-    if (state[foot] !== SUBJECT || state[foot + width] < CLEAR) continue;
-    const run: number[] = [];
-    let i = foot;
-    for (; i >= offset && state[i] === SUBJECT && away[i] < darkest; i -= width) {
-      if (away[i] > PALE && !isShade(matte, i, false)) break;
-      run.push(i);
-    }
-    const open = state[i] >= CLEAR || headroom.every((up) => state[i - up * width] > SUBJECT);
-    if (open && run.length <= SPAN.thickest * stature) {
-      for (const at of run) data[at - offset] = 1;
-    }
-  }
-  const cleared = regionsOf({ width, height, data })
-    .filter((patch) => patch.width >= Math.max(0.02 * stature, patch.height))
-    .map((patch) => Array.from(patch.pixels, (k) => k + offset))
-    .filter((pixels) => median(pixels.map((i) => distanceTo(matte, i, colors))) >= 9).flat();
-  for (const i of cleared) state[i] = CLEAR;
-  return cleared;
-}
-
-/** Clears and appends what lies beside `shadow` in its shade: between the feet, and along them. */
-function clearRest(matte: Matte, shadow: number[]): void {
-  const { width, state, away } = matte, level = median(shadow.map((i) => away[i]));
-  const slack = SAME_SHADE * Math.hypot(...matte.backdrop.color);
-  const first = shadow.reduce((a, b) => Math.min(a, b)),
-    last = shadow.reduce((a, b) => Math.max(a, b));
-  for (let i = first - first % width; i <= last; i++) {
-    if (state[i] !== SUBJECT || away[i] > level + slack || !isShade(matte, i, true)) continue;
-    state[i] = CLEAR;
-    shadow.push(i);
-  }
-}
-
-/** A kept shadow has hard alpha, so it ends where it takes less than this share of the light. */
-const FAINTEST = 0.12;
-
-/** Puts a cleared shadow back in one grey, since its own colour is the backdrop's. */
-export function paintShadow(cutout: Bitmap, matte: Matte, shadow: readonly number[]): void {
-  const brightness = Math.hypot(...matte.backdrop.color);
-  const dark = shadow.filter((i) => matte.away[i] > FAINTEST * brightness);
-  if (!dark.length) return;
-  const light = 1 - median(dark.map((i) => matte.away[i])) / brightness;
-  const grey = Math.round(light * luma(...matte.backdrop.color));
-  for (const i of dark) cutout.data.set([grey, grey, grey, 255], 4 * inFrame(matte, i));
-}
-
-/** Tells whether a pixel is the backdrop with less light on it. */
-export function isShade(matte: Matte, i: number, vivid: boolean): boolean {
-  const { data } = matte.frame, at = 4 * inFrame(matte, i), [r, g, b] = keyAt(matte, i);
-  const light = (data[at] * r + data[at + 1] * g + data[at + 2] * b) / (r * r + g * g + b * b);
-  const miss = (data[at] - light * r) ** 2 + (data[at + 1] - light * g) ** 2 +
-    (data[at + 2] - light * b) ** 2;
-  return light < 1 && miss < (vivid ? 30 : 14 + 0.07 * matte.away[i]) ** 2;
-}
-
-function liesFlat({ y, width, height, pixels }: Region, stature: number): boolean {
-  return y > 0 && width >= 1.5 * height && width >= 0.05 * stature && pixels.length >= 1.3 * width;
+/** Paints shade one grey, since its own colour is the backdrop's, if it lies flat as a shadow does. */
+export function keepShadow({ data, away, key }: Matte, { pixels, width, height }: Patch): boolean {
+  if (width < 2 * height) return false;
+  const light = 1 - median(pixels.map((i) => away[i])) / Math.hypot(...key);
+  for (const i of pixels) data.fill(Math.round(light * luma(...key)), 4 * i, 4 * i + 3);
+  return true;
 }

@@ -2,8 +2,10 @@
  * The self-similarity matrix of a clip: how unlike the poses of any two frames are. Video drifts in
  * place, size and colour, so each frame is first reduced to a descriptor without those.
  */
+import { Buffer } from "node:buffer";
 import { clamp, mean, median, range } from "../../base/numbers.ts";
 import { type Bitmap, sameBitmap } from "../../image/bitmap.ts";
+import simd from "./simd/distance.json" with { type: "json" };
 
 /** Frames at no greater distance than this differ only by codec noise and drift. */
 export const NOISE = 0.0004;
@@ -20,10 +22,14 @@ const CHANNELS = 4;
 const KEPT_THUMBNAILS = 128;
 /** Sizes within these factors of the median are camera zoom. Beyond them the subject is acting. */
 const ZOOM = { least: 0.7, most: 1.4 };
+/** The share of its largest area below which a subject has all but gone. */
+const SPECK = 0.1;
 /** How far an edge may lie from its match at no cost, in cells. */
 const SHIFT_TOLERANCE = 0.3;
 /** Cells are stored in fixed point, this many steps to 1: far finer than a level of colour. */
 const FIXED_ONE = 8192;
+/** The cells that one SIMD instruction compares. */
+const LANES = 8;
 /** Changes of place or size, in radii: ignored up to `drift`, and counted up to `most` beyond it. */
 const DISPLACEMENT = { drift: 0.04, most: 0.3, weight: 0.1 };
 /** A subject travels if it ends further from its start than this share of the range it covers. */
@@ -54,18 +60,16 @@ interface Moments {
   readonly color: readonly [number, number, number];
 }
 
-/** A pose as a small picture, with the least and the most that a slight shift makes of each cell. */
-interface Descriptor {
-  readonly value: Int16Array;
-  readonly low: Int16Array;
-  readonly high: Int16Array;
-}
+/** A pose as a small picture, then the least and the most that a slight shift makes of each cell. */
+type Descriptor = Int16Array;
 
 /** Compares frames whose alpha marks the subject. Each pair is measured once, when asked for. */
 export function selfSimilarity(frames: readonly Bitmap[]): SelfSimilarity {
   const count = frames.length;
   const moments = frames.map(momentsOf);
-  const visible = moments.filter(({ area }) => area);
+  // A subject that shrinks to a speck and stays so is measured by what it was.
+  const largest = moments.reduce((most, { area }) => Math.max(most, area), 1);
+  const visible = moments.filter(({ area }) => area > SPECK * largest);
   const radius = median(visible.map((each) => each.radius)) || 1;
   const descriptors = describe(frames, moments, radius);
   const subjectCells =
@@ -209,10 +213,9 @@ function addSample(
 }
 
 function descriptorOf(cells: Float32Array, covered: readonly number[]): Descriptor {
-  const size = covered.length * CHANNELS;
-  const value = new Int16Array(size);
-  const low = new Int16Array(size);
-  const high = new Int16Array(size);
+  const size = covered.length * CHANNELS, row = LANES * Math.ceil(size / LANES);
+  const descriptor = new Int16Array(3 * row);
+  const [value, low, high] = [0, 1, 2].map((n) => descriptor.subarray(n * row));
   for (let i = 0; i < size; i++) {
     const at = covered[Math.floor(i / CHANNELS)] + i % CHANNELS;
     const own = cells[at];
@@ -224,32 +227,21 @@ function descriptorOf(cells: Float32Array, covered: readonly number[]): Descript
     low[i] = FIXED_ONE * (own + SHIFT_TOLERANCE * (Math.min(own, left, right, up, down) - own));
     high[i] = FIXED_ONE * (own + SHIFT_TOLERANCE * (Math.max(own, left, right, up, down) - own));
   }
-  return { value, low, high };
+  return descriptor;
 }
 
-/**
- * The sum of the squared differences that no slight shift explains. A long clip spends most of its
- * time here, and noise defeats branch prediction, so sign bits are used as masks instead of `if`.
- */
+const KERNEL = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(simd, "base64")))
+  .exports as {
+    distance(a: number, b: number, bytes: number): number;
+    memory: WebAssembly.Memory;
+  };
+/** It holds two descriptors. */
+const SCRATCH = new Int16Array(KERNEL.memory.buffer);
+
+/** The sum of the squared differences that no slight shift explains. A long clip spends most of its time here. */
 function shiftTolerantDistance(a: Descriptor, b: Descriptor): number {
-  const { value: valueA, low: lowA, high: highA } = a;
-  const { value: valueB, low: lowB, high: highB } = b;
-  let total = 0;
-  for (let i = 0; i < valueA.length; i++) {
-    const p = valueA[i];
-    const q = valueB[i];
-    const aIsHigher = (q - p) >> 31;
-    const outsideB = ((p - highB[i]) & aIsHigher) | ((lowB[i] - p) & ~aIsHigher);
-    const outsideA = ((lowA[i] - q) & aIsHigher) | ((q - highA[i]) & ~aIsHigher);
-    const larger = positive(outsideA + positive(outsideB - outsideA));
-    total += Math.imul(larger, larger);
-  }
-  return total / FIXED_ONE ** 2;
-}
-
-/** `Math.max(0, integer)` without a branch. */
-function positive(integer: number): number {
-  return integer & ~(integer >> 31);
+  SCRATCH.set(a), SCRATCH.set(b, a.length);
+  return KERNEL.distance(0, a.byteLength, a.byteLength / 3) / FIXED_ONE ** 2;
 }
 
 /** The mean squared difference in green between neighbouring pixels of the subject. Blur lowers it. */

@@ -12,6 +12,8 @@ export interface Cells {
   readonly color: Float32Array;
   /** 1 on the subject. */
   readonly solid: Uint8Array;
+  /** The share of each cell that is subject, where that was measured. */
+  readonly cover?: Float32Array;
   /** 1 where the outline was redrawn. */
   readonly inked?: Uint8Array;
 }
@@ -54,14 +56,19 @@ export function labelCells(cells: Cells, palette: Float32Array, firm: Uint8Array
   const error = (i: number, k: number): number => gap(color, i * 3, palette, k * 3, chroma(i));
   for (const i of solid) labels[i] = nearest(color, i * 3, palette, chroma(i));
   const noise = quantile(solid.filter((i) => firm[i]).map((i) => error(i, labels[i])), 0.75);
+  const near = new Int16Array(4);
   for (const i of [...solid, ...solid.toReversed()]) {
-    const cells = around(i, width, labels.length);
-    if (cells.every((j) => labels[j] === labels[i] || labels[j] === CLEAR)) continue;
-    const near = cells.map((j) => labels[j]).filter((k) => k !== CLEAR);
+    const x = i % width, own = labels[i];
+    near[0] = x ? labels[i - 1] : CLEAR, near[1] = x + 1 < width ? labels[i + 1] : CLEAR;
+    near[2] = labels[i - width] ?? CLEAR, near[3] = labels[i + width] ?? CLEAR;
     const company = firm[i] ? Math.min(COMPANY, FIRM_COMPANY * noise) : COMPANY;
     const cost = (k: number): number =>
-      error(i, k) - company * near.filter((other) => other === k).length;
-    labels[i] = near.reduce((best, k) => k !== best && cost(k) < cost(best) ? k : best, labels[i]);
+      error(i, k) -
+      company * (+(near[0] === k) + +(near[1] === k) + +(near[2] === k) + +(near[3] === k));
+    for (let n = 0; n < 4; n++) {
+      const k = near[n];
+      if (k !== CLEAR && k !== own && cost(k) < cost(labels[i])) labels[i] = k;
+    }
   }
   return labels;
 }

@@ -1,13 +1,15 @@
-import { type Bitmap, type Box, colorsOf, createBitmap } from "../../image/bitmap.ts";
+import { type Bitmap, type Box, colorsOf, createBitmap, type Point } from "../../image/bitmap.ts";
+import { blur } from "../../image/blur.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf, paste } from "../../image/geometry.ts";
 import { followGrid } from "../grid/follow_grid.ts";
 import { type Layout, reframe, windowFor } from "../grid/layout.ts";
 import { type Cells, cellsOf, exactPixels, labelCells, paint } from "./cells.ts";
-import { mendOutline } from "./outline.ts";
+import { joinThinLines, mendOutline, smoothSeams } from "./outline.ts";
 import { keepsColors, lockPalette, missingColors, type PaletteRule } from "./palette.ts";
 import { readGridded, type Reading, readLoose } from "./read_cells.ts";
-import { labelOfTrack, steadyLabels } from "./tracks.ts";
+import { type Anchor, holdStill } from "./rest.ts";
+import { labelOfTrack, steadyLabels, type Tracked } from "./tracks.ts";
 import { withoutTwins } from "./twin_shades.ts";
 import { toYcc } from "./ycc.ts";
 
@@ -61,9 +63,11 @@ export function collapseReference(
   const labels = palette.length < learnt.length ? labelAll(palette) : rough;
   const spriteLabels = placed && tracked && label(placed, values);
   const steady = tracked ? steadyLabels(labels, tracked, spriteLabels) : labels;
+  const anchors: Anchor[] = [];
   const art = steady.map((frame, t) => {
     const mended = frame.slice();
-    mendOutline(mended, labels[t], cells[t], values);
+    const anchor = finish(mended, labels[t], cells[t], values, tracked?.[t], anchors);
+    if (anchor) anchors.push(anchor);
     return paint(mended, layouts[0].width, palette);
   });
 
@@ -83,7 +87,7 @@ export function collapseReference(
     const own = label(reading.cells, inks, reading.lattice.firm);
     const { tracks } = reading.tracked;
     const steadied = own.map((mine, i) => labelOfTrack(tracks[i], steady, spriteLabels) ?? mine);
-    mendOutline(steadied, own, reading.cells, inks);
+    finish(steadied, own, reading.cells, inks, reading.tracked, anchors, window);
     return paint(steadied, window.width, colors);
   };
   const done = new WeakMap<Bitmap, Framed>();
@@ -95,6 +99,31 @@ export function collapseReference(
     return done.get(frame)!;
   };
   return { frames: art, spareColors, collapseAnother };
+}
+
+/**
+ * Makes one drawing, in place, of `labels` that were copied along tracks. `own` are the frame's own.
+ * A frame without a grid is returned as an anchor for later ones.
+ */
+function finish(
+  labels: Int16Array,
+  own: Int16Array,
+  cells: Cells,
+  palette: Float32Array,
+  tracked: Tracked | undefined,
+  anchors: readonly Anchor[],
+  corner?: Point,
+): Anchor | undefined {
+  const anchor = tracked?.unmoved && holdStill(labels, tracked, anchors, corner),
+    held = labels.slice();
+  if (anchor) smoothSeams(labels, own, cells);
+  mendOutline(labels, own, cells, palette);
+  if (!anchor) return;
+  joinThinLines(labels, cells, palette);
+  // Only at its rim may what rests have to fit what does not.
+  const resting = blur(Float32Array.from(anchor.rests), cells.width, 1);
+  resting.forEach((count, i) => labels[i] = count === 9 ? held[i] : labels[i]);
+  return anchor;
 }
 
 /** Labels cells. Those that were not read from video are all firm. */

@@ -1,7 +1,7 @@
 import { clamp } from "../../base/numbers.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { blur } from "../../image/blur.ts";
+import type { Cutout } from "../matte/cut_out.ts";
 import type { Cells } from "./cells.ts";
 import { type ColorShift, fitShift, shiftPalette } from "./color_shift.ts";
 import type { Lattice } from "../grid/layout.ts";
@@ -23,7 +23,7 @@ const APART = 50 ** 2;
  * this measures the leak and the colour shift together, and takes the leak out.
  */
 export function deblur(
-  frame: Bitmap,
+  frame: Cutout,
   lattice: Lattice,
   palette: readonly Rgb[],
   hint?: Damage,

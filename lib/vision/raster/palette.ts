@@ -63,13 +63,14 @@ export function missingColors(pictures: readonly Bitmap[], palette: readonly Rgb
   const color = new Float32Array(3);
   const found = pictures.flatMap(({ width, height, data }) => {
     const step = Math.ceil(Math.sqrt(pictures.length * width * height / SEARCHED_PIXELS));
+    const around = [0, ...[-2, -1, 1, 2].flatMap((by) => [by, by * width])];
     const unknown: number[] = [];
     let seen = 0;
     for (let y = 0; y < height; y += step) {
       for (let x = 0; x < width; x += step) {
         const at = 4 * (y * width + x);
-        // The rim is mixed with the backdrop.
-        if ([0, -1, 1, -width, width].some((beside) => !data[at + 4 * beside + 3])) continue;
+        // The rim is mixed with the backdrop, and its colour only an estimate.
+        if (around.some((beside) => !data[at + 4 * beside + 3])) continue;
         seen++;
         putYcc(color, 0, data[at], data[at + 1], data[at + 2]);
         if (gap(color, 0, values, nearest(color, 0, values) * 3) > NEW_COLOR) {

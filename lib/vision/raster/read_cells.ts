@@ -1,16 +1,17 @@
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
-import { despill } from "../matte/despill.ts";
 import type { FollowedGrid } from "../grid/follow_grid.ts";
 import { type Lattice, latticeOf, type Layout, reframe, shiftLattice } from "../grid/layout.ts";
 import { byLikeness } from "../faults/likeness.ts";
+import { keyedColor } from "../matte/border.ts";
+import type { Cutout } from "../matte/cut_out.ts";
 import type { Cells } from "./cells.ts";
 import { removeShift, removeShifts } from "./color_shift.ts";
 import { type Damage, deblur } from "./deblur.ts";
 import { type FeatureMap, featuresOfCells, featuresOfFrame, soften } from "./features.ts";
-import { closeOutlines, type Outline } from "./outline.ts";
+import { clearRemains, closeOutlines, type Outline } from "./outline.ts";
 import type { PaletteRule } from "./palette.ts";
-import { crispCells } from "./sample.ts";
+import { type CrispCells, crispCells } from "./sample.ts";
 import { trackAnother, type Tracked, trackFrames } from "./tracks.ts";
 
 /** Frames as cells, with where they were read and which cells are one pixel of art. */
@@ -66,7 +67,7 @@ function cellsOnGrid(
 ): { cells: Cells[]; outline?: Outline; damages: Damage[] } {
   const crisp = palette && lattices.every(({ firm }) => !firm.includes(0))
     ? undefined
-    : frames.map((frame, t) => crispCells(despill(frame), lattices[t]));
+    : frames.map((frame, t) => crispCells(frame, lattices[t]));
   const outline = crisp && closeOutlines(crisp, lattices, known.outline);
   const damages: Damage[] = [];
   const cells = frames.map((frame, t) => {
@@ -95,23 +96,27 @@ export function readLoose(
   rule: PaletteRule,
   sprite?: Cells,
 ): Reading {
-  const clean = frames.map((frame) => despill(frame));
-  const featuresAt = (t: number): FeatureMap => featuresOfFrame(clean[t], layouts[t]);
+  const featuresAt = (t: number): FeatureMap => featuresOfFrame(frames[t], layouts[t]);
   const known = sprite && soften(featuresOfCells(sprite));
-  const tracked = trackFrames(clean.length, featuresAt, known);
+  const tracked = trackFrames(frames.length, featuresAt, known);
   const lattices = tracked.map(({ phase }, t) => shiftLattice(latticeOf(layouts[t]), ...phase));
-  const cells = clean.map((frame, t) => crispCells(frame, lattices[t]));
+  const cells = frames.map((frame, t) => looseCells(frame, lattices[t]));
   const outline = closeOutlines(cells, lattices);
   const unshift = removeShifts(cells, rule);
   const readAnother = (frame: Bitmap, layout: Layout, window: Box): FrameReading => {
-    const despilled = despill(frame);
     const grid = reframe(layout, window);
-    const followed = trackAnother(featuresOfFrame(despilled, grid), window, tracked, known);
+    const followed = trackAnother(featuresOfFrame(frame, grid), window, tracked, known);
     const lattice = shiftLattice(latticeOf(grid), ...followed.phase);
-    const own = crispCells(despilled, lattice);
+    const own = looseCells(frame, lattice);
     closeOutlines([own], [lattice], outline);
     unshift(own, byLikeness(frame, frames)[0]);
     return { cells: own, lattice, tracked: followed };
   };
   return { cells, lattices, tracked, readAnother };
+}
+
+function looseCells(frame: Cutout, lattice: Lattice): CrispCells {
+  const cells = crispCells(frame, lattice), backdrop = frame.seen && keyedColor(frame);
+  if (backdrop) clearRemains(cells, backdrop);
+  return cells;
 }

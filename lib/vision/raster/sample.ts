@@ -1,7 +1,8 @@
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Lattice } from "../grid/layout.ts";
+import type { Cutout } from "../matte/cut_out.ts";
 import { putYcc } from "./ycc.ts";
-import type { Cells } from "./cells.ts";
+import { around, type Cells } from "./cells.ts";
 
 /** What a frame shows in each cell of a lattice. */
 export interface Samples {
@@ -17,9 +18,9 @@ export interface Samples {
  * Averages the middle `share` of each cell, backdrop and all. A pixel on the rim of that square
  * counts by how much of it is inside, so a fractional cell costs no accuracy.
  */
-export function sampleMiddles(frame: Bitmap, lattice: Lattice, share: number): Samples {
+export function sampleMiddles(frame: Cutout, lattice: Lattice, share: number): Samples {
   const { width, height } = lattice,
-    { data } = frame,
+    { data } = frame.seen ?? frame,
     half = Math.max(0.5, lattice.cell * share / 2);
   const color = new Float32Array(width * height * 3), cover = new Float32Array(width * height);
   for (let i = 0; i < cover.length; i++) {
@@ -35,7 +36,7 @@ export function sampleMiddles(frame: Bitmap, lattice: Lattice, share: number): S
         r += weight * data[at];
         g += weight * data[at + 1];
         b += weight * data[at + 2];
-        if (data[at + 3] && u === x && v === y) inside += weight;
+        if (frame.data[at + 3] && u === x && v === y) inside += weight;
       }
     }
     const area = 4 * half * half;
@@ -49,7 +50,6 @@ export function sampleMiddles(frame: Bitmap, lattice: Lattice, share: number): S
 export interface CrispCells extends Cells {
   /** The colour of the darkest part of each cell that holds any subject. */
   readonly darkest: Float32Array;
-  /** The share of each cell that is subject. */
   readonly cover: Float32Array;
   readonly inked: Uint8Array;
 }
@@ -57,6 +57,10 @@ export interface CrispCells extends Cells {
 const TAPS = 6;
 /** How much of a cell's side is read where the grid is firm, and where it is not. */
 const FIRM_SPAN = 0.55, LOOSE_SPAN = 1;
+/** The thinnest strand that is kept, in cells. A cat's whisker is thinner. */
+const STRAND = 0.42;
+/** The share of a cell from which it is plainly subject. */
+const MOSTLY = 0.75;
 /** Below this difference in luma a cell is one colour. */
 const FLAT = 14;
 /** How much darker or lighter than both sides a line or a highlight is. */
@@ -81,7 +85,7 @@ export function crispCells(frame: Bitmap, lattice: Lattice): CrispCells {
     average(taps, end, color[at] - 0.01, 256, light, at);
     average(taps, end, -1, dark[at] + 0.01, darkest, at);
   }
-  const solid = Uint8Array.from(cover, (share) => +(share >= 0.5));
+  const solid = solidCellsOf(cover, lattice);
   const mean = color.slice();
   const ridge = (i: number, sign: number): boolean =>
     [1, width].some((step) =>
@@ -95,6 +99,28 @@ export function crispCells(frame: Bitmap, lattice: Lattice): CrispCells {
     color.set((darkShare[i] > needed ? dark : light).subarray(at, at + 3), at);
   }
   return { width, height, color, solid, darkest, cover, inked: new Uint8Array(count) };
+}
+
+/** The cells that are subject: those that it half covers, and off the grid, as an artist would draw it. */
+function solidCellsOf(cover: Float32Array, { width, firm }: Lattice): Uint8Array {
+  const half = (i: number): boolean => cover[i] >= 0.5;
+  // A strand that is thinner than a cell gets the fuller of the two that it runs between.
+  const isStrand = (i: number): boolean =>
+    around(i, width, cover.length).every((j) => cover[j] < MOSTLY) && [1, width].some((step) => {
+      const before = cover[i - step], after = cover[i + step];
+      return cover[i] > before && cover[i] >= after && before + cover[i] + after >= STRAND;
+    });
+  // The top of a curve that just reaches into a row would stand on it as one pixel.
+  const isNub = (i: number): boolean =>
+    [[1, width], [-1, width], [width, 1], [-width, 1]].some(([down, aside]) =>
+      [-aside, 0, aside].every((by) => half(i + down + by) && !half(i - down + by)) &&
+      !half(i - aside) && !half(i + aside)
+    );
+  return Uint8Array.from(
+    cover,
+    (share, i) =>
+      +(firm[i] || !share || share >= MOSTLY ? half(i) : half(i) ? !isNub(i) : isStrand(i)),
+  );
 }
 
 /** Fills `taps` with the colour and weight of the subject at points across cell `i`. */

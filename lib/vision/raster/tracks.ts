@@ -68,7 +68,8 @@ function follow(
   const frame = untracked(coarsen(features, u, v), first, [u / pointsPerCell, v / pointsPerCell]);
   const taken = new Uint8Array(width * height);
   const slacks = earlier.map((other) => join(frame, features, other, taken, leastSlack));
-  return { ...frame, slack: slacks.at(-1) ?? leastSlack };
+  const unmoved = pointsPerCell > 1 ? coarsen(features, 0, 0) : undefined;
+  return { ...frame, slack: slacks.at(-1) ?? leastSlack, unmoved };
 }
 
 /** A frame in a window that holds all of it. The cells around it are empty and on no track. */
@@ -169,6 +170,10 @@ export interface Tracked {
   readonly phase: MotionVector;
   /** The mean difference up to which a patch counted as one that had moved from the frame before. */
   readonly slack: number;
+  /** For each cell, the mean difference in the patch that joined it to a track. */
+  readonly misfit: Float32Array;
+  /** Its features on the layout as it lies, if the lattice follows it by fractions of a cell. */
+  readonly unmoved?: FeatureMap;
 }
 
 /** The reach, in cells, of the patch that must match around a cell. */
@@ -179,7 +184,8 @@ const LEAST_SLACK = 3, MOST_SLACK = 22;
 /** A frame in which every cell starts a track of its own, numbered from `first`. */
 function untracked(features: FeatureMap, first: number, phase: MotionVector = [0, 0]): Tracked {
   const tracks = Int32Array.from({ length: features.width * features.height }, (_, i) => first + i);
-  return { features, tracks, phase, slack: LEAST_SLACK };
+  const misfit = new Float32Array(tracks.length).fill(Infinity);
+  return { features, tracks, phase, slack: LEAST_SLACK, misfit };
 }
 
 /** The fraction of a cell in a move, in points. */
@@ -237,6 +243,7 @@ function join(
     if (taken[i] || own[i] > 2 * slack + (blurry?.point[source[i]] ?? 0)) continue;
     if (best[i] > slack + (blurry?.patch[source[i]] ?? 0)) continue;
     taken[i] = 1;
+    frame.misfit[i] = best[i];
     frame.tracks[i] = earlier.tracks[source[i]];
     frame.features.values.set(before.subarray(source[i] * 4, source[i] * 4 + 4), i * 4);
   }

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
+import { range } from "../../../lib/base/numbers.ts";
 import { createBitmap, sameBitmap } from "../../../lib/image/bitmap.ts";
-import { boundsOf, crop, paste } from "../../../lib/image/geometry.ts";
+import { boundsOf, crop, flatten, paste } from "../../../lib/image/geometry.ts";
+import { enlarge } from "../../../lib/image/resize.ts";
 import { clipFromFrames } from "../../../lib/steps/motion/clip.ts";
 import { findLayout } from "../../../lib/steps/pick/find_layout.ts";
 import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
 import { cutOut } from "../../../lib/vision/matte/cut_out.ts";
 import { exactPixels } from "../../../lib/vision/raster/cells.ts";
+import { pickFrames, rasterize } from "../../../mod.ts";
 import { spritePath } from "../../support/cli.ts";
-import { degraded, enlarged, knight } from "../../vision/grid/pictures.ts";
+import { degraded, enlarged, KEY, knight } from "../../vision/grid/pictures.ts";
 
 const { image } = knight, SIDE = 72, LONGER = Math.max(image.width, image.height);
 
@@ -68,4 +71,41 @@ Deno.test("canvas and margin set the side, but cut nothing off and stop at 512",
   assert.equal(tight.grid.width, LONGER + 2);
   assert.match(tight.notes[0], /does not fit/);
   assert.throws(() => layoutOf(picture, { margin: 250 }), /limit is 512/);
+});
+
+Deno.test("the subject as it stands sets the scale, not what it swings or throws", () => {
+  const pose = (reach = 0, thrown = undefined) => {
+    const frame = paste(createBitmap(400, 200), createBitmap(40, 120, [200, 60, 60]), {
+      x: 40,
+      y: 60,
+    });
+    paste(frame, createBitmap(reach || 1, 6, [90, 90, 120]), { x: 79, y: 100 });
+    return thrown ? paste(frame, createBitmap(9, 9, [250, 220, 90]), { x: thrown, y: 70 }) : frame;
+  };
+  const clip = clipFromFrames([pose()], { source: "video", fps: 16 });
+  const cellOf = (first, frames) => findLayout(clip, first, frames, { size: 32 }).grid.cell;
+  assert.equal(cellOf(pose(), [pose(), pose(200), pose(260)]), 120 / 32);
+  assert.equal(cellOf(pose(0, 380), [pose(), pose(0, 300), pose(0, 380)]), 120 / 32);
+  assert.equal(cellOf(pose(200), [pose(200), pose(), pose()]), 120 / 32);
+  assert.equal(cellOf(createBitmap(400, 200), [pose()]), 120 / 32);
+});
+
+Deno.test("a wide clip gives the art that a close one gives, and keeps a spark far from the body", async () => {
+  const posesOn = (width) =>
+    range(0, 6).map((t) => {
+      const frame = paste(createBitmap(width, 300), enlarge(image, 4), {
+        x: 100,
+        y: 120 + 4 * (t % 3),
+      });
+      return flatten(
+        paste(frame, createBitmap(8, 8, [255, 240, 90]), { x: 300 + 20 * t, y: 140 }),
+        KEY,
+      );
+    });
+  const [close, wide] = await Promise.all([500, 1400].map(async (width) => {
+    const clip = clipFromFrames(posesOn(width), { source: "video", fps: 16 });
+    return await rasterize(await pickFrames(clip, { mode: "once" }));
+  }));
+  assert.ok(wide.selection.frames[0].width < 600);
+  assert.deepEqual(wide.frames, close.frames);
 });

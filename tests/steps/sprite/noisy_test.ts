@@ -9,9 +9,12 @@ import { pickFrames, pixelate, rasterize, readSprite } from "../../../mod.ts";
 import { scratch } from "../../support/cli.ts";
 import { enlarged, KEY, knight, likeness } from "../../vision/grid/pictures.ts";
 
-function noisy(image, seed = 1) {
+function noisy(image, seed = 1, levels = 9) {
   const random = seededRandom(seed);
-  const data = Uint8ClampedArray.from(image.data, (v, i) => i % 4 < 3 ? v + 9 * random() - 4.5 : v);
+  const data = Uint8ClampedArray.from(
+    image.data,
+    (v, i) => i % 4 < 3 ? v + levels * (random() - 0.5) : v,
+  );
   return { ...image, data: new Uint8Array(data) };
 }
 
@@ -54,4 +57,10 @@ Deno.test("a noisy sprite gets a small palette, unless its scale is given", asyn
     assert.match(notes.join(), /is noisy/);
     assert.ok((await readSprite(path, { sprite_scale: 1 })).palette.length > 256);
   }
+});
+
+Deno.test("a sprite under heavy noise passes on no more than 64 colours", async () => {
+  await using dir = await scratch();
+  await Deno.writeFile(dir.join("a.png"), await encodePng(noisy(knight.image, 1, 90)));
+  assert.ok((await readSprite(dir.join("a.png"))).palette.length <= 64);
 });

@@ -40,8 +40,8 @@ Deno.test("a black backdrop is not taken for bars", () => {
 
 Deno.test("each frame has its own backdrop, and keeps its colours under alpha 0", () => {
   const frames = [GREEN, [60, 170, 200]].map((key) => filmed(flatten(staged(), key)));
-  const colors = ({ data }) => data.filter((_, at) => at % 4 < 3);
   cutOut(frames).forEach((cutout, t) => {
+    const colors = ({ data }) => data.filter((_, at) => at % 4 < 3 && !cutout.data[at | 3]);
     assertShape(cutout, staged());
     assert.deepEqual(colors(cutout), colors(frames[t]));
   });

@@ -6,6 +6,7 @@ import type { CallOptions } from "../../../base/progress.ts";
 import { showable } from "../../../base/showable.ts";
 import type { Bitmap } from "../../../image/bitmap.ts";
 import { decodeImage } from "../../../image/codec.ts";
+import { crop } from "../../../image/geometry.ts";
 import { Pager } from "../../../image/paging.ts";
 import { shrink } from "../../../image/resize.ts";
 import { FOOTAGE, frameFileName, previewFactor } from "../clip.ts";
@@ -66,7 +67,11 @@ export async function readFolder(given: string, { signal }: CallOptions): Promis
     height,
     previews,
     notes,
-    frames: (indices) => Promise.all(indices.map(load)),
+    frames: (indices, within) =>
+      Readable.from(indices).map(
+        async (i) => within ? crop(await load(i), within) : load(i),
+        DECODING,
+      ).toArray(),
     files: paths.map((path, i) => ({
       name: frameFileName(i).replace(".png", extname(path).toLowerCase()),
       read: read[i],

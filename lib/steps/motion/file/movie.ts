@@ -3,7 +3,7 @@ import { extname, resolve } from "node:path";
 import { InputError } from "../../../base/errors.ts";
 import { ascending, sum } from "../../../base/numbers.ts";
 import type { CallOptions } from "../../../base/progress.ts";
-import { type Bitmap, createBitmap } from "../../../image/bitmap.ts";
+import { type Bitmap, type Box, createBitmap } from "../../../image/bitmap.ts";
 import { Pager } from "../../../image/paging.ts";
 import { type Clip, type ClipFacts, FOOTAGE, previewFactor } from "../clip.ts";
 import {
@@ -50,15 +50,32 @@ export async function readMovie(path: string, options: CallOptions): Promise<Cli
     height: movie.height,
     previews,
     notes: cut ? [cutShort(path, previews.length)] : [],
-    async frames(indices) {
+    async frames(indices, within) {
       const wanted = ascending(indices);
-      const select = `select='${anyOf(wanted)}',${scale(movie, "bicubic")}`;
       await using stack = new AsyncDisposableStack();
-      const { frames } = await decode(await asRead(movie, read, stack), select, wanted.length);
+      const { filter, ...size } = within
+        ? partOf(movie, within)
+        : { filter: scale(movie, "bicubic") };
+      const source = { ...await asRead(movie, read, stack), ...size };
+      const { frames } = await decode(source, `select='${anyOf(wanted)}',${filter}`, wanted.length);
       return indices.map((index) => frames[wanted.indexOf(index)]);
     },
     files: [{ name: `clip${extname(path).toLowerCase()}`, read }],
   };
+}
+
+/** The longest side of a part of a frame. It leaves 4 px for each pixel of the largest sprite. */
+const LONGEST_PART = 1280;
+
+/** The filter that cuts a box out of a movie as it is shown, and the size that it gives. */
+function partOf(movie: Movie, box: Box): { filter: string; width: number; height: number } {
+  const factor = Math.ceil(Math.max(box.width, box.height) / LONGEST_PART);
+  const [width, height] = [box.width, box.height].map((side) => Math.floor(side / factor));
+  const across = (by: number): string => `iw*${by}/${movie.width}`;
+  const down = (by: number): string => `ih*${by}/${movie.height}`;
+  const cut = [across(width * factor), down(height * factor), across(box.x), down(box.y)].join(":");
+  const scaled = scale({ ...movie, width, height }, factor > 1 ? "area" : "bicubic");
+  return { filter: `crop=${cut},${scaled}`, width, height };
 }
 
 /** Every frame of a movie at `fps`, cut to the square in its centre and scaled to `side`. */

@@ -1,5 +1,5 @@
 import { median, minBy, range } from "../../base/numbers.ts";
-import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { type Bitmap, type Box, packColor, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
 import { colorAt, medianColor } from "./border.ts";
 
@@ -13,10 +13,29 @@ export interface Backdrop {
   readonly noise: number;
 }
 
+/** The kinds of backdrop that are keyed differently. White is a grey. */
+export type Tone = "hued" | "grey" | "black";
+
+/** A backdrop has a hue from this RGB distance to grey, as muted green has, and is black up to this level. */
+const HUED = 20, BLACK = 45;
+
+/** The tone of a backdrop's colour. */
+export function toneOf(color: Rgb): Tone {
+  return Math.max(...color) < BLACK ? "black" : chromaOf(color) > HUED ? "hued" : "grey";
+}
+
+/** How far a colour is from the grey that is as light. */
+export function chromaOf(color: Rgb): number {
+  const grey = (color[0] + color[1] + color[2]) / 3;
+  return distance(color, [grey, grey, grey]);
+}
+
 /** Samples along each side of the picture. */
 const SAMPLES = 20;
 /** The largest change of colour between neighbouring samples of one backdrop. */
 const SMOOTH = 22;
+/** The share of the picture, from its centre, in which the subject mostly stands. */
+const MIDDLE = 0.55;
 
 /** Measures the backdrop: the smooth area that holds most of the picture's border. */
 export function measureBackdrop(frame: Bitmap, picture: Box, colors: readonly Rgb[]): Backdrop {
@@ -26,11 +45,54 @@ export function measureBackdrop(frame: Bitmap, picture: Box, colors: readonly Rg
   if (inliers.filter((one) => !distance(one.color, color)).length > 0.7 * inliers.length) {
     return { color, surface: fitSurface([], color), noise: 0 };
   }
-  const rough = fitSurface(inliers, color);
+  // In the middle, white cloth on white would bend the surface to itself.
+  const outer = inliers.filter(({ u, v }) => Math.max(Math.abs(u), Math.abs(v)) > MIDDLE);
+  const rough = fitSurface(outer, color);
   const miss = (one: Sample): number => distance(one.color, surfaceAt(rough, one.u, one.v));
-  const noise = median(inliers.map(miss));
+  const noise = median(outer.map(miss));
   inliers = samples.filter((one) => miss(one) <= 3 * noise + 2);
   return { color, surface: fitSurface(inliers, color), noise };
+}
+
+/** No codec or blur leaves as few colours as this along an edge. */
+const FEW_COLORS = 12;
+
+/**
+ * Tells whether the backdrop is one exact colour that meets the subject without blur. Any other
+ * colour, however close, is then the subject's.
+ */
+export function isLossless(
+  frame: Bitmap,
+  picture: Box,
+  backdrop: Backdrop,
+  colors: readonly Rgb[],
+): boolean {
+  if (backdrop.noise) return false;
+  const pixels = packedPixels(frame), key = packColor(backdrop.color) >>> 0;
+  const known = new Set(colors.map((color) => packColor(color) >>> 0)), seen = new Set<number>();
+  let edges = 0, blends = 0, faint = 0;
+  const inspect = (word: number, behind: number): void => {
+    edges++;
+    if (known.has(word)) return;
+    seen.add(word).add(behind);
+    const color = unpackColor(word), inner = unpackColor(behind);
+    const out = distance(color, backdrop.color), across = distance(inner, backdrop.color);
+    if (out < 10) faint++;
+    else if (word !== behind && out + distance(color, inner) < across + 0.1) blends++;
+  };
+  const stride = 1 + (picture.height >> 6);
+  for (let y = picture.y; y < picture.y + picture.height; y += stride) {
+    const start = y * frame.width + picture.x, end = start + picture.width - 1;
+    for (let i = start + 1; i < end; i++) {
+      if (pixels[i] === key) continue;
+      if (pixels[i - 1] === key) inspect(pixels[i], pixels[i + 1]);
+      else if (pixels[i + 1] === key) inspect(pixels[i], pixels[i - 1]);
+    }
+  }
+  // In native-size art, a ramp of colours at an edge is the artist's and no blur.
+  if (Math.max(picture.width, picture.height) < 96 && seen.size <= 2 * FEW_COLORS) return true;
+  // A codec may flatten the far backdrop to one value, and leave a halo a shade off it.
+  return faint <= 0.5 * edges && blends + (seen.size > FEW_COLORS ? faint : 0) <= 0.2 * edges;
 }
 
 function sample({ width, data }: Bitmap, picture: Box): Sample[] {

@@ -2,7 +2,9 @@ import { mean, minBy, range } from "../../base/numbers.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
 import { boundsOf } from "../../image/geometry.ts";
 import { BINS, edgeProfiles, phaseOf } from "./edges.ts";
+import { exactGrid } from "./exact_grid.ts";
 import type { Placement } from "./layout.ts";
+import { wholeGrid } from "./whole_grid.ts";
 
 /** Smaller cells cannot be told from the picture's own pixels once they are blurred. */
 const LEAST_CELL = 2.6;
@@ -17,11 +19,31 @@ const NEARLY = 0.6;
 /** The agreement above which one even grid describes the whole picture. */
 const EVEN = 0.45;
 
+/** The grid that pictures are drawn on. */
+export interface GridEstimate extends Placement {
+  /** Enlarged losslessly; blurred, noisy or uneven; or enlarged by a whole factor and then compressed. */
+  readonly kind: "exact" | "drawn" | "whole";
+  /** From 0 to 1, the share of their edges that lie on it beyond chance. */
+  readonly confidence: number;
+}
+
 /**
- * The grid that cut-outs are drawn on, though blurred, noisy or uneven, or `undefined` if they have
- * none. They share the cell; the corner is that of the first.
+ * The grid of a sprite, a still or frames of a clip, all cut out, if they show one with confidence.
+ * They share the cell; the corner is that of the first.
  */
-export function detectGrid(frames: readonly Bitmap[]): Placement | undefined {
+export function estimateGrid(frames: readonly Bitmap[]): GridEstimate | undefined {
+  const exact = exactGrid(frames);
+  if (exact) return { ...exact, kind: "exact", confidence: 1 };
+  const drawn = drawnGrid(frames);
+  if (drawn) return drawn;
+  // Cells of 2 px are too fine to be found by their distances.
+  const whole = wholeGrid(frames[0]);
+  const shared = whole.cell > 1 &&
+    frames.slice(1).every((one) => wholeGrid(one).cell === whole.cell);
+  return shared ? { ...whole, kind: "whole" } : undefined;
+}
+
+function drawnGrid(frames: readonly Bitmap[]): GridEstimate | undefined {
   const boxes = frames.map(boundsOf), profiles = frames.flatMap(edgeProfiles);
   const longest = Math.max(...boxes.map((box) => Math.max(box?.width ?? 0, box?.height ?? 0)));
   const cells: number[] = [];
@@ -37,7 +59,8 @@ export function detectGrid(frames: readonly Bitmap[]): Placement | undefined {
   const agreement = (cell: number): number => mean(profiles.map((p) => phaseOf(p, cell).agreement));
   const even = minBy(range(-60, 61).map((n) => rough * (1 + n / 1500)), (c) => -agreement(c));
   const cell = agreement(even) > EVEN ? even : rough;
-  return { x: phaseOf(profiles[0], cell).at, y: phaseOf(profiles[1], cell).at, cell };
+  const [x, y] = [0, 1].map((axis) => phaseOf(profiles[axis], cell).at);
+  return { x, y, cell, kind: "drawn", confidence: best };
 }
 
 /** The weight of all pairs of edges at each distance in bins. */
