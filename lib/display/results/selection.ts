@@ -107,12 +107,12 @@ function curveView({ distances, period }: Cycle): View {
   );
 }
 
-function findingOf({ finding, period, start, end }: Cycle): string {
+function findingOf({ finding, period, start, end, turnsBack }: Cycle): string {
   const span = `from ${start} to ${end - 1}`;
   return {
     "loop": `The motion repeats every ${period} frames. The period runs ${span}.`,
     "once": `A single action, which runs ${span}.`,
-    "no-repeat": `No period was found. The frames come ${span}.`,
+    "no-repeat": `No period was found. The frames run ${span}${turnsBack ? " and back" : ""}.`,
     "still": "No motion was found.",
     "by-hand": "The frames were named with pick, so no period was looked for.",
   }[finding];

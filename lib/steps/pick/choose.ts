@@ -50,7 +50,7 @@ export function choose(
   const meanDelay = mean(delays ?? []);
   const lengths = previews.map((_, t) => delays ? delays[t] / meanDelay : 1);
   if (options.pick) return byHand(options.pick, whole ? lengths : lengths.map(() => 1), options);
-  const most = options.pingpong ? (options.frames >> 1) + 1 : options.frames;
+  const oneWay = (options.frames >> 1) + 1, most = options.pingpong ? oneWay : options.frames;
   if (keyPoses) return throughKeys([...keyPoses.keys()], previews.length, mode, most, options);
   if (whole) return allOf(lengths, mode, isFinished(motion) ? Infinity : most, options);
   const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
@@ -71,17 +71,23 @@ export function choose(
   const first = kind === "recorded" && found.finding === "once" && !span && !drawn &&
     firstTime(clip, found);
   const cycle = { ...found, ...timed && { end: clip.count }, ...first };
-  const cyclic = cycle.finding === "loop" && !options.pingpong;
+  const pingpong = options.pingpong || !!cycle.turnsBack;
+  const cyclic = mode === "loop" && cycle.finding !== "still" && !pingpong;
   const all = posesIn(clip, cycle, { drawn, lengths, cyclic });
   const thin = cyclic && !drawn ? resampleEvenly : resample;
-  const poses = thin(drawn || cycle.finding === "loop" ? all : holdEnds(all), {
-    most,
+  const poses = thin(drawn || cycle.finding === "loop" || cyclic ? all : holdEnds(all), {
+    most: pingpong ? oneWay : most,
     cyclic,
     sharpness: drawn ? previews.map(() => 1) : clip.sharpness,
     change: cycle.finding === "once" ? clip.distance : undefined,
   });
   return {
-    ...arrange(poses, options),
+    // The way back would have each hold at the wrong end of its step.
+    ...arrange(poses, {
+      ...options,
+      pingpong,
+      rhythm: options.rhythm && (drawn || !cycle.turnsBack),
+    }),
     cycle,
     notes: first
       ? [`The clip plays its action again after frame ${first.end - 1}, which was left out.`]
@@ -180,7 +186,7 @@ function arrange(poses: Pose[], options: ChoiceOptions): Omit<Choice, "cycle" | 
 }
 
 function notesOn(
-  { finding, start, end }: Cycle,
+  { finding, start, end, turnsBack }: Cycle,
   clip: SelfSimilarity,
   options: ChoiceOptions,
   generated: boolean,
@@ -193,9 +199,11 @@ function notesOn(
   }
   if (options.pingpong) return [];
   if (finding === "no-repeat") {
+    const frames = `frames ${start} to ${end - 1}`;
     return [
-      `The clip never repeats, so frames ${start} to ${end - 1} are no true loop. ` +
-      `Try ${generated ? "another --seed, a greater --length, " : ""}--pingpong or --mode once.`,
+      turnsBack
+        ? `The clip never repeats, so ${frames} play there and back.`
+        : `The clip never repeats, so ${frames} loop at their best seam.`,
     ];
   }
   const travels = finding === "loop" && end < clip.count &&

@@ -1,10 +1,11 @@
 import { InputError } from "../../base/errors.ts";
 import { choice, list, truth, whole } from "../../base/options/fields.ts";
-import type { CallOptions } from "../../base/progress.ts";
+import type { RunOptions } from "../../comfy/server.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { boundsOf, flatten } from "../../image/geometry.ts";
-import { keyedColor } from "../../vision/matte/border.ts";
+import { frameName } from "../../image/reel.ts";
+import { hasAlpha, keyedColor } from "../../vision/matte/border.ts";
 import { type Layout, reframe, windowFor } from "../../vision/grid/layout.ts";
 import { type Clip, isFinished, motionStep, SOURCE_CHOICE, sourceOf } from "../motion/mod.ts";
 import { spriteStep } from "../sprite/mod.ts";
@@ -42,6 +43,8 @@ export interface Selection {
   /** `grid` in cells of the reference's grid: all of that, and more if a picked frame needs it. */
   readonly canvas: Box;
   readonly key: KeyColor;
+  /** The colour that the frames were cut from, unless they had alpha. */
+  readonly backdrop?: Rgb;
   /** The picked frames as a model gets them: cut to the grid, opaque, on the key colour. */
   plates(): Bitmap[];
   readonly notes: readonly string[];
@@ -96,7 +99,7 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
   run: ({ clip }, options, call) => select(clip, options, call),
 };
 
-async function select(clip: Clip, options: PickOptions, call: CallOptions): Promise<Selection> {
+async function select(clip: Clip, options: PickOptions, call: RunOptions): Promise<Selection> {
   call.onProgress?.({ step: "Pick", message: "looking for the motion" });
   const mode = options.mode ?? clip.mode ?? "loop";
   const byHand = options.pick && choose(clip.previews, mode, options, clip);
@@ -113,6 +116,13 @@ async function select(clip: Clip, options: PickOptions, call: CallOptions): Prom
   const grid = reframe(reference.grid, canvas);
   const layouts = frames.map((frame) => reframe(reference.layoutOf(frame), canvas));
   const notes = [...choice.notes, ...survey.notes];
+  const { finding, turnsBack } = choice.cycle;
+  if (finding === "no-repeat" && !turnsBack && !options.pingpong && call.server) {
+    const [first, last] = [0, frames.length - 1].map((i) =>
+      `frames/${frameName(i, frames.length)}`
+    );
+    notes.push(`Wan can draw the frames across the seam: animate ${last} --to ${first}`);
+  }
   if (grid.width > reference.grid.width) {
     notes.push(
       `A picked frame reaches beyond the canvas of ${reference.grid.width}, ` +
@@ -134,6 +144,7 @@ async function select(clip: Clip, options: PickOptions, call: CallOptions): Prom
     reference,
     canvas,
     key,
+    backdrop: hasAlpha(clip.previews[0]) ? undefined : keyedColor(reference.frames[0]),
     plates: () =>
       frames.map((frame, i) =>
         isFinished(clip.motion)

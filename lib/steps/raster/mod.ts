@@ -26,6 +26,8 @@ import { clipSubject, spriteSubject } from "./subject.ts";
 export { clipSubject, isSameSubject, spriteSubject } from "./subject.ts";
 
 const USUAL_FPS = 10;
+/** Frames a second under which a motion that was thinned reads as a row of stills. */
+const CHOPPY = 4;
 const VIDEO_COLORS = 24;
 /** A file with no more colours than this was drawn, not filmed. */
 const ARTIST_COLORS = 64;
@@ -201,6 +203,13 @@ async function makeRaster(
     options,
   );
   if (asOffsets && !reel.offsets) notes.push("The body stays in place, so there are no offsets.");
+  const rate = 1000 / mean(raster.durations);
+  if (clip.isTimed && !options.fps && rate < CHOPPY && !clip.motion.whole) {
+    notes.push(
+      `At the clip's own pace these frames play at ${rate.toFixed(1)} a second. ` +
+        "More --frames are smoother, and --fps is faster.",
+    );
+  }
   const edge = edgeContact(frames), now = edgeContact(reel.frames).share;
   const misleads = now !== edge.share && Math.max(now, edge.share) > SLIGHT_TOUCH;
   return {

@@ -1,11 +1,12 @@
 /** Decides what a clip is (a loop, a single action, a still) and which span of it to use. */
 import { mean, minBy, quantile, range } from "../../base/numbers.ts";
 import {
+  type Cut,
   exactPeriod,
-  exactPeriodDespiteGlitch,
-  findRepeats,
+  findCuts,
   MAX_PERIOD,
   type Repeat,
+  roundOfDrawings,
 } from "./period.ts";
 import {
   actionSpan,
@@ -14,7 +15,6 @@ import {
   shotsOf,
   type Span,
   stepsIn,
-  trimStill,
   trimWaver,
 } from "./segments.ts";
 import { NOISE, type SelfSimilarity, SHARP_ENOUGH } from "./self_similarity.ts";
@@ -31,10 +31,14 @@ export interface Cycle extends Span {
   readonly distances: readonly number[];
   /** Other periods that the clip may have, the likeliest first. */
   readonly alternatives: readonly Repeat[];
+  /** Set if a motion that never repeats is closed by playing it there and back. */
+  readonly turnsBack?: boolean;
 }
 
-/** Frames a period apart may differ by this share of the motion and still make a loop. */
-const LOOP_MISMATCH = 0.3;
+/** A motion repeats if frames a period apart differ by under this share of it, over half a period. */
+const REPEATS = 0.35;
+/** A seam is judged against the steps between this many frames of the loop. */
+const SHOWN = 10;
 /** A clip of up to this many frames more likely holds one cycle than several. */
 const SHORT_VIDEO = 12;
 const SHORT_DRAWN = 24;
@@ -42,55 +46,59 @@ const SHORT_DRAWN = 24;
 const SEAM_RATIO = { video: 1.5, drawn: 2.5 };
 /** A subject that keeps its pose is still unless it travels this many radii. */
 const STILL_TRAVEL = 0.2;
-/** A pose is one that was shown before if it lies within this share of an action's motion of it. */
-const AGAIN = 0.1;
 /** A motion with no greater step than this is calm. Real walks take steps of 20 times the noise. */
 const CALM_STEP = 8 * NOISE;
-/** In a motion of fewer periods than this, only the rests at its ends may have matched. */
-const SEEN_TWICE = 1.25;
 const MAX_ALTERNATIVES = 4;
-/** Frames that stay within this distance, and this share of the clip's motion, are a pause in it. */
-const PAUSE = { distance: 10 * NOISE, share: 0.1 };
 
 /** Finds one period of the motion, or else the best fallback. `drawn` frames carry no noise. */
 export function findCycle(clip: SelfSimilarity, drawn: boolean): Cycle {
-  const whole = { start: 0, end: clip.count };
-  const exact = exactCycle(clip);
-  if (exact?.end === 1) return still(clip, whole);
-  if (exact) return cycleOf("loop", exact, distancesByLag(clip, whole));
-
+  const whole = { start: 0, end: clip.count }, exact = exactPeriod(clip);
+  if (exact === 1) return still(clip, whole);
+  // What is not seen twice may be several periods with a glitch among them.
+  const intact = exact && (clip.count >= 2 * exact || clip.count <= SHORT_DRAWN)
+    ? { start: 0, end: exact }
+    : drawn && clip.count > SHORT_DRAWN && roundOfDrawings(clip);
+  if (intact) return cycleOf("loop", intact, distancesByLag(clip, whole));
   const shots = clip.count <= SHORT_VIDEO ? [whole] : shotsOf(clip, "loop");
-  const moving = longestMotion(clip, shots);
-  const distances = distancesByLag(clip, moving);
+  const moving = longestMotion(clip, shots), distances = distancesByLag(clip, moving);
   if (!drawn && amplitude(clip, moving) <= NOISE) return { ...still(clip, moving), distances };
 
-  // Frames of a pause match at any lag, as at the top of a breath.
-  const least = PAUSE.share * amplitude(clip, moving);
-  const moves = ({ start, period }: Repeat): boolean =>
-    drawn || amplitude(clip, { start, end: start + period }) > Math.min(PAUSE.distance, least);
-  const repeats = shots.map((shot) => findRepeats(clip, trimStill(clip, shot)).filter(moves))
-    .filter((ofShot) => ofShot.length)
-    .sort((a, b) => a[0].mismatch - b[0].mismatch)
-    .flat();
-  const found = (finding: Finding, span: Span): Cycle => cycleOf(finding, span, distances, repeats);
-  const best = repeats[0]?.mismatch <= LOOP_MISMATCH ? repeats[0] : undefined;
-  const repeatsExactly = best && clip.same(best.start, best.start + best.period);
-  const short = clip.count <= (drawn ? SHORT_DRAWN : SHORT_VIDEO);
-  const likelyOneCycle = short || (drawn && !repeatsExactly);
-  if (likelyOneCycle && loopsBack(clip, whole, drawn ? "drawn" : "video")) {
-    return found("loop", whole);
-  }
-  const isSeenTwice = best && moving.end - moving.start >= SEEN_TWICE * best.period;
-  const breath = !drawn && !isSeenTwice && withEasing(clip, moving, shots);
-  if (breath) return found("loop", breath);
-  if (best) {
-    const { start, period, exactly = period } = best;
-    return { ...found("loop", { start, end: start + period }), period: exactly };
-  }
-  if (short) return found("no-repeat", whole);
-  // The clip may hold exactly one cycle, perhaps between two rests.
-  if (loopsBack(clip, moving, "video")) return found("loop", moving);
-  return found("no-repeat", closestToLoop(clip, moving));
+  const cuts = shots.flatMap((shot) => findCuts(clip, shot)).sort((a, b) => a.cost - b.cost);
+  const found = (finding: Finding, span: Span): Cycle => cycleOf(finding, span, distances, cuts);
+  const best: Cut | undefined = cuts[0];
+  const isCutToOne = clip.count <= (drawn ? SHORT_DRAWN : SHORT_VIDEO) ||
+    drawn && !clip.same(best.start, best.start + best.period);
+  if (isCutToOne && loopsBack(clip, drawn)) return found("loop", whole);
+  if (!best) return found("no-repeat", whole);
+
+  const span = { start: best.start, end: best.start + best.period }, period = best.length;
+  const repeats = best.mismatch <= REPEATS && best.seen >= Math.min(SHOWN, period / 2);
+  if (repeats || closes(clip, span)) return { ...found("loop", span), period };
+  // A stride played backwards walks backwards, but a sway or a reach only returns.
+  const far = farthestApart(clip, moving);
+  const returns = clip.distance(span.start, span.end) < amplitude(clip, span) / 2;
+  return returns && Math.max(...stepsIn(clip, span)) > CALM_STEP
+    ? found("no-repeat", span)
+    : { ...found("no-repeat", far), turnsBack: true };
+}
+
+/** Whether a span moves, and its seam is no greater than the steps between the frames that are shown. */
+function closes(clip: SelfSimilarity, { start, end }: Span): boolean {
+  const stride = Math.ceil((end - start) / SHOWN), seam = clip.distance(start, end);
+  const steps = range(start, end - stride + 1).map((t) => clip.distance(t, t + stride));
+  return seam <= quantile(steps, 0.75) && seam < amplitude(clip, { start, end }) / 3;
+}
+
+/** The part of a span that goes furthest from its first pose, and is no longer for little more. */
+function farthestApart({ distance }: SelfSimilarity, { start, end }: Span): Span {
+  const spans = range(start, end - 1).map((from) => {
+    const to = minBy(
+      range(from + 1, Math.min(end, from + MAX_PERIOD / 2)),
+      (t) => -distance(from, t),
+    );
+    return { start: from, end: to + 1 };
+  });
+  return minBy(spans, (span) => -distance(span.start, span.end - 1)) ?? { start, end };
 }
 
 /** The span of a single action. */
@@ -102,16 +110,24 @@ export function findAction(clip: SelfSimilarity, drawn: boolean): Cycle {
   return keepsPose && stays ? still(clip, span) : cycleOf("once", span);
 }
 
+/** Shares of an action's reach: within the first a pose was shown before, and beyond the second it acts. */
+const AGAIN = 0.42, ACTS = 0.5;
+
 /** The first time that an action is played, if the rest of its span only plays it again. */
 export function firstTime(clip: SelfSimilarity, span: Span): Span | undefined {
-  const [repeat] = findRepeats(clip, span), reach = amplitude(clip, span);
-  if (!repeat || repeat.mismatch > LOOP_MISMATCH) return undefined;
-  const first = { start: span.start, end: span.start + repeat.period + 1 };
-  const isSeen = (t: number): boolean =>
-    range(first.start, first.end).some((u) => clip.distance(u, t) <= AGAIN * reach);
-  const returns = clip.distance(first.start, first.end - 1) <= AGAIN * reach;
-  const isTwice = span.end - first.end >= repeat.period / 2;
-  return returns && isTwice && range(first.end, span.end).every(isSeen) ? first : undefined;
+  const reach = amplitude(clip, span), away = (t: number): number => clip.distance(span.start, t);
+  const acts = range(span.start, span.end).filter((t) => away(t) > ACTS * reach);
+  // It may end wherever it comes nearest to its first pose between two of its peaks.
+  const returns = acts.slice(1).flatMap((t, i) =>
+    t > acts[i] + 1 ? minBy(range(acts[i], t), away) : []
+  );
+  const last = returns.filter((t) => t < span.start + MAX_PERIOD).find((last) => {
+    const isShown = (t: number): boolean =>
+      range(span.start, last).some((u) => clip.distance(u, t) <= AGAIN * reach);
+    const again = acts.filter((t) => t > last);
+    return away(last) <= AGAIN * reach && 3 * again.length >= acts.length && again.every(isShown);
+  });
+  return last === undefined ? undefined : { start: span.start, end: last + 1 };
 }
 
 /** A finding on a span. Of the `repeats`, those with another period become its alternatives. */
@@ -122,28 +138,11 @@ export function cycleOf(
   repeats: readonly Repeat[] = [],
 ): Cycle {
   const period = finding === "loop" ? span.end - span.start : null;
-  const alternatives = repeats.filter((other) => other.period !== period)
-    .slice(0, MAX_ALTERNATIVES);
+  const alternatives = repeats.filter((other) =>
+    Math.abs(other.period - (period ?? 0)) > 1 && other.mismatch < 1
+  )
+    .slice(0, MAX_ALTERNATIVES).map(({ period, start, mismatch }) => ({ period, start, mismatch }));
   return { finding, period, ...span, distances, alternatives };
-}
-
-/** One period of a clip that repeats pixel for pixel. */
-function exactCycle(clip: SelfSimilarity): Span | undefined {
-  const period = exactPeriod(clip);
-  // A period that is not seen twice may be several shorter ones with a glitch among them. A short
-  // clip without any period is left alone: an artist may hold or skip a frame on purpose.
-  const suspectGlitch = period ? clip.count < 2 * period && period > 1 : clip.count > SHORT_DRAWN;
-  const intact = suspectGlitch ? exactPeriodDespiteGlitch(clip) : undefined;
-  return intact ?? (period ? { start: 0, end: period } : undefined);
-}
-
-/** A calm cycle, such as a breath, eases out of its rest and into it, so a brief rest is part of it. */
-function withEasing(clip: SelfSimilarity, moving: Span, shots: readonly Span[]): Span | undefined {
-  const { start, end } = shots.find((shot) => moving.start < shot.end)!;
-  const isCalm = Math.max(...stepsIn(clip, moving)) <= CALM_STEP;
-  const isBrief = end - start <= 2 * (moving.end - moving.start);
-  const closes = clip.distance(start, end - 1) <= NOISE;
-  return isCalm && isBrief && closes ? { start, end: end - 1 } : undefined;
 }
 
 /** The first sharp frame, since the earliest is the closest to the sprite; or else the sharpest. */
@@ -152,35 +151,11 @@ function still({ sharpness }: SelfSimilarity, span: Span): Cycle {
   return cycleOf("still", { start, end: start + 1 });
 }
 
-/** Whether a span's last frame leads to its first much as each frame leads to the next. */
-function loopsBack(clip: SelfSimilarity, span: Span, kind: keyof typeof SEAM_RATIO): boolean {
-  const steps = stepsIn(clip, span);
-  if (steps.length < 2) return steps.length === 1;
-  const seam = clip.distance(span.end - 1, span.start);
-  const furthest = amplitude(clip, span);
-  // In pure noise every frame is as far from the next as from any other, so any seam would pass.
-  const isNoise = steps.length >= SHORT_DRAWN && furthest <= 2 * mean(steps);
-  const endsFarAway = kind === "video" && steps.length >= SHORT_VIDEO && seam >= furthest / 2;
-  return !isNoise && !endsFarAway && seam <= SEAM_RATIO[kind] * quantile(steps, 0.9);
-}
-
-/** The part of a span, at least half of it, whose ends match best for the motion between them. */
-function closestToLoop(clip: SelfSimilarity, { start, end }: Span): Span {
-  const longest = Math.min(MAX_PERIOD, end - start);
-  let best = { start, end: start + longest };
-  let lowestCost = Infinity;
-  for (let from = start; from < end; from++) {
-    let furthest = NOISE;
-    for (let length = 2; length <= Math.min(longest, end - from); length++) {
-      const seam = clip.distance(from, from + length - 1);
-      furthest = Math.max(furthest, seam);
-      const cost = seam / furthest - length / longest;
-      if (2 * length < longest || cost >= lowestCost) continue;
-      lowestCost = cost;
-      best = { start: from, end: from + length };
-    }
-  }
-  return best;
+/** Whether a clip's last frame leads to its first much as each frame leads to the next. */
+function loopsBack(clip: SelfSimilarity, drawn: boolean): boolean {
+  const steps = stepsIn(clip, { start: 0, end: clip.count }),
+    seam = clip.distance(clip.count - 1, 0);
+  return seam <= SEAM_RATIO[drawn ? "drawn" : "video"] * quantile(steps, 0.9);
 }
 
 /** The root mean square difference along each diagonal of the self-similarity matrix. */

@@ -1,5 +1,6 @@
 /** Resamples a span of a clip in time: merges the frames of a held pose, then keeps a few poses. */
-import { mean, median, minBy, quantile, range, sum } from "../../base/numbers.ts";
+import { clamp, mean, median, minBy, quantile, range, sum } from "../../base/numbers.ts";
+import { totals } from "./period.ts";
 import { type Span, stepsIn } from "./segments.ts";
 import { NOISE, type SelfSimilarity, SHARP_ENOUGH } from "./self_similarity.ts";
 
@@ -13,7 +14,7 @@ export interface Pose {
  * Two video frames show one pose if they are within `distance` of each other, and within `share` of
  * the largest step in the `context` frames on each side, and have moved at most `travel` radii.
  */
-const DUPLICATE = { distance: 4 * NOISE, share: 0.02, context: 6, travel: 0.03 };
+const DUPLICATE = { distance: 12 * NOISE, share: 0.04, context: 6, travel: 0.03 };
 /** How many clip frames off its time a pose may be taken, to avoid one that is all blur. */
 const BLUR_COST = 4;
 /** Gaps within this ratio get equal durations: 3 and 4 frames pass for even, but 2 and 3 limp. */
@@ -43,11 +44,14 @@ export function posesIn(
   const groups = held
     ? withFades(clip, cyclic ? runsIn(clip, around, drawn) : runs, usual)
     : runs.map((run) => [run]);
-  return groups.filter(([run]) => middleOf(run) >= span.start && middleOf(run) < span.end)
+  const poses = groups.filter(([run]) => middleOf(run) >= span.start && middleOf(run) < span.end)
     .map((group) => ({
       frame: firstClean(clip, group[0], held),
       hold: sum(group.flat().map((t) => lengths[t])),
     }));
+  // One that is held longer the first time can lie mostly within the loop at both ends.
+  const excess = sum(poses.map(({ hold }) => hold)) - sum(lengths.slice(span.start, span.end));
+  return 2 * excess > (poses.at(-1)?.hold ?? Infinity) ? poses.slice(0, -1) : poses;
 }
 
 const middleOf = (run: readonly number[]): number => run[run.length >> 1];
@@ -118,7 +122,7 @@ export function resample(
   { most, cyclic, sharpness, change }: Thinning,
 ): Pose[] {
   if (poses.length <= most) return [...poses];
-  const times = runningTotal(poses.map(({ hold }) => hold));
+  const times = totals(poses.map(({ hold }) => hold));
   const places = change ? placesByChange(poses, times, change) : times;
   const keepsLast = !cyclic && most > 1;
   const interval = keepsLast ? places[poses.length - 1] / (most - 1) : places[poses.length] / most;
@@ -138,12 +142,25 @@ export function resample(
   return kept.map((k, i) => ({ frame: poses[k].frame, hold: even ? mean(gaps) : gaps[i] }));
 }
 
-/** One period in as many poses as divide it evenly, if over half of `most` do, and else in `most`. */
+/** One period of a video in as many poses as divide it evenly, if over half of `most` do, else `most`. */
 export function resampleEvenly(poses: readonly Pose[], thinning: Thinning): Pose[] {
   const { most } = thinning;
   const tries = range((most >> 1) + 1, most + 1).reverse()
     .map((most) => resample(poses, { ...thinning, most }));
-  return tries.find((kept) => isEven(kept.map(({ hold }) => hold))) ?? tries[0];
+  return tries.find((kept) => isEven(kept.map(({ hold }) => hold))) ?? withoutLimp(tries[0]);
+}
+
+/** A pose that takes more of a loop than this share is a rest, and no step of a gait. */
+const REST = 0.3;
+
+/** Poses of which none shows over twice as long as another, unless one is a rest. They last as long. */
+function withoutLimp(poses: readonly Pose[]): Pose[] {
+  const holds = poses.map(({ hold }) => hold), total = sum(holds), usual = mean(holds);
+  if (Math.max(...holds) <= 2 * Math.min(...holds) || Math.max(...holds) > REST * total) {
+    return [...poses];
+  }
+  const kept = holds.map((hold) => clamp(hold, usual / Math.SQRT2, usual * Math.SQRT2));
+  return poses.map(({ frame }, i) => ({ frame, hold: kept[i] * total / sum(kept) }));
 }
 
 function isEven(gaps: readonly number[]): boolean {
@@ -156,17 +173,11 @@ function placesByChange(
   times: readonly number[],
   change: SelfSimilarity["distance"],
 ): number[] {
-  const path = runningTotal(
+  const path = totals(
     poses.slice(1).map(({ frame }, k) => Math.sqrt(change(poses[k].frame, frame))),
   );
   const last = poses.length - 1, scale = times[last] / (path[last] || 1);
   return times.map((time, k) =>
     CHANGE_SHARE * scale * path[Math.min(k, last)] + (1 - CHANGE_SHARE) * time
   );
-}
-
-function runningTotal(values: readonly number[]): number[] {
-  const totals = [0];
-  for (const value of values) totals.push(totals.at(-1)! + value);
-  return totals;
 }

@@ -1,5 +1,5 @@
 /** Divides a clip in time: into shots at its cuts, and into motion and the stillness around it. */
-import { clamp, median, minBy, quantile, range } from "../../base/numbers.ts";
+import { clamp, median, minBy, quantile, range, sum } from "../../base/numbers.ts";
 import { NOISE, type SelfSimilarity } from "./self_similarity.ts";
 
 /** Clip frames from `start` up to, but not including, `end`. */
@@ -21,6 +21,8 @@ const WAVER_STEP = { usual: 2.5 * NOISE, least: 0.04, most: 0.1 };
 const WAVER_REACH = { usual: 36 * NOISE, least: 0.15, most: 0.4 };
 /** However wild the action, a greater step is part of it, and so is travel of more radii. */
 const WAVER_LIMIT = { step: 8 * NOISE, travel: 0.35 };
+/** Wavering gets no further than this share of the way that it goes. */
+const AIMLESS = 0.25;
 /** A cut is a jump of at least this distance, and `CUT_RATIO` times the steps around it. */
 const CUT_DISTANCE = 0.02;
 const CUT_RATIO = 6;
@@ -87,12 +89,15 @@ export function trimWaver(clip: SelfSimilarity, span: Span): Span {
   const step = Math.min(WAVER_LIMIT.step, limitOf(WAVER_STEP, quantile(stepsIn(clip, span), 1)));
   const leadingWaver = (frames: number[]): number => {
     const reach = limitOf(WAVER_REACH, amplitude(clip, span, frames[0]));
-    const acts = (t: number, i: number): boolean =>
-      i > 0 && (clip.distance(frames[i - 1], t) > step || clip.distance(frames[0], t) > reach ||
-        clip.travel(frames[0], t) > WAVER_LIMIT.travel);
-    const first = frames.findIndex(acts);
-    // A rest ends in a clear step. What creeps out of reach without one is a slow part of the action.
-    return first > 0 && clip.distance(frames[first - 1], frames[first]) > step ? first - 1 : 0;
+    const steps = frames.slice(1).map((t, i) => clip.distance(frames[i], t));
+    // A rest ends in a clear step.
+    const last = Math.max(0, steps.findIndex((one) => one > step)),
+      lead = frames.slice(0, last + 1);
+    if (lead.some((t) => clip.travel(frames[0], t) > WAVER_LIMIT.travel)) return 0;
+    // What creeps out of reach in one direction is a slow part of the action.
+    const strays = Math.max(...lead.map((t) => clip.distance(frames[0], t)));
+    const path = sum(steps.slice(0, last).map(Math.sqrt));
+    return strays > reach && Math.sqrt(strays) > AIMLESS * path ? 0 : last;
   };
   const start = span.start + leadingWaver(range(span.start, span.end));
   return { start, end: span.end - leadingWaver(range(start, span.end).reverse()) };

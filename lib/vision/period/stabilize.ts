@@ -19,6 +19,8 @@ interface Sample {
   readonly frames: readonly Bitmap[];
   readonly indices: readonly number[];
   readonly previews: readonly Bitmap[];
+  /** A frame's pixels for each of a preview's. */
+  readonly scale: number;
   readonly cycle: Cycle;
   /** A frame that shows the subject at its true size. */
   readonly standing?: Bitmap;
@@ -26,7 +28,7 @@ interface Sample {
 
 /** Lays the grid on any frame of the clip, given with its index, so that the subject is steady. */
 export function stabilizer(
-  { frames, indices, previews, cycle, standing }: Sample,
+  { frames, indices, previews, scale, cycle, standing }: Sample,
   grid: Layout,
   stabilize: Steadying,
 ): (frame: Bitmap, index: number) => Layout {
@@ -39,7 +41,6 @@ export function stabilizer(
   const inOrder = seen.toSorted((a, b) => a.index - b.index);
   if (stabilize === "drift") {
     const repeats = cycle.finding === "loop" && cycle.end < previews.length;
-    const scale = frames[0].width / previews[0].width;
     return along(repeats ? loopDrift(previews, cycle, scale) : actionDrift(inOrder), grid, frames);
   }
   return stabilize === "pos" && staysPlanted(inOrder, grid.cell, cycle.finding)

@@ -58,6 +58,31 @@ Deno.test("an action that the user's clip plays twice is taken once", () => {
   assert.equal(pick(clip, { mode: "once" }, { source: "wan" }).picked.at(-1), 16);
 });
 
+Deno.test("a second, lower hop is the same action, and a hop after a punch is not", () => {
+  const hop = (height) =>
+    [0, 0.5, 0.9, 1, 0.9, 0.5].map((up) =>
+      walker(0, { y: -height * up, arm: [0, 2 * height * up] })
+    );
+  const punch = [0, 10, 22, 28, 22, 10].map((arm) => walker(0, { arm: [arm, 0] }));
+  const lastOf = (...frames) =>
+    pick(filmed([...frames.flat(), walker(0)]), { mode: "once" }).picked.at(-1);
+  assert.equal(lastOf(hop(12), hop(11)), 6);
+  assert.equal(lastOf(punch, hop(12)), 12);
+});
+
+Deno.test("a subject that shrinks to a speck is not watched while that lies there", () => {
+  const zooms = [1, 1, 0.85, 0.7, 0.55, 0.4, 0.25, ...range(0, 40).map((t) => 0.1 + t % 3 / 100)];
+  const { picked } = pick(filmed(zooms.map((zoom) => walker(0, { zoom }))), { mode: "once" });
+  assert.ok(picked.at(-1) <= 9, `${picked}`);
+});
+
+Deno.test("drawings that a video holds unevenly do not limp, and keep their period", () => {
+  const stride = walk(8, 8).flatMap((frame, k) => Array([4, 2, 3, 3, 1, 3, 5, 3][k]).fill(frame));
+  const { holds } = pick(filmed([...stride, ...stride, ...stride]));
+  assert.ok(Math.max(...holds) <= 2.001 * Math.min(...holds), `${holds}`);
+  assert.equal(Math.round(sum(holds)), 24);
+});
+
 Deno.test("gaps that are nearly even get equal holds", () => {
   const poses = range(0, 25).map((frame) => ({ frame, hold: 1 }));
   const kept = resample(poses, { most: 6, cyclic: true, sharpness: poses.map(() => 1) });

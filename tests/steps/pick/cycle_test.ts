@@ -57,13 +57,45 @@ Deno.test("a frozen clip gives one frame and says so", () => {
   }
 });
 
-Deno.test("a clip that never repeats is not passed off as a loop", () => {
+Deno.test("a reach that never repeats plays there and back", () => {
   for (const frames of [reaching(24), filmed(reaching(24)), reaching(8)]) {
     const { cycle, picked, notes } = pick(frames);
     assert.deepEqual([cycle.finding, cycle.period], ["no-repeat", null]);
     assert.ok(picked.length >= 8);
-    assert.match(notes[0], /--pingpong/);
+    assert.deepEqual(picked.slice(1), picked.slice(1).toReversed());
+    assert.match(notes[0], /never repeats, so frames 0 to \d+ play there and back/);
   }
+});
+
+Deno.test("a stride that never comes round is not played backwards", () => {
+  const { cycle, picked, notes } = pick(
+    filmed(
+      walk(
+        20,
+        17,
+        (t) => ({
+          arm: [16 + 15 * Math.sin(t * Math.PI / 10), 16 + 15 * Math.cos(t * Math.PI / 10)],
+        }),
+      ),
+    ),
+  );
+  assert.ok(picked.every((t, i) => !i || t > picked[i - 1]), `${picked}`);
+  assert.equal(cycle.finding, "no-repeat");
+  assert.match(notes[0], /best seam/);
+});
+
+Deno.test("a walk that is pinned to its first frame still gives one stride", () => {
+  for (const period of [8, 12, 16]) {
+    const frames = filmed(walk(period, 49));
+    assert.equal(pick(frames.with(-1, frames[0])).cycle.period, period);
+  }
+});
+
+Deno.test("an idle's loop holds its one gesture, though its pauses match better", () => {
+  const reach = (t) =>
+    t > 30 && t < 50 ? Math.round(14 * Math.sin(Math.PI * (t - 30) / 20)) : t % 8 >> 2;
+  const { picked } = pick(filmed(range(0, 90).map((t) => walker(0, { arm: [reach(t), 0] }))));
+  assert.ok(Math.max(...picked.map(reach)) >= 12, `${picked}`);
 });
 
 Deno.test("a clip that is one whole cycle keeps all its frames in order", () => {

@@ -5,7 +5,14 @@ import { filmed, walk, walker } from "../../steps/pick/clips.ts";
 
 const GRID = { x: 0, y: 0, cell: 3, width: 32, height: 24 };
 function stabilize(frames, grid, how, standing = undefined, cycle = { finding: "by-hand" }) {
-  const footage = { frames, indices: frames.map((_, t) => t), previews: frames, cycle, standing };
+  const footage = {
+    frames,
+    indices: frames.map((_, t) => t),
+    previews: frames,
+    scale: 1,
+    cycle,
+    standing,
+  };
   return frames.map(stabilizer(footage, grid, how));
 }
 
