@@ -157,12 +157,19 @@ function remedyFor({ made, score }: Attempt): Remedy {
     pin: used.includes("pin") && recipe.wan.model !== "5b",
   };
   // Where two faults pull an option both ways, the worse one decides.
-  const remedies = score.faults!.map(({ remedy }) => remedy).toReversed();
+  const ofVideo = (remedy: Remedy): boolean => OF_VIDEO.some((key) => key in remedy);
+  const remedies = score.faults!.map(({ remedies }) => remedies.find(ofVideo)).toReversed();
   return pickRemedy(Object.assign({}, ...remedies), (key) => works[key]);
 }
 
-function pickRemedy(from: Remedy, wanted: (key: keyof Remedy, value: unknown) => boolean): Remedy {
-  const keys = (["margin", "hold", "pin"] as const)
+/** The remedies that a try applies by itself. They change the video, and cost no more. */
+const OF_VIDEO = ["margin", "hold", "pin"] as const;
+
+function pickRemedy(
+  from: Remedy,
+  wanted: (key: typeof OF_VIDEO[number], value: unknown) => boolean,
+): Remedy {
+  const keys = OF_VIDEO
     .filter((key) => from[key] !== undefined && wanted(key, from[key]));
   return Object.fromEntries(keys.map((key) => [key, from[key]]));
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { animate, connect, InputError, planSweep, sweep } from "../../mod.ts";
 import { encodePng } from "../../lib/image/codec.ts";
-import { remedyFor } from "../../lib/steps/verdict/advice.ts";
+import { tipsFor } from "../../lib/steps/verdict/advice.ts";
+import { FAULTS } from "../../lib/steps/verdict/faults.ts";
 import { startDouble } from "../double/server.ts";
 import { sway } from "../double/stand_ins.ts";
 import { cli, readJsonFile, scratch, spritePath } from "../support/cli.ts";
@@ -59,7 +60,10 @@ Deno.test("a refused try keeps the earlier one, and a failed first try is an err
 });
 
 Deno.test("each fault has its remedy, and the puppet none", () => {
-  const of = (fault, recipe, source = "wan") => remedyFor(fault, { source, recipe });
+  const of = (fault, recipe, source = "wan") =>
+    FAULTS[fault].tips(tipsFor({ source, recipe })).find((tip) =>
+      tip && Object.keys(tip).some((key) => /^(margin|hold|pin)$/.test(key))
+    ) ?? {};
   assert.deepEqual(of("edge", { margin: 2 }), { margin: 6 });
   assert.deepEqual(of("seam", {}), { pin: true });
   assert.deepEqual(of("motion", { pin: true }), { pin: false });

@@ -1,3 +1,5 @@
+// What may be tried against a fault, as options, and the words for them.
+
 import { HOSTED_MODELS, motionStep, type SourceName, SOURCES } from "../motion/mod.ts";
 import { pickStep } from "../pick/mod.ts";
 import { rasterStep } from "../raster/mod.ts";
@@ -8,149 +10,93 @@ import { only, type Parsed } from "../step.ts";
 /** The options that advice may suggest changing. */
 export const ADVISED = {
   ...only(startStep.options, "margin"),
-  ...only(motionStep.options, "hold", "pin", "length", "as_drawn", "hosted_model", "wan"),
+  ...only(motionStep.options, "hold", "pin", "length", "as_drawn", "hosted_model", "wan", "mode"),
   ...only(pickStep.options, "frames", "pick", "pingpong", "stabilize"),
   ...only(redrawStep.options, "denoise"),
   ...only(rasterStep.options, "palette"),
 };
+
+/** Options that may cure a fault, ready to be laid over a recipe. */
+export type Remedy = Partial<Parsed<typeof ADVISED>>;
+
+/** Something to try: a remedy, or words where a person has to choose. `false` does not apply. */
+export type Tip = Remedy | string | false | undefined;
 
 /** How frames were made, as far as it is known. It decides which settings are worth trying. */
 export interface Origin {
   /** Where the motion came from. Without it, advice assumes Wan. */
   readonly source?: SourceName;
   /** The settings in force, which are then not suggested. */
-  readonly recipe?: Partial<Parsed<typeof ADVISED>> & { readonly [option: string]: unknown };
+  readonly recipe?: Remedy & { readonly [option: string]: unknown };
   /** Whether Krea redrew the frames. */
   readonly redrawn?: boolean;
 }
 
-/** What can be wrong with an animation. */
-export type Fault =
-  | "motion"
-  | "flicker"
-  | "speckle"
-  | "mush"
-  | "backdrop"
-  | "watermark"
-  | "seam"
-  | "travel"
-  | "smoothness"
-  | "order"
-  | "likeness"
-  | "sizeDrift"
-  | "offPalette"
-  | "crumbs"
-  | "edge"
-  | "repeat"
-  | "blanks";
-
-/** Settings of the video that may cure a fault. `tries` applies them by itself. */
-export type Remedy = Partial<Pick<Parsed<typeof ADVISED>, "margin" | "hold" | "pin">>;
-
-/** Something to try: words for a person, or settings that a program can apply too. */
-type Tip = string | Remedy;
-
-const MOST_TIPS = 2;
 /** Art pixels that one piece of advice adds to the margin: about a sword's swing at 32 px. */
 const MORE_MARGIN = 4;
 
-/** What to try against a fault, such as `try --no-hold, or another --seed`. */
-export function adviceFor(fault: Fault, origin: Origin): string {
-  // No option redraws finished art.
-  if (origin.recipe?.as_drawn && origin.source === "video") {
-    return "it is as drawn, so only an edit changes that";
-  }
-  const tips = tipsFor(fault, origin).map((tip) => typeof tip === "string" ? tip : wordsFor(tip));
-  return `try ${[...new Set(tips)].slice(0, MOST_TIPS).join(", or ")}`;
-}
-
-/** The first tip against a fault that a program can apply. It is empty if there is none. */
-export function remedyFor(fault: Fault, origin: Origin): Remedy {
-  return tipsFor(fault, origin).find((tip) => typeof tip !== "string") ?? {};
-}
-
-/** Settings as flags, such as `--margin 4 --no-hold`. */
-export function flagsOf(remedy: Remedy): string {
-  return Object.entries(remedy)
-    .map(([key, value]) =>
-      typeof value === "number" ? `--${key} ${value}` : `--${value ? "" : "no-"}${key}`
-    ).join(" ");
-}
-
-function wordsFor(remedy: Remedy): string {
-  return remedy.hold ? "leaving out --no-hold" : flagsOf(remedy);
-}
-
-/** What may help against a fault, the likeliest first. */
-function tipsFor(fault: Fault, origin: Origin): Tip[] {
+/** Each thing that can be tried, if it would change frames of this origin. */
+export function tipsFor(origin: Origin) {
   const { source = "wan", recipe = {}, redrawn = !origin.source } = origin;
   const { kind, options, reads } = SOURCES[source], takes = { ...options, ...reads };
-  const generated = kind === "generated";
-  const drawn = kind === "drawn";
-  const recorded = kind === "recorded";
+  const generated = kind === "generated", drawn = kind === "drawn", recorded = kind === "recorded";
   const { hold = true, stabilize = "none", denoise = 0.4, length = 33, margin = 0 } = recipe;
-  const base = (recipe.palette ?? (hold || drawn ? "base" : "video")) === "base";
-  const lock = (origin.source ? !base : true) && "--palette base";
-  const seed = generated && "another --seed", clip = recorded && "another clip";
-  const action = drawn && "another --action";
-  const gentler = redrawn && denoise > 0.2 && `--denoise ${+(denoise - 0.1).toFixed(2)}`;
-  const pingpong = !recipe.pingpong && "--pingpong";
-  const longer = "length" in takes && length < 49 && "--length 49";
-  const pick = recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames";
-  const few = recipe.frames !== undefined && recipe.frames < 8 && !recipe.pick && "more --frames";
+  const locked = !!origin.source &&
+    (recipe.palette ?? (hold || drawn ? "base" : "video")) === "base";
   const holds = "hold" in takes, pins = "pin" in takes && canPin(source, recipe);
-  const held = holds && !hold && { hold: true }, pin = pins && !recipe.pin && { pin: true };
-  const tips: Record<Fault, (Tip | false | undefined)[]> = {
-    motion: [
-      recipe.frames === 1 && few,
-      recipe.pick && pick,
-      pins && recipe.pin && { pin: false },
-      holds && hold && { hold: false },
-      !recorded && "a livelier --action",
-      seed,
-      recorded && "a clip with more motion",
-    ],
-    flicker: [gentler, generated && lock, recorded && "a smaller --size", seed, action, clip],
-    speckle: [
-      gentler,
-      recorded && "a smaller --size",
-      seed,
-      "edit --replace with a retouched frame",
-    ],
-    mush: [lock, "fewer --colors"],
-    backdrop: [lock, "edit --recolor or --replace", seed],
-    watermark: [recorded && "a clip without it", seed, "edit --replace with retouched frames"],
-    travel: [!drawn && stabilize === "none" && "--stabilize drift", held, pin, "--mode once"],
-    seam: [recipe.pick && pick, longer, pingpong, pin, seed, pick, action],
-    smoothness: [
-      few,
-      !drawn && ["none", "drift"].includes(stabilize) && "--stabilize pos",
-      seed,
-      pick,
-      action,
-    ],
-    order: [recipe.pick && pick, !drawn && "more --frames", seed, pick, action],
-    likeness: [gentler, held, lock, seed, action, clip],
-    sizeDrift: [
-      !drawn && stabilize !== "scale" && "--stabilize scale",
-      held,
-      seed,
-      action,
-      clip,
-    ],
-    offPalette: [lock, "--extra-colors for those that belong"],
-    crumbs: [gentler, seed, recorded && "a clip on a plainer backdrop", action],
-    edge: [recorded ? "a clip that shows the whole subject" : { margin: margin + MORE_MARGIN }],
-    repeat: [longer, pingpong, "--mode once", pin, seed],
-    blanks: ["--mode once", pick],
-  };
-  return tips[fault].filter((tip): tip is Tip => Boolean(tip));
+  const steadier = (by: Remedy["stabilize"], from: string[]): Tip =>
+    !drawn && from.includes(stabilize) && { stabilize: by };
+  return {
+    generated,
+    recorded,
+    byHand: !!recipe.pick,
+    lock: !locked && { palette: "base" },
+    gentler: redrawn && denoise > 0.2 && { denoise: +(denoise - 0.1).toFixed(2) },
+    hold: holds && !hold && { hold: true },
+    unhold: holds && hold && { hold: false },
+    pin: pins && !recipe.pin && { pin: true },
+    unpin: pins && recipe.pin && { pin: false },
+    longer: "length" in takes && length < 49 && { length: 49 },
+    wider: !recorded && { margin: margin + MORE_MARGIN },
+    pingpong: !recipe.pingpong && { pingpong: true },
+    once: { mode: "once" },
+    undrift: steadier("drift", ["none"]),
+    plant: steadier("pos", ["none", "drift"]),
+    rescale: steadier("scale", ["none", "drift", "pos"]),
+    more: (fewerThan: number): Tip =>
+      (recipe.frames ?? Infinity) < fewerThan && !recipe.pick && "more --frames",
+    pick: recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames",
+    seed: generated && "another --seed",
+    action: drawn && "another --action",
+    clip: recorded && "another clip",
+  } as const satisfies Record<string, Tip | true | ((fewerThan: number) => Tip)>;
 }
 
 /** Whether the model behind a source that takes `pin` would accept it. */
-function canPin(source: SourceName, { hosted_model, wan }: NonNullable<Origin["recipe"]>): boolean {
+function canPin(source: SourceName, { hosted_model, wan }: Remedy): boolean {
   const hosted = HOSTED_MODELS[hosted_model ?? "seedance"];
   return source === "hosted" ? "lastFrame" in hosted : wan?.model !== "5b";
+}
+
+const MOST_TIPS = 2;
+
+/** The first tips in words, such as `try --no-hold, or another --seed`. */
+export function adviceOf(tips: readonly Tip[], { source, recipe }: Origin): string {
+  // No option redraws finished art.
+  if (recipe?.as_drawn && source === "video") return "it is as drawn, so only an edit changes that";
+  const words = tips.flatMap((tip) =>
+    !tip ? [] : typeof tip === "string" ? tip : tip.hold ? "leaving out --no-hold" : flagsOf(tip)
+  );
+  return `try ${[...new Set(words)].slice(0, MOST_TIPS).join(", or ")}`;
+}
+
+/** Options as flags, such as `--margin 4 --no-hold`. */
+export function flagsOf(remedy: Remedy): string {
+  return Object.entries(remedy)
+    .map(([key, value]) =>
+      typeof value === "boolean" ? `--${value ? "" : "no-"}${key}` : `--${key} ${value}`
+    )
+    .join(" ");
 }
 
 /** A flag in advice, with its value if it has one. */

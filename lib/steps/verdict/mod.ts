@@ -5,7 +5,7 @@ import { gifSpeedNotes } from "../../image/gif.ts";
 import { type FrameEvent, frameName, type Reel } from "../../image/reel.ts";
 import { type Edited, type Editing, parkedIn } from "../edit/mod.ts";
 import type { Gameplay } from "../gameplay/mod.ts";
-import { type SourceName, SOURCES, spriteOf } from "../motion/mod.ts";
+import { type SourceName, spriteOf } from "../motion/mod.ts";
 import type { Cycle } from "../pick/mod.ts";
 import type { Raster } from "../raster/mod.ts";
 import type { RedrawnSelection } from "../redraw/mod.ts";
@@ -21,6 +21,8 @@ export interface Provenance {
   readonly picked: readonly number[];
   readonly cycle: Pick<Cycle, "finding" | "period" | "start" | "end">;
   readonly key: Rgb;
+  /** The colour that a user's clip was cut from, or `null` if it had alpha. Any other was on the key. */
+  readonly backdrop?: Rgb | null;
   /**
    * By the key of each server job that the clip and the redraw came from, the files of the run's
    * folder that hold what it returned. A neighbour stands in for a frame that the clip dropped.
@@ -74,6 +76,7 @@ export const verdictStep: Step<Input, Output, Record<never, never>, typeof ADVIS
       picked,
       cycle: { finding, period, start, end },
       key: key.color,
+      ...!clip.start && { backdrop: selection.backdrop ?? null },
       jobs: jobFiles(selection),
       ...clip.search && { search: clip.search },
       margin: clip.start?.margin,
@@ -125,19 +128,20 @@ export function judge(provenance: Provenance, options: Advised, notes: readonly 
 
 /** What an animation's frames are scored against. */
 export function scoreOptionsOf(provenance: Provenance, options: Advised): ScoreOptions {
-  const { motion, redraw, cycle, key, margin = options.margin, edited } = provenance;
+  const { motion, redraw, cycle, key, backdrop, margin = options.margin, edited } = provenance;
   const played = edited.origins.map((origin) => provenance.picked[origin]);
+  const turnsBack = played.length > 2 && played.every((t, i) => !i || t === played.at(-i));
   return {
-    asActed: SOURCES[motion].kind === "drawn" && played.every((t, i) => !i || t > played[i - 1]),
+    inOrder: turnsBack || played.every((t, i) => !i || t > played[i - 1]),
     mode: edited.loop ? "loop" : "once",
     sprite: edited.sprite,
     palette: edited.lockedTo,
     edge: edited.edge,
-    key,
+    key: redraw === "krea" || backdrop === undefined ? key : backdrop,
     source: motion,
     recipe: { ...options, margin },
     redrawn: redraw === "krea",
-    finding: cycle.finding,
+    finding: turnsBack && cycle.finding === "no-repeat" ? "loop" : cycle.finding,
   };
 }
 

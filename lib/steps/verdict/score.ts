@@ -1,11 +1,12 @@
 import { InputError } from "../../base/errors.ts";
+import { sum } from "../../base/numbers.ts";
 import { showable } from "../../base/showable.ts";
 import { type Bitmap, hardenAlpha } from "../../image/bitmap.ts";
 import { measure, type MeasureOptions, type Measures } from "../../vision/faults/measures.ts";
-import type { Finding } from "../pick/mod.ts";
-import { adviceFor, type Origin, type Remedy, remedyFor } from "./advice.ts";
-import { BAD, marksOf } from "./faults.ts";
-import { type Place, placeOf } from "./places.ts";
+import { SOURCES } from "../motion/mod.ts";
+import { adviceOf, type Origin, type Remedy, tipsFor } from "./advice.ts";
+import { type Case, FAULTS, type Reading } from "./faults.ts";
+import type { Place } from "./places.ts";
 
 export type { Measures };
 
@@ -22,40 +23,46 @@ export interface Score {
   readonly reasons: readonly string[];
   /** For each reason, the frames and pixels that it means. Copies and JSON leave it out. */
   readonly places?: readonly Place[];
-  /** Each fault, the worst first, with settings that may cure it. Copies and JSON leave it out. */
-  readonly faults?: readonly { readonly text: string; readonly remedy: Remedy }[];
+  /** Each fault, the worst first, with options that may cure it. Copies and JSON leave it out. */
+  readonly faults?: readonly { readonly text: string; readonly remedies: readonly Remedy[] }[];
   readonly measures: Measures;
 }
 
 /** What frames are scored against, and how they were made. */
-export interface ScoreOptions extends MeasureOptions, Origin {
-  /** What the picker made of the clip. */
-  readonly finding?: Finding;
-  /** Whether the poses were drawn on purpose in this order, which then needs no judging. */
-  readonly asActed?: boolean;
-}
+export interface ScoreOptions extends MeasureOptions, Origin, Pick<Case, "finding" | "inOrder"> {}
 
 /** Each verdict has its own range of scores, so that no ranking puts `check` above `good`. */
 const RANGES = { bad: [0, 0.4], check: [0.4, 0.7], good: [0.7, 1] } as const;
+/** The severity at which a fault makes the verdict `bad`. From 1 it is worth a look. Several need 1 more. */
+const BAD = 3;
+/** What a fault costs of the score when it is just worth a look. */
+const COST = 0.12;
 const OPAQUE = "has no transparent backdrop: cut it out with animate --video";
 
 /** Measures frames at one pixel an art pixel, and gives a verdict with reasons. */
 export function scoreFrames(frames: readonly Bitmap[], options: ScoreOptions): Score {
   check(frames, options);
-  const sprite = options.sprite && hardenAlpha(options.sprite);
-  const hardened = frames.map(hardenAlpha);
-  const reading = measure(hardened, { ...options, sprite });
-  const marks = marksOf(reading, options);
-  const faults = marks.filter(({ severity }) => severity >= 1)
+  const of = caseOf(frames, options), can = tipsFor(options);
+  const marks = Object.values(FAULTS).flatMap((row) => {
+    const reading = row.read(of);
+    return reading ? { ...row, ...reading, severity: severityOf(reading) } : [];
+  });
+  const faults = marks.filter(({ severity, excused }) => severity >= 1 && !excused)
     .sort((a, b) => b.severity - a.severity);
-  const reasons = reading.empty
+  const reasons = of.empty
     ? ["every frame is empty: check that the subject differs from its backdrop"]
-    : faults.map(({ fault, text }) => `${text}: ${adviceFor(fault, options)}`);
-  if (reading.measures.edge === null) reasons.push(OPAQUE);
-  const verdict = faults[0]?.severity >= BAD ? "bad" : reasons.length ? "check" : "good";
+    : faults.map(({ text, tips }) => `${text}: ${adviceOf(tips(can), options)}`);
+  if (of.edge === null) reasons.push(OPAQUE);
+  const spoils = faults[0]?.severity >= BAD ||
+    sum(faults.map(({ severity }) => severity)) >= BAD + 1;
+  const verdict = spoils ? "bad" : reasons.length ? "check" : "good";
   const [low, high] = RANGES[verdict];
-  const quality = marks.reduce((product, { factor }) => product * factor, 1);
-  const measures = Object.entries(reading.measures)
+  const quality = marks.reduce(
+    (product, { severity, rank = 1 }) =>
+      product * rank / (1 + COST * severity * Math.max(1, severity)),
+    1,
+  );
+  const measures = Object.entries(of.measures)
     .map(([name, value]) => [name, value === null ? null : round(value)]);
   const score = showable<Score>({
     kind: "score",
@@ -65,17 +72,31 @@ export function scoreFrames(frames: readonly Bitmap[], options: ScoreOptions): S
     measures: Object.fromEntries(measures),
   });
   Object.defineProperty(score, "faults", {
-    value: faults.map(({ fault, text }) => ({ text, remedy: remedyFor(fault, options) })),
+    value: faults.map(({ text, tips }) => ({
+      text,
+      remedies: tips(can).filter((tip) => typeof tip === "object"),
+    })),
   });
   // Only a viewer or `score --json` asks for the places, and lists of pixels would swamp every record.
   return Object.defineProperty(score, "places", {
     get: (): Place[] =>
       reasons.map((_, i) =>
-        faults[i] && !reading.empty
-          ? placeOf(faults[i].fault, hardened, { ...options, sprite }, reading)
-          : { frames: frames.map((_, t) => t) }
+        faults[i] && !of.empty ? faults[i].place(of) : { frames: frames.map((_, t) => t) }
       ),
   });
+}
+
+/** Frames with all that the rows of faults read. */
+export function caseOf(given: readonly Bitmap[], options: ScoreOptions): Case {
+  const { source, mode } = options, frames = given.map(hardenAlpha);
+  const known = { ...options, sprite: options.sprite && hardenAlpha(options.sprite) };
+  const reading = measure(frames, known), kind = source && SOURCES[source].kind;
+  return { ...known, ...reading, ...reading.measures, frames, loop: mode === "loop", kind };
+}
+
+function severityOf({ value, limits: [fine, check, bad] }: Reading): number {
+  const toCheck = (value - fine) / (check - fine);
+  return toCheck < 1 ? Math.max(0, toCheck) : 1 + (BAD - 1) * (value - check) / (bad - check);
 }
 
 function round(value: number): number {

@@ -6,6 +6,8 @@ import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
 const FULL_CONTRAST = 96;
 /** A changed pixel is motion, not a speck, if this many of the 3×3 around it change. */
 const MOTION_CLUSTER = 3;
+/** What a lone dot counts where all around it moves. Fine detail on a quick limb is such dots. */
+const IN_MOTION = 0.4;
 /** How far, in pixels, a lone dot is tracked from one frame to the next. */
 const TRACKING_RADIUS = 2;
 
@@ -96,7 +98,7 @@ export function flickerMap(frames: readonly Bitmap[], loop: boolean): Float32Arr
       }
       const atRest = changedNeighbours <= (tracked ? 0 : 1);
       if (atRest && last[i] === next[i]) map[i] += contrast(now[i], last[i]) / count;
-      else if (!tracked) map[i] += isolation[t][i] / count;
+      else if (!tracked) map[i] += IN_MOTION * isolation[t][i] / count;
     }
   });
   return map;

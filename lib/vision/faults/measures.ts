@@ -10,7 +10,7 @@ import { disorderOf } from "./order.ts";
 import { overlayOf } from "./overlay.ts";
 import { remainsOf } from "./remains.ts";
 import { shakesOf, travelOf } from "./shake.ts";
-import { areaOf, countSpecks, type EdgeContact, edgeContact, type Side } from "./silhouette.ts";
+import { areaOf, crumbsOf, type EdgeContact, edgeContact, type Side } from "./silhouette.ts";
 import { smoothnessOf } from "./smoothness.ts";
 
 /** What was measured of an animation. `null` marks a measure that does not apply. */
@@ -44,8 +44,8 @@ export interface MeasureOptions {
   readonly palette?: readonly Rgb[];
   /** How they were cut, if they have been laid on another canvas since. */
   readonly edge?: EdgeContact;
-  /** The colour of the backdrop that they were cut from. */
-  readonly key?: Rgb;
+  /** The colour of the backdrop that they were cut from, or `null` if they never had one. */
+  readonly key?: Rgb | null;
 }
 
 /** Pixels of each frame, as `y * width + x`. */
@@ -54,14 +54,12 @@ export type Spots = readonly (readonly number[])[];
 /** The measures, with what the verdict needs to describe and weigh them. */
 export interface Measurement {
   readonly measures: Measures;
-  /** Where frames have specks, averaged pixels, remains of the backdrop and a watermark. */
-  readonly spots: Readonly<Record<"speckle" | "mush" | "backdrop" | "watermark", Spots>>;
+  /** Where frames have specks, averaged pixels, remains of the backdrop, a watermark and crumbs. */
+  readonly spots: Readonly<Record<"speckle" | "mush" | "backdrop" | "watermark" | "crumbs", Spots>>;
   /** For each frame, how sharply the whole drawing turns back there, in pixels. */
   readonly shakes: readonly number[];
   /** The share of random orders of a loop's frames that are more orderly than its own. */
   readonly disorder: number;
-  /** The share of the subject that changes from one frame to the next. */
-  readonly step: number;
   /** Pixels that the subject steadily travels. */
   readonly travel: number;
   /** The subject's usual number of pixels. */
@@ -96,10 +94,10 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
     transforms = body.length < frames.length;
   const sizes = areas.filter(Boolean).map(Math.sqrt);
   const palette = options.palette ?? (sprite && colorsOf(sprite));
-  const { smoothness, step } = smoothnessOf(frames, loop, area);
+  const smoothness = smoothnessOf(frames, loop, area);
   const { side, share } = options.edge ?? edgeContact(uncropped);
   const opaque = uncropped.every((frame) => !packedPixels(frame).includes(0));
-  const spriteSpecks = sprite ? countSpecks(sprite) : 0;
+  const spriteCrumbs = sprite ? crumbsOf(sprite).length : 0, crumbs = body.map(crumbsOf);
   const measures: Measures = {
     motion: Math.min(1, rangeOfMotion(frames) / area),
     flicker: Math.min(1, sum(flickerMap(frames, loop)) / area),
@@ -110,7 +108,7 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
       ? null
       : (Math.max(...sizes) - Math.min(...sizes)) / median(sizes),
     offPalette: palette?.length ? offPaletteShare(body, palette) : null,
-    crumbs: mean(body.map((frame) => Math.max(0, countSpecks(frame) - spriteSpecks))),
+    crumbs: mean(crumbs.map(({ length }) => Math.max(0, length - spriteCrumbs))),
     edge: opaque ? null : share,
   };
   const blanks = loop ? areas.length - sizes.length : 0;
@@ -123,19 +121,20 @@ export function measure(uncropped: readonly Bitmap[], options: MeasureOptions): 
   const own = sprite ? palette! : [];
   const watermark = beyondSprite(overlayOf(frames), sprite);
   // An explosion may have any colour, so only a known key is looked for in it.
-  const remains = opaque ? [] : remainsOf(options.key ? frames : body, { own, key: options.key });
+  const { key } = options;
+  const remains = opaque || key === null ? [] : remainsOf(key ? frames : body, { own, key });
   const spots = {
     speckle: uncrop(specksOf(frames)),
     mush: uncrop(frames.map(mushOf)),
     backdrop: uncrop(remains.map((all, t) => [...new Set(all).difference(new Set(watermark[t]))])),
     watermark: uncrop(watermark),
+    crumbs: uncrop(crumbs.map((all) => all.flatMap(({ pixels }) => [...pixels]))),
   };
   return {
     measures,
     spots,
     shakes: shakesOf(frames, loop),
     disorder: loop ? disorderOf(frames) : 0,
-    step,
     travel: travelOf(frames),
     area,
     spriteMush: sprite ? mushOf(sprite).length / (areaOf(sprite) || 1) : 0,

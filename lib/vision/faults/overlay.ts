@@ -1,7 +1,7 @@
 /** Finds a watermark or a logo in finished frames. A pet or a spark moves, and has its own colours. */
-import { sum } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels, unpackColor } from "../../image/bitmap.ts";
 import { maskOf, type Region, regionsOf } from "../../image/mask.ts";
+import { loosePartsOf } from "./silhouette.ts";
 
 /** The fewest pixels of a mark: about two tiny letters. */
 const SMALLEST = 8;
@@ -13,8 +13,6 @@ const GREY = 30;
 /** This many loose parts of one height, on one line, are letters. */
 const LETTERS = 3;
 const LETTER_HEIGHT = 4;
-/** A stroke's pixel has at least this many of its 4 neighbours free, on average. */
-const STROKE = 1.2;
 
 /** Each frame's pixels of a mark, as `y * width + x`. */
 export function overlayOf(frames: readonly Bitmap[]): number[][] {
@@ -24,9 +22,8 @@ export function overlayOf(frames: readonly Bitmap[]): number[][] {
   if (pixels.every((frame) => frame.every((word, i) => word === still[i]))) {
     return frames.map(() => []);
   }
-  const strokes = paleStrokes(still, frames);
   const marks = frames.map((frame, t) => {
-    const [body, ...loose] = regionsOf(maskOf(frame));
+    const loose = loosePartsOf(frame), [body] = loose.length ? regionsOf(maskOf(frame)) : [];
     const isMark = (part: Region): boolean => {
       const mostly = (test: (i: number) => boolean): boolean =>
         part.pixels.filter(test).length >= LASTING * part.pixels.length;
@@ -35,29 +32,11 @@ export function overlayOf(frames: readonly Bitmap[]): number[][] {
         mostly((i) => still[i] !== 0) && !liesUnder(part, body) ||
         part.height >= LETTER_HEIGHT && onLine.length >= LETTERS;
     };
-    const found = new Set([
-      ...strokes,
-      ...loose.filter(isMark).flatMap((part) => [...part.pixels]),
-    ]);
-    return found.size >= SMALLEST ? [...found] : [];
+    const found = loose.filter(isMark).flatMap((part) => [...part.pixels]);
+    return found.length >= SMALLEST ? found : [];
   });
   const lasts = marks.filter(({ length }) => length).length >= LASTING * frames.length;
   return marks.map((mark) => lasts ? mark : []);
-}
-
-/** Pale lines that stand still while all around them is empty or moves, as when the subject passes. */
-function paleStrokes(still: Uint32Array, frames: readonly Bitmap[]): number[] {
-  const { width, height } = frames[0],
-    all = frames.map(packedPixels),
-    sides = [-1, 1, -width, width];
-  const data = Uint8Array.from(still, (word) => +isPale(word));
-  const free = (i: number): number => sum(sides.map((step) => +!still[i + step]));
-  // White fur or cloth can stand still too, but an outline always surrounds it.
-  const isBare = (i: number): boolean =>
-    all.some((frame) => sides.some((step) => !frame[i + step]));
-  return regionsOf({ width, height, data }).map(({ pixels }) => [...pixels])
-    .filter((part) => part.length >= LETTER_HEIGHT && sum(part.map(free)) >= STROKE * part.length)
-    .filter((part) => 2 * part.filter(isBare).length >= part.length).flat();
 }
 
 /** Whether a part is where an artist draws the shadow of something that flies. */

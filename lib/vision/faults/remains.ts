@@ -27,6 +27,8 @@ const EXPOSED = { patch: 0.2, fringe: 0.5 };
 const BODY_SHARE = 0.3;
 /** White has no channel under this. */
 const WHITE = 232;
+/** A subject with this share of white is dressed in it. */
+const WHITE_SUBJECT = 0.15;
 /** A subject is outlined if this share of its border is darker than `OUTLINE_LUMA`. */
 const OUTLINED = 0.8;
 const OUTLINE_LUMA = 80;
@@ -110,7 +112,9 @@ function whiteOutsideOutline(uses: readonly Use[], count: number): Set<number> {
   const whites = uses.filter(({ color }) => isWhite(color));
   const dark = border(uses.filter(({ color }) => luma(...color) < OUTLINE_LUMA));
   const shown = new Set(whites.flatMap(({ exposedIn }) => [...exposedIn])).size;
-  const found = dark > 0 && dark >= OUTLINED * (border(uses) - border(whites)) &&
+  const area = (some: readonly Use[]): number => sum(some.map(({ pixels }) => pixels));
+  const found = dark > 0 && area(whites) < WHITE_SUBJECT * area(uses) &&
+    dark >= OUTLINED * (border(uses) - border(whites)) &&
     2 * shown > count &&
     border(whites) >= 2 * count;
   return new Set(found ? whites.map(({ word }) => word) : []);

@@ -1,11 +1,14 @@
 /** Measures of one frame's visible pixels, whatever their colour: area, shape, specks, clipping. */
 import { mean, minBy, range } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels, type Point } from "../../image/bitmap.ts";
+import { blur } from "../../image/blur.ts";
 import { boundsOf } from "../../image/geometry.ts";
-import { maskOf, regionsOf } from "../../image/mask.ts";
+import { maskOf, type Region, regionsOf } from "../../image/mask.ts";
 
 /** A detached part of up to this many pixels is a speck. */
 const SPECK_AREA = 3;
+/** A part is loose if at least this many pixels lie between it and the body. */
+const CLEAR = 3;
 /** A subject that touches the bottom row in this share of the frames stands on it. */
 const STANDING_SHARE = 0.5;
 
@@ -62,10 +65,19 @@ export function shapeOf(frame: Bitmap): Shape | undefined {
   return { centroid, moments };
 }
 
-/** How many specks lie apart from the largest part. */
-export function countSpecks(frame: Bitmap): number {
-  const detached = regionsOf(maskOf(frame)).slice(1);
-  return detached.filter(({ pixels }) => pixels.length <= SPECK_AREA).length;
+/** The parts that lie well clear of the largest. Artists leave a pixel's gap in a thin leg or a tail. */
+export function loosePartsOf(frame: Bitmap): Region[] {
+  const { width, height } = frame, [body, ...parts] = regionsOf(maskOf(frame));
+  if (!parts.length) return [];
+  const near = new Float32Array(width * height);
+  for (const i of body.pixels) near[i] = 1;
+  blur(near, width, CLEAR);
+  return parts.filter(({ pixels }) => pixels.every((i) => !near[i]));
+}
+
+/** The loose parts that are specks. */
+export function crumbsOf(frame: Bitmap): Region[] {
+  return loosePartsOf(frame).filter(({ pixels }) => pixels.length <= SPECK_AREA);
 }
 
 /** Where the edge of the canvas cuts the subject. */

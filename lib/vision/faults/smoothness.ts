@@ -16,15 +16,12 @@ const WEIGHTS = { shake: 0.5, disorder: 0.8, step: 1.5 };
 /** The roughness at which smoothness is 1/e. An artist's brisk run has about half of it. */
 const ROUGHNESS_SCALE = 7;
 
-/**
- * From 0 to 1, how smooth frames are whose subject covers `area` pixels, and the share of it that
- * changes in a step.
- */
+/** From 0 to 1, how smooth frames are whose subject covers `area` pixels. */
 export function smoothnessOf(
   frames: readonly Bitmap[],
   loop: boolean,
   area: number,
-): { smoothness: number; step: number } {
+): number {
   const shapes = frames.map(shapeOf).filter((shape) => shape !== undefined);
   const shake = shakeOf(shapes, loop) / Math.max(1, Math.sqrt(area) / SHAKE_SIZE);
   const disorders = range(0, shapes[0]?.moments.length ?? 0)
@@ -35,7 +32,7 @@ export function smoothnessOf(
   const roughness = WEIGHTS.shake * Math.log1p(shake / SHAKE_SCALE) +
     WEIGHTS.disorder * mean(disorders.map((each) => Math.log1p(each / DISORDER_SCALE))) +
     WEIGHTS.step * step + unevenness;
-  return { smoothness: Math.exp(-roughness / ROUGHNESS_SCALE), step };
+  return Math.exp(-roughness / ROUGHNESS_SCALE);
 }
 
 /** How far, on average, the centroid lies to the side of halfway between its neighbours in time. */

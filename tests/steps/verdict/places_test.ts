@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { placeOf as find } from "../../../lib/steps/verdict/places.ts";
-import { measure } from "../../../lib/vision/faults/measures.ts";
+import { FAULTS } from "../../../lib/steps/verdict/faults.ts";
+import { caseOf } from "../../../lib/steps/verdict/score.ts";
 import { grid, INK } from "../../support/grid.ts";
 
 const calm = grid("rrr\nrrr\nrrr"), speck = grid("rrr\nrbr\nrrr"), blank = grid("...\n...\n...");
 const options = { mode: "loop", sprite: calm, palette: [INK.r] };
-const placeOf = (fault, frames, options) => find(fault, frames, options, measure(frames, options));
+const placeOf = (fault, frames, options) => FAULTS[fault].place(caseOf(frames, options));
 
 Deno.test("a fault of pixels leads to them", () => {
   for (const fault of ["flicker", "offPalette"]) {

@@ -1,18 +1,24 @@
 import assert from "node:assert/strict";
 import { InputError } from "../../../lib/base/errors.ts";
-import { animate } from "../../../lib/engine/animate.ts";
-import { createBitmap } from "../../../lib/image/bitmap.ts";
-import { crop, flatten, paste } from "../../../lib/image/geometry.ts";
-import { adviceFor } from "../../../lib/steps/verdict/advice.ts";
+import { range } from "../../../lib/base/numbers.ts";
+import { seededRandom } from "../../../lib/base/random.ts";
+import { createBitmap, packedPixels } from "../../../lib/image/bitmap.ts";
+import { boundsOf, crop, flatten, paste } from "../../../lib/image/geometry.ts";
+import { clipFromFrames } from "../../../lib/steps/motion/clip.ts";
+import { adviceOf, tipsFor } from "../../../lib/steps/verdict/advice.ts";
+import { FAULTS } from "../../../lib/steps/verdict/faults.ts";
 import { scoreFrames } from "../../../lib/steps/verdict/score.ts";
 import { flickerMap } from "../../../lib/vision/faults/difference.ts";
+import { animate, pickFrames, rasterize } from "../../../mod.ts";
 import { spritePath } from "../../support/cli.ts";
 import { grid } from "../../support/grid.ts";
+import { walker } from "../pick/clips.ts";
 import { DAMAGE } from "./damage.ts";
 
 const act = (action) => animate({ sprite: spritePath("knight"), action });
 const { frames } = await act("runs");
 const loop = (frames, options = {}) => scoreFrames(frames, { mode: "loop", ...options });
+const adviceFor = (fault, origin) => adviceOf(FAULTS[fault].tips(tipsFor(origin)), origin);
 const moved = (frame, x, y) => crop(frame, { ...frame, x: -x, y: -y });
 
 Deno.test("a run outscores every damaged copy of itself", () => {
@@ -166,4 +172,61 @@ Deno.test("advice names no option that the model refuses", () => {
 Deno.test("the puppet's slash does not shake", async () => {
   const { score } = await animate({ sprite: spritePath("knight"), preset: "slash" });
   assert.deepEqual(score.reasons, []);
+});
+
+Deno.test("a crumb far from a loop's body is worth a look, and a break in a thin leg is not", () => {
+  const wide = frames.map((frame) => crop(frame, { ...frame, x: 0, y: 0, width: frame.width + 8 }));
+  const dotted = (every, at) =>
+    loop(
+      wide.map((frame, t) => t % every ? frame : paste(moved(frame, 0, 0), grid("b"), at(frame))),
+    );
+  assert.match(dotted(4, ({ width }) => ({ x: width - 2, y: 4 })).reasons[0], /loose specks/);
+  assert.equal(
+    dotted(
+      1,
+      (frame) => ({
+        ...boundsOf(frame),
+        x: packedPixels(frame).findIndex(Boolean) % frame.width,
+        y: boundsOf(frame).y - 2,
+      }),
+    ).measures.crumbs,
+    0,
+  );
+});
+
+Deno.test("a clip with alpha never had a backdrop, whatever its colours", async () => {
+  const gem = (frame, t) =>
+    paste(
+      moved(frame, 0, 0),
+      createBitmap(2, 2, [[230, 0, 230], [0, 200, 0], [0, 60, 255]][t % 3]),
+      { x: 14, y: 14 },
+    );
+  const clip = clipFromFrames(frames.map(gem), { source: "video", fps: 10 });
+  const { score } = await rasterize(await pickFrames(clip));
+  assert.deepEqual(score.reasons.filter((reason) => /backdrop/.test(reason)), []);
+});
+
+Deno.test("a sway that was closed there and back is good, and noise is bad", async () => {
+  const verdictOn = async (frames) =>
+    (await rasterize(await pickFrames(clipFromFrames(frames, { source: "video", fps: 10 })))).score
+      .verdict;
+  assert.equal(
+    await verdictOn(range(0, 14).map((t) => walker(0, { arm: [4 + 2 * t, 0] }))),
+    "good",
+  );
+  const random = seededRandom(1),
+    noise = () => {
+      const patch = createBitmap(160, 160);
+      patch.data.forEach((_, at) => patch.data[at] = at % 4 < 3 ? 256 * random() : 255);
+      return paste(createBitmap(200, 200), patch, { x: 20, y: 20 });
+    };
+  assert.equal(await verdictOn(range(0, 14).map(noise)), "bad");
+});
+
+Deno.test("a fault's remedies are options that a recipe takes", () => {
+  const travelling = frames.map((frame, t) =>
+    crop(frame, { ...frame, x: -2 * t, y: 0, width: 64 })
+  );
+  const [{ remedies }] = loop(travelling, { source: "video" }).faults;
+  assert.deepEqual(remedies, [{ stabilize: "drift" }, { mode: "once" }]);
 });
