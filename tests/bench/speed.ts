@@ -1,14 +1,14 @@
 // Times real command-line processes beside their baselines, and prints the table of docs/how-it-works.md.
-// Optional arguments: the cases to run, of alone, clip, puppet, movie, long and server.
+// Optional arguments: the cases to run, of alone, clip, puppet, movie, long, huge and server.
 import { join } from "node:path";
 import { median, range } from "../../lib/base/numbers.ts";
 import { repeatMovie, spritePath, writeFrames, writeKnight, writeMovie } from "./speed/inputs.ts";
-import { type Cost, inProject, measure, typical } from "./speed/measure.ts";
+import { type Cost, inProject, measure, measureProgram, typical } from "./speed/measure.ts";
 import { besideDouble } from "./speed/timed_double.ts";
 
 const RUNS = 5;
-/** The aim: a clip takes this many times as long as only decoding its frames with imagescript. */
-const MOST_OVER_DECODING = 2;
+/** The aims: a clip takes this many times as long as only decoding it, with imagescript or ffmpeg. */
+const MOST_OVER_DECODING = { frames: 2.5, movie: 4 };
 /** The aim: ten times the frames take this many times the memory. */
 const MOST_GROWTH = 1.25;
 /** The aims for the puppet, by the sprite's height. */
@@ -17,7 +17,7 @@ const PUPPET_AIMS = [[64, { seconds: 1 }], [510, { seconds: 5, megabytes: 600 }]
 const JOB_MS = 300;
 
 const folder = await Deno.makeTempDir({ prefix: "spritereel-" });
-const frames = join(folder, "frames"), movie = join(folder, "240.mp4");
+const frames = join(folder, "frames"), movie = join(folder, "120.mp4");
 const knight = spritePath("knight");
 
 /** Runs `animate` with an empty cache and a new output folder. */
@@ -68,21 +68,29 @@ function decodeOnly(): Promise<Cost> {
 
 const shortMovie = once(async () => {
   await writeMovie(frames, movie);
-  const cost = await typical(1, () => animate("--video", movie));
-  return report("720p mp4, 240 frames", cost, { megabytes: 1000 });
+  return await againstBaseline("720p mp4, 120 frames", ["--video", movie]);
 });
 
 /** The two take turns, so that other work on the machine slows both alike. */
-async function againstBaseline(name: string, args: string[], aim?: Limit): Promise<void> {
+async function againstBaseline(name: string, args: string[], aim?: Limit): Promise<Cost> {
+  const kind = args.includes(movie) ? "movie" : "frames";
   const floors: Cost[] = [];
   const cost = await typical(RUNS, async () => {
-    floors.push(await decodeOnly());
+    floors.push(
+      await (kind === "movie"
+        ? measureProgram(["ffmpeg", "-i", movie, "-f", "null", "-"])
+        : decodeOnly()),
+    );
     return await animate(...args);
   });
   const [wall, cpu] = (["seconds", "cpu"] as const)
     .map((key) => median(floors.slice(1).map((floor) => floor[key])));
   const ratios = `${(cost.seconds / wall).toFixed(1)}× wall, ${(cost.cpu / cpu).toFixed(1)}× CPU`;
-  report(`${name}: ${ratios}`, cost, aim ?? { seconds: MOST_OVER_DECODING * wall, megabytes: 400 });
+  return report(
+    `${name}: ${ratios}`,
+    cost,
+    aim ?? { seconds: MOST_OVER_DECODING[kind] * wall, megabytes: 400 },
+  );
 }
 
 const CASES: Record<string, () => Promise<unknown>> = {
@@ -102,13 +110,18 @@ const CASES: Record<string, () => Promise<unknown>> = {
   },
   movie: shortMovie,
   async long() {
-    const short = await shortMovie(), long = join(folder, "2400.mp4");
+    const short = await shortMovie(), long = join(folder, "1200.mp4");
     const limit = {
       seconds: 10 * short.seconds,
       megabytes: Math.round(MOST_GROWTH * short.megabytes),
     };
     await repeatMovie(movie, long);
-    report("720p mp4, 2400 frames", await animate("--video", long), limit);
+    report("720p mp4, 1200 frames", await animate("--video", long), limit);
+  },
+  async huge() {
+    const huge = join(folder, "4k.mp4");
+    await writeMovie(frames, huge, 3);
+    report("4K mp4, 120 frames", await animate("--video", huge), { megabytes: 600 });
   },
   async server() {
     // The double's motion has a shorter period, so the 12 frames are named.

@@ -46,12 +46,12 @@ export async function writeFrames(folder: string): Promise<void> {
   }
 }
 
-/** Writes 240 frames of 1280×720: the folder's, enlarged, repeated and widened with backdrop. */
-export async function writeMovie(frames: string, path: string): Promise<void> {
+/** Writes 120 frames of 1280×720, or that times `zoom`: the folder's, enlarged, repeated and widened with backdrop. */
+export async function writeMovie(frames: string, path: string, zoom = 1): Promise<void> {
   const widen = "scale=720:720,pad=1280:720:280:0,fillborders=left=280:right=280:mode=smear";
   await run([
     ...["-framerate", "24", "-i", join(frames, "v_%03d.png")],
-    ...["-vf", `format=yuv420p,${widen},loop=-1:32`, "-frames:v", "240"],
+    ...["-vf", `format=yuv420p,${widen},scale=iw*${zoom}:-1,loop=-1:32`, "-frames:v", "120"],
     ...["-c:v", "libx264", "-preset", "veryfast", path],
   ]);
 }

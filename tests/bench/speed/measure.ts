@@ -16,10 +16,18 @@ export function inProject(path: string): string {
 }
 
 /** Runs a Deno script under GNU time, with no server named. */
-export async function measure(args: string[], env: Record<string, string> = {}): Promise<Cost> {
+export function measure(args: string[], env: Record<string, string> = {}): Promise<Cost> {
+  return measureProgram([Deno.execPath(), "run", "-qA", ...args], env);
+}
+
+/** Runs any program under GNU time. */
+export async function measureProgram(
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<Cost> {
   const began = performance.now();
   const { success, stderr } = await new Deno.Command("time", {
-    args: ["-f", "%U %S %M", Deno.execPath(), "run", "-qA", ...args],
+    args: ["-f", "%U %S %M", ...args],
     env: { COMFY_URL: "", COMFY_AUTH: "", SWARM_BACKENDS: "", ...env },
   }).output().catch((cause) => {
     throw new Error("The benchmark needs GNU time on the PATH, as `time`.", { cause });
