@@ -62,3 +62,10 @@ export function roundRunning(values: readonly number[], least = 1): number[] {
     return step;
   });
 }
+
+/** The sums of the first 0, 1, 2… values. */
+export function totals(values: readonly number[]): number[] {
+  const sums = [0];
+  for (const value of values) sums.push(sums.at(-1)! + value);
+  return sums;
+}

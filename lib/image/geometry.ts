@@ -91,3 +91,8 @@ export function massOf(frame: Bitmap): Point & { area: number } {
   });
   return { x: +(x / (area || 1)).toFixed(1), y: +(y / (area || 1)).toFixed(1), area };
 }
+
+/** The greater of a picture's or a box's width and height. */
+export function longerSide({ width, height }: Pick<Box, "width" | "height">): number {
+  return Math.max(width, height);
+}

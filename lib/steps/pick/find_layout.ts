@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
 import { median, minBy } from "../../base/numbers.ts";
 import type { Bitmap, Box, Point } from "../../image/bitmap.ts";
-import { boundsOf, unionOf } from "../../image/geometry.ts";
+import { boundsOf, longerSide, unionOf } from "../../image/geometry.ts";
 import { maskOf, regionsOf } from "../../image/mask.ts";
 import { estimateGrid } from "../../vision/grid/estimate_grid.ts";
 import { exactGrid } from "../../vision/grid/exact_grid.ts";
@@ -153,12 +153,8 @@ function filling(frame: Bitmap, grid: Placement, box: Box): Found {
 }
 
 /** The first frame, unless the subject has yet to appear in it, as an explosion has. Then the largest. */
-function standing(first: Bitmap, frames: readonly Bitmap[]): Bitmap {
-  const extent = (frame: Bitmap): number => {
-    const { width = 0, height = 0 } = boundsOf(frame) ?? {};
-    return Math.max(width, height);
-  };
-  const largest = minBy(frames, (frame) => -extent(frame));
+function standing(first: Bitmap, shown: readonly Bitmap[]): Bitmap {
+  const largest = minBy(shown, (frame) => -longerSide(boundsOf(frame)!));
   return momentsOf(first).area < APPEARED * momentsOf(largest).area ? largest : first;
 }
 
@@ -173,13 +169,12 @@ function figureOf(frame: Bitmap): Box {
 
 /** The grid on which the subject as it stands is `size` cells long, whatever it swings or throws later. */
 function fromSize(first: Bitmap, frames: readonly Bitmap[], size: number): Found {
-  const longer = ({ width, height }: Box): number => Math.max(width, height);
   const shown = frames.filter(boundsOf), opening = standing(first, shown), own = figureOf(opening);
-  const usual = median(shown.map((frame) => longer(boundsOf(frame)!)));
+  const usual = median(shown.map((frame) => longerSide(boundsOf(frame)!)));
   // A clip may open in mid-swing: longer than it mostly is, but no fuller.
-  const swings = longer(own) > SWING * usual && opening === first &&
+  const swings = longerSide(own) > SWING * usual && opening === first &&
     momentsOf(first).area < SWING * median(shown.map((frame) => momentsOf(frame).area));
-  const cell = (swings ? usual : longer(own)) / size, exact = exactGrid(frames);
+  const cell = (swings ? usual : longerSide(own)) / size, exact = exactGrid(frames);
   if (exact && Math.abs(exact.cell / cell - 1) * size < 0.5) return exact;
   return { x: own.x, y: own.y + own.height, cell, imposed: true };
 }
@@ -239,7 +234,7 @@ function fromClip(
   if (exact) return filling(frames[0], exact, { ...frames[0], x: 0, y: 0 });
   const native = { x: 0, y: 0, cell: 1 }, shown = frames.filter(boundsOf);
   const some = shown.filter((_, t) => t % Math.ceil(shown.length / SAMPLED) === 0);
-  const longest = Math.max(...boxes.map(({ width, height }) => Math.max(width, height)));
+  const longest = Math.max(...boxes.map(longerSide));
   // A character's clips all open on one picture, so that decides whether they keep its grid, which
   // may melt as it moves. The other frames tell the cell more exactly, unless they doubt it.
   const blurred = (): Placement | undefined => {

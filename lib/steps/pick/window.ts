@@ -2,7 +2,7 @@
 
 import { clamp } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
-import { boundsOf, unionOf } from "../../image/geometry.ts";
+import { boundsOf, longerSide, unionOf } from "../../image/geometry.ts";
 import { insideLetterbox } from "../../vision/matte/letterbox.ts";
 import type { Clip } from "../motion/mod.ts";
 
@@ -24,7 +24,7 @@ export function windowOn(
     return undefined;
   }
   const all = unionOf(cutouts.map(boundsOf))!, scale = width / cutouts[0].width;
-  const margin = 2 + MARGIN * Math.max(all.width, all.height);
+  const margin = 2 + MARGIN * longerSide(all);
   const at = (place: number, limit: number): number =>
     clamp(BLOCK * Math.round(place * scale / BLOCK), 0, limit);
   const x = at(all.x - margin, width), y = at(all.y - margin, height);

@@ -4,9 +4,9 @@ import { readBytes } from "../../base/files/read.ts";
 import { whole } from "../../base/options/fields.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import { showable } from "../../base/showable.ts";
-import { type Bitmap, type Box, hardenAlpha } from "../../image/bitmap.ts";
+import { type Bitmap, hardenAlpha } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
-import { boundsOf, crop } from "../../image/geometry.ts";
+import { boundsOf, crop, longerSide } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { clearBackdrop } from "../../vision/matte/color_key.ts";
 import { clearCheckerboard, cutOutStill } from "../../vision/matte/cut_out.ts";
@@ -185,8 +185,4 @@ function fit(image: Bitmap, size: number): Bitmap {
 
 function raster(cutout: Bitmap, layout: Layout, colors: number): Bitmap {
   return collapse([cutout], [layout], { fixed: [], free: colors })[0];
-}
-
-function longerSide({ width, height }: Box): number {
-  return Math.max(width, height);
 }

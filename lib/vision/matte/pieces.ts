@@ -4,7 +4,7 @@
 import { mean, median, minBy } from "../../base/numbers.ts";
 import type { Box } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { unionOf } from "../../image/geometry.ts";
+import { longerSide, unionOf } from "../../image/geometry.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
 import { colorAt, distanceTo } from "./border.ts";
 import { type Matte, subjectOf } from "./matte.ts";
@@ -50,7 +50,7 @@ export function findPieces(
   { picture, colors, lossless, coarse }: Scene,
 ): Patch[] {
   const { width, height, away, data, key } = matte;
-  const side = Math.max(picture.width, picture.height), mask = subjectOf(matte);
+  const side = longerSide(picture), mask = subjectOf(matte);
   for (const { pixels } of kept) for (const i of pixels) mask[i] = 1;
   const regions = regionsOf({ width, height, data: mask })
     .map((region) => ({ ...region, x: region.x + matte.x, y: region.y + matte.y }));

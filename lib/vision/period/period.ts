@@ -2,7 +2,7 @@
 // It is a sum of logarithms, so that twice as good a match is worth the same in a calm clip and a
 // wild one, and a few frames that do not match at all, at a glitch or a lead-in, cannot outvote it.
 
-import { clamp, mean, minBy, range } from "../../base/numbers.ts";
+import { clamp, mean, minBy, range, totals } from "../../base/numbers.ts";
 import { type Span, stepsIn } from "./segments.ts";
 import { NOISE, type SelfSimilarity } from "./self_similarity.ts";
 
@@ -159,13 +159,6 @@ function between(measure: SelfSimilarity["distance"], a: number, b: number, slac
 /** How far along a `way` the point lies that is nearest to one at these distances from its ends. */
 function shareOf(from: number, to: number, way: number): number {
   return clamp((from - to + way) / (2 * way || 1), 0, 1);
-}
-
-/** The sums of the first 0, 1, 2… values. */
-export function totals(values: readonly number[]): number[] {
-  const sums = [0];
-  for (const value of values) sums.push(sums.at(-1)! + value);
-  return sums;
 }
 
 /** A multiple of a period tells its fraction if this many changes are seen again, this well. */

@@ -1,6 +1,5 @@
 /** Resamples a span of a clip in time: merges the frames of a held pose, then keeps a few poses. */
-import { clamp, mean, median, minBy, quantile, range, sum } from "../../base/numbers.ts";
-import { totals } from "./period.ts";
+import { clamp, mean, median, minBy, quantile, range, sum, totals } from "../../base/numbers.ts";
 import { type Span, stepsIn } from "./segments.ts";
 import { NOISE, type SelfSimilarity, SHARP_ENOUGH } from "./self_similarity.ts";
 

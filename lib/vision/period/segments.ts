@@ -73,7 +73,7 @@ function isCut(clip: SelfSimilarity, t: number, mode: "loop" | "once"): boolean 
 }
 
 /** A span without its still lead-in and tail, but for one frame of each. */
-export function trimStill(clip: SelfSimilarity, span: Span): Span {
+function trimStill(clip: SelfSimilarity, span: Span): Span {
   const leadingStill = (frames: number[]): number => {
     const limit = clamp(RESTING_SHARE * amplitude(clip, span, frames[0]), NOISE / 2, HELD_DISTANCE);
     return Math.max(0, frames.findIndex((t) => clip.distance(frames[0], t) > limit) - 1);

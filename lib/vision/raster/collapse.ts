@@ -114,11 +114,13 @@ function finish(
   anchors: readonly Anchor[],
   corner?: Point,
 ): Anchor | undefined {
-  const anchor = tracked?.unmoved && holdStill(labels, tracked, anchors, corner),
-    held = labels.slice();
-  if (anchor) smoothSeams(labels, own, cells);
+  if (!tracked?.unmoved) {
+    mendOutline(labels, own, cells, palette);
+    return;
+  }
+  const anchor = holdStill(labels, tracked, anchors, corner), held = labels.slice();
+  smoothSeams(labels, own, cells);
   mendOutline(labels, own, cells, palette);
-  if (!anchor) return;
   joinThinLines(labels, cells, palette);
   // Only at its rim may what rests have to fit what does not.
   const resting = blur(Float32Array.from(anchor.rests), cells.width, 1);
