@@ -14,6 +14,7 @@ import { stemOf } from "../export/names.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import { type Recipe, recipeSchema } from "../recipe/schema.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
+import { clipFileOf } from "../steps/motion/mod.ts";
 import {
   command,
   type Context,
@@ -25,6 +26,7 @@ import {
   reworded,
   toggle,
   without,
+  type Work,
 } from "./command.ts";
 import { INPUT, recipeFrom, runOptionsFor } from "./recipes.ts";
 import { type RunData, runResult } from "./run_result.ts";
@@ -35,18 +37,22 @@ const DESTINATION = {
   discard_edits: toggle("Start clean; the edits so far stay in the earlier take"),
 };
 
+/** The runs that a sheet's rows became. */
+export type RowsData = { out: string; rows: RunData[] };
+
 export const animateCommand = command({
-  description: "Animate a sprite from one sentence, or turn a video into pixel frames",
+  description: "Animate a sprite from one sentence, or turn a video or a sheet into pixel frames",
   args: { input: INPUT, ...DESTINATION, dry_run: reworded(DRY_RUN, { alias: "--plan" }) },
   positional: ["input"],
   recipe: shape,
   flags: without(shape, ["version", "sprite"]),
   paths: { input: "recipe", out: "written" },
-  async plan({ input, options, dry_run, discard_edits, out }, context) {
+  async plan({ input, options, dry_run, discard_edits, out }, context): Promise<Result | Work<RunData | RowsData>> {
     const given = await recipeFrom(input, options, context);
     if (context.queues && given.sprite && !dry_run) await readSprite(given.sprite, given);
-    const source = input ?? given.sprite ?? given.video ?? context.paths.folder;
+    const source = input ?? given.sprite ?? clipFileOf(given) ?? context.paths.folder;
     out ??= await context.paths.locate(join("out", nameOf(source, "recipe")), "written");
+    if (given.rows) return planRows(given, out, { dry_run: !!dry_run, discard_edits }, context);
     if (context.queues) await readDocument(out);
     if (dry_run) {
       const { doc } = await findRun(out), run = await withFolders(context, given, out);
@@ -121,6 +127,42 @@ export const importCommand = command({
   },
 });
 
+/** Makes each named row of a sheet a run in `out`. */
+async function planRows(
+  given: Recipe,
+  out: string,
+  { dry_run, discard_edits }: { dry_run: boolean; discard_edits: boolean },
+  context: Context,
+): Promise<Result | Work<RowsData>> {
+  const [{ rowRecipes }, { folderName }] = await Promise.all([
+    import("../apps/sheet_rows.ts"),
+    import("../apps/batch/items.ts"),
+  ]);
+  const rows = [...await rowRecipes(given, context)]
+    .map(([name, recipe]) => ({ name, recipe, folder: join(out, folderName(name)) }));
+  if (dry_run) {
+    const plans = rows.map(async ({ name, recipe }) => [name, await dryRun(recipe)]);
+    return { data: Object.fromEntries(await Promise.all(plans)) };
+  }
+  return async () => {
+    for (const { recipe, folder } of rows) await checkRunFolder(folder, { recipe });
+    // What is said of the whole sheet is said once.
+    const said = new Set<string>(), results: Result<RunData>[] = [];
+    const tell = (notes: readonly string[]): void =>
+      context.tell(notes.filter((note) => !said.has(note) && said.add(note)));
+    for (const { recipe, folder } of rows) {
+      const { held } = await withFolders(context, recipe, folder);
+      const run = { ...runOptionsFor([recipe], context), held };
+      results.push(await makeRun({ recipe }, folder, discard_edits, run, { ...context, tell }));
+    }
+    return {
+      text: results.map(({ text }) => text).join("\n"),
+      data: { out, rows: results.map(({ data }) => data) },
+      runs: results.flatMap(({ runs }) => runs!),
+    };
+  };
+}
+
 /** Forgetting to name the server must not put the puppet in the place of a video that the folder has. */
 async function withItsMotion(
   recipe: Recipe,
@@ -129,7 +171,7 @@ async function withItsMotion(
   { say }: Context,
 ): Promise<Recipe> {
   const { doc } = await findRun(out), motion = doc.head && doc.baseOf(doc.head).recipe.motion;
-  if (recipe.motion || recipe.video || run.server || !motion || motion === "puppet") return recipe;
+  if (recipe.motion || clipFileOf(recipe) || run.server || !motion || motion === "puppet") return recipe;
   const asBefore = { ...recipe, motion, sent: recipe.sent ?? doc.baseOf(doc.head!).recipe.sent };
   if (!await isHeld(asBefore, run).catch(() => false)) return recipe;
   say(

@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { namesFile } from "../image/color_fields.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import type { Root } from "./root.ts";
@@ -77,6 +77,7 @@ export class Paths {
 
   /** A located path as the caller wrote it, for a result's text. */
   shown(path: string): string {
-    return this.#written.get(path) ?? path;
+    const folder = this.#written.get(dirname(path));
+    return this.#written.get(path) ?? (folder ? join(folder, basename(path)) : path);
   }
 }

@@ -7,6 +7,7 @@ import { withMotion } from "../engine/evaluate.ts";
 import { serverSteps } from "../engine/jobs.ts";
 import { isRecipeFile, parseRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
+import { clipFileOf } from "../steps/motion/mod.ts";
 import { type Context, optional } from "./command.ts";
 
 /** What a command says when the puppet stands in for Wan. */
@@ -23,17 +24,19 @@ export async function recipeFrom(
   options: RecipeInput,
   context: Context,
 ): Promise<Recipe> {
-  if (options.video && options.motion) {
-    throw new InputError("--video and --motion both say where the motion comes from. Drop one.");
+  if (clipFileOf(options) && options.motion) {
+    const flag = options.video ? "--video" : "--sheet";
+    throw new InputError(`${flag} and --motion both say where the motion comes from. Drop one.`);
   }
   const isFile = input && await isRecipeFile(input);
   if (input && !isFile && options.sprite) {
     throw new InputError(`${input} is no recipe, and the sprite is named already. Drop one.`);
   }
   const base = isFile ? await readRecipe(input) : { sprite: input };
-  const recipe = parseRecipe(options.motion ? { ...base, video: undefined } : base, options);
+  const replaced = options.motion || clipFileOf(options) ? { video: undefined, sheet: undefined } : {};
+  const recipe = parseRecipe({ ...base, ...replaced }, options);
   // A recipe file may imply a sprite that it does not name.
-  await context.paths.options({ sprite: recipe.sprite, video: recipe.video });
+  await context.paths.options({ sprite: recipe.sprite, video: recipe.video, sheet: recipe.sheet });
   if (context.server && recipe.motion === "puppet" && !options.motion) {
     context.say("The recipe names the puppet as its motion. For Wan 2.2, add --motion wan.");
   }
@@ -49,8 +52,8 @@ function needsServer(recipe: Recipe): boolean {
 /** The server that some recipes run on, if any. Says so when the puppet stands in for Wan. */
 export function runOptionsFor(recipes: readonly Recipe[], context: Context): RunOptions {
   if (recipes.some(needsServer)) return context.withServer();
-  const motionUnset = recipes.some(({ motion, video, sprite, action }) =>
-    !motion && !video && sprite && action
+  const motionUnset = recipes.some((recipe) =>
+    !recipe.motion && !clipFileOf(recipe) && recipe.sprite && recipe.action
   );
   if (motionUnset && !context.server) context.say(PUPPET_NOTICE);
   return context;

@@ -46,14 +46,14 @@ async function ofFresh(doc: RunDocument, { recipe, selection }: Animation): Prom
   small["start.png"] = clip.start
     ? encodePng(clip.start.image)
     : clip.frames([0]).then(([first]) => encodePng(first));
-  if (clip.source === "video") {
-    repeat.video = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
+  if (clip.source === "video" || clip.source === "sheet") {
+    repeat[clip.source] = clip.files.length > 1 ? "video" : `video/${clip.files[0].name}`;
   }
   redrawn?.pngs.forEach((png, i, all) => small[`krea/${frameName(i, all.length)}`] = png);
   for (const file of clip.copies?.files ?? []) small[file.name] = file.read();
   Object.assign(repeat, clip.copies?.options);
   // These are kept above, in the form that the run used.
-  const kept = ["sprite", "video", ...Object.keys(clip.copies?.options ?? {})];
+  const kept = ["sprite", "video", "sheet", ...Object.keys(clip.copies?.options ?? {})];
   const others = filesOf(recipe).filter(([key]) => !kept.includes(key));
   for (const [key, named] of Map.groupBy(others, ([key]) => key)) {
     const isList = Array.isArray(recipe[key]);

@@ -5,16 +5,23 @@ import { checkPixels } from "./sniff.ts";
 /** The size of the OS/2 header, which states the picture's size in shorter fields. */
 const OS2_HEADER = 12;
 
-/** Decodes a BMP, which sharp does not read. fast-bmp refuses 4 and 16 bits, RLE and top-down. */
-export function decodeBmp(bytes: Uint8Array, name: string): Bitmap {
+/** The size that a BMP's header states. `rows` is below 0 if they are stored from the top. */
+export function bmpSize(bytes: Uint8Array): { width: number; height: number; rows: number } {
   const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const isOs2 = header.getInt32(14, true) === OS2_HEADER;
   const width = isOs2 ? header.getUint16(18, true) : header.getInt32(18, true);
   const rows = isOs2 ? header.getUint16(20, true) : header.getInt32(22, true);
-  checkPixels(name, width, Math.abs(rows));
+  return { width, height: Math.abs(rows), rows };
+}
+
+/** Decodes a BMP, which sharp does not read. fast-bmp refuses 4 and 16 bits, RLE and top-down. */
+export function decodeBmp(bytes: Uint8Array, name: string): Bitmap {
+  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const isOs2 = header.getInt32(14, true) === OS2_HEADER, { width, height, rows } = bmpSize(bytes);
+  checkPixels(name, width, height);
   const decoded = new rust.Transformer(bytes).rawPixelsSync();
 
-  const image = createBitmap(width, Math.abs(rows));
+  const image = createBitmap(width, height);
   const count = width * image.height;
   const channels = decoded.length / count;
   // Pillow and ffmpeg put alpha in the byte that a plain 32-bit BMP calls unused.

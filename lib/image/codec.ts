@@ -1,6 +1,6 @@
 import { apngHeader, decodeApng } from "./apng.ts";
 import type { Bitmap } from "./bitmap.ts";
-import { decodeBmp } from "./bmp.ts";
+import { bmpSize, decodeBmp } from "./bmp.ts";
 import { decodePlainPng, encodePlainPng, pngSize } from "./png.ts";
 import { sharp } from "./sharp.ts";
 import { checkPixels, isAseprite, lookalike, sniffImage, undecodable } from "./sniff.ts";
@@ -19,6 +19,8 @@ export interface Decoded {
 
 /** An image file whose header has been read, and whose frames are within the limit. */
 export interface Opened {
+  readonly width: number;
+  readonly height: number;
   readonly count: number;
   /** Decodes one frame, counted from 0. */
   frame(index: number): Bitmap | Promise<Bitmap>;
@@ -35,7 +37,7 @@ export async function decodeImage(bytes: Uint8Array, name = "the image"): Promis
 /** Like `decodeImage`, for a caller that wants one frame of several. */
 export async function openImage(bytes: Uint8Array, name: string): Promise<Opened> {
   const file = await withAdvice(bytes, name, () => open(bytes, name));
-  return { count: file.count, frame: (index) => withAdvice(bytes, name, () => file.frame(index)) };
+  return { ...file, frame: (index) => withAdvice(bytes, name, () => file.frame(index)) };
 }
 
 /** Like `decodeImage`, for all frames of an animated GIF, WebP or PNG, or a GIF's `first` few. */
@@ -67,7 +69,7 @@ export async function decodeFrames(
 
 async function open(bytes: Uint8Array, name: string): Promise<Opened> {
   const format = sniffImage(bytes);
-  if (format === "bmp") return { count: 1, frame: () => decodeBmp(bytes, name) };
+  if (format === "bmp") return { ...bmpSize(bytes), count: 1, frame: () => decodeBmp(bytes, name) };
   if (!format && isAseprite(bytes)) {
     return (await import("./aseprite/flatten.ts")).openAseprite(bytes, name);
   }
@@ -78,6 +80,8 @@ async function open(bytes: Uint8Array, name: string): Promise<Opened> {
   checkPixels(name, width, height);
   const isSmallPng = format === "png" && width * height <= SMALL_PIXELS;
   return {
+    width,
+    height,
     count: pages,
     frame: async (page) =>
       isSmallPng && !page && decodePlainPng(bytes, width, height) ||

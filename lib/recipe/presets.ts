@@ -2,9 +2,16 @@ import book from "../../recipes/presets.json" with { type: "json" };
 import { InputError } from "../base/errors.ts";
 import { knownSpelling } from "../base/options/parse.ts";
 import { suggest } from "../base/phrases.ts";
+import { splitDirection } from "../image/direction.ts";
 
 /** The recipe book: the options of each preset, by its name. */
 export const PRESETS: Readonly<Record<string, Readonly<Record<string, unknown>>>> = book;
+
+/** The preset that an animation's name means, however it is spelled and whichever way it faces. */
+export function presetNamed(name: string): Readonly<Record<string, unknown>> | undefined {
+  const known = knownSpelling(splitDirection(name)?.action ?? name, Object.keys(PRESETS));
+  return Object.hasOwn(PRESETS, known) ? PRESETS[known] : undefined;
+}
 
 /** The options that still have the value which the preset of their sentence gave them. */
 export function setByPreset(options: ReadonlyMap<string, unknown>): string[] {

@@ -9,6 +9,7 @@ import { toHex } from "../image/color.ts";
 import { namesFile } from "../image/color_fields.ts";
 import { sniffImage } from "../image/sniff.ts";
 import { mapPictures } from "../steps/edit/mod.ts";
+import { clipFileOf } from "../steps/motion/mod.ts";
 import { migrateOptions, migrateRecipe } from "./migrate.ts";
 import { expandPreset, setByPreset } from "./presets.ts";
 import { fromPvs } from "./pvs.ts";
@@ -35,7 +36,7 @@ export function parseRecipe(...layers: RecipeInput[]): Recipe {
     }
   }
   // A preset's palette is the sprite's, and a clip may come without one.
-  const isBare = merged.get("video") && !merged.get("sprite");
+  const isBare = (merged.get("video") || merged.get("sheet")) && !merged.get("sprite");
   if (isBare && layers.every((layer) => tidied(layer).palette === undefined)) {
     merged.delete("palette");
   }
@@ -60,13 +61,13 @@ function tidied(layer: object): Record<string, unknown> {
 
 /**
  * Reads a recipe file, ours or one that `pvs` wrote. Its paths, written relative to the file, come
- * back absolute. If it names no sprite or video, the sprite is the `input.png` beside it.
+ * back absolute. If it names no sprite, video or sheet, the sprite is the `input.png` beside it.
  */
 export async function readRecipe(path: string): Promise<Recipe> {
   const content = await readJson(path, "recipe"), folder = dirname(path);
   const recipe = parseOptions(recipeSchema, optionsInFile(content, path), path);
   const beside = resolve(folder, "input.png");
-  const implied = !recipe.sprite && !recipe.video && await exists(beside);
+  const implied = !recipe.sprite && !clipFileOf(recipe) && await exists(beside);
   return await migrateRecipe(implied ? { ...recipe, sprite: beside } : recipe);
 }
 

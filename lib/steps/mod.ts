@@ -1,6 +1,6 @@
 import { editStep } from "./edit/mod.ts";
 import { gameplayStep } from "./gameplay/mod.ts";
-import { motionStep, type SourceChoice } from "./motion/mod.ts";
+import { clipFileOf, motionStep, type SourceChoice } from "./motion/mod.ts";
 import { pickStep } from "./pick/mod.ts";
 import { rasterStep } from "./raster/mod.ts";
 import { redrawStep } from "./redraw/mod.ts";
@@ -38,7 +38,7 @@ export const STEP_OPTIONS: Merged<typeof CHAIN[number]["options"]> = Object.assi
  * needs no sprite either.
  */
 export function stepsFor(recipe: SourceChoice & { as_drawn?: boolean }): AnyStep[] {
-  if (!recipe.video) return [...STEPS];
+  if (!clipFileOf(recipe)) return [...STEPS];
   const skipped: AnyStep[] = recipe.as_drawn ? [spriteStep, startStep] : [startStep];
   return STEPS.filter((step) => !skipped.includes(step));
 }

@@ -182,7 +182,7 @@ export function folderName(name: string): string {
 }
 
 /** Refuses names that would share a folder, also on a disk that ignores letter case. */
-function refuseCollisions(names: readonly string[], what: string, folderOf = folderName): void {
+export function refuseCollisions(names: readonly string[], what: string, folderOf = folderName): void {
   for (const [folder, same] of Map.groupBy(names, (name) => folderOf(name).toLowerCase())) {
     if (same.length === 1) continue;
     const list = same.map((name) => JSON.stringify(name)).join(" and ");

@@ -9,7 +9,8 @@ import { CEL_TYPE } from "./format.ts";
 /** Opens an Aseprite document. A frame is its visible layers, flattened as an export would be. */
 export function openAseprite(bytes: Uint8Array, name: string): Opened {
   const document = readDocument(bytes, name);
-  return { count: document.frames.length, frame: (index) => flatten(document, index, name) };
+  const { width, height, frames } = document;
+  return { width, height, count: frames.length, frame: (index) => flatten(document, index, name) };
 }
 
 /** One frame of a document, as an export would show it. */

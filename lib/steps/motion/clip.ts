@@ -1,3 +1,6 @@
+import { InputError } from "../../base/errors.ts";
+import { range, totals } from "../../base/numbers.ts";
+import { count } from "../../base/phrases.ts";
 import { showable } from "../../base/showable.ts";
 import type { Search } from "../../comfy/server.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
@@ -20,6 +23,18 @@ interface Prior extends Partial<Pick<Reel, "pivots" | "tags">> {
   readonly span?: { readonly start: number; readonly end: number };
   /** Whether the frames are one whole animation, timed by `delays`, as a run's or an artist's are. */
   readonly whole?: boolean;
+  /** The sheet whose figures the frames are, in reading order. */
+  readonly sheet?: Sheet;
+}
+
+/** A sprite sheet, and what was found in it. */
+export interface Sheet {
+  readonly image: Bitmap;
+  readonly rows: readonly {
+    readonly figures: readonly Box[];
+    /** The column between each two figures. */
+    readonly cuts: readonly number[];
+  }[];
 }
 
 /** Frames in which the subject and its grid have yet to be found. */
@@ -153,6 +168,16 @@ export function clipFromFrames(
 export async function clipFromPngs(pngs: readonly Uint8Array[], facts: ClipFacts): Promise<Clip> {
   const frames = await Promise.all(pngs.map((png, i) => decodeImage(png, `frame ${i}`)));
   return clipFromFrames(frames, facts, pngs);
+}
+
+/** The frames of a sheet's clip that one row holds, or all. */
+export function framesOfRow({ rows }: Sheet, row?: number): number[] {
+  const starts = totals(rows.map(({ figures }) => figures.length));
+  if (row === undefined) return range(0, starts.at(-1)!);
+  if (row < rows.length) return range(starts[row], starts[row + 1]);
+  throw new InputError(
+    `The sheet has ${count(rows.length, "row")}, so there is no row ${row}. Rows count from 0.`,
+  );
 }
 
 /** The sprite that a clip shows, if it is known. */

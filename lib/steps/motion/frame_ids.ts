@@ -1,7 +1,7 @@
 // A frame's id says where it came from: this frame of that file, or this key of that action. Edits
 // are stored under these ids, so a change in how they are formed needs a migration.
 import { digest } from "../../base/digest.ts";
-import type { Bitmap } from "../../image/bitmap.ts";
+import type { Bitmap, Point } from "../../image/bitmap.ts";
 import type { Clip } from "./clip.ts";
 
 /** Hexadecimal digits of a hash in an id: enough to tell a few thousand frames apart. */
@@ -25,6 +25,11 @@ export function footageIds(hashes: readonly string[], count: number, tag = ""): 
   return distinctIds(
     Array.from({ length: count }, (_, t) => names.length > 1 ? names[t] : `${names[0]}:${tag}${t}`),
   );
+}
+
+/** The ids of a sheet's figures, by where each stands, so that another count leaves them as they are. */
+export function figureIds(hash: string, places: readonly Point[]): string[] {
+  return distinctIds(places.map(({ x, y }) => `${hash.slice(0, DIGITS)}:${x},${y}`));
 }
 
 /** The ids of an artist's frames. */

@@ -10,13 +10,15 @@ import { hosted } from "./hosted/mod.ts";
 import { polish } from "./polish/mod.ts";
 import { poses } from "./poses/mod.ts";
 import { puppet } from "./puppet/mod.ts";
+import { sheet } from "./sheet/mod.ts";
 import { COMMON, placesOf, type Source, type SourceInput } from "./source.ts";
 import { wan } from "./wan/mod.ts";
 
-export { type Art, type Clip, type ClipFacts, FOOTAGE, isFinished, spriteOf } from "./clip.ts";
+export { type Art, type Clip, type ClipFacts, FOOTAGE, framesOfRow, isFinished, type Sheet, spriteOf } from "./clip.ts";
 export { distinctIds, drawingIds, footageIds, indexOfId, keyId, pixelIds } from "./frame_ids.ts";
 export { checkDecoder } from "./hosted/decode.ts";
 export { HOSTED_MODELS } from "./hosted/models.ts";
+export { namedRows } from "./sheet/mod.ts";
 export { subjectOf } from "./source.ts";
 export { placesOf };
 
@@ -27,6 +29,7 @@ export const SOURCES = {
   guide,
   hosted,
   video: file,
+  sheet,
   poses,
   polish,
 };
@@ -34,7 +37,7 @@ export const SOURCES = {
 /** The name of a source of motion. */
 export type SourceName = keyof typeof SOURCES;
 
-type Named = Exclude<SourceName, "video" | "poses" | "polish" | "guide">;
+type Named = Exclude<SourceName, "video" | "sheet" | "poses" | "polish" | "guide">;
 type Row = typeof SOURCES[SourceName];
 
 const rows: Source<Shape, Shape>[] = Object.values(SOURCES);
@@ -51,7 +54,7 @@ const own = {
 };
 const reads: Merged<Row["reads"]> = Object.assign({}, ...rows.map((row) => row.reads));
 
-type Chooser = Extract<keyof typeof own, "motion" | "video" | "to" | "polish" | "guide">;
+type Chooser = Extract<keyof typeof own, "motion" | "video" | "sheet" | "to" | "polish" | "guide">;
 
 /** The options that choose the source. A step that calls `sourceOf` reads them all. */
 export const SOURCE_CHOICE = only(
@@ -63,6 +66,11 @@ export const SOURCE_CHOICE = only(
 /** The values of the options that choose the source. */
 export type SourceChoice = Partial<Parsed<typeof SOURCE_CHOICE>>;
 
+/** The user's own file that the motion comes from, if one does. */
+export function clipFileOf({ video, sheet }: Pick<SourceChoice, "video" | "sheet">): string | undefined {
+  return video ?? sheet;
+}
+
 /** The source that an option of its own chooses, if one does. Two that exclude each other fail. */
 export function chosenSource(options: SourceChoice): SourceName | undefined {
   const set = names.filter((name) => options[SOURCES[name].chosenBy as Chooser] !== undefined);
@@ -70,8 +78,8 @@ export function chosenSource(options: SourceChoice): SourceName | undefined {
   if (!chosen) return;
   const { previewedBy } = SOURCES[chosen];
   if (previewedBy && options.motion === previewedBy && set.length === 1) return;
-  // A video has always taken the place of the motion that a recipe names.
-  const asked = options.motion && !options.video ? [...set, options.motion] : set;
+  // The user's file takes the place of the motion that a recipe names.
+  const asked = options.motion && !clipFileOf(options) ? [...set, options.motion] : set;
   const rival = asked.find((name) => name !== chosen && !SOURCES[chosen].goesWith?.includes(name));
   if (!rival) return chosen;
   throw new InputError(
@@ -115,7 +123,7 @@ export const motionStep: Step<SourceInput, Clip, typeof own, typeof reads> = {
   },
   async run(input, options, run) {
     const source = sourceOf(options);
-    if (!options.video && !options.to && !options.action && !options.wan.prompt) {
+    if (!clipFileOf(options) && !options.to && !options.action && !options.wan.prompt) {
       throw new InputError('Say what the sprite does, such as --action "runs", or give a --video.');
     }
     const clip = await source.make(input, options, run);

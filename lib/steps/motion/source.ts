@@ -27,6 +27,10 @@ export const COMMON = {
     description: "Pick one period of the motion, or spread frames over a single action",
     auto: "loop, or what the puppet's action needs",
   }),
+  sheet_row: whole(0, 255).optional().meta({
+    description: "Take one row of the sheet, counted from 0; all rows share one grid and palette",
+    auto: "all rows",
+  }),
   seed: whole(0, Number.MAX_SAFE_INTEGER).default(3).describe("Seed of the video"),
   best_of: whole(1, 32).default(1)
     .describe(
@@ -39,7 +43,7 @@ export const COMMON = {
   }),
 };
 
-/** What a source of motion starts from. It has a start image unless there is a `video`. */
+/** What a source of motion starts from. It has a start image unless there is a `video` or a `sheet`. */
 export interface SourceInput {
   readonly sprite?: Sprite;
   readonly start: StartImage;

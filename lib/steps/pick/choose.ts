@@ -13,7 +13,7 @@ import {
 import { type Pose, posesIn, resample, resampleEvenly } from "../../vision/period/resample.ts";
 import type { Span } from "../../vision/period/segments.ts";
 import { type SelfSimilarity, selfSimilarity } from "../../vision/period/self_similarity.ts";
-import { type ClipFacts, FOOTAGE, isFinished, SOURCES } from "../motion/mod.ts";
+import { type ClipFacts, FOOTAGE, framesOfRow, isFinished, SOURCES } from "../motion/mod.ts";
 import type { PickOptions } from "./mod.ts";
 
 /** Which frames of a clip to use, and why. */
@@ -29,7 +29,7 @@ export interface Choice {
 /** The part of a recipe that the choice reads. */
 export type ChoiceOptions = Pick<
   PickOptions,
-  "frames" | "pick" | "reverse" | "pingpong" | "rhythm" | "stabilize"
+  "frames" | "pick" | "sheet_row" | "reverse" | "pingpong" | "rhythm" | "stabilize"
 >;
 
 /** A subject with no more colours than this was drawn, not filmed. */
@@ -52,6 +52,11 @@ export function choose(
   if (options.pick) return byHand(options.pick, whole ? lengths : lengths.map(() => 1), options);
   const oneWay = (options.frames >> 1) + 1, most = options.pingpong ? oneWay : options.frames;
   if (keyPoses) return throughKeys([...keyPoses.keys()], previews.length, mode, most, options);
+  if (motion.sheet) {
+    const row = framesOfRow(motion.sheet, options.sheet_row);
+    const cycle = cycleOf(mode, { start: row[0], end: row[0] + row.length });
+    return { ...arrange(row.map((frame) => ({ frame, hold: 1 })), options), cycle, notes: [] };
+  }
   if (whole) return allOf(lengths, mode, isFinished(motion) ? Infinity : most, options);
   const clip = lastSimilarity(previews, null, () => selfSimilarity(previews));
   const known = span && motion.kind === "art" && drawnPoses(motion.frames, span);

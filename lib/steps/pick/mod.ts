@@ -7,7 +7,7 @@ import { boundsOf, flatten } from "../../image/geometry.ts";
 import { frameName } from "../../image/reel.ts";
 import { hasAlpha, keyedColor } from "../../vision/matte/border.ts";
 import { type Layout, reframe, windowFor } from "../../vision/grid/layout.ts";
-import { type Clip, isFinished, motionStep, SOURCE_CHOICE, sourceOf } from "../motion/mod.ts";
+import { type Clip, isFinished, motionStep, SOURCE_CHOICE, sourceOf, SOURCES } from "../motion/mod.ts";
 import { spriteStep } from "../sprite/mod.ts";
 import { type KeyColor, startStep } from "../start/mod.ts";
 import { only, type Parsed, type Step } from "../step.ts";
@@ -73,7 +73,7 @@ const reads = {
   ...only(spriteStep.options, "size"),
   ...only(startStep.options, "canvas", "margin", "extra_colors"),
   ...SOURCE_CHOICE,
-  ...only(motionStep.options, "as_drawn", "mode"),
+  ...only(motionStep.options, "as_drawn", "mode", "sheet_row"),
 };
 
 /** The options that picking reads. */
@@ -89,12 +89,16 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
   ignores(options) {
     // Only a recorded clip comes without a grid, and finished art is its own grid.
     const ofGrid = ["size", "body_size", "canvas", "margin"];
-    const { kind } = sourceOf(options);
-    if (kind === "drawn") return [...ofGrid, "as_drawn", "keep_shadow"];
-    if (kind === "generated") return [...ofGrid, "as_drawn"];
-    return options.as_drawn
+    const source = sourceOf(options), { kind } = source;
+    if (source === SOURCES.sheet) return ["as_drawn", "frames", "rhythm"];
+    const unused = kind === "drawn"
+      ? [...ofGrid, "as_drawn", "keep_shadow"]
+      : kind === "generated"
+      ? [...ofGrid, "as_drawn"]
+      : options.as_drawn
       ? [...ofGrid, "frames", "stabilize", "extra_colors", "keep_shadow"]
       : [];
+    return [...unused, "sheet_row"];
   },
   run: ({ clip }, options, call) => select(clip, options, call),
 };
@@ -102,8 +106,9 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
 async function select(clip: Clip, options: PickOptions, call: RunOptions): Promise<Selection> {
   call.onProgress?.({ step: "Pick", message: "looking for the motion" });
   const mode = options.mode ?? clip.mode ?? "loop";
-  const byHand = options.pick && choose(clip.previews, mode, options, clip);
-  const survey = await surveyClip(clip, mode, options);
+  const byHand = (options.pick || clip.motion.sheet) && choose(clip.previews, mode, options, clip);
+  // The rows of a sheet have one look, however each of them plays.
+  const survey = await surveyClip(clip, clip.motion.sheet ? "loop" : mode, options);
   const { reference, key } = survey;
   const choice = byHand ?? survey.choice;
   const frames = await survey.cutouts(choice.picked);

@@ -59,7 +59,7 @@ export async function surveyClip(
 ): Promise<Survey> {
   const { motion } = clip;
   // Finished art has no automatic choice, so what is picked of it is all there is.
-  const asked = isFinished(motion) ? options : { ...options, pick: undefined };
+  const asked = isFinished(motion) ? options : { ...options, pick: undefined, sheet_row: undefined };
   const settings = JSON.stringify([mode, asked]);
   const last = SURVEYS.get(clip);
   if (last?.settings === settings) return last.survey;
@@ -79,6 +79,7 @@ async function surveyFootage(
   const hints = {
     colors: sprite && [...sprite.palette, ...clip.extraColors ?? [], ...options.extra_colors],
     keepShadow: options.keep_shadow,
+    ofSheet: !!clip.motion.sheet,
   };
   const previews = lastPreviews(
     clip,

@@ -40,8 +40,9 @@ export function footPoint(
   const shown = basis().filter(boundsOf), all = unionOf(shown.map(boundsOf));
   const lowest = all ? all.y + all.height : grid.height - canvas.y;
   // A single action sets out from where the character stands, and may end anywhere.
-  const standing = selection.mode === "once" ? shown.slice(0, 1) : shown;
-  const body = bodyOf(standing);
+  const { sheet } = clip.motion;
+  const standing = selection.mode === "once" && !sheet ? shown.slice(0, 1) : shown;
+  const body = bodyOf(sheet ? shown.slice(0, 1) : standing);
   if (!body) return { x: middle, y: lowest };
   const centred = isFinished(clip.motion) &&
     Math.abs(body.centre - middle) <= CENTRED * body.box.width;

@@ -24,8 +24,8 @@ interface Tones {
 
 /** Levels between the tones. Fainter squares key as grain, and black with white is a pattern. */
 const CONTRAST = { least: 10, most: 130 };
-/** The most levels between the channels of a grey. JPEG smears the subject's hue this far. */
-const GREY = 26;
+/** The most levels between the channels of a grey. JPEG smears the subject's hue that far, but a dark outline has little more. */
+const GREY = { least: 6, most: 26 };
 /** The levels by which a codec moves a square's pixels, and how many such levels show that it did. */
 const RINGING = 14, RIPPLES = 8;
 /** The fewest changes of tone along a side. A 32 px sprite on 8 px squares has three. */
@@ -97,8 +97,8 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
 /** The lightness of an opaque grey pixel, and NaN for any other. */
 function greyAt(data: Uint8Array, i: number): number {
   const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2];
-  const grey = data[4 * i + 3] && Math.max(r, g, b) - Math.min(r, g, b) <= GREY;
-  return grey ? (r + g + b) / 3 : NaN;
+  const level = (r + g + b) / 3, spread = Math.max(r, g, b) - Math.min(r, g, b);
+  return data[4 * i + 3] && spread <= Math.min(GREY.most, GREY.least + level / 8) ? level : NaN;
 }
 
 /** Places along the border, unevenly spaced so that they do not keep step with the squares. */

@@ -1,6 +1,7 @@
 import { clamp, quantile } from "../../base/numbers.ts";
 import { type Bitmap, type Box, packedPixels } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
+import type { Mask } from "../../image/mask.ts";
 import { type Backdrop, chromaOf, isLossless, measureBackdrop, toneOf } from "./backdrop.ts";
 import { hideCheckerboard } from "./checkerboard.ts";
 import {
@@ -11,6 +12,7 @@ import {
   matteOf,
   OPEN,
   PAD,
+  PLAIN,
   RIM,
   setAlpha,
   SUBJECT,
@@ -32,6 +34,8 @@ export interface KeyHints {
   readonly keepShadow?: boolean;
   /** Whether only the outline of the subject matters, so that its tint may stay. */
   readonly shapeOnly?: boolean;
+  /** Whether it is a figure of a sheet: its writing and marks are gone, and no codec tints its gaps. */
+  readonly ofSheet?: boolean;
   /** The whole picture, if the frames are only a part of it. */
   readonly whole?: Box;
 }
@@ -54,7 +58,7 @@ const LIKELY = 1.5, CERTAIN = 100;
 
 /** Keys the part of a frame inside `picture`. */
 export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
-  const { colors = [], whole = picture, shapeOnly: coarse = false } = hints;
+  const { colors = [], whole = picture, shapeOnly: coarse = false, ofSheet = false } = hints;
   const board = hideCheckerboard(source), frame = board?.frame ?? source;
   const backdrop = measureBackdrop(frame, picture, colors);
   const lossless = !hints.blurred && (board?.exact ?? isLossless(frame, picture, backdrop, colors));
@@ -86,7 +90,7 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
     own[i] = seen[inFrame(i)];
   }
   const kept = [...shade, ...pockets].filter(({ odds }) => odds < 0);
-  const pieces = findPieces(matte, kept, { picture: whole, colors, lossless, coarse });
+  const pieces = findPieces(matte, kept, { picture: whole, colors, lossless, coarse, ofSheet });
 
   const lean = tone === "hued" && !lossless && !coarse ? despillRim(matte) : undefined;
   const cleared = hints.keepShadow ? shade.filter((patch) => !keepShadow(matte, patch)) : shade;
@@ -98,10 +102,32 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   return { x, y, width, height, data, patches, seen: frame, key, lean };
 }
 
+/**
+ * What stands out from the backdrop of an opaque picture, without weighing any doubt. What that
+ * encloses counts too if it is `filled`, or if the backdrop is white or black, as paint may be.
+ */
+export function roughMask(frame: Bitmap, filled = false): Mask {
+  const { width, height } = frame, picture = { x: 0, y: 0, width, height };
+  const backdrop = measureBackdrop(frame, picture, []);
+  const lossless = isLossless(frame, picture, backdrop, []);
+  const { faint } = tolerancesFor(backdrop, {}, lossless);
+  const matte = matteOf(frame, picture, backdrop, { plain: faint, faint });
+  if (matte.tone === "black" && !lossless) clearHalo(matte, faint);
+  const fills = filled || matte.tone !== "hued", data = new Uint8Array(width * height);
+  if (fills) floodOutside(matte);
+  for (let y = PAD; y < matte.height - PAD; y++) {
+    const from = y * matte.width, to = (matte.y + y) * width + matte.x;
+    for (let x = PAD; x < matte.width - PAD; x++) {
+      data[to + x] = +(matte.state[from + x] < (fills ? OPEN : PLAIN));
+    }
+  }
+  return { width, height, data };
+}
+
 /** How far from its colour a backdrop can be keyed, and how surely that colour means backdrop. */
 function tolerancesFor(
   { color, noise }: Backdrop,
-  { colors = [], shapeOnly }: KeyHints,
+  { colors = [], shapeOnly, ofSheet }: KeyHints,
   lossless: boolean,
 ): { plain: number; faint: number; bias: number } {
   const tone = toneOf(color), vivid = chromaOf(color) > VIVID;
@@ -111,7 +137,7 @@ function tolerancesFor(
   const unique = colors.length ? nearest > (lossless ? 0 : 45) : lossless && !common;
   // A shape that is only compared with others should not flicker with doubts, so its pockets all
   // stay on white, where they are mostly paint, and all go on black.
-  const ifCommon = black ? shapeOnly ? CERTAIN : 1 : shapeOnly ? -CERTAIN : 0;
+  const ifCommon = black ? shapeOnly ? CERTAIN : 1 : shapeOnly ? -CERTAIN : ofSheet ? -2.5 : 0;
   const bias = unique || vivid && !lossless ? CERTAIN : common ? ifCommon : tone === "hued" ? 8 : 2;
   if (lossless) return { plain: 0, faint: 0, bias };
   const bold = colors.length ? Math.min(0.4 * nearest, vivid ? 100 : 24) : vivid ? 48 : 0;

@@ -41,13 +41,15 @@ interface Scene {
   readonly lossless: boolean;
   /** Whether it was shrunk so far that a spark is as faint as a crumb. */
   readonly coarse: boolean;
+  /** Whether writing and marks are known to be gone. */
+  readonly ofSheet: boolean;
 }
 
 /** Finds the pieces of a matte, whose `kept` patches are subject. */
 export function findPieces(
   matte: Matte,
   kept: readonly Patch[],
-  { picture, colors, lossless, coarse }: Scene,
+  { picture, colors, lossless, coarse, ofSheet }: Scene,
 ): Patch[] {
   const { width, height, away, data, key } = matte;
   const side = longerSide(picture), mask = subjectOf(matte);
@@ -88,7 +90,7 @@ export function findPieces(
     const miss = colors.length ? median(some.map((i) => distanceTo(data, i, colors))) : NaN;
     const [inX, inY] = reachOf(box), long = box.width > 2 * box.height;
     const gap = body ? clearance(box, body) / side : 1, inked = liesOn(ink);
-    const aside = !scraps.includes(word) && Math.min(inX, inY) < MARGIN && (long || gap > CLEAR);
+    const aside = !ofSheet && !scraps.includes(word) && Math.min(inX, inY) < MARGIN && (long || gap > CLEAR);
     const grounded = !!body && Math.abs(box.y + box.height - body.y - body.height) < CLEAR * side;
     const odds = weigh({
       faint: +(!lossless && away[peak] < PALE && !(miss < 12) &&
@@ -133,7 +135,7 @@ function attachedTo(
 }
 
 /** Joins pieces that stand on one line at most a space apart, as letters do. */
-function wordsOf(pieces: readonly Region[]): Region[][] {
+export function wordsOf(pieces: readonly Region[]): Region[][] {
   const areNeighbours = (a: Box, b: Box): boolean => {
     const tall = Math.max(a.height, b.height), both = unionOf([a, b])!;
     const space = Math.max(0.4 * tall, Math.min(a.height, b.height));

@@ -17,8 +17,8 @@ const DARKEST = 0.28;
 const DRAWN = 9;
 
 const WEIGHTS = {
-  grey: { prior: -3, under: 0, over: 5, flat: 1.5, dark: -2, high: 0, large: -4, vivid: 0 },
-  hued: { prior: 0, under: 3, over: 1, flat: 0.5, dark: 0, high: -12, large: -1, vivid: 3 },
+  grey: { prior: -3, under: 0, over: 5, flat: 1.5, dark: -2, high: 0, large: -4, vivid: 0, walled: 0 },
+  hued: { prior: 0, under: 3, over: 1, flat: 0.5, dark: 0, high: -12, large: -1, vivid: 3, walled: -6 },
 };
 
 /** What is known of a frame when its shade is looked for. */
@@ -55,6 +55,9 @@ export function findShade(matte: Matte, { body, advance, speck, colors }: Scene)
     const openTo = (step: number): number =>
       Math.min(1, pixels.filter((i) => isBackdrop(i + step)).length / region.width);
     const level = (region.y + region.height / 2 - body.top) / stature;
+    const vivid = Math.min(1, chroma / 150);
+    const outside = pixels.filter((i) => [-1, 1, -width, width].some((by) => state[i + by] === OPEN))
+      .length;
     const measures = {
       /** A sole lies under its shoe, where a shadow juts out, or spans the gap between two. */
       under: openTo(width),
@@ -64,7 +67,10 @@ export function findShade(matte: Matte, { body, advance, speck, colors }: Scene)
       /** What is high up and more than a sliver is the subject's paint. */
       high: Math.max(0, 0.75 - level) * Math.min(1, 50 * share),
       large: Math.min(1, 2 * share),
-      vivid: Math.min(1, chroma / 150),
+      vivid,
+      /** Inside an outline, a muted backdrop's hue is paint, and so is much of a vivid one's. */
+      walled: Math.max(1 - vivid, Math.min(1, 10 * share)) *
+        +(outside < 0.2 * (region.width + region.height)),
     };
     const odds = weigh(measures, WEIGHTS[tone]);
     const isDrawn = colors.length &&

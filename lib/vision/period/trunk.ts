@@ -14,6 +14,8 @@ const MAX_DIFFERENCE = 120;
 const CENTROID_PULL = 4;
 /** The lowest share of a subject is its soles: two rows of a 32 px sprite. */
 const SOLE_SHARE = 0.06;
+/** The same for its feet, with the ankles. */
+const FEET_SHARE = 0.14;
 
 /** The thick part of a subject, with its centroid, in the frame's pixels. */
 export interface Trunk extends Point {
@@ -72,8 +74,25 @@ export function trunkOf(frame: Bitmap): Trunk | undefined {
   };
 }
 
-/** Where `template`, enlarged by `zoom`, best matches the frame of `trunk`: coarse to fine. */
-export function matchTemplate(template: Trunk, trunk: Trunk, zoom: number): Point {
+/** The feet below a trunk, to be matched as a trunk is. */
+export function solesOf(trunk: Trunk): Trunk {
+  const { frame: { width, data }, floor, height, soles } = trunk;
+  const pixels = range(Math.floor(floor - FEET_SHARE * height) * width, floor * width)
+    .filter((i) => data[4 * i + 3]);
+  const every = Math.ceil(pixels.length / MAX_SAMPLES) | 1;
+  const samples = pixels.filter((_, i) => i % every === 0);
+  return { ...trunk, x: (soles.left + soles.right) / 2, y: floor, samples };
+}
+
+/**
+ * Where `template`, enlarged by `zoom`, best matches the frame of `trunk`: coarse to fine. `cost`
+ * is the mean difference there, summed over RGB.
+ */
+export function matchTemplate(
+  template: Trunk,
+  trunk: Trunk,
+  zoom: number,
+): Point & { cost: number } {
   let best = {
     x: template.x + Math.round(trunk.x - template.x),
     y: template.y + Math.round(trunk.y - template.y),
@@ -93,7 +112,7 @@ export function matchTemplate(template: Trunk, trunk: Trunk, zoom: number): Poin
       }
     }
   }
-  return best;
+  return { ...best, cost: lowestCost / template.samples.length };
 }
 
 function matchCost(template: Trunk, trunk: Trunk, zoom: number, at: Point): number {

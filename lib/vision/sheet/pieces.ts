@@ -1,0 +1,111 @@
+// The connected pieces of a sheet, and what tells a figure among them: its size and its colours.
+
+import { minBy, range, sum } from "../../base/numbers.ts";
+import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { type Region, regionsOf } from "../../image/mask.ts";
+
+/** A valley between two figures holds at most this share of the lower peak beside it. */
+const VALLEY = 0.45;
+/** Two figures have at least this share of their colours in common, and of each other's area. */
+const TWINS = { colors: 0.6, area: 0.45 };
+
+/** The number of pixels in some pieces. */
+export function areaOf(...pieces: readonly Region[]): number {
+  return sum(pieces.map(({ pixels }) => pixels.length));
+}
+
+/** The area of the piece that the middle pixel belongs to, when they are sorted by size. */
+export function usualArea(pieces: readonly Region[]): number {
+  let left = areaOf(...pieces) / 2;
+  return pieces.map((piece) => areaOf(piece)).sort((a, b) => b - a)
+    .find((area) => (left -= area) <= 0) ?? 0;
+}
+
+/** The share of some pieces that each of 64 coarse colours has. */
+export function histogramOf({ data }: Bitmap, pieces: readonly Region[]): Float32Array {
+  const shares = new Float32Array(64), stride = 1 + 2 * (areaOf(...pieces) >> 12);
+  let count = 0;
+  for (const { pixels } of pieces) {
+    for (let k = 0; k < pixels.length; k += stride, count++) {
+      const at = 4 * pixels[k];
+      shares[data[at] >> 6 << 4 | data[at + 1] >> 6 << 2 | data[at + 2] >> 6]++;
+    }
+  }
+  return shares.map((share) => share / count);
+}
+
+/** The share that two histograms have in common. */
+export function likeness(a: Float32Array, b: Float32Array): number {
+  return sum(a.map((share, bin) => Math.min(share, b[bin])));
+}
+
+/** How far two boxes overlap along an axis, as a share of the shorter. Below 0 they lie apart. */
+export function overlap(a: Box, b: Box, axis: "x" | "y"): number {
+  const side = axis === "x" ? "width" : "height";
+  const common = Math.min(a[axis] + a[side], b[axis] + b[side]) - Math.max(a[axis], b[axis]);
+  return common / Math.min(a[side], b[side]);
+}
+
+/** Some pixels of a picture of this width, as one piece. */
+export function pieceOf(pixels: Int32Array, across: number): Region {
+  let left = Infinity, right = 0, first = Infinity, last = 0;
+  for (const i of pixels) {
+    left = Math.min(left, i % across), right = Math.max(right, i % across);
+    first = Math.min(first, i), last = Math.max(last, i);
+  }
+  const y = Math.floor(first / across), height = Math.floor(last / across) + 1 - y;
+  return { x: left, y, width: right + 1 - left, height, pixels };
+}
+
+/** The pixels of a piece in each of its columns, or rows. */
+export function profileOf(piece: Region, across: number, axis: "x" | "y"): Int32Array {
+  const counts = new Int32Array(axis === "x" ? piece.width : piece.height);
+  for (const i of piece.pixels) counts[(axis === "x" ? i % across : i / across | 0) - piece[axis]]++;
+  return counts;
+}
+
+/**
+ * The figures that touch in a piece, or the piece alone. They are alike, and a valley lies between
+ * them. Of a long valley, such as a beam, the figure that faces it gets all.
+ */
+export function partTwins(piece: Region, image: Bitmap, facesLeft: boolean): Region[] {
+  for (const axis of ["x", "y"] as const) {
+    const counts = profileOf(piece, image.width, axis);
+    const before = counts.slice(), after = counts.slice(), last = counts.length - 1;
+    for (const k of range(1, counts.length)) {
+      before[k] = Math.max(before[k], before[k - 1]);
+      after[last - k] = Math.max(after[last - k], after[last - k + 1]);
+    }
+    const depths = Array.from(counts, (count, k) => count / Math.min(before[k], after[k]));
+    const deepest = minBy(range(0, counts.length), (k) => depths[k]);
+    if (depths[deepest] > VALLEY) continue;
+    const step = facesLeft && axis === "x" ? -1 : 1;
+    let cut = deepest;
+    while (counts[cut + step] <= 1.15 * counts[deepest] + 1) cut += step;
+    const halves = cutPiece(piece, image.width, axis, piece[axis] + cut + Math.max(0, step));
+    const [a, b] = halves.map((half) => histogramOf(image, [half]));
+    if (halves.length < 2 || likeness(a, b) < TWINS.colors) continue;
+    const parts = halves.flatMap((half) => partTwins(half, image, facesLeft));
+    const areas = parts.map((part) => areaOf(part));
+    if (Math.min(...areas) > TWINS.area * Math.max(...areas)) return parts;
+  }
+  return [piece];
+}
+
+/** The two sides of a cut. A tip that it severs from one side stays with that side. */
+function cutPiece(piece: Region, across: number, axis: "x" | "y", at: number): Region[] {
+  const { x, y, width, height } = piece;
+  const sides = [true, false].map((isFirst) => {
+    const data = new Uint8Array(width * height);
+    for (const i of piece.pixels) {
+      const u = i % across, v = i / across | 0;
+      if ((axis === "x" ? u : v) < at === isFirst) data[(v - y) * width + u - x] = 1;
+    }
+    return regionsOf({ width, height, data });
+  });
+  if (sides.some((side) => !side.length)) return [piece];
+  return sides.map(([body], n) => {
+    const local = [body, ...sides[1 - n].slice(1)].flatMap(({ pixels }) => [...pixels]);
+    return pieceOf(Int32Array.from(local, (i) => (y + (i / width | 0)) * across + x + i % width), across);
+  });
+}

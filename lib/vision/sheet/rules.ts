@@ -1,0 +1,104 @@
+// Ruled lines: borders of cells, ground lines and crosshairs. They are thin, straight and of one
+// ink, and longer than a spear or a beam.
+
+import { clamp, minBy, range, sum } from "../../base/numbers.ts";
+import { type Bitmap, packedPixels } from "../../image/bitmap.ts";
+import { distance, type Rgb } from "../../image/color.ts";
+import { longerSide } from "../../image/geometry.ts";
+import type { Mask } from "../../image/mask.ts";
+import { colorAt, medianColor } from "../matte/border.ts";
+
+/** The thickest rule, as a share of the sheet's longer side. */
+const THICKEST = 1 / 150;
+/** RGB distances: within which two lines have one ink, and by which a line is nearer to it than its sides. */
+const SAME_INK = 60, TINT = 15;
+/** Shares of the sheet's side: that a rule spans, that it is clear of the figures, and of a gap between dashes. */
+const LONG = 0.7, CLEAR = 0.03, DASH = 0.015;
+/** The share of its side that a shorter line spans, which counts if it meets a long one, as in a box. */
+const SHORT = 0.08;
+
+/** The slopes along which a line is filled, and the RGB distance that a slope of 1 must gain. */
+const SLOPES = [0, -0.4, 0.4, -0.8, 0.8, -1.3, 1.3], SLANT = 30;
+
+/** A row or a column of pixels that holds a line. */
+interface Line {
+  /** The index of its first pixel, and the steps along it and across it. */
+  readonly start: number;
+  readonly along: number;
+  readonly across: number;
+  /** Its number among the rows or columns, and how many there are. */
+  readonly at: number;
+  readonly of: number;
+  readonly ink: Rgb;
+  /** The places along it that show the ink, and the share of its length that they span. */
+  readonly inked: readonly number[];
+  readonly span: number;
+}
+
+/** Paints over a sheet's rules from beside them, in place. Returns whether it had any. */
+export function eraseRules(image: Bitmap, mask: Mask): boolean {
+  const thickest = Math.ceil(THICKEST * longerSide(image));
+  const [rows, columns] = [0, 1].map((axis) => linesOf(image, mask, axis, thickest));
+  const isRule = (others: readonly Line[]) => (line: Line): boolean =>
+    line.span > LONG || others.some((other) =>
+      other.span > LONG && distance(line.ink, other.ink) < SAME_INK &&
+      line.inked.some((at) => Math.abs(at - other.at) <= 2 * thickest)
+    );
+  const rules = [rows.filter(isRule(columns)), columns.filter(isRule(rows))];
+  for (const lines of rules) {
+    const bands = Map.groupBy(lines, ({ at }, n) => at - n);
+    for (const band of bands.values()) erase(image, band);
+  }
+  return rules.flat().length > 0;
+}
+
+function linesOf(image: Bitmap, { data: mask }: Mask, axis: number, thickest: number): Line[] {
+  const { width, height, data } = image;
+  const [length, of, along, across] = axis ? [height, width, width, 1] : [width, height, 1, width];
+  return range(0, of).flatMap((at) => {
+    const start = at * across, sides = [-thickest, thickest].filter((by) =>
+      at + by >= 0 && at + by < of
+    ).map((by) => by * across);
+    const [before, after = before] = sides, clear: number[] = [];
+    for (let k = 0, i = start; k < length; k++, i += along) {
+      if (mask[i] && !mask[i + before] && !mask[i + after]) clear.push(i);
+    }
+    if (clear.length < CLEAR * length) return [];
+    const ink = medianColor(clear.map((i) => colorAt(data, i)));
+    const away = (i: number): number => distance(colorAt(data, i), ink);
+    // A line that falls between two rows of pixels only tints each.
+    const inked = range(0, length).filter((k) => {
+      const i = start + k * along;
+      return mask[i] && away(i) < Math.min(away(i + before), away(i + after)) - TINT;
+    });
+    const steps = inked.map((k, n) => k - inked[n - 1] <= DASH * length ? k - inked[n - 1] : 1);
+    const span = sum(steps) / length;
+    return span > SHORT ? [{ start, along, across, at, of, ink, inked, span }] : [];
+  });
+}
+
+/**
+ * Fills neighbouring lines, and the blur beside them, from both sides. It goes along the slope on
+ * which those agree best, so that an outline which the lines crossed is whole again.
+ */
+function erase(image: Bitmap, band: readonly Line[]): void {
+  const { data } = image, pixels = packedPixels(image), [{ along, across, of }] = band;
+  const first = Math.max(0, band[0].at - 1), last = Math.min(of - 1, band.at(-1)!.at + 1);
+  const before = first ? first - 1 : last + 1, after = last + 1 < of ? last + 1 : before;
+  const length = pixels.length / of, half = (last - first) / 2 + 1;
+  const indexOf = (line: number, k: number): number =>
+    line * across + clamp(Math.round(k), 0, length - 1) * along;
+  const places = new Set(band.flatMap(({ inked }) => inked.flatMap((k) => [k - 1, k, k + 1])));
+  for (const k of places) {
+    for (let at = first; at <= last; at++) {
+      const ends = (slope: number, by = 0): number[] =>
+        [before, after].map((line) => indexOf(line, k + by + slope * (line - at)));
+      const misfit = (slope: number): number =>
+        sum([-1, 0, 1].map((by) => {
+          const [a, b] = ends(slope, by);
+          return distance(colorAt(data, a), colorAt(data, b)) + SLANT * Math.abs(slope);
+        }));
+      pixels[indexOf(at, k)] = pixels[ends(minBy(SLOPES, misfit))[+(at - first + 1 > half)]];
+    }
+  }
+}
