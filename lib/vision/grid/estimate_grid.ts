@@ -14,6 +14,8 @@ const FEWEST_CELLS = 7;
 const REACH = 6;
 /** Below this periodicity, what looks like a grid is chance. */
 const REAL_GRID = 0.29;
+/** An image model's cells differ in size, and reach only this. Fine texture does too, in smaller cells. */
+const RAGGED = { grid: 0.14, cell: 3.5 };
 /** The largest cell that reaches this share of the best periodicity is the true one. */
 const NEARLY = 0.6;
 /** The agreement above which one even grid describes the whole picture. */
@@ -29,12 +31,13 @@ export interface GridEstimate extends Placement {
 
 /**
  * The grid of a sprite, a still or frames of a clip, all cut out, if they show one with confidence.
- * They share the cell; the corner is that of the first.
+ * They share the cell; the corner is that of the first. Without a codec's blocks to pass for one,
+ * a `ragged` grid may count.
  */
-export function estimateGrid(frames: readonly Bitmap[]): GridEstimate | undefined {
+export function estimateGrid(frames: readonly Bitmap[], ragged = false): GridEstimate | undefined {
   const exact = exactGrid(frames);
   if (exact) return { ...exact, kind: "exact", confidence: 1 };
-  const drawn = drawnGrid(frames);
+  const drawn = drawnGrid(frames, ragged);
   if (drawn) return drawn;
   // Cells of 2 px are too fine to be found by their distances.
   const whole = wholeGrid(frames[0]);
@@ -43,7 +46,7 @@ export function estimateGrid(frames: readonly Bitmap[]): GridEstimate | undefine
   return shared ? { ...whole, kind: "whole" } : undefined;
 }
 
-function drawnGrid(frames: readonly Bitmap[]): GridEstimate | undefined {
+function drawnGrid(frames: readonly Bitmap[], ragged: boolean): GridEstimate | undefined {
   const boxes = frames.map(boundsOf), profiles = frames.flatMap(edgeProfiles);
   const longest = Math.max(...boxes.map((box) => Math.max(box?.width ?? 0, box?.height ?? 0)));
   const cells: number[] = [];
@@ -53,9 +56,10 @@ function drawnGrid(frames: readonly Bitmap[]): GridEstimate | undefined {
   const peaks = range(1, cells.length - 1)
     .filter((i) => scores[i] > scores[i - 1] && scores[i] >= scores[i + 1]);
   const best = Math.max(...peaks.map((i) => scores[i]));
-  if (best < REAL_GRID) return undefined;
+  if (best < (ragged ? RAGGED.grid : REAL_GRID)) return undefined;
   // Lines a cell apart also fit a half and a third of it, but no multiple.
   const rough = cells[peaks.findLast((i) => scores[i] >= NEARLY * best)!];
+  if (best < REAL_GRID && rough < RAGGED.cell) return undefined;
   const agreement = (cell: number): number => mean(profiles.map((p) => phaseOf(p, cell).agreement));
   const even = minBy(range(-60, 61).map((n) => rough * (1 + n / 1500)), (c) => -agreement(c));
   const cell = agreement(even) > EVEN ? even : rough;

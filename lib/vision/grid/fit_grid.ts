@@ -40,7 +40,7 @@ export function fitGrid(frame: Bitmap, layout: Layout): GridFit {
   const middle = edges.map(({ along, weight }) =>
     sum(along.map((at, i) => at * weight[i])) / sum(weight)
   );
-  const { cell, tilt, phases } = bestGuess(edges, middle, layout.cell);
+  const { cell, tilt, phases } = bestGuess(edges, middle, layout);
   const place = middle.map((at, axis) => (at - origin[axis]) / layout.cell);
   const [across, down] = phases.map((phase, axis) =>
     phase + place[axis] - Math.round(phase + place[axis])
@@ -67,12 +67,12 @@ function untilt(edges: Edges, axis: number, middle: readonly number[], tilt: num
   };
 }
 
-function bestGuess(edges: readonly Edges[], middle: readonly number[], given: number): Guess {
+function bestGuess(edges: readonly Edges[], middle: readonly number[], { cell: given, rigid }: Layout): Guess {
   const total = sum(edges.map(({ weight }) => sum(weight)));
   let best: Guess = { cell: given, tilt: 0, phases: [0, 0], merit: -Infinity };
-  for (const tilt of TILTS) {
+  for (const tilt of rigid ? [0] : TILTS) {
     const profiles = edges.map((all, axis) => profileOf(all, axis, middle, tilt, given));
-    for (const zoom of ZOOMS) {
+    for (const zoom of rigid ? [1] : ZOOMS) {
       const step = TURN / BINS_A_CELL / zoom;
       const sums = profiles.map((bins) => fourierSum(bins, -(bins.length >> 1) * step, step));
       const agreed = sum(sums.map(({ re, im }) => Math.hypot(re, im)));

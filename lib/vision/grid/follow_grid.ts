@@ -6,6 +6,8 @@ import { type Lattice, latticeOf, type Layout, shiftLattice } from "./layout.ts"
 
 /** Below this strength, what looks like a grid is chance. */
 const REAL_GRID = 0.26;
+/** The same where a sheet's cell is imposed. Bent to its texture, each figure's face would differ. */
+const EVEN_GRID = 0.68;
 /** A grid within this share of the layout's cell has the same size. */
 const SAME_SIZE = 0.025;
 const TRIED = 3;
@@ -35,20 +37,21 @@ export function followGrid(
   frames: readonly Bitmap[],
   layouts: readonly Layout[],
 ): FollowedGrid | undefined {
-  const fits: GridFit[] = [];
+  const fits: GridFit[] = [], [{ rigid, imposed }] = layouts;
+  const least = rigid && imposed ? EVEN_GRID : REAL_GRID;
   for (const [t, frame] of frames.entries()) {
     fits.push(fitGrid(frame, layouts[t]));
     // Once most frames have no grid, or the first few show no trace of one, the rest will not.
-    const weak = fits.filter(({ strength }) => strength > 0 && strength < REAL_GRID);
+    const weak = fits.filter(({ strength }) => strength > 0 && strength < least);
     if (2 * weak.length > frames.length) return undefined;
     if (fits.length === TRIED && weak.filter((fit) => !showsGrid(fit)).length === TRIED) {
       return undefined;
     }
   }
   const seen = fits.filter(({ strength }) => strength > 0);
-  if (median(seen.map(({ strength }) => strength)) < REAL_GRID) return undefined;
+  if (median(seen.map(({ strength }) => strength)) < least) return undefined;
   const zoom = median(seen.map((fit) => fit.lattice.cell / layouts[fits.indexOf(fit)].cell));
-  if (layouts[0].imposed && Math.abs(zoom - 1) > SAME_SIZE) return undefined;
+  if (imposed && Math.abs(zoom - 1) > SAME_SIZE) return undefined;
   const gridded = fits.filter(showsGrid);
   const { share, paths: [across, down] } = minBy(
     SWINGS.map((share) => ({

@@ -13,6 +13,8 @@ export interface Layout {
   readonly height: number;
   /** Whether the cell was chosen to give a size, so that art of another cell must not change it. */
   readonly imposed?: boolean;
+  /** Whether no camera zooms or tilts, so that all frames have this cell. */
+  readonly rigid?: boolean;
 }
 
 /** A grid without an end: the corner of one of its cells, and their side. */

@@ -1,8 +1,9 @@
 import { clamp, quantile } from "../../base/numbers.ts";
 import { type Bitmap, type Box, packedPixels } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import type { Mask } from "../../image/mask.ts";
+import { type Mask, maskOf } from "../../image/mask.ts";
 import { type Backdrop, chromaOf, isLossless, measureBackdrop, toneOf } from "./backdrop.ts";
+import { hasAlpha } from "./border.ts";
 import { hideCheckerboard } from "./checkerboard.ts";
 import {
   clearHalo,
@@ -102,26 +103,35 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   return { x, y, width, height, data, patches, seen: frame, key, lean };
 }
 
-/**
- * What stands out from the backdrop of an opaque picture, without weighing any doubt. What that
- * encloses counts too if it is `filled`, or if the backdrop is white or black, as paint may be.
- */
-export function roughMask(frame: Bitmap, filled = false): Mask {
+/** A picture's subject, without weighing any doubt. */
+export interface RoughMasks {
+  /** What differs from the backdrop. */
+  readonly unlike: Mask;
+  /** The same, with all that it encloses if the backdrop is white or black, as paint may be. */
+  readonly mask: Mask;
+}
+
+/** What stands out from a picture's backdrop, or is opaque in one that has alpha. */
+export function roughMasks(frame: Bitmap): RoughMasks {
+  if (hasAlpha(frame)) return { unlike: maskOf(frame), mask: maskOf(frame) };
   const { width, height } = frame, picture = { x: 0, y: 0, width, height };
   const backdrop = measureBackdrop(frame, picture, []);
   const lossless = isLossless(frame, picture, backdrop, []);
   const { faint } = tolerancesFor(backdrop, {}, lossless);
   const matte = matteOf(frame, picture, backdrop, { plain: faint, faint });
   if (matte.tone === "black" && !lossless) clearHalo(matte, faint);
-  const fills = filled || matte.tone !== "hued", data = new Uint8Array(width * height);
-  if (fills) floodOutside(matte);
-  for (let y = PAD; y < matte.height - PAD; y++) {
-    const from = y * matte.width, to = (matte.y + y) * width + matte.x;
-    for (let x = PAD; x < matte.width - PAD; x++) {
-      data[to + x] = +(matte.state[from + x] < (fills ? OPEN : PLAIN));
+  const below = (limit: number): Mask => {
+    const data = new Uint8Array(width * height), { state } = matte;
+    for (let y = PAD; y < matte.height - PAD; y++) {
+      const from = y * matte.width, to = (matte.y + y) * width + matte.x;
+      for (let x = PAD; x < matte.width - PAD; x++) data[to + x] = +(state[from + x] < limit);
     }
-  }
-  return { width, height, data };
+    return { width, height, data };
+  };
+  const unlike = below(PLAIN);
+  if (matte.tone === "hued") return { unlike, mask: unlike };
+  floodOutside(matte);
+  return { unlike, mask: below(OPEN) };
 }
 
 /** How far from its colour a backdrop can be keyed, and how surely that colour means backdrop. */

@@ -93,9 +93,16 @@ export function crispCells(frame: Bitmap, lattice: Lattice): CrispCells {
       sign * (mean[(i - step) * 3] - mean[i * 3]) > RIDGE &&
       sign * (mean[(i + step) * 3] - mean[i * 3]) > RIDGE
     );
+  // A line that runs between two cells fills neither, and goes to the darker.
+  const halved = (i: number): boolean =>
+    [1, -1, width, -width].some((step) => {
+      const [before, own, other, after] = [-1, 0, 1, 2].map((k) => mean[(i + k * step) * 3]);
+      return solid[i - step] && solid[i + 2 * step] && darkShare[i + step] <= 0.5 &&
+        (own < other || own === other && step > 0) && Math.min(before, after) - other > 3 * RIDGE;
+    });
   for (let i = 0, at = 0; i < count; i++, at += 3) {
     if (light[at] - dark[at] < FLAT) continue;
-    const needed = lattice.firm[i] ? 0.5 : ridge(i, 1) ? 0.25 : ridge(i, -1) ? 0.7 : 0.5;
+    const needed = lattice.firm[i] ? 0.5 : ridge(i, 1) || halved(i) ? 0.25 : ridge(i, -1) ? 0.7 : 0.5;
     color.set((darkShare[i] > needed ? dark : light).subarray(at, at + 3), at);
   }
   return { width, height, color, solid, darkest, cover, inked: new Uint8Array(count) };

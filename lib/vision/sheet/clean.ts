@@ -1,12 +1,15 @@
 // Image models dress a sheet up: a checkerboard, panels, ruled lines, an emblem. These are painted
 // over before the figures are looked for, since they join them or lie on them.
 
-import { type Bitmap, createBitmap, packColor, packedPixels } from "../../image/bitmap.ts";
-import { crop, paste } from "../../image/geometry.ts";
-import { type Mask, maskOf, regionsOf } from "../../image/mask.ts";
+import { type Bitmap, createBitmap } from "../../image/bitmap.ts";
+import { crop, longerSide, paste } from "../../image/geometry.ts";
+import { type Mask, regionsOf } from "../../image/mask.ts";
+import { shrink } from "../../image/resize.ts";
+import { countColors, PALETTE_LIMIT } from "../grid/native.ts";
 import { borderColor, hasAlpha } from "../matte/border.ts";
 import { hideCheckerboard } from "../matte/checkerboard.ts";
-import { roughMask } from "../matte/key_frame.ts";
+import { roughMasks } from "../matte/key_frame.ts";
+import { areaOf, usualArea } from "./pieces.ts";
 import { eraseRules } from "./rules.ts";
 import { liftSparkle } from "./sparkle.ts";
 
@@ -21,23 +24,42 @@ const PANEL_FILL = 0.95;
 /** A panel's rim, as a share of its shorter side, may be a line or blurred. */
 const PANEL_RIM = 0.03;
 
+/** A sheet of more pixels than this is shrunk, as far as its figures stay this long. */
+const LARGE = 3_000_000, FIGURE = 280;
+
+/** The whole factor by which a sheet can shrink with no loss to art of the usual sizes. */
+export function shrinkFactor(sheet: Bitmap): number {
+  if (sheet.width * sheet.height <= LARGE || countColors([sheet], PALETTE_LIMIT) <= PALETTE_LIMIT) {
+    return 1;
+  }
+  const factor = Math.ceil(longerSide(sheet) / 512);
+  const pieces = regionsOf(cleanSheet(shrink(sheet, factor)).mask), usual = usualArea(pieces);
+  const { width = 0, height = 0 } = pieces.find((piece) => areaOf(piece) === usual) ?? {};
+  // Figures that touch are one long piece.
+  const length = Math.min(Math.max(width, height), 2 * width, 2 * height);
+  return Math.max(1, Math.floor(factor * length / FIGURE));
+}
+
 /** A copy of a sheet without what is drawn behind and over its figures. */
 export function cleanSheet(source: Bitmap): CleanSheet {
   const copy = { width: source.width, height: source.height, data: source.data.slice() };
-  const isCutOut = hasAlpha(source);
-  if (!isCutOut) liftSparkle(copy);
-  const image = isCutOut ? copy : onePanel(hideCheckerboard(copy)?.frame ?? copy);
-  const mask = isCutOut ? maskOf(image) : roughMask(image);
-  if (!eraseRules(image, mask)) return { image, mask };
-  return { image, mask: isCutOut ? maskOf(image) : roughMask(image) };
+  if (!hasAlpha(copy)) liftSparkle(copy);
+  let image = hideCheckerboard(copy)?.frame ?? copy, masks = roughMasks(image);
+  const plain = onePanel(image, masks.unlike);
+  if (plain) masks = roughMasks(image = plain);
+  // A line along the border hides a checkerboard.
+  if (eraseRules(image, masks.unlike)) {
+    masks = roughMasks(image = hideCheckerboard(image)?.frame ?? image);
+  }
+  return { image, mask: masks.mask };
 }
 
-/** A sheet whose figures stand on panels of one colour, with that colour between them too. */
-function onePanel(image: Bitmap): Bitmap {
-  const regions = regionsOf(roughMask(image, true));
+/** If the figures stand on panels of one colour, the sheet with that colour between them too. */
+function onePanel(image: Bitmap, mask: Mask): Bitmap | undefined {
+  const regions = regionsOf(mask);
   const large = regions.filter(({ pixels }) => 4 * pixels.length > regions[0].pixels.length);
   if (large.some(({ pixels, width, height }) => pixels.length < PANEL_FILL * width * height)) {
-    return image;
+    return;
   }
   const panels = large.map(({ x, y, width, height }) => {
     const rim = Math.ceil(PANEL_RIM * Math.min(width, height));
@@ -48,15 +70,14 @@ function onePanel(image: Bitmap): Bitmap {
   const colors = panels.map(({ shown }) => shown.data.length ? borderColor(shown) : undefined);
   // A crate or a block of stone fills its box too, but has no room around what is on it.
   if (!colors[0] || colors.includes(undefined) || !panels.every(({ shown }) => isRoomy(shown))) {
-    return image;
+    return;
   }
-  const plain = createBitmap(image.width, image.height);
-  packedPixels(plain).fill(packColor(colors[0]));
+  const plain = createBitmap(image.width, image.height, colors[0]);
   for (const { box, shown } of panels) paste(plain, shown, box);
   return plain;
 }
 
 function isRoomy(panel: Bitmap): boolean {
-  const { data } = roughMask(panel);
+  const { data } = roughMasks(panel).mask;
   return 2 * data.reduce((total, one) => total + one, 0) < data.length;
 }

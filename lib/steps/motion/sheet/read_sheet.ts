@@ -6,12 +6,12 @@ import { count } from "../../../base/phrases.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import type { Bitmap } from "../../../image/bitmap.ts";
 import { openImage } from "../../../image/codec.ts";
+import { shrink } from "../../../image/resize.ts";
 import { sniffImage } from "../../../image/sniff.ts";
-import { cleanSheet } from "../../../vision/sheet/clean.ts";
+import { cleanSheet, shrinkFactor } from "../../../vision/sheet/clean.ts";
 import { cutAt, cutsOf, withCounts } from "../../../vision/sheet/cuts.ts";
 import { findFigures } from "../../../vision/sheet/figures.ts";
 import { register } from "../../../vision/sheet/register.ts";
-import { only } from "../../step.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { USUAL_DURATION } from "../file/playback.ts";
 import { figureIds } from "../frame_ids.ts";
@@ -49,12 +49,13 @@ export async function readSheet(
 
 /** The figures in a picture as a clip. `name` is for messages, and `hash` for the frames' ids. */
 export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, hash = ""): Clip {
-  const sheet = cleanSheet(image), { width } = image;
+  const scale = shrinkFactor(image), sheet = cleanSheet(shrink(image, scale));
+  const { width } = sheet.image;
   const found = findFigures(sheet, /\bleft\b/i.test(options.view ?? ""));
   const counted = options.figures && found.rows.length
     ? withCounts(found.rows, options.figures, width)
     : found.rows;
-  const cuts = (options.cuts ?? "").split(";").map((row) => row.match(/\d+/g)?.map(Number));
+  const cuts = (options.cuts ?? "").split(";").map((row) => row.match(/\d+/g)?.map((x) => Math.round(+x / scale)));
   if (cuts.findLastIndex(Boolean) >= counted.length) {
     throw new InputError(
       `${name} has ${count(counted.length, "row")}, and --cuts names ${cuts.length}.`,
@@ -72,8 +73,8 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
       sheet: {
         image,
         rows: rows.map((row, n) => ({
-          figures: row.map((figure) => only(figure, "x", "y", "width", "height")),
-          cuts: cuts[n] ? ascending(cuts[n]) : cutsOf(row),
+          figures: row.map(({ x, y, width, height }) => ({ x: x * scale, y: y * scale, width: width * scale, height: height * scale })),
+          cuts: (cuts[n] ? ascending(cuts[n]) : cutsOf(row)).map((x) => x * scale),
         })),
       },
     },
