@@ -2,6 +2,7 @@
 
 import { mean, median, quantile, range } from "../../base/numbers.ts";
 import { type Bitmap, packColor, packedPixels } from "../../image/bitmap.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { regionsOf } from "../../image/mask.ts";
 import { colorAt, medianColor, touchesBorder } from "./border.ts";
 
@@ -28,10 +29,14 @@ const CONTRAST = { least: 10, most: 130 };
 const GREY = { least: 6, most: 26 };
 /** The levels by which a codec moves a square's pixels, and how many such levels show that it did. */
 const RINGING = 14, RIPPLES = 8;
+/** The share of the contrast by which a sharpened square's edge is too light. As much too dark may be an outline. */
+const OVERSHOOT = 0.3;
 /** The fewest changes of tone along a side. A 32 px sprite on 8 px squares has three. */
 const FEWEST_CHANGES = 3;
 /** The share of a patch that follows the squares if it is board. Flat paint follows half of them. */
 const FOLLOWS = 0.85;
+/** An enclosed patch of this share of the picture is a ruled cell of a sheet, whose squares may slip. */
+const CELL = 0.01;
 
 /** Paints over the checkerboard that a subject stands on, if there is one. */
 export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
@@ -46,13 +51,14 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
   if (!across || !down) return undefined;
 
   const { dark, light, slack } = tones, middle = (dark + light) / 2;
+  const lightest = light + (slack && Math.max(slack, OVERSHOOT * (light - dark)));
   const level = new Float32Array(width * height), like = new Uint8Array(level.length);
   // 1 where a pixel has the tone of a board that is light at its origin, -1 for the other tone.
   const agrees = new Int8Array(level.length);
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {
       level[i] = greyAt(data, i);
-      if (!(level[i] >= dark - slack && level[i] <= light + slack)) continue;
+      if (!(level[i] >= dark - slack && level[i] <= lightest)) continue;
       like[i] = 1;
       agrees[i] = across[x] * down[y] * Math.sign(level[i] - middle);
     }
@@ -77,12 +83,29 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
     const share = (tone: number): number =>
       pixels.filter((i) => Math.abs(level[i] - tone) < (light - dark) / 4).length / pixels.length;
     // The white of an eye has one tone, and shaded cloth has two that ignore the squares.
-    const gap = regular
-      ? follows(pixels) > FOLLOWS && Math.min(share(dark), share(light)) > 0.1
-      : Math.min(share(dark), share(light)) > 0.3;
+    const both = Math.min(share(dark), share(light));
+    const gap = regular && pixels.length < CELL * level.length
+      ? Math.abs(follows(pixels) - 0.5) > FOLLOWS - 0.5 && both > 0.1
+      : both > 0.3;
     if (gap) { for (const i of patch.pixels) shown[i] = 1; }
   }
-  if (regular) keepPaint(shown, agrees.map((one) => +(one === -sign)), width, across);
+  if (regular) {
+    const board = shown.slice();
+    keepPaint(shown, agrees.map((one) => +(one === -sign)), width, across);
+    // Paint has one tone. Where the model lost count of its squares, both are wrong.
+    const data = board.map((one, i) => one - shown[i]);
+    for (const { pixels } of regionsOf({ width, height, data })) {
+      const lighter = pixels.filter((i) => level[i] > middle).length / pixels.length;
+      if (Math.abs(lighter - 0.5) < 0.3) { for (const i of pixels) shown[i] = 1; }
+    }
+  }
+  // What overshoots further is left as grey crumbs.
+  for (const piece of slack ? regionsOf({ width, height, data: shown.map((one) => 1 - one) }) : []) {
+    const isThin = piece.pixels.length <= 3 * longerSide(piece);
+    if (isThin && piece.pixels.every((i) => level[i] <= lightest + RINGING)) {
+      for (const i of piece.pixels) shown[i] = 1;
+    }
+  }
   if (!shown.includes(0)) return undefined;
 
   const [a, b] = [dark, light].map((tone) =>

@@ -18,7 +18,7 @@ import {
   setAlpha,
   SUBJECT,
 } from "./matte.ts";
-import type { Patched } from "./patch.ts";
+import type { Patch, Patched } from "./patch.ts";
 import { findPieces } from "./pieces.ts";
 import { markPockets, weighPockets } from "./pockets.ts";
 import { findShade, keepShadow } from "./shadow.ts";
@@ -57,6 +57,15 @@ const VIVID = 65;
 /** The log odds of a patch that looks like backdrop, and of one that can only be. */
 const LIKELY = 1.5, CERTAIN = 100;
 
+/**
+ * On a white sheet, white inside an outline gains these odds, as a tusk needs. A thing whose edges
+ * keep within this RGB distance of white, such as dust, has no white paint.
+ */
+const ON_WHITE = { outlined: -2.5, pale: 270 };
+
+/** The odds that a pocket gains in a sheet's figure that glows, and so tints its own gaps. */
+const IN_GLOW = 10;
+
 /** Keys the part of a frame inside `picture`. */
 export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   const { colors = [], whole = picture, shapeOnly: coarse = false, ofSheet = false } = hints;
@@ -71,7 +80,7 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   // Alpha and foreground, from the outside in.
   const side = Math.max(whole.width, whole.height);
   const reach = lossless ? 0 : clamp(Math.round(side / 96), 1, 8);
-  if (tone === "black" && !lossless) clearHalo(matte, tolerance.faint);
+  const glows = tone === "black" && !lossless && clearHalo(matte, tolerance.faint, ofSheet);
   const open = floodOutside(matte);
   const advance = unmixer(matte, { reach, solid: side < CELL_SIZED ? colors : [] }, open);
   const { walls: outline } = advance(open, OPEN);
@@ -81,10 +90,16 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   const speck = lossless ? 0 : (side / 360) ** 2, body = extentOf(matte);
   const enclosed = markPockets(matte, advance, outline, bias < CERTAIN ? speck : 0);
   const shade = lossless ? [] : findShade(matte, { body, advance, speck, colors });
-  const biasAt = (i: number): number =>
-    !board ? bias : board.shown[inFrame(i)] ? CERTAIN : -CERTAIN;
+  const isPale = (edge: readonly number[]): boolean =>
+    quantile(edge.map((i) => away[i]), 0.9) < ON_WHITE.pale;
+  const biasOf = ({ pixels, walls = [] }: Patch): number => {
+    if (board) return board.shown[inFrame(pixels[0])] ? CERTAIN : -CERTAIN;
+    if (ofSheet && glows) return IN_GLOW;
+    if (!ofSheet || bias) return bias;
+    return isPale(outline) && isPale(walls) ? CERTAIN : ON_WHITE.outlined;
+  };
   const pockets = weighPockets(matte, enclosed, { body, outline, blur, noise: backdrop.noise })
-    .map((pocket) => ({ ...pocket, odds: pocket.odds + biasAt(pocket.pixels[0]) }));
+    .map((pocket) => ({ ...pocket, odds: pocket.odds + biasOf(pocket) }));
   // The shading around white paint was no mix with the backdrop.
   const seen = packedPixels(frame), own = packedPixels(matte);
   for (const i of enclosed.flatMap(({ rim }, n) => pockets[n].odds < 0 ? rim : [])) {
@@ -119,7 +134,7 @@ export function roughMasks(frame: Bitmap): RoughMasks {
   const lossless = isLossless(frame, picture, backdrop, []);
   const { faint } = tolerancesFor(backdrop, {}, lossless);
   const matte = matteOf(frame, picture, backdrop, { plain: faint, faint });
-  if (matte.tone === "black" && !lossless) clearHalo(matte, faint);
+  if (matte.tone === "black" && !lossless) clearHalo(matte, faint, true);
   const below = (limit: number): Mask => {
     const data = new Uint8Array(width * height), { state } = matte;
     for (let y = PAD; y < matte.height - PAD; y++) {
@@ -137,7 +152,7 @@ export function roughMasks(frame: Bitmap): RoughMasks {
 /** How far from its colour a backdrop can be keyed, and how surely that colour means backdrop. */
 function tolerancesFor(
   { color, noise }: Backdrop,
-  { colors = [], shapeOnly, ofSheet }: KeyHints,
+  { colors = [], shapeOnly }: KeyHints,
   lossless: boolean,
 ): { plain: number; faint: number; bias: number } {
   const tone = toneOf(color), vivid = chromaOf(color) > VIVID;
@@ -147,7 +162,7 @@ function tolerancesFor(
   const unique = colors.length ? nearest > (lossless ? 0 : 45) : lossless && !common;
   // A shape that is only compared with others should not flicker with doubts, so its pockets all
   // stay on white, where they are mostly paint, and all go on black.
-  const ifCommon = black ? shapeOnly ? CERTAIN : 1 : shapeOnly ? -CERTAIN : ofSheet ? -2.5 : 0;
+  const ifCommon = black ? shapeOnly ? CERTAIN : 1 : shapeOnly ? -CERTAIN : 0;
   const bias = unique || vivid && !lossless ? CERTAIN : common ? ifCommon : tone === "hued" ? 8 : 2;
   if (lossless) return { plain: 0, faint: 0, bias };
   const bold = colors.length ? Math.min(0.4 * nearest, vivid ? 100 : 24) : vivid ? 48 : 0;

@@ -134,8 +134,12 @@ const EDGE = { slope: 16, share: 0.3 };
 /** The brightest halo, as an RGB distance from black. */
 const HALO = 150;
 
-/** Counts as backdrop the halo of a glow on black: all that lies below the level of the first edges. */
-export function clearHalo({ width, away, state }: Matte, faint: number): void {
+/**
+ * Counts as backdrop the halo of a glow on black: all that lies below the level of the first edges.
+ * Those of a `crisp` picture, which no video codec has blurred, are twice as steep. Returns whether
+ * there was one.
+ */
+export function clearHalo({ width, away, state }: Matte, faint: number, crisp: boolean): boolean {
   const slopeAt = (level: number): number => {
     const slopes: number[] = [];
     for (let row = PAD * width; row < away.length - PAD * width; row += 4 * width) {
@@ -148,10 +152,13 @@ export function clearHalo({ width, away, state }: Matte, faint: number): void {
     }
     return median(slopes);
   };
+  const isEdge = (level: number): boolean =>
+    slopeAt(level) >= (crisp ? 2 : 1) * Math.min(EDGE.slope, EDGE.share * level);
   let level = faint;
-  while (level < HALO && slopeAt(level) < Math.min(EDGE.slope, EDGE.share * level)) level *= 1.25;
-  if (level === faint || level >= HALO) return;
+  while (level < HALO && !isEdge(level)) level *= 1.25;
+  if (level === faint || level >= HALO) return false;
   for (let i = 0; i < state.length; i++) if (state[i] < PLAIN && away[i] <= level) state[i] = PLAIN;
+  return true;
 }
 
 /** Marks the plain backdrop that is open to the outside, and lists where it meets anything else. */

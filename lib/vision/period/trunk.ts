@@ -75,13 +75,14 @@ export function trunkOf(frame: Bitmap): Trunk | undefined {
 }
 
 /** The feet below a trunk, to be matched as a trunk is. */
-export function solesOf(trunk: Trunk): Trunk {
-  const { frame: { width, data }, floor, height, soles } = trunk;
-  const pixels = range(Math.floor(floor - FEET_SHARE * height) * width, floor * width)
+export function solesOf(trunk: Trunk): Trunk & { breadth: number } {
+  const { frame: { width, data }, floor, height } = trunk;
+  const pixels = range(Math.max(0, Math.floor(floor - FEET_SHARE * height)) * width, floor * width)
     .filter((i) => data[4 * i + 3]);
   const every = Math.ceil(pixels.length / MAX_SAMPLES) | 1;
   const samples = pixels.filter((_, i) => i % every === 0);
-  return { ...trunk, x: (soles.left + soles.right) / 2, y: floor, samples };
+  const [left, right] = [0, 1].map((share) => quantile(pixels.map((i) => i % width), share));
+  return { ...trunk, x: (left + right) / 2, y: floor, samples, breadth: right - left };
 }
 
 /**

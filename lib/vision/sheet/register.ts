@@ -28,6 +28,8 @@ export interface Registered {
 
 /** The mean difference, summed over RGB, up to which two drawings show the same trunk, or the same feet. */
 const SAME = 62, SAME_FEET = 48;
+/** The same for feet whose breadth changes by less than this share. */
+const ROCKING = 80, STANCE = 0.06;
 /** Shares of a figure's height by which its feet miss the ground: on a sheet that keeps a line, and on one that does not. */
 const WAVER = { level: 0.01, kept: 0.022, loose: 0.07 };
 /** A whole row is in the air from this share of a figure's height above its place. */
@@ -101,9 +103,13 @@ function bodyIn(sheet: Bitmap, figure: Region): Bitmap {
 
 /** Sets each figure's `x` and `zoom` by one before it. The row's first goes by one of `earlier` rows. */
 function alignRow(row: readonly Placed[], earlier: readonly Placed[]): void {
-  const feet = (from: Placed, to: Placed): ReturnType<typeof matchTemplate> =>
-    matchTemplate(solesOf(from.trunk), solesOf(to.trunk), 1);
-  const stays = row.slice(1).filter((one, n) => feet(row[n], one).cost < SAME_FEET);
+  const feet = (from: Placed, to: Placed): ReturnType<typeof matchTemplate> | undefined => {
+    const [a, b] = [from, to].map(({ trunk }) => solesOf(trunk)), match = matchTemplate(a, b, 1);
+    // A base that rocks is drawn anew, but keeps its width, as a stride does not.
+    const isAsWide = Math.abs(a.breadth - b.breadth) < STANCE * a.breadth;
+    return match.cost < SAME_FEET || isAsWide && match.cost < ROCKING ? match : undefined;
+  };
+  const stays = row.slice(1).filter((one, n) => feet(row[n], one));
   const isPlanted = 2 * stays.length >= row.length;
   row.forEach((one, n) => {
     const others = n ? [...new Set([row[0], row[n - 1]])] : earlier;
@@ -114,10 +120,11 @@ function alignRow(row: readonly Placed[], earlier: readonly Placed[]): void {
       const isScaled = scaled && scaled.cost < Math.min(SAME, 0.7 * plain.cost);
       return { other, from: other.trunk.x, ...isScaled ? scaled : plain };
     });
-    const planted = others.filter((_, k) => isPlanted && matches[k].zoom === 1)
-      .map((other) => ({ other, from: solesOf(other.trunk).x, ...feet(other, one), zoom: 1 }))
-      .filter(({ cost }) => cost < SAME_FEET);
-    const match = [...planted, ...matches].find(({ cost }) => cost < SAME);
+    const planted = others.flatMap((other, k) => {
+      const match = isPlanted && matches[k].zoom === 1 && feet(other, one);
+      return match ? [{ other, from: solesOf(other.trunk).x, ...match, zoom: 1 }] : [];
+    });
+    const match = planted.at(0) ?? matches.find(({ cost }) => cost < SAME);
     if (match) {
       one.x = match.x + (match.other.x - match.from) * match.zoom;
       one.zoom = match.other.zoom * match.zoom;

@@ -14,6 +14,8 @@ const THICKEST = 1 / 150;
 const SAME_INK = 60, TINT = 15;
 /** Shares of the sheet's side: that a rule spans, that it is clear of the figures, and of a gap between dashes. */
 const LONG = 0.7, CLEAR = 0.03, DASH = 0.015;
+/** The least length of dashes, as a share of the gaps between them. */
+const DASHED = 0.6;
 /** The share of its side that a shorter line spans, which counts if it meets a long one, as in a box. */
 const SHORT = 0.08;
 
@@ -60,10 +62,14 @@ function linesOf(image: Bitmap, { data: mask }: Mask, axis: number, thickest: nu
       at + by >= 0 && at + by < of
     ).map((by) => by * across);
     const [before, after = before] = sides, clear: number[] = [];
+    let blank = 0, skipped = 0;
     for (let k = 0, i = start; k < length; k++, i += along) {
-      if (mask[i] && !mask[i + before] && !mask[i + after]) clear.push(i);
+      if (mask[i + before] || mask[i + after]) continue;
+      if (mask[i]) clear.push(i), skipped = blank;
+      else if (clear.length) blank++;
     }
-    if (clear.length < CLEAR * length) return [];
+    // What all figures have at one height, such as a handlebar, does not go on between them.
+    if (clear.length < Math.max(CLEAR * length, DASHED * skipped)) return [];
     const ink = medianColor(clear.map((i) => colorAt(data, i)));
     const away = (i: number): number => distance(colorAt(data, i), ink);
     // A line that falls between two rows of pixels only tints each.
