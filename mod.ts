@@ -19,6 +19,7 @@ export {
   pickFrames,
   rasterize,
   readClip,
+  readSheet,
   readSprite,
   redraw,
   startImage,
@@ -42,6 +43,8 @@ export { readRecipe } from "./lib/document/open_run.ts";
 export { saveRecipe } from "./lib/recipe/recipe.ts";
 export { exportAnimations, save } from "./lib/document/save.ts";
 export { importAnimation } from "./lib/apps/open_animation.ts";
+export { animateRows } from "./lib/apps/sheets/rows.ts";
+export { saveTemplate, sheetTemplate } from "./lib/apps/sheets/template.ts";
 export { sequence } from "./lib/apps/sequence.ts";
 export { batch } from "./lib/apps/batch/batch.ts";
 export type { Recipe, RecipeInput } from "./lib/recipe/schema.ts";

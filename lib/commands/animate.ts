@@ -47,7 +47,10 @@ export const animateCommand = command({
   recipe: shape,
   flags: without(shape, ["version", "sprite"]),
   paths: { input: "recipe", out: "written" },
-  async plan({ input, options, dry_run, discard_edits, out }, context): Promise<Result | Work<RunData | RowsData>> {
+  async plan(
+    { input, options, dry_run, discard_edits, out },
+    context,
+  ): Promise<Result | Work<RunData | RowsData>> {
     const given = await recipeFrom(input, options, context);
     if (context.queues && given.sprite && !dry_run) await readSprite(given.sprite, given);
     const source = input ?? given.sprite ?? clipFileOf(given) ?? context.paths.folder;
@@ -85,7 +88,7 @@ export const importCommand = command({
   args: {
     file: literal(
       "file",
-      "An Aseprite file, GIF, animated PNG or WebP, strip, folder of frames or run",
+      "An Aseprite file, GIF, animated PNG or WebP, sheet or its JSON, folder of frames or run",
     ),
     ...DESTINATION,
   },
@@ -94,6 +97,7 @@ export const importCommand = command({
   recipe: {
     sheet_cell: reworded(shape.sheet_cell, {
       description: "The size of a frame in a strip or grid, in the file's pixels",
+      auto: "found, or as a JSON file beside it says",
     }),
     mode: reworded(shape.mode, {
       description: "Whether it loops",
@@ -109,7 +113,7 @@ export const importCommand = command({
       description: "Repaint it in a .gpl, .hex, .pal or .ase file, a picture or a list of colours",
       auto: "its own colours",
     }),
-    ...only(shape, ["tag", "reverse", "pingpong", "export", "name"]),
+    ...only(shape, ["tag", "layers", "reverse", "pingpong", "export", "name"]),
   },
   paths: { file: "clip", out: "written" },
   async plan({ file, options, discard_edits, out }, context) {
@@ -135,7 +139,7 @@ async function planRows(
   context: Context,
 ): Promise<Result | Work<RowsData>> {
   const [{ rowRecipes }, { folderName }] = await Promise.all([
-    import("../apps/sheet_rows.ts"),
+    import("../apps/sheets/rows.ts"),
     import("../apps/batch/items.ts"),
   ]);
   const rows = [...await rowRecipes(given, context)]
@@ -171,7 +175,9 @@ async function withItsMotion(
   { say }: Context,
 ): Promise<Recipe> {
   const { doc } = await findRun(out), motion = doc.head && doc.baseOf(doc.head).recipe.motion;
-  if (recipe.motion || clipFileOf(recipe) || run.server || !motion || motion === "puppet") return recipe;
+  if (recipe.motion || clipFileOf(recipe) || run.server || !motion || motion === "puppet") {
+    return recipe;
+  }
   const asBefore = { ...recipe, motion, sent: recipe.sent ?? doc.baseOf(doc.head!).recipe.sent };
   if (!await isHeld(asBefore, run).catch(() => false)) return recipe;
   say(

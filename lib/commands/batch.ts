@@ -8,7 +8,20 @@ import { command, literal, optional, toggle, without } from "./command.ts";
 import { PUPPET_NOTICE, runOptionsFor } from "./recipes.ts";
 
 /** What tells one item from another has no flag. */
-const MANIFEST_ONLY = ["version", "sprite", "action", "preset", "video", "name", "description"];
+const MANIFEST_ONLY = [
+  "version",
+  "sprite",
+  "action",
+  "preset",
+  "video",
+  "name",
+  "description",
+  "sheet",
+  "rows",
+  "figures",
+  "cuts",
+  "sheet_row",
+];
 
 export const batchCommand = command({
   description: "Make every character's animations from a manifest; run it again to resume",

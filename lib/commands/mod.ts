@@ -17,6 +17,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   map: async () => (await import("./tiles.ts")).mapCommand,
   turn: async () => (await import("./turn.ts")).turnCommand,
   rig: async () => (await import("./rig.ts")).rigCommand,
+  template: async () => (await import("./template.ts")).templateCommand,
   sweep: async () => (await import("./sweep.ts")).sweepCommand,
   score: async () => (await import("./score.ts")).scoreCommand,
   compare: async () => (await import("./compare.ts")).compareCommand,

@@ -33,7 +33,9 @@ export async function recipeFrom(
     throw new InputError(`${input} is no recipe, and the sprite is named already. Drop one.`);
   }
   const base = isFile ? await readRecipe(input) : { sprite: input };
-  const replaced = options.motion || clipFileOf(options) ? { video: undefined, sheet: undefined } : {};
+  const replaced = options.motion || clipFileOf(options)
+    ? { video: undefined, sheet: undefined }
+    : {};
   const recipe = parseRecipe({ ...base, ...replaced }, options);
   // A recipe file may imply a sprite that it does not name.
   await context.paths.options({ sprite: recipe.sprite, video: recipe.video, sheet: recipe.sheet });

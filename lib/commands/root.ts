@@ -9,6 +9,7 @@ import { isAseprite, sniffImage } from "../image/sniff.ts";
 import { fromPvs } from "../recipe/pvs.ts";
 import { mapPaths, resolvePaths } from "../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../recipe/schema.ts";
+import { filesOfAtlas, jsonFor } from "../steps/motion/file/atlas.ts";
 
 /** How mp4 and mov, webm and mkv, avi and Ogg files begin, in Latin-1. */
 const MOVIE = /^(.{4}(ftyp|moov|mdat|wide|free)|.Eß£|RIFF|OggS)/s;
@@ -84,6 +85,11 @@ export class Root {
     const path = await this.whole(given);
     // Earlier work may be about to make it.
     if (!await exists(path) || await isFolder(path)) return path;
+    // A packed sheet is read with the files beside it.
+    const json = jsonFor(path);
+    if (json) await this.locate(json);
+    for (const file of await filesOfAtlas(path)) await this.locate(file);
+    if (json === path) return path;
     const head = await readHead(path, "animation");
     if (sniffImage(head) || isAseprite(head) || MOVIE.test(String.fromCharCode(...head))) {
       return path;

@@ -10,7 +10,7 @@ import { command, literal, optional } from "./command.ts";
 
 /** How to read an animation that is a drawn file, and not a run. */
 export const DRAWN = {
-  tag: optional("name", "Take only this tag of an Aseprite file"),
+  tag: optional("name", "Take only this tag of an Aseprite file or a packed sheet"),
   sheet_cell: optional("WxH", "The size of a frame in a strip or grid"),
 };
 

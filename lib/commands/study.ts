@@ -21,7 +21,16 @@ export const studyCommand = command({
     ),
   },
   positional: ["ids"],
-  recipe: without(recipeSchema.shape, ["version", "video", "motion"]),
+  recipe: without(recipeSchema.shape, [
+    "version",
+    "video",
+    "motion",
+    "sheet",
+    "rows",
+    "figures",
+    "cuts",
+    "sheet_row",
+  ]),
   paths: { out: "written", recipe: "recipe" },
   async plan({ ids, list, out, recipe, wear, options }, context) {
     const designs = ids.length ? ids.map(findStudy) : listStudies();

@@ -16,6 +16,7 @@ import { repairView } from "./results/repair.ts";
 import { historyReport, reportView } from "./results/report.ts";
 import { scoreView } from "./results/score.ts";
 import { selectionView } from "./results/selection.ts";
+import { templateView } from "./results/sheet.ts";
 import {
   sceneView,
   spriteView,
@@ -29,6 +30,7 @@ import { column, text, type View } from "./view.ts";
 
 /** The view of each kind of result. A new kind adds its row here. */
 const VIEWS: Record<string, (result: never) => View> = {
+  template: templateView,
   "sprite": spriteView,
   "start-image": startImageView,
   "clip": clipView,

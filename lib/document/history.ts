@@ -239,15 +239,16 @@ function changesBetween(doc: RunDocument, before: Revision, after: Revision): st
         ? `another ${key === "parts" ? "rig" : key}`
         : `${key} ${shown(old[key])} → ${shown(now[key])}`
     );
-  const files = Object.entries({ sprite: /^input\.png$/, video: /^video\// }).filter(
-    ([key, name]) => {
-      const [was, is] = bases.map(({ sources }) =>
-        `${Object.entries(sources).filter(([file]) => name.test(file))}`
-      );
-      // Another release may encode the same sprite in other bytes.
-      return key in bases[1].recipe && was !== is && bases[0].release === bases[1].release;
-    },
-  ).map(([key]) => `another ${key}`);
+  const files = Object.entries({ sprite: /^input\.png$/, video: /^video\//, sheet: /^video\// })
+    .filter(
+      ([key, name]) => {
+        const [was, is] = bases.map(({ sources }) =>
+          `${Object.entries(sources).filter(([file]) => name.test(file))}`
+        );
+        // Another release may encode the same sprite in other bytes.
+        return key in bases[1].recipe && was !== is && bases[0].release === bases[1].release;
+      },
+    ).map(([key]) => `another ${key}`);
   const onlyIn = (one: Revision, other: Revision): string[] =>
     [...new Set(one.edits).difference(new Set(other.edits))].map((key) =>
       describeEdit(doc.content.edits[key])

@@ -109,7 +109,9 @@ export async function readRecipe(path: string): Promise<Recipe> {
 export async function heldIn(doc: RunDocument): Promise<Held[]> {
   const revisions = [doc.head, ...doc.content.revisions.toReversed()].filter((one) => !!one);
   const paid = revisions.map((revision) => doc.baseOf(revision))
-    .filter(({ facts }) => facts.redraw === "krea" || !["puppet", "video"].includes(facts.motion));
+    .filter(({ facts }) =>
+      facts.redraw === "krea" || !["puppet", "video", "sheet"].includes(facts.motion)
+    );
   // Until a migrated document is written, its recipes can name only the sprite in the folder.
   const sprite = doc.stored.size ? undefined : await hashOf(join(doc.folder, "input.png"));
   const isInDoubt = ({ recipeInDoubt, sources }: Base): boolean =>

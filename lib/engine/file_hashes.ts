@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { basename, join, resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import { digest } from "../base/digest.ts";
+import { filesOfAtlas } from "../steps/motion/file/atlas.ts";
 import { framesFolder } from "../steps/motion/file/playback.ts";
 
 /**
@@ -31,7 +32,7 @@ export async function hashOfFiles(paths: readonly string[]): Promise<string> {
 
 async function filesAt(path: string): Promise<string[]> {
   try {
-    if (!Deno.statSync(path).isDirectory) return [path];
+    if (!Deno.statSync(path).isDirectory) return await filesOfAtlas(path);
     const folder = await framesFolder(path);
     const names = [...Deno.readDirSync(folder)].map(({ name }) => name)
       .filter((name) => PART_OF_CLIP.test(name)).sort();

@@ -72,11 +72,11 @@ export async function makeClip(
   const taken = take(start, startStep), { postponed, ...state } = taken.state;
   const changes = { ...postponed, ...changesTo(state, options) };
   // A video that an earlier step was told of is no reason to ignore the start image.
-  const { motion, video } = withMotion(
-    { ...recipeOf(state), video: undefined, ...changes },
+  const { motion, video, sheet } = withMotion(
+    { ...recipeOf(state), video: undefined, sheet: undefined, ...changes },
     run,
   );
-  const decided = { ...taken, state: withOptions(state, { motion, video }) };
+  const decided = { ...taken, state: withOptions(state, { motion, video, sheet }) };
   return await goOn(decided, motionStep, motionStep, changes, run);
 }
 
@@ -90,6 +90,15 @@ export async function readClip(
   call: CallOptions = {},
 ): Promise<Clip> {
   return await evaluate(await loadRecipe(parseRecipe(options, { video: path })), motionStep, call);
+}
+
+/** Step 2 from an image model's sprite sheet: its figures in reading order, laid over each other. */
+export async function readSheet(
+  path: string,
+  options: RecipeInput = {},
+  call: CallOptions = {},
+): Promise<Clip> {
+  return await evaluate(await loadRecipe(parseRecipe(options, { sheet: path })), motionStep, call);
 }
 
 /** Step 3: picks one period of the motion, or spreads frames over a single action. */

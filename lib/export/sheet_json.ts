@@ -1,8 +1,7 @@
 // A sheet's description in Aseprite's JSON layout, and the frames that it describes.
-import { z } from "zod";
 import { roundRunning } from "../base/numbers.ts";
-import { type Bitmap, type Box, createBitmap } from "../image/bitmap.ts";
-import { crop, paste } from "../image/geometry.ts";
+import { parseAtlas, reelOfAtlas } from "../image/atlas.ts";
+import type { Bitmap, Box } from "../image/bitmap.ts";
 import { playOrder, repeatOf } from "../image/reel.ts";
 import { type Action, tagOf, tagsOf } from "./character.ts";
 import { gameplayOf } from "./gameplay.ts";
@@ -63,26 +62,13 @@ export function sheetJson(
   };
 }
 
-const Size = z.object({ w: z.int().positive(), h: z.int().positive() });
-const Rect = Size.extend({ x: z.int(), y: z.int() });
-const Described = z.object({
-  frames: z.record(z.string(), z.object({ frame: Rect, spriteSourceSize: Rect, sourceSize: Size })),
-  meta: z.object({ size: Size }),
-});
-
 /** The whole frames on a sheet, or `undefined` if `json` does not describe it. */
 export function framesOnSheet(image: Bitmap, json: unknown): Bitmap[] | undefined {
-  const { data } = Described.safeParse(json);
-  if (data?.meta.size.w !== image.width || data.meta.size.h !== image.height) return undefined;
-  return Object.values(data.frames).map(({ frame: { x, y, w, h }, spriteSourceSize, sourceSize }) =>
-    paste(
-      createBitmap(sourceSize.w, sourceSize.h),
-      crop(image, { x, y, width: w, height: h }),
-      spriteSourceSize,
-    )
-  );
+  const { data: atlas } = parseAtlas(json), size = atlas?.meta.size;
+  if (size?.w !== image.width || size.h !== image.height) return undefined;
+  return [...reelOfAtlas(atlas!, [image], "spritesheet.json").frames];
 }
 
-function rectOf({ x, y, width, height }: Box): z.output<typeof Rect> {
+function rectOf({ x, y, width, height }: Box): { x: number; y: number; w: number; h: number } {
   return { x, y, w: width, h: height };
 }

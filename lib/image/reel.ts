@@ -39,6 +39,8 @@ export interface Tag {
   readonly to: number;
   readonly direction: "forward" | "reverse" | "pingpong" | "pingpong_reverse";
   readonly loop: boolean;
+  /** How many passes it makes in one direction if it does not loop. Default: 1, or 2 in a ping-pong. */
+  readonly repeat?: number;
 }
 
 /**
@@ -59,11 +61,14 @@ export function tagsAfter(tags: readonly Tag[], order: readonly number[]): Tag[]
 }
 
 /** The frames that a tag shows, in order. A ping-pong that plays once ends where it began. */
-export function playOrder({ from, to, direction, loop }: Tag): number[] {
-  const forward = range(from, to + 1);
-  const out = direction.endsWith("reverse") ? forward.toReversed() : forward;
-  if (!direction.startsWith("pingpong")) return out;
-  return [...out, ...out.slice(loop ? 1 : 0, -1).reverse()];
+export function playOrder(tag: Tag): number[] {
+  const forward = range(tag.from, tag.to + 1);
+  const out = tag.direction.endsWith("reverse") ? forward.toReversed() : forward;
+  const turns = tag.direction.startsWith("pingpong");
+  if (tag.loop) return turns ? [...out, ...out.slice(1, -1).reverse()] : out;
+  return range(0, repeatOf(tag)).flatMap((pass) =>
+    turns && pass ? (pass % 2 ? out.toReversed() : out).slice(1) : out
+  );
 }
 
 /** Whether there is just one tag, and it covers all `count` frames. */
@@ -85,9 +90,9 @@ export function moveBoxes({ body, hit }: FrameBoxes, by: Point): FrameBoxes {
 }
 
 /** A tag's repeat count in Aseprite, which counts passes in one direction. 0 is for ever. */
-export function repeatOf({ direction, loop }: Tag): number {
+export function repeatOf({ direction, loop, repeat }: Tag): number {
   if (loop) return 0;
-  return direction.startsWith("pingpong") ? 2 : 1;
+  return repeat ?? (direction.startsWith("pingpong") ? 2 : 1);
 }
 
 /** The name of frame `index` of `count`. Names sort in frame order. */

@@ -6,6 +6,7 @@ import { type Direction, mirrorOf } from "../../image/direction.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 import type { Edit } from "../../steps/edit/mod.ts";
+import { clipFileOf } from "../../steps/motion/mod.ts";
 import { mergeFacings, MIRROR, VIEWS } from "./directions.ts";
 import { type Character, charactersOf, isPreset, type Manifest } from "./manifest.ts";
 import { swapsOf } from "./variants.ts";
@@ -105,7 +106,10 @@ async function itemsOf(one: Character, overrides: RecipeInput): Promise<CastItem
       }
       const given = [own, ...layers].flatMap(({ facings }) => facings ? [facings] : []);
       if (!given.length) return [itemWith({})];
-      refuseOneView([...written, overrides], own.facings ? ["sprite", "video"] : ["video"]);
+      refuseOneView(
+        [...written, overrides],
+        own.facings ? ["sprite", "video", "sheet"] : ["video", "sheet"],
+      );
       const facings = mergeFacings(given);
       return [...facings].map(([direction, options]) => {
         const drawn = options === MIRROR ? mirrorOf(direction) : direction;
@@ -148,11 +152,11 @@ function refuseOneView(layers: readonly RecipeInput[], files: readonly string[])
 
 /** The preset goes below every layer, so that whatever the user wrote wins over it. */
 function recipeOf(name: string, layers: readonly RecipeInput[]): Recipe {
-  const described = layers.some(({ action, video, to }) => action || video || to);
+  const described = layers.some(({ action, video, sheet, to }) => action || video || sheet || to);
   const preset = layers.findLast((layer) => layer.preset)?.preset ??
     (isPreset(name) || !described ? name : undefined);
   const recipe = parseRecipe({ preset }, ...layers.map(({ preset: _, ...rest }) => rest));
-  if (recipe.sprite || recipe.video) return recipe;
+  if (recipe.sprite || clipFileOf(recipe)) return recipe;
   throw new InputError('There is nothing to animate. Give the character a "sprite".');
 }
 
@@ -182,7 +186,11 @@ export function folderName(name: string): string {
 }
 
 /** Refuses names that would share a folder, also on a disk that ignores letter case. */
-export function refuseCollisions(names: readonly string[], what: string, folderOf = folderName): void {
+export function refuseCollisions(
+  names: readonly string[],
+  what: string,
+  folderOf = folderName,
+): void {
   for (const [folder, same] of Map.groupBy(names, (name) => folderOf(name).toLowerCase())) {
     if (same.length === 1) continue;
     const list = same.map((name) => JSON.stringify(name)).join(" and ");

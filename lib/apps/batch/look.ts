@@ -21,6 +21,7 @@ import { readSprite } from "../../steps/sprite/read_sprite.ts";
 import { bodyOf } from "../../vision/faults/body.ts";
 import { chooseColors } from "../../vision/raster/limit_colors.ts";
 import { recolor } from "../../vision/raster/recolor.ts";
+import { clipFileOf } from "../../steps/motion/mod.ts";
 import type { CastItem, Model } from "./items.ts";
 import { digestInput } from "./receipt.ts";
 
@@ -97,7 +98,7 @@ export async function makeLook(
   };
   const pictures = await spritesOf(model);
   if (!pictures.length) {
-    const clips = items.filter(({ recipe, derived }) => recipe.video && !derived);
+    const clips = items.filter(({ recipe, derived }) => clipFileOf(recipe) && !derived);
     // A loop shows the body without the effects of an attack.
     const rank = (item: CastItem): number =>
       (finished?.kept.includes(item) ? 0 : 2) + (item.recipe.mode === "once" ? 1 : 0);

@@ -13,6 +13,7 @@ import { migrateOptions } from "../../recipe/migrate.ts";
 import { PRESETS } from "../../recipe/presets.ts";
 import { resolvePaths } from "../../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
+import { namedRows } from "../../steps/motion/mod.ts";
 import { directionNamed, type Facings, MIRROR } from "./directions.ts";
 import { parseVariant, type Variant } from "./variants.ts";
 
@@ -64,9 +65,10 @@ const namesSchema = (example: string): z.ZodType =>
 const directionsSchema = namesSchema('{"east": "side.png", "west": "mirror"}');
 
 /** Where each kind of options stands in a manifest. The keys above them are the names. */
-const DEFAULTS = recipeSchema.omit({ name: true, action: true, preset: true });
+const DEFAULTS = recipeSchema.omit({ name: true, action: true, preset: true, rows: true });
 const ACTION = recipeSchema.omit({ name: true }).extend({ directions: directionsSchema });
 const CHARACTER = DEFAULTS.extend({
+  rows: recipeSchema.shape.rows,
   actions: actionsSchema,
   directions: directionsSchema,
   variants: namesSchema('{"red": {"#3050a0": "#a03030"}}'),
@@ -100,7 +102,10 @@ export function charactersOf(content: unknown, folder: string): Character[] {
     return resolved as CharacterOptions;
   };
   /** A direction's file is a character's `sprite`, and an action's `video`. */
-  const layerOf = ({ directions, ...options }: Options, file: string, where: string): Layer => {
+  const layerOf = (written: Options, file: string, where: string): Layer => {
+    const { rest, rows } = splitRows(written, where);
+    const { directions: drawn, ...options } = rest;
+    const directions = rows.length ? { ...Object.fromEntries(rows), ...drawn } : drawn;
     if (!directions) return { options };
     const facings = new Map<Direction, RecipeInput | typeof MIRROR>();
     for (const [name, value] of Object.entries(directions)) {
@@ -125,19 +130,25 @@ export function charactersOf(content: unknown, folder: string): Character[] {
   const common = table(manifest.actions ?? [], "actions"), shared = new Map(common);
   return entriesAsWritten(manifest.characters).map(([name, value]) => {
     const where = `characters.${name}`;
-    const { actions = {}, variants = {}, ...options } = checked(
+    const { actions = {}, variants = {}, ...written } = checked(
       CHARACTER,
       typeof value === "string" ? { sprite: value } : value,
       where,
     );
-    const listed = table(actions, `${where}.actions`), own = new Map(listed);
+    const { rest: options, rows } = splitRows(written, where), inSheet = new Map(rows);
+    const listed = [
+        ...rows.map(([action]): [string, Layer] => [action, NOTHING]),
+        ...table(actions, `${where}.actions`),
+      ],
+      own = new Map(listed);
     for (const [action, options] of listed) {
-      if (options || shared.has(action)) continue;
+      if (options || shared.has(action) || inSheet.has(action)) continue;
       throw new InputError(`${where} leaves out "${action}", which is not in actions.`);
     }
-    const names = Array.isArray(actions)
-      ? listed
-      : [...common, ...listed.filter(([action]) => !shared.has(action))];
+    // A character that is only a sheet can do nothing but what that shows.
+    const names = Array.isArray(actions) || rows.length && !options.sprite && !options.directions
+      ? [...own]
+      : [...common, ...[...own].filter(([action]) => !shared.has(action))];
     const kept = names.filter(([action]) => own.get(action) ?? shared.get(action));
     if (!kept.length) {
       throw new InputError(`${where} has no action. Add some, such as "actions": ["idle"].`);
@@ -148,12 +159,32 @@ export function charactersOf(content: unknown, folder: string): Character[] {
       own: layerOf(options, "sprite", where),
       actions: kept.map((
         [action],
-      ) => [action, stacked(shared.get(action) || NOTHING, own.get(action) || NOTHING)]),
+      ) => [action, [
+        { options: inSheet.get(action) ?? {} },
+        ...stacked(shared.get(action) || NOTHING, own.get(action) || NOTHING),
+      ]]),
       variants: entriesAsWritten(variants).map((
         [variant, given],
       ) => [variant, parseVariant(given, folder, `${where}.variants.${variant}`)]),
     };
   });
+}
+
+/** Options without a sheet whose rows they name, and the options that take each of those rows. */
+function splitRows(
+  written: Options,
+  where: string,
+): { rest: Options; rows: [name: string, options: RecipeInput][] } {
+  if (written.rows === undefined) return { rest: written, rows: [] };
+  const { sheet, rows, figures, cuts, ...rest } = written;
+  if (!sheet) throw new InputError(`${where} has "rows", but no "sheet" whose rows they are.`);
+  const named = namedRows(recipeSchema.shape.rows.parse(rows)!);
+  const twice = named.find(([name], n) => named.findIndex(([other]) => other === name) < n);
+  if (twice) throw new InputError(`${where} calls two rows "${twice[0]}". Rename one.`);
+  return {
+    rest,
+    rows: named.map(([name, sheet_row]) => [name, { sheet, figures, cuts, sheet_row }]),
+  };
 }
 
 const NOTHING: Layer = { options: {} };

@@ -12,6 +12,7 @@ import { migrateRecipe } from "../../recipe/migrate.ts";
 import { filesOf, parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe } from "../../recipe/schema.ts";
 import { SHEET_OPTIONS } from "../../recipe/sheet_options.ts";
+import { filesOfAtlas } from "../../steps/motion/file/atlas.ts";
 import { chosenSource, SOURCES } from "../../steps/motion/mod.ts";
 
 type Options = Record<string, unknown>;
@@ -19,7 +20,7 @@ type Options = Record<string, unknown>;
 /** A character's export is made apart from its items, so these remake none. */
 const OF_EXPORT = ["export", ...Object.keys(SHEET_OPTIONS)];
 /** What a folder cannot overrule: the manifest's files, and what is no choice of a person's. */
-const OF_MANIFEST = [...OF_EXPORT, "sprite", "video", "name", "edits", "sent", "version"];
+const OF_MANIFEST = [...OF_EXPORT, "sprite", "video", "sheet", "name", "edits", "sent", "version"];
 
 /** How an item stands to its folder. */
 export interface Standing {
@@ -125,7 +126,11 @@ export async function digestInput(path: string, what: string): Promise<string> {
   const { isDirectory } = await Deno.stat(path).catch((cause) => {
     throw unreadable(path, what, cause);
   });
-  if (!isDirectory) return hashOfContent(await readBytes(path, what));
+  if (!isDirectory) {
+    const files = what === "video" ? await filesOfAtlas(path) : [path];
+    return (await Promise.all(files.map((file) => readBytes(file, what)))).map(hashOfContent)
+      .join();
+  }
   const entries = await Array.fromAsync(Deno.readDir(path));
   const names = entries.filter(({ name, isDirectory }) => !isDirectory && !name.startsWith("."))
     .map(({ name }) => name);

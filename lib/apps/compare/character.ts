@@ -29,8 +29,7 @@ export interface Character {
 /** Each pose costs a job or a cell of a sheet, so the 16 of a quadruped's walk are halved. */
 const MOST_POSES = 12;
 
-const NEEDS_POSES =
-  "A comparison draws its guides from the puppet's poses, so choose one of these.";
+const NEEDS_POSES = "The guides are drawn from the puppet's poses, so choose one of these.";
 
 /** The running knight and the walking fox. */
 export function defaultCharacters(): RecipeInput[] {

@@ -105,7 +105,10 @@ export async function compare(
 
 async function chainRow(characters: readonly Character[], run: RunOptions): Promise<ComparisonRow> {
   const recipes = characters.map(({ start, mode }) =>
-    withMotion({ ...start.recipe, mode, motion: undefined, video: undefined }, run)
+    withMotion(
+      { ...start.recipe, mode, motion: undefined, video: undefined, sheet: undefined },
+      run,
+    )
   );
   const made = await animateIfAble(recipes, run, ({ frames }) => Promise.resolve(frames));
   const outcomes = made.map((one, i): Attempt => {

@@ -1,4 +1,5 @@
 import { InputError, ServerError } from "../../base/errors.ts";
+import { range } from "../../base/numbers.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import { runCached } from "../../comfy/cache/run_cached.ts";
 import { upstream } from "../../comfy/graph/graph.ts";
@@ -12,8 +13,10 @@ import {
 import type { Graph, Job, Server } from "../../comfy/server.ts";
 import { type Bitmap, type Box, createBitmap } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
-import { crop, paste } from "../../image/geometry.ts";
+import { paste } from "../../image/geometry.ts";
 import { subjectOf } from "../../steps/motion/mod.ts";
+import { clipOfSheet } from "../../steps/motion/sheet/read_sheet.ts";
+import { artOfFigures } from "../../vision/sheet/art.ts";
 import { collapsePlate } from "../../vision/raster/collapse_plate.ts";
 import type { Approach, PictureName } from "./catalogue.ts";
 import type { Character } from "./character.ts";
@@ -126,7 +129,7 @@ function titled(workflow: Workflow, title: string): string {
   );
 }
 
-/** Runs an approach on a character, then keys and rasters its frames as the chain does Krea's. */
+/** Runs an approach on a character, and reads what it drew as the chain does Krea's frames or a sheet. */
 export async function attempt(
   approach: Approach,
   character: Character,
@@ -134,10 +137,9 @@ export async function attempt(
   options: CallOptions,
 ): Promise<Bitmap[]> {
   const { start: { grid, sprite, recipe }, poses } = character;
-  const { width, height, boxes } = sheetLayout(approach, character), plates: Bitmap[] = [];
-  let previous: Bitmap | undefined;
-  while (plates.length < poses.length) {
-    const job = jobOf(approach, character, plates.length, previous);
+  const { width, height } = sheetLayout(approach, character), pages: Bitmap[] = [];
+  while (pages.length < (approach.cut === "frame" ? poses.length : 1)) {
+    const job = jobOf(approach, character, pages.length, pages.at(-1));
     const pngs = await runCached(server, job, options);
     const page = pngs.length === 1 ? await decodeImage(pngs[0], job.label) : undefined;
     if (page?.width !== width || page.height !== height) {
@@ -146,11 +148,15 @@ export async function attempt(
         `${job.label} returned ${got} instead of one of ${width}×${height}. Set the workflow's size to "{width}" and "{height}".`,
       );
     }
-    plates.push(...boxes.map((box) => crop(page, box)));
-    previous = page;
+    pages.push(page);
   }
   const palette = [...sprite.palette, ...recipe.extra_colors];
-  return plates.map((plate) =>
-    collapsePlate(plate, grid, { palette, colors: palette, sprite: sprite.image })
-  );
+  if (approach.cut === "frame") {
+    return pages.map((page) =>
+      collapsePlate(page, grid, { palette, colors: palette, sprite: sprite.image })
+    );
+  }
+  const clip = clipOfSheet(pages[0], `The sheet of ${approach.id}`, { view: recipe.view });
+  const figures = await clip.frames(range(0, clip.previews.length));
+  return artOfFigures(figures, { sprite: sprite.image, canvas: grid }, { fixed: palette, free: 0 });
 }

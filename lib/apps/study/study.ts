@@ -16,6 +16,7 @@ import { WEAR } from "../simulation/wear.ts";
 import { type Arm, type Design, findStudy } from "./catalogue.ts";
 import type { ArmOutcome, ArmResult, Measured, Source, Study } from "./result.ts";
 import { simulate } from "../simulation/simulate.ts";
+import { clipFileOf } from "../../steps/motion/mod.ts";
 import { type ArmOutput, finish, treat } from "./treatments.ts";
 
 /** The recipe that every arm starts from. */
@@ -89,7 +90,9 @@ async function checkOptions(recipe: Recipe, wear: string): Promise<void> {
   if (!Object.hasOwn(WEAR, wear)) {
     throw new InputError(`wear must be one of ${Object.keys(WEAR).join(", ")}, but is "${wear}".`);
   }
-  if (recipe.video) throw new InputError("A study makes its own videos. Leave out the video.");
+  if (clipFileOf(recipe)) {
+    throw new InputError("A study makes its own videos. Leave out the video or the sheet.");
+  }
   if (!recipe.sprite || !recipe.action) {
     throw new InputError(
       `There is nothing to study. Give ${

@@ -77,3 +77,13 @@ export function list<T, I>(item: z.ZodType<T, I>): z.ZodType<T[], readonly I[] |
     typeof value === "string" ? value.split(/[\s,;]+/).filter(Boolean) : [value].flat();
   return z.preprocess<I[], typeof schema, readonly I[] | string>(read as () => I[], schema);
 }
+
+/** A list of names, or the names separated by commas. Unlike the items of a `list`, they may hold spaces. */
+export function names(): z.ZodType<string[], readonly string[] | string> {
+  const schema = z.array(text(), "must be a list of names").min(1, "must not be empty");
+  const read = (value: unknown): unknown => typeof value === "string" ? value.split(",") : value;
+  return z.preprocess<string[], typeof schema, readonly string[] | string>(
+    read as () => string[],
+    schema,
+  );
+}

@@ -25,6 +25,7 @@ import { spriteCommand } from "../../commands/stills.ts";
 import type { Run } from "../../engine/results.ts";
 import { frameName, stemOf } from "../../export/names.ts";
 import { readRecipe } from "../../recipe/recipe.ts";
+import { clipFileOf } from "../../steps/motion/mod.ts";
 import type { Work } from "./tasks.ts";
 
 /** A tool that makes or changes files. */
@@ -113,7 +114,7 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   }),
   animate: tool(animateCommand, {
     description: "Animate a sprite from one sentence (sprite, and action or preset), or turn a " +
-      "video into pixel frames. Writes a run: frames, sheet, preview and recipe. The verdict's " +
+      "video or an image model's sheet into pixel frames. Writes a run: frames, sheet, preview and recipe. The verdict's " +
       "advice names options of this tool to try next.",
     slow: true,
     omit: ["input"],
@@ -130,9 +131,9 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     async translate({ recipe, out }, options, root) {
       const path = recipe && await root.recipeFile(recipe);
       const base = path ? await readRecipe(path) : undefined;
-      const source = options.sprite ?? base?.sprite ?? options.video ?? base?.video;
+      const source = options.sprite ?? base?.sprite ?? clipFileOf({ ...base, ...options });
       if (!source) {
-        throw new InputError("There is nothing to animate. Give sprite, video or recipe.");
+        throw new InputError("There is nothing to animate. Give sprite, video, sheet or recipe.");
       }
       const { name } = parse(
         path && basename(path) === "recipe.json" ? dirname(path) : `${source}`,
@@ -140,7 +141,10 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       const words = [name, options.preset ?? options.action ?? []].flat().join("-");
       return { input: recipe, out: out ?? join("out", stemOf(words)) };
     },
-    facts: savedFacts,
+    facts: ({ data, runs }) =>
+      "rows" in data
+        ? { rows: data.rows.map((row, n) => savedFacts({ data: row, runs: [runs![n]] })) }
+        : savedFacts({ data, runs }),
   }),
   edit: tool(editCommand, {
     description: "Correct a run in place; its sheet, preview, verdict and exports follow. Frames " +

@@ -23,6 +23,7 @@ import { layersOf, viewerData } from "../viewer/data.ts";
 import { flickerView, onionView, player, withRest } from "./playback.ts";
 import { rigView } from "./rig.ts";
 import { reasonLines, verdictLine } from "./score.ts";
+import { sheetView } from "./sheet.ts";
 
 /** The clip playing, and as a strip with the numbers that `pick` takes. */
 export function clipView(clip: Clip): View {
@@ -39,6 +40,7 @@ export function clipView(clip: Clip): View {
         ...noteLines(clip.notes),
       ], 4),
     ]),
+    ...clip.motion.sheet ? [sheetView(clip.motion.sheet)] : [],
     strip(numbers.map((i) => previews[i]), SMALL, { numbers }),
     ...numbers.length < previews.length
       ? [text(`The strip shows ${numbers.length} of the ${previews.length} frames.`)]

@@ -9,13 +9,23 @@ import { serverSteps } from "../../engine/jobs.ts";
 import { isPath, parseRecipe, recipeText } from "../../recipe/recipe.ts";
 import { PATH_OPTIONS, type Recipe, type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
 import { STEP_OPTIONS, STEPS, stepsFor, usedBy } from "../../steps/mod.ts";
+import { clipFileOf } from "../../steps/motion/mod.ts";
 import type { Control } from "./protocol.ts";
 
 const OPTIONS = describeOptions(recipeSchema).filter(({ inner }) => !inner);
 /** Options that name a file, or say how the original sprite's file was read. The run has its copy. */
 const FIXED = [
   ...PATH_OPTIONS,
-  ...["version", "as_drawn", "sheet_cell", "sheet_index", "sprite_scale", "sprite_backdrop"],
+  ...[
+    "version",
+    "as_drawn",
+    "rows",
+    "layers",
+    "sheet_cell",
+    "sheet_index",
+    "sprite_scale",
+    "sprite_backdrop",
+  ],
 ];
 /** The Guide and Rig panels send the keyframes and the rig themselves. */
 const FROM_PANELS = ["guide", "parts", "rig"];
@@ -37,7 +47,7 @@ export function controlsFor(recipe: Recipe): Control[] {
     const firstReader = steps.findIndex((step) => usedBy(step, recipe).includes(key));
     const owner = STEPS.find(({ options }) => key in options);
     if (!owner || firstReader < 0 || isFixed(key, recipe)) return [];
-    if (key === "motion" && recipe.video) return [];
+    if (key === "motion" && clipFileOf(recipe)) return [];
     const value = Array.isArray(values[key]) ? values[key].join(", ") || undefined : values[key];
     const costly = firstReader <= lastJob;
     return [

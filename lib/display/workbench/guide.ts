@@ -9,7 +9,7 @@ import { bodyOf, keyedView } from "../../puppet/biped.ts";
 import { actionOf } from "../../puppet/keyed.ts";
 import { type Keyframes, keyframesSchema } from "../../puppet/keyframes/format.ts";
 import { fitGuide } from "../../steps/motion/guide/lead.ts";
-import { spriteOf } from "../../steps/motion/mod.ts";
+import { clipFileOf, spriteOf } from "../../steps/motion/mod.ts";
 import { withParts } from "../../steps/motion/puppet/mod.ts";
 import { facingOf, perform, viewOf } from "../../steps/motion/puppet/perform.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
@@ -27,7 +27,7 @@ const STANDING: Keyframes = {
 /** A run's sprite, unless its motion is from a file. `what` is what it would not take then. */
 export async function posableSprite(session: Session, what: string): Promise<Sprite> {
   const { recipe } = session.run;
-  if (recipe.video) {
+  if (clipFileOf(recipe)) {
     throw new InputError(`This run's motion is from a file, so it takes no ${what}.`);
   }
   const clip = (await session.selection())?.clip;

@@ -14,11 +14,13 @@ import { optionsFor } from "../../steps/mod.ts";
 import { type PickOptions, pickStep } from "../../steps/pick/mod.ts";
 import { type Layers, layersOf, type ViewerData, viewerData } from "../viewer/data.ts";
 import { codeFor, commandFor, controlsFor, withChanges } from "./controls.ts";
-import type { Filmstrip, RunState, TakeCard } from "./protocol.ts";
+import type { Filmstrip, RunState, SheetData, TakeCard } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
 /** The longest side of a frame in the filmstrip, in pixels. */
 const FILM_SIDE = 128;
+/** The most width of a sheet on the page. */
+const SHEET_WIDTH = 1100;
 
 /** A state is sent several times for each change, and its frames are encoded once. */
 const encoded = new WeakMap<Run, Promise<ViewerData>>();
@@ -64,6 +66,14 @@ export async function filmstripOf(session: Session): Promise<Filmstrip | null> {
     clip.previews.map((frame) => encodeDataUrl(shrink(frame, factor))),
   );
   return { frames, fps: clip.fps, distances, period, start, end };
+}
+
+/** The sheet that a run's figures were found in. */
+export async function sheetOf(session: Session): Promise<SheetData | null> {
+  const sheet = (await session.selection())?.clip.motion.sheet;
+  if (!sheet) return null;
+  const { image, rows } = sheet, small = shrink(image, Math.ceil(image.width / SHEET_WIDTH));
+  return { image: await encodeDataUrl(small), width: image.width, height: image.height, rows };
 }
 
 /** The video, mask and redraw behind a run's frames. */

@@ -7,6 +7,7 @@
 //                          `seen` beside it is the `revision` that the page showed
 //   GET  events?run=…      server-sent events, each a RunState: after a save, progress, or hand work
 //   GET  filmstrip?run=…   Filmstrip, or null if the clip is not to be had
+//   GET  sheet?run=…       SheetData, or null likewise
 //   GET  layers?run=…      Layers, or null likewise
 //   GET  takes?run=…       TakeCard[], oldest first
 //   POST guide?run=…       takes `{ guide? }`, and gives a GuideDraft; the run stays as it is
@@ -19,6 +20,7 @@ import type { Point } from "../../image/bitmap.ts";
 import type { Body } from "../../puppet/keyframes/body.ts";
 import type { Keyframes, View } from "../../puppet/keyframes/format.ts";
 import type { EditInput } from "../../steps/edit/mod.ts";
+import type { Sheet } from "../../steps/motion/mod.ts";
 import type { PartName, Plan, RigFile } from "../../steps/sprite/mod.ts";
 import type { ViewerData } from "../viewer/data.ts";
 
@@ -121,6 +123,14 @@ export interface Filmstrip {
   readonly period: number | null;
   readonly start: number;
   readonly end: number;
+}
+
+/** The sheet that a run's figures are from. Its rows count in the pixels of the file. */
+export interface SheetData extends Pick<Sheet, "rows"> {
+  /** A `data:` URL, which may be smaller than the file. */
+  readonly image: string;
+  readonly width: number;
+  readonly height: number;
 }
 
 /** Keyframes on a run's sprite, which is shown facing right. */

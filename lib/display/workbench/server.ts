@@ -14,7 +14,7 @@ import { rigFileSchema } from "../../puppet/parts/format.ts";
 import { SCRIPT } from "../built/workbench.ts";
 import { findRuns, galleryOf, makeEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
-import { filmstripOf, sessionLayers, stateOf, takeCards } from "./page_data.ts";
+import { filmstripOf, sessionLayers, sheetOf, stateOf, takeCards } from "./page_data.ts";
 import type { Action } from "./protocol.ts";
 import { answerRepair, repairChoices } from "./repair.ts";
 import { rigDraftOf } from "./rig.ts";
@@ -49,6 +49,7 @@ const rigSchema = z.object({ parts: rigFileSchema.optional(), action: z.string()
 const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = {
   state: stateOf,
   filmstrip: filmstripOf,
+  sheet: sheetOf,
   layers: sessionLayers,
   takes: takeCards,
   repair: repairChoices,

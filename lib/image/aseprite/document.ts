@@ -8,6 +8,9 @@ export interface Layer {
   readonly name: string;
   /** The names of its groups, outermost first, and then its own. */
   readonly path: readonly string[];
+  readonly parent?: Layer;
+  /** Whether it would be exported if its groups were. */
+  readonly visible: boolean;
   /** Whether it is exported: it and its groups are visible, and it is no reference layer. */
   readonly shown: boolean;
   readonly background: boolean;
@@ -42,7 +45,7 @@ export interface Document {
 }
 
 /** A tag as the file has it. `repeat` counts passes in one direction, and 0 is for ever. */
-export interface StoredTag extends Omit<Tag, "loop"> {
+export interface StoredTag extends Omit<Tag, "loop" | "repeat"> {
   readonly repeat: number;
 }
 
@@ -129,11 +132,13 @@ function readLayer(chunk: DataView, parents: Layer[], fileFlags: number): Layer 
   const level = u16(chunk, 4);
   const parent = parents[level - 1];
   const hasOpacity = fileFlags & (group ? FILE_FLAG.groupOpacity : FILE_FLAG.layerOpacity);
+  const visible = (flags & (LAYER_FLAG.visible | LAYER_FLAG.reference)) === LAYER_FLAG.visible;
   return parents[level] = {
     name: textAt(chunk, 16),
     path: [...parent?.path ?? [], textAt(chunk, 16)],
-    shown: (flags & (LAYER_FLAG.visible | LAYER_FLAG.reference)) === LAYER_FLAG.visible &&
-      (parent?.shown ?? true),
+    parent,
+    visible,
+    shown: visible && (parent?.shown ?? true),
     background: !!(flags & LAYER_FLAG.background),
     blend: u16(chunk, 10),
     opacity: (hasOpacity ? chunk.getUint8(12) / 255 : 1) * (parent?.opacity ?? 1),

@@ -14,7 +14,16 @@ import { sheet } from "./sheet/mod.ts";
 import { COMMON, placesOf, type Source, type SourceInput } from "./source.ts";
 import { wan } from "./wan/mod.ts";
 
-export { type Art, type Clip, type ClipFacts, FOOTAGE, framesOfRow, isFinished, type Sheet, spriteOf } from "./clip.ts";
+export {
+  type Art,
+  type Clip,
+  type ClipFacts,
+  FOOTAGE,
+  framesOfRow,
+  isFinished,
+  type Sheet,
+  spriteOf,
+} from "./clip.ts";
 export { distinctIds, drawingIds, footageIds, indexOfId, keyId, pixelIds } from "./frame_ids.ts";
 export { checkDecoder } from "./hosted/decode.ts";
 export { HOSTED_MODELS } from "./hosted/models.ts";
@@ -67,7 +76,9 @@ export const SOURCE_CHOICE = only(
 export type SourceChoice = Partial<Parsed<typeof SOURCE_CHOICE>>;
 
 /** The user's own file that the motion comes from, if one does. */
-export function clipFileOf({ video, sheet }: Pick<SourceChoice, "video" | "sheet">): string | undefined {
+export function clipFileOf(
+  { video, sheet }: Pick<SourceChoice, "video" | "sheet">,
+): string | undefined {
   return video ?? sheet;
 }
 

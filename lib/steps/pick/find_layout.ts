@@ -48,4 +48,3 @@ function aroundSprite(
     : [];
   return { grid, corner, showsSprite: true, notes };
 }
-

@@ -7,7 +7,14 @@ import { boundsOf, flatten } from "../../image/geometry.ts";
 import { frameName } from "../../image/reel.ts";
 import { hasAlpha, keyedColor } from "../../vision/matte/border.ts";
 import { type Layout, reframe, windowFor } from "../../vision/grid/layout.ts";
-import { type Clip, isFinished, motionStep, SOURCE_CHOICE, sourceOf, SOURCES } from "../motion/mod.ts";
+import {
+  type Clip,
+  isFinished,
+  motionStep,
+  SOURCE_CHOICE,
+  sourceOf,
+  SOURCES,
+} from "../motion/mod.ts";
 import { spriteStep } from "../sprite/mod.ts";
 import { type KeyColor, startStep } from "../start/mod.ts";
 import { only, type Parsed, type Step } from "../step.ts";

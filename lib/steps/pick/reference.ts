@@ -59,7 +59,9 @@ export async function surveyClip(
 ): Promise<Survey> {
   const { motion } = clip;
   // Finished art has no automatic choice, so what is picked of it is all there is.
-  const asked = isFinished(motion) ? options : { ...options, pick: undefined, sheet_row: undefined };
+  const asked = isFinished(motion)
+    ? options
+    : { ...options, pick: undefined, sheet_row: undefined };
   const settings = JSON.stringify([mode, asked]);
   const last = SURVEYS.get(clip);
   if (last?.settings === settings) return last.survey;

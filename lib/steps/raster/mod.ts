@@ -11,7 +11,7 @@ import { mirror } from "../../image/geometry.ts";
 import { eventsAfter, type Reel, tagsAfter } from "../../image/reel.ts";
 import { type EdgeContact, edgeContact } from "../../vision/faults/silhouette.ts";
 import { takeOutTravel } from "../../vision/gameplay/travel.ts";
-import type { PaletteRule } from "../../vision/raster/palette.ts";
+import { type PaletteRule, VIDEO_COLORS } from "../../vision/raster/palette.ts";
 import { distinctIds, isFinished, motionStep, pixelIds, SOURCES, spriteOf } from "../motion/mod.ts";
 import type { RedrawnSelection as Selection } from "../redraw/mod.ts";
 import { type StartImage, startStep } from "../start/mod.ts";
@@ -28,7 +28,6 @@ export { clipSubject, isSameSubject, spriteSubject } from "./subject.ts";
 const USUAL_FPS = 10;
 /** Frames a second under which a motion that was thinned reads as a row of stills. */
 const CHOPPY = 4;
-const VIDEO_COLORS = 24;
 /** A file with no more colours than this was drawn, not filmed. */
 const ARTIST_COLORS = 64;
 /** Up to this share of a subject's breadth on an edge is a tip or a spark, which no verdict minds. */

@@ -78,7 +78,15 @@ export async function pixelate(
   const checked = parseOptions(pixelateSchema, options);
   if (typeof source !== "string") return pixelateImage(source, checked);
   const image = await decodeImage(await readBytes(source, "picture"), source);
-  return pixelateImage(image, checked, source);
+  const result = pixelateImage(image, checked, source);
+  const { countFigures, sheetAdvice } = await import("../../vision/sheet/count.ts");
+  const figures = result.cell > 1 ? countFigures(image) : 1;
+  if (figures < 3) return result;
+  // The usual size is one figure's, so it would leave each a smudge.
+  if (result.grid === "none" && !checked.size) {
+    throw new InputError(`${sheetAdvice(source, figures)} To pixelate it whole, give its --size.`);
+  }
+  return showable({ ...result, notes: [...result.notes, sheetAdvice(source, figures)] });
 }
 
 /** `pixelate` for a picture in memory, with checked options. `name` is for messages. */

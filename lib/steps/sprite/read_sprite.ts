@@ -21,7 +21,7 @@ import {
 import { type Cleaned, cleanExport, type Known, SMALL } from "./clean.ts";
 import type { WrittenParts } from "../../puppet/parts/format.ts";
 import type { Canvas } from "../../puppet/parts/mask.ts";
-import { cellBox, checkSheet, cutCell } from "./sheet.ts";
+import { cellBox, checkPicture, checkSheet, cutCell } from "./sheet.ts";
 import { isCleanSprite, type Sprite, toSprite } from "./sprite.ts";
 
 /** The longest side of a sprite in art pixels: the largest canvas, less a clear pixel each side. */
@@ -90,12 +90,13 @@ async function decodeSprite(
   const known: Known = { scale, backdrop };
   const chosen = harden(await choose(bytes, options, known, path, notes), path, notes);
   const source = backdrop ? chosen : await withoutCheckerboard(chosen, path, notes);
+  if (!options.sheet_cell) await checkPicture(source, path);
   const exported = isLossy(bytes)
     ? (await import("./lossy.ts")).cleanLossy(source, known, size, path)
     : cleanExport(source, known, path);
   const cleaned = await pixelated(source, exported, known, size, path) ?? exported;
   const { image } = toSprite(cleaned.image, path);
-  if (!options.sheet_cell) notes.push(...checkSheet(image, source, path));
+  if (!options.sheet_cell) notes.push(...await checkSheet(image, source, path));
   if (Math.max(image.width, image.height) > LONGEST_SIDE) {
     throw new InputError(
       `${path} is ${image.width}×${image.height} art pixels, and the limit is ${LONGEST_SIDE} a ` +

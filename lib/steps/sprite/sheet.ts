@@ -1,12 +1,11 @@
 import { InputError } from "../../base/errors.ts";
-import { range } from "../../base/numbers.ts";
 import { type Bitmap, type Box, packColor, packedPixels } from "../../image/bitmap.ts";
-import { boundsOf, crop } from "../../image/geometry.ts";
+import { boundsOf, crop, longerSide } from "../../image/geometry.ts";
+import { maskOf, regionsOf } from "../../image/mask.ts";
+import { LARGEST_SPRITE } from "../../vision/grid/native.ts";
 import { clearBackdrop } from "../../vision/matte/color_key.ts";
 import type { Known } from "./clean.ts";
 
-/** Smaller parts are sparks, shadows or a held thing, and no figure. */
-const SMALLEST_FIGURE = 6;
 /** Cells smaller than this more likely hold the pieces of one figure than a figure each. */
 const SMALLEST_CELL = 16;
 
@@ -52,68 +51,40 @@ function isBackdrop(cell: Bitmap, sheet: Bitmap, given: Known["backdrop"]): bool
   return !!backdrop && packColor(backdrop) === pixels[0];
 }
 
+/** Refuses a large picture that is a sheet, before it is shrunk to a sprite's size. */
+export async function checkPicture(picture: Bitmap, name: string): Promise<void> {
+  if (longerSide(picture) > LARGEST_SPRITE) await refuseSheet(picture, name);
+}
+
 /** Refuses what is evidently a sheet, and gives a note for what may be one. */
-export function checkSheet(sprite: Bitmap, source: Bitmap, name: string): string[] {
-  const count = findFigures(sprite).length, { width, height } = source;
-  if (count < 2) {
-    const strip = sprite.width >= 4 * sprite.height && sprite.width > 4 * SMALLEST_CELL;
-    return strip ? [`If ${name} is a strip of frames, --sheet-cell takes one of them.`] : [];
+export async function checkSheet(sprite: Bitmap, source: Bitmap, name: string): Promise<string[]> {
+  const [first, second] = regionsOf(maskOf(sprite));
+  const count = second?.pixels.length > first.pixels.length / 4
+    ? await refuseSheet(source, name)
+    : 1;
+  if (count > 1) {
+    return [
+      `${name} seems to hold ${count} figures, which are animated as one. Take one with ` +
+      "--sheet-cell WIDTHxHEIGHT and --sheet-index, or give it as --sheet if they are its frames.",
+    ];
   }
-  const bare = clearBackdrop(source)?.image ?? source;
-  const figures = findFigures(bare);
-  const cell = figures.length > 1 ? evenCell(figures, source) : undefined;
-  const advice = `Take one with --sheet-cell ${
-    cell?.join("x") ?? "WIDTHxHEIGHT"
-  } and --sheet-index`;
-  if (count < 3 || !cell || Math.min(...cell) < SMALLEST_CELL) {
-    return [`${name} seems to hold ${count} figures, which are animated as one. ${advice}.`];
-  }
+  const strip = sprite.width >= 4 * sprite.height && sprite.width > 4 * SMALLEST_CELL;
+  return strip ? [`If ${name} is a strip of frames, --sheet-cell takes one of them.`] : [];
+}
+
+/** Refuses three or more figures that fill even cells or a large picture. Else returns their number. */
+async function refuseSheet(source: Bitmap, name: string): Promise<number> {
+  const { countFigures, sheetAdvice } = await import("../../vision/sheet/count.ts");
+  const count = countFigures(source), { width, height } = source;
+  if (count < 3) return count;
+  const cells = (await import("../../vision/sheet/cells.ts")).findCells(source);
+  const cell = cells && cells.columns * cells.rows >= count &&
+    [cells.width, cells.height].map((side) => side + cells.spacing);
+  const isEven = cell && Math.min(...cell) >= SMALLEST_CELL;
+  if (!isEven && longerSide(source) <= LARGEST_SPRITE) return count;
   throw new InputError(
-    `${name} is a sheet of ${count} figures. ${advice}, ` +
-      `or all as one with --sheet-cell ${width}x${height}.`,
+    `${sheetAdvice(name, count)} Or take one with --sheet-cell ${
+      isEven ? cell.join("x") : "WIDTHxHEIGHT"
+    } and --sheet-index, or all as one with --sheet-cell ${width}x${height}.`,
   );
-}
-
-/** The figures of about one size that stand in rows, with clear lines between them. */
-function findFigures(image: Bitmap): Box[] {
-  const { width, height, data } = image;
-  const filled = (x: number, y: number): boolean => data[(y * width + x) * 4 + 3] > 0;
-  const xs = range(0, width);
-  const parts = runs(range(0, height).map((y) => xs.some((x) => filled(x, y)))).flatMap(
-    ([y, h]) => {
-      const ys = range(y, y + h);
-      return runs(xs.map((x) => ys.some((v) => filled(x, v)))).map(([x, w]) => {
-        const box = boundsOf(crop(image, { x, y, width: w, height: h }))!;
-        return { ...box, x, y: y + box.y };
-      });
-    },
-  );
-  const largest = parts.reduce((most, box) => Math.max(most, box.width * box.height), 0);
-  return parts.filter((box) =>
-    Math.min(box.width, box.height) >= SMALLEST_FIGURE && box.width * box.height >= 0.4 * largest
-  );
-}
-
-/** The largest even cells of a picture that hold one whole figure at most, if there are any. */
-function evenCell(figures: readonly Box[], { width, height }: Bitmap): number[] | undefined {
-  const sides = (length: number, spans: number[][]): number[] =>
-    range(SMALLEST_FIGURE, length + 1).reverse().filter((side) =>
-      length % side === 0 && spans.every(([from, size]) => from % side + size <= side)
-    );
-  for (const h of sides(height, figures.map((box) => [box.y, box.height]))) {
-    for (const w of sides(width, figures.map((box) => [box.x, box.width]))) {
-      const cells = figures.map(({ x, y }) => `${Math.floor(x / w)},${Math.floor(y / h)}`);
-      if (new Set(cells).size === figures.length) return [w, h];
-    }
-  }
-}
-
-/** The start and length of each run of true values. */
-function runs(marks: readonly boolean[]): number[][] {
-  const found: number[][] = [];
-  marks.forEach((mark, at) => {
-    if (mark && marks[at - 1]) found.at(-1)![1]++;
-    else if (mark) found.push([at, 1]);
-  });
-  return found;
 }

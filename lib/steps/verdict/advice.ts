@@ -64,7 +64,8 @@ export function tipsFor(origin: Origin) {
     plant: steadier("pos", ["none", "drift"]),
     rescale: steadier("scale", ["none", "drift", "pos"]),
     more: (fewerThan: number): Tip =>
-      (recipe.frames ?? Infinity) < fewerThan && !recipe.pick && "more --frames",
+      (recipe.frames ?? Infinity) < fewerThan && !recipe.pick && source !== "sheet" &&
+      "more --frames",
     pick: recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames",
     seed: generated && "another --seed",
     action: drawn && "another --action",
@@ -87,7 +88,8 @@ export function adviceOf(tips: readonly Tip[], { source, recipe }: Origin): stri
   const words = tips.flatMap((tip) =>
     !tip ? [] : typeof tip === "string" ? tip : tip.hold ? "leaving out --no-hold" : flagsOf(tip)
   );
-  return `try ${[...new Set(words)].slice(0, MOST_TIPS).join(", or ")}`;
+  return `try ${[...new Set(words)].slice(0, MOST_TIPS).join(", or ")}`
+    .replaceAll(" clip", source === "sheet" ? " sheet" : " clip");
 }
 
 /** Options as flags, such as `--margin 4 --no-hold`. */

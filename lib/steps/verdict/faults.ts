@@ -10,6 +10,7 @@ import {
 } from "../../image/bitmap.ts";
 import { likenesses, offPaletteShare } from "../../vision/faults/colors.ts";
 import { difference, flickerMap } from "../../vision/faults/difference.ts";
+import { sameLegLeads } from "../../vision/faults/leading_leg.ts";
 import type { Measurement, MeasureOptions, Measures, Spots } from "../../vision/faults/measures.ts";
 import { areaOf } from "../../vision/faults/silhouette.ts";
 import type { SourceName, SOURCES } from "../motion/mod.ts";
@@ -21,6 +22,7 @@ import { atPixels, beside, changesAt, type Place, ranked, wherever, worst } from
 export interface Case extends Measurement, Measures, Pick<MeasureOptions, "sprite" | "palette"> {
   readonly frames: readonly Bitmap[];
   readonly loop: boolean;
+  readonly source?: SourceName;
   readonly kind?: typeof SOURCES[SourceName]["kind"];
   /** What the picker made of the clip. */
   readonly finding?: Finding;
@@ -233,6 +235,14 @@ export const FAULTS: Readonly<Record<string, Row>> = {
     tips: (
       can,
     ) => [can.byHand && can.pick, !can.action && "more --frames", can.seed, can.pick, can.action],
+  },
+  leadingLeg: {
+    // An artist may use one step twice on purpose.
+    read: ({ frames, loop, source }) =>
+      loop && source === "sheet" && sameLegLeads(frames) &&
+      { value: 1, limits: [0, 1, Infinity], text: "the same leg leads in every step" },
+    place: ({ frames }) => ({ frames: range(0, frames.length) }),
+    tips: () => ["a sheet drawn over the poses that the template command writes"],
   },
   likeness: {
     read: ({ likeness }) =>

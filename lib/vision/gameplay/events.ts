@@ -8,7 +8,7 @@ import { type FrameEvent, playOrder, type Reel } from "../../image/reel.ts";
 import { FEET, keepsItsBody, shapeChange, spanOf } from "../faults/gait.ts";
 
 /** The share of the feet's outline that a stride changes. Idles reach 0.13, tiny legs give 0.22. */
-const LEAST_STRIDE = 0.2;
+export const LEAST_STRIDE = 0.2;
 /** A gait changes the feet this many times as much as the upper half. Wingbeats reach 1.8. */
 const FEET_OVER_TRUNK = 2;
 /** Grounded feet that change this much are walking, even under a waving tail. */
@@ -72,7 +72,8 @@ export function reachOf(motion: Motion): { left: number; right: number }[] {
   }));
 }
 
-function footsteps(motion: Motion): number[] {
+/** The frames of a loop on which a foot comes down. */
+export function footsteps(motion: Motion): number[] {
   const { frames } = motion;
   const bounds = frames.map((frame) => boundsOf(frame)!);
   const { x, width } = unionOf(bounds)!;

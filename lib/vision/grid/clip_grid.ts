@@ -108,7 +108,12 @@ export function fromSprite(
   if (match.misfit > NOT_THERE && ofSheet) {
     // A sheet need not have the sprite's pose, so a sword that is held out must not count.
     const [drawn, own] = [first, sprite].map((one) => bodyOf([one])!);
-    return { x: drawn.centre, y: drawn.foot, cell: drawn.box.height / own.box.height, imposed: true };
+    return {
+      x: drawn.centre,
+      y: drawn.foot,
+      cell: drawn.box.height / own.box.height,
+      imposed: true,
+    };
   }
   if (match.misfit > NOT_THERE) {
     const cell = Math.max(box.width, box.height) / Math.max(sprite.width, sprite.height);
@@ -244,7 +249,8 @@ function fromClip(
     (countColors(some, SMALL_PALETTE) > SMALL_PALETTE ? blurred() : undefined);
   if (drawn) return filling(frames[0], drawn, box);
   if (looksNative(some, longest)) return filling(frames[0], native, box);
-  const note = `The ${ofSheet ? "sheet" : "clip"} has no pixel grid of its own, so the subject is ` +
+  const note =
+    `The ${ofSheet ? "sheet" : "clip"} has no pixel grid of its own, so the subject is ` +
     `${DEFAULT_SIZE} art pixels on its longer side. Set size to change that.`;
   return { ...fromSize(first, frames, DEFAULT_SIZE), note };
 }

@@ -67,7 +67,11 @@ function untilt(edges: Edges, axis: number, middle: readonly number[], tilt: num
   };
 }
 
-function bestGuess(edges: readonly Edges[], middle: readonly number[], { cell: given, rigid }: Layout): Guess {
+function bestGuess(
+  edges: readonly Edges[],
+  middle: readonly number[],
+  { cell: given, rigid }: Layout,
+): Guess {
   const total = sum(edges.map(({ weight }) => sum(weight)));
   let best: Guess = { cell: given, tilt: 0, phases: [0, 0], merit: -Infinity };
   for (const tilt of rigid ? [0] : TILTS) {

@@ -100,7 +100,9 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
     }
   }
   // What overshoots further is left as grey crumbs.
-  for (const piece of slack ? regionsOf({ width, height, data: shown.map((one) => 1 - one) }) : []) {
+  for (
+    const piece of slack ? regionsOf({ width, height, data: shown.map((one) => 1 - one) }) : []
+  ) {
     const isThin = piece.pixels.length <= 3 * longerSide(piece);
     if (isThin && piece.pixels.every((i) => level[i] <= lightest + RINGING)) {
       for (const i of piece.pixels) shown[i] = 1;

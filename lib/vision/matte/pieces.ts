@@ -90,7 +90,8 @@ export function findPieces(
     const miss = colors.length ? median(some.map((i) => distanceTo(data, i, colors))) : NaN;
     const [inX, inY] = reachOf(box), long = box.width > 2 * box.height;
     const gap = body ? clearance(box, body) / side : 1, inked = liesOn(ink);
-    const aside = !ofSheet && !scraps.includes(word) && Math.min(inX, inY) < MARGIN && (long || gap > CLEAR);
+    const aside = !ofSheet && !scraps.includes(word) && Math.min(inX, inY) < MARGIN &&
+      (long || gap > CLEAR);
     const grounded = !!body && Math.abs(box.y + box.height - body.y - body.height) < CLEAR * side;
     const odds = weigh({
       faint: +(!lossless && away[peak] < PALE && !(miss < 12) &&

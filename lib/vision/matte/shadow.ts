@@ -17,8 +17,28 @@ const DARKEST = 0.28;
 const DRAWN = 9;
 
 const WEIGHTS = {
-  grey: { prior: -3, under: 0, over: 5, flat: 1.5, dark: -2, high: 0, large: -4, vivid: 0, walled: 0 },
-  hued: { prior: 0, under: 3, over: 1, flat: 0.5, dark: 0, high: -12, large: -1, vivid: 3, walled: -6 },
+  grey: {
+    prior: -3,
+    under: 0,
+    over: 5,
+    flat: 1.5,
+    dark: -2,
+    high: 0,
+    large: -4,
+    vivid: 0,
+    walled: 0,
+  },
+  hued: {
+    prior: 0,
+    under: 3,
+    over: 1,
+    flat: 0.5,
+    dark: 0,
+    high: -12,
+    large: -1,
+    vivid: 3,
+    walled: -6,
+  },
 };
 
 /** What is known of a frame when its shade is looked for. */
@@ -56,7 +76,9 @@ export function findShade(matte: Matte, { body, advance, speck, colors }: Scene)
       Math.min(1, pixels.filter((i) => isBackdrop(i + step)).length / region.width);
     const level = (region.y + region.height / 2 - body.top) / stature;
     const vivid = Math.min(1, chroma / 150);
-    const outside = pixels.filter((i) => [-1, 1, -width, width].some((by) => state[i + by] === OPEN))
+    const outside = pixels.filter((i) =>
+      [-1, 1, -width, width].some((by) => state[i + by] === OPEN)
+    )
       .length;
     const measures = {
       /** A sole lies under its shoe, where a shadow juts out, or spans the gap between two. */

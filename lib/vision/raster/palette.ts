@@ -12,6 +12,9 @@ export interface PaletteRule {
   readonly keepUpTo?: number;
 }
 
+/** How many colours are taken from footage that has no palette. */
+export const VIDEO_COLORS = 24;
+
 /** The squared distance within which a colour from the frames is taken for one of the sprite's. */
 const SAME = 14 ** 2;
 

@@ -102,7 +102,13 @@ export function crispCells(frame: Bitmap, lattice: Lattice): CrispCells {
     });
   for (let i = 0, at = 0; i < count; i++, at += 3) {
     if (light[at] - dark[at] < FLAT) continue;
-    const needed = lattice.firm[i] ? 0.5 : ridge(i, 1) || halved(i) ? 0.25 : ridge(i, -1) ? 0.7 : 0.5;
+    const needed = lattice.firm[i]
+      ? 0.5
+      : ridge(i, 1) || halved(i)
+      ? 0.25
+      : ridge(i, -1)
+      ? 0.7
+      : 0.5;
     color.set((darkShare[i] > needed ? dark : light).subarray(at, at + 3), at);
   }
   return { width, height, color, solid, darkest, cover, inked: new Uint8Array(count) };

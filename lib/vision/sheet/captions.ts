@@ -27,7 +27,9 @@ export function findCaptions(
   image: Bitmap,
 ): Region[] {
   const tall = median(bodies.map(({ height }) => height));
-  const letters = loose.filter(({ height }) => height >= LETTER.least && height < LETTER.most * tall);
+  const letters = loose.filter(({ height }) =>
+    height >= LETTER.least && height < LETTER.most * tall
+  );
   const words = wordsOf(letters).map((pieces) => ({ ...unionOf(pieces)!, pieces }))
     .filter((word) =>
       !bodies.some((body) => overlap(word, body, "x") > 0 && overlap(word, body, "y") > 0.5)
@@ -59,7 +61,8 @@ export function findCaptions(
   return loose.filter((piece) =>
     written.some((word) =>
       piece.y > word.y - word.height / 2 && piece.y + piece.height < word.y + 1.5 * word.height &&
-      piece.x < word.x + word.width + 2 * word.height && word.x < piece.x + piece.width + 2 * word.height
+      piece.x < word.x + word.width + 2 * word.height &&
+      word.x < piece.x + piece.width + 2 * word.height
     )
   );
 }

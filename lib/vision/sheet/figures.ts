@@ -92,7 +92,9 @@ function emblemsAmong(loose: readonly Region[], bodies: readonly Box[], sheet: B
   return loose.filter((piece) =>
     Math.min(piece.x + piece.width, sheet.width - piece.x) < reach &&
     Math.min(piece.y + piece.height, sheet.height - piece.y) < reach &&
-    bodies.every((body) => overlap(piece, body, "y") < 0.5 && gapOf(piece, body) > EMBLEM.gap * size)
+    bodies.every((body) =>
+      overlap(piece, body, "y") < 0.5 && gapOf(piece, body) > EMBLEM.gap * size
+    )
   );
 }
 
@@ -108,7 +110,9 @@ function middleOf({ x, width }: Box): number {
 /** The loose pieces that stand where a row has room for another figure, as a last puff of smoke does. */
 function standingAlone(loose: readonly Region[], bodies: readonly Box[], usual: number): Region[] {
   const rows = rowsOf(bodies), widest = median(bodies.map(({ width }) => width));
-  const steps = rows.flatMap((row) => row.slice(1).map((one, n) => middleOf(one) - middleOf(row[n])));
+  const steps = rows.flatMap((row) =>
+    row.slice(1).map((one, n) => middleOf(one) - middleOf(row[n]))
+  );
   const spacing = steps.length ? quantile(steps, 0.4) : 1.2 * widest, found: Region[] = [];
   for (const row of rows) {
     const band = unionOf(row)!, taken = [...row];
@@ -137,7 +141,8 @@ function rowsOf<T extends Box>(boxes: readonly T[]): T[][] {
     const one = rowOf.get(a)!, other = rowOf.get(b)!;
     // The top of a jump may clear its neighbours, but so does a row that is set off like bricks.
     if (one === other || level < 0 && Math.min(one.length, other.length) > 2) continue;
-    const isOver = (p: Box, q: Box): boolean => overlap(p, q, "x") > 0.3 && overlap(p, q, "y") < 0.3;
+    const isOver = (p: Box, q: Box): boolean =>
+      overlap(p, q, "x") > 0.3 && overlap(p, q, "y") < 0.3;
     if (one.some((p) => other.some((q) => isOver(p, q)))) continue;
     for (const box of other) one.push(box), rowOf.set(box, one);
   }

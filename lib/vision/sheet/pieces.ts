@@ -60,7 +60,9 @@ export function pieceOf(pixels: Int32Array, across: number): Region {
 /** The pixels of a piece in each of its columns, or rows. */
 export function profileOf(piece: Region, across: number, axis: "x" | "y"): Int32Array {
   const counts = new Int32Array(axis === "x" ? piece.width : piece.height);
-  for (const i of piece.pixels) counts[(axis === "x" ? i % across : i / across | 0) - piece[axis]]++;
+  for (const i of piece.pixels) {
+    counts[(axis === "x" ? i % across : i / across | 0) - piece[axis]]++;
+  }
   return counts;
 }
 
@@ -106,6 +108,9 @@ function cutPiece(piece: Region, across: number, axis: "x" | "y", at: number): R
   if (sides.some((side) => !side.length)) return [piece];
   return sides.map(([body], n) => {
     const local = [body, ...sides[1 - n].slice(1)].flatMap(({ pixels }) => [...pixels]);
-    return pieceOf(Int32Array.from(local, (i) => (y + (i / width | 0)) * across + x + i % width), across);
+    return pieceOf(
+      Int32Array.from(local, (i) => (y + (i / width | 0)) * across + x + i % width),
+      across,
+    );
   });
 }

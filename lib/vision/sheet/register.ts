@@ -196,7 +196,9 @@ function pictureOf(
     front = reached;
   }
   const around = front.filter((i) => owners[i] === OWN && pixels[i] >>> 24);
-  const fill = hasAlpha(image) ? 0 : packColor(medianColor(around.map((i) => colorAt(picture.data, i))));
+  const fill = hasAlpha(image)
+    ? 0
+    : packColor(medianColor(around.map((i) => colorAt(picture.data, i))));
   for (let i = 0; i < pixels.length; i++) if (owners[i] === OTHER || !pixels[i]) pixels[i] = fill;
   return { picture, fill };
 }

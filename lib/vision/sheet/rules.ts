@@ -42,7 +42,8 @@ export function eraseRules(image: Bitmap, mask: Mask): boolean {
   const thickest = Math.ceil(THICKEST * longerSide(image));
   const [rows, columns] = [0, 1].map((axis) => linesOf(image, mask, axis, thickest));
   const isRule = (others: readonly Line[]) => (line: Line): boolean =>
-    line.span > LONG || others.some((other) =>
+    line.span > LONG ||
+    others.some((other) =>
       other.span > LONG && distance(line.ink, other.ink) < SAME_INK &&
       line.inked.some((at) => Math.abs(at - other.at) <= 2 * thickest)
     );
@@ -58,9 +59,10 @@ function linesOf(image: Bitmap, { data: mask }: Mask, axis: number, thickest: nu
   const { width, height, data } = image;
   const [length, of, along, across] = axis ? [height, width, width, 1] : [width, height, 1, width];
   return range(0, of).flatMap((at) => {
-    const start = at * across, sides = [-thickest, thickest].filter((by) =>
-      at + by >= 0 && at + by < of
-    ).map((by) => by * across);
+    const start = at * across,
+      sides = [-thickest, thickest].filter((by) => at + by >= 0 && at + by < of).map((by) =>
+        by * across
+      );
     const [before, after = before] = sides, clear: number[] = [];
     let blank = 0, skipped = 0;
     for (let k = 0, i = start; k < length; k++, i += along) {

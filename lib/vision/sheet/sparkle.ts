@@ -52,7 +52,9 @@ export function liftSparkle(image: Bitmap): void {
       );
       const veil = alpha * inside.length / 9;
       const at = 4 * ((height - inset + v) * width + width - inset + u);
-      for (let c = at; c < at + 3; c++) data[c] = clamp((data[c] - 255 * veil) / (1 - veil), 0, 255);
+      for (let c = at; c < at + 3; c++) {
+        data[c] = clamp((data[c] - 255 * veil) / (1 - veil), 0, 255);
+      }
     }
   }
 }

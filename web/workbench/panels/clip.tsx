@@ -96,6 +96,7 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
   );
 }
 
-function optionOf({ controls }: RunState, key: string): string | undefined {
+/** An option's value as text, if it is set. */
+export function optionOf({ controls }: RunState, key: string): string | undefined {
   return controls.find((control) => control.key === key)?.value?.toString();
 }

@@ -9,6 +9,7 @@ import { EditsPanel } from "./edits.tsx";
 import { ExportPanel } from "./export.tsx";
 import { OptionsPanel } from "./options.tsx";
 import { RepairPanel } from "./repair.tsx";
+import { SheetPanel } from "./sheet.tsx";
 import { TakesPanel } from "./takes.tsx";
 import { FrameTools, Timeline } from "./timeline.tsx";
 
@@ -21,15 +22,22 @@ export interface Panel {
   readonly Body: ComponentType<BenchProps>;
   /** Controls that stand beside the tabs while it is open. */
   readonly Tools?: ComponentType<BenchProps>;
+  /** Whether a run has it. Default: every run does. */
+  readonly applies?: (state: RunState) => boolean;
   /** A number to show on its tab, unless it is 0. */
   readonly badge?: (state: RunState) => number;
+}
+
+function isOfSheet({ controls }: RunState): boolean {
+  return controls.some(({ key }) => key === "cuts");
 }
 
 /** Every panel, in the order of the tabs. */
 export const PANELS: readonly Panel[] = [
   { title: "Options", place: "side", Body: OptionsPanel },
-  { title: "Rig", place: "side", Body: RigPanel },
-  { title: "Guide", place: "side", Body: GuidePanel },
+  { title: "Sheet", place: "side", Body: SheetPanel, applies: isOfSheet },
+  { title: "Rig", place: "side", Body: RigPanel, applies: (state) => !isOfSheet(state) },
+  { title: "Guide", place: "side", Body: GuidePanel, applies: (state) => !isOfSheet(state) },
   {
     title: "Edits",
     place: "side",

@@ -5,7 +5,9 @@ import { PANELS, type Place } from "./table.ts";
 
 /** The panels of one place, of which one is open. */
 export function Tabs({ bench, place }: BenchProps & { place: Place }): JSX.Element {
-  const panels = PANELS.filter((panel) => panel.place === place);
+  const panels = PANELS.filter((panel) =>
+    panel.place === place && (panel.applies?.(bench.state) ?? true)
+  );
   const [open, setOpen] = useState(panels[0]);
   const { title, Body, Tools } = open;
   return (

@@ -7,6 +7,7 @@ import type {
   GuideDraft,
   RigDraft,
   RunState,
+  SheetData,
   TakeCard,
 } from "../../../lib/display/workbench/protocol.ts";
 import type { Keyframes } from "../../../lib/puppet/keyframes/format.ts";
@@ -22,6 +23,7 @@ export interface Resources {
   runs: Gallery;
   state: RunState;
   filmstrip: Filmstrip | null;
+  sheet: SheetData | null;
   layers: Layers | null;
   takes: TakeCard[];
   repair: Choices | null;

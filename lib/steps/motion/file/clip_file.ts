@@ -3,19 +3,31 @@ import { readHead, unreadable } from "../../../base/files/read.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import { showable } from "../../../base/showable.ts";
 import { apngHeader } from "../../../image/apng.ts";
-import { readAsepriteReel } from "../../../image/aseprite/reel.ts";
+import { type DrawnReel, readAsepriteReel } from "../../../image/aseprite/reel.ts";
 import { decodeFrames, openImage } from "../../../image/codec.ts";
 import { isAseprite, sniffImage, undecodable } from "../../../image/sniff.ts";
+import { countFigures, sheetAdvice } from "../../../vision/sheet/count.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
+import { isAtlasFile, readAtlas } from "./atlas.ts";
 import { readFolder } from "./folder.ts";
 import { checkFrameCount, cutShort } from "./limits.ts";
 import { readMovie } from "./movie.ts";
 import { type FileClip, USUAL_DURATION, wholeFacts } from "./playback.ts";
 import { snapshots } from "./snapshot.ts";
 
+/** How a file is to be read. */
+export interface FileOptions {
+  readonly as_drawn?: boolean;
+  readonly tag?: string;
+  readonly layers?: readonly string[];
+  readonly sheet_cell?: string;
+}
+
 /** Refuses a clip of one picture. */
-export function checkHasMotion(clip: Clip, path: string): void {
+export async function checkHasMotion(clip: Clip, path: string): Promise<void> {
   if (clip.previews.length > 1) return;
+  const figures = countFigures((await clip.frames([0]))[0]);
+  if (figures > 1) throw new InputError(sheetAdvice(path, figures));
   throw new InputError(
     `${path} holds one picture, and a video needs two or more. To animate it, give it as the ` +
       "sprite, with an --action. If it is one frame of many, name their folder.",
@@ -23,16 +35,28 @@ export function checkHasMotion(clip: Clip, path: string): void {
 }
 
 /**
- * Reads a folder of frames, a run, a GIF, an animated WebP or PNG, an Aseprite file, or any movie
- * that ffmpeg decodes.
+ * Reads a folder of frames, a run, a GIF, an animated WebP or PNG, an Aseprite file, a packed sheet,
+ * or any movie that ffmpeg decodes.
  */
-export async function readClipFile(path: string, options: CallOptions = {}): Promise<FileClip> {
+export async function readClipFile(
+  path: string,
+  options: CallOptions = {},
+  { layers, sheet_cell }: FileOptions = {},
+): Promise<FileClip> {
   const format = await formatOf(path);
+  if (layers && format !== "aseprite") {
+    throw new InputError(`${path} is no Aseprite file, so it has no layers. Leave out --layers.`);
+  }
   options.onProgress?.({ step: "Video", message: "reading" });
+  const mayBePacked = format === "atlas" || !sheet_cell && ["png", "webp"].includes(format!);
+  const packed = mayBePacked && await readAtlas(path);
+  if (packed) return { ...clipOfReel(packed), isSeries: true };
   if (format === "folder") return readFolder(path, options);
   if (!format) return showable(await readMovie(path, options));
-  const readPicture = format === "aseprite" ? readAseprite : readAnimatedImage;
-  const read = await snapshots()(path, "video"), clip = await readPicture(await read(), path);
+  const read = await snapshots()(path, "video"), bytes = await read();
+  const clip = format === "aseprite"
+    ? await readAseprite(bytes, path, layers)
+    : await readAnimatedImage(bytes, path);
   return showable({ ...clip, files: [{ name: `clip.${format}`, read }] });
 }
 
@@ -47,12 +71,20 @@ async function formatOf(path: string): Promise<string | undefined> {
   });
   if (info.isDirectory) return "folder";
   const head = await readHead(path, "video");
-  return sniffImage(head) ?? (isAseprite(head) ? "aseprite" : undefined);
+  return sniffImage(head) ??
+    (isAseprite(head) ? "aseprite" : isAtlasFile(path) ? "atlas" : undefined);
 }
 
-async function readAseprite(bytes: Uint8Array, path: string): Promise<FileClip> {
+async function readAseprite(
+  bytes: Uint8Array,
+  path: string,
+  layers?: readonly string[],
+): Promise<FileClip> {
   checkFrameCount(path, (await openImage(bytes, path)).count);
-  const { frames, ...playback } = readAsepriteReel(bytes, path);
+  return clipOfReel(readAsepriteReel(bytes, path, layers));
+}
+
+function clipOfReel({ frames, ...playback }: DrawnReel): FileClip {
   return { ...clipFromFrames(frames, wholeFacts(playback)), playback };
 }
 

@@ -7,7 +7,7 @@ import { zeroTransparent } from "../../../image/bitmap.ts";
 import { isOneTag, playOrder, type Tag } from "../../../image/reel.ts";
 import { checkPixels } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
-import { checkHasMotion, checkNoMovie, readClipFile } from "./clip_file.ts";
+import { checkHasMotion, checkNoMovie, type FileOptions, readClipFile } from "./clip_file.ts";
 import {
   type FileClip,
   type Playback,
@@ -16,14 +16,7 @@ import {
   USUAL_DURATION,
   wholeFacts,
 } from "./playback.ts";
-import { type Cut, cutStrip, loneFrame } from "./strip.ts";
-
-/** How a file is to be read. */
-export interface FileOptions {
-  readonly as_drawn?: boolean;
-  readonly tag?: string;
-  readonly sheet_cell?: string;
-}
+import { type Cut, cutEvidentCells, cutStrip } from "./strip.ts";
 
 /** The clip that a recipe's `video` names. */
 export async function readMotion(
@@ -33,10 +26,10 @@ export async function readMotion(
 ): Promise<Clip> {
   const { as_drawn, tag } = options;
   if (as_drawn) await checkNoMovie(path);
-  const file = await readClipFile(path, call);
+  const file = await readClipFile(path, call, options);
   if (as_drawn || file.motion.whole) return await wholeClip(file, path, options);
   if (tag) throw noSuchTag(path, tag, []);
-  checkHasMotion(file, path);
+  await checkHasMotion(file, path);
   return file;
 }
 
@@ -54,10 +47,9 @@ async function wholeClip(file: FileClip, path: string, options: FileOptions): Pr
     ...options.as_drawn && { motion: { kind: "art", frames, whole: true, pivots, tags }, events },
     notes: [...file.notes ?? [], ...cut.notes, ...notes],
   });
-  if (!options.as_drawn) checkHasMotion(clip, path);
+  if (!options.as_drawn) await checkHasMotion(clip, path);
   // The run keeps the whole file, so that its recipe can take the same part again, or another.
-  const isFolder = (await Deno.stat(path)).isDirectory;
-  return { ...clip, files: isFolder ? [...file.files, playbackFile(all)] : file.files };
+  return { ...clip, files: file.isSeries ? [...file.files, playbackFile(all)] : file.files };
 }
 
 async function allFrames(file: Clip, path: string): Promise<Cut> {
@@ -72,7 +64,7 @@ async function drawnFrames(file: FileClip, path: string, options: FileOptions): 
   if (frames.length === 1 && options.sheet_cell) {
     return cutStrip(frames[0], options.sheet_cell, path);
   }
-  if (frames.length === 1 && !file.playback) return loneFrame(frames[0], path);
+  if (frames.length === 1 && !file.playback) return cutEvidentCells(frames[0], path);
   const note = `${path} has ${frames.length} frames already, so --sheet-cell did not cut it up.`;
   return { frames, notes: options.sheet_cell ? [note] : [] };
 }
@@ -88,7 +80,7 @@ function partOf(all: Playback, name: string | undefined, path: string): Part {
   const { tags = [], durations } = all;
   if (!name) {
     const plain = !tags.length ||
-      isOneTag(tags, durations.length) && tags[0].direction === "forward";
+      isOneTag(tags, durations.length) && tags[0].direction === "forward" && !tags[0].repeat;
     const note =
       `${path} has ${count(tags.length, "tag")} (${namesOf(tags)}), and all its frames ` +
       "were read in order. --tag NAME takes one, played in its direction.";

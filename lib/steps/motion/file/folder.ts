@@ -63,6 +63,7 @@ export async function readFolder(given: string, { signal }: CallOptions): Promis
     fps: FOLDER_FPS,
     ...saved && wholeFacts(playback!),
     playback,
+    isSeries: true,
     width,
     height,
     previews,

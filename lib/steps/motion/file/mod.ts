@@ -1,4 +1,4 @@
-import { text, truth } from "../../../base/options/fields.ts";
+import { names, text, truth } from "../../../base/options/fields.ts";
 import { spriteStep } from "../../sprite/mod.ts";
 import { only } from "../../step.ts";
 import type { Source } from "../source.ts";
@@ -14,8 +14,13 @@ const own = {
     .describe("The video is finished pixel art: keep its every pixel, frame and duration"),
   tag: text().optional().meta({
     value: "name",
-    description: "Take one tag of an Aseprite file, played in its direction",
+    description: "Take one tag of an Aseprite file or a packed sheet, played in its direction",
     auto: "all frames",
+  }),
+  layers: names().optional().meta({
+    value: "a,b|-c",
+    description: "Take these layers or groups of an Aseprite file, or all but those after a -",
+    auto: "the visible ones",
   }),
 };
 const reads = only(spriteStep.options, "sheet_cell");

@@ -6,7 +6,7 @@ import { readJson } from "../../../base/files/read.ts";
 import { exists, jsonText } from "../../../base/files/write.ts";
 import { mean } from "../../../base/numbers.ts";
 import { DIRECTIONS } from "../../../image/aseprite/format.ts";
-import type { DrawnReel } from "../../../image/aseprite/reel.ts";
+import { type DrawnReel, USUAL_DURATION } from "../../../image/aseprite/reel.ts";
 import { eventsAfter, tagsAfter } from "../../../image/reel.ts";
 import type { Clip, ClipFacts, ClipFile } from "../clip.ts";
 
@@ -16,10 +16,11 @@ export type Playback = Omit<DrawnReel, "frames">;
 /** A clip, with what its file says of it. */
 export interface FileClip extends Clip {
   readonly playback?: Playback;
+  /** Set if its `files` are one for each frame, which say nothing of how they play. */
+  readonly isSeries?: boolean;
 }
 
-/** Milliseconds for a frame that has none stated, as in browsers and Aseprite. */
-export const USUAL_DURATION = 100;
+export { USUAL_DURATION };
 
 /** The record in a run's `video/`, whose frames would otherwise lose their timing. */
 const PLAYBACK_FILE = "playback.json";
@@ -38,6 +39,7 @@ const storedPlayback = z.object({
     to: z.int(),
     direction: z.enum(DIRECTIONS),
     loop: z.boolean(),
+    repeat: z.int().positive().optional(),
   })).optional(),
 }).refine(({ durations, pivots }) => !pivots || pivots.length === durations.length, {
   path: ["pivots"],

@@ -2,10 +2,10 @@ import { InputError } from "../../../base/errors.ts";
 import { range } from "../../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../../image/bitmap.ts";
 import { crop } from "../../../image/geometry.ts";
+import { backdropOf, type CellGrid, findCells } from "../../../vision/sheet/cells.ts";
+import { countFigures, sheetAdvice } from "../../../vision/sheet/count.ts";
 import { checkFrameCount } from "./limits.ts";
 
-/** Narrower cells more likely hold the parts of one picture, such as letters, than frames. */
-const SMALLEST_CELL = 8;
 /** Two figures side by side may well be one picture. */
 const FEWEST_CELLS = 3;
 
@@ -27,34 +27,41 @@ export function cutStrip(sheet: Bitmap, cell: string, path: string): Cut {
       `${size} and holds no cell of ${width}×${height}. Give --sheet-cell in the file's own pixels.`,
     );
   }
-  // A sheet with spacing has none after its last cell, so a part of a cell counts.
-  const columns = Math.ceil(sheet.width / width);
-  const count = columns * Math.ceil(sheet.height / height);
-  checkFrameCount(`${path} in cells of ${width}×${height}`, count);
-  const frames = range(0, count).map((i) =>
-    crop(sheet, { x: i % columns * width, y: Math.floor(i / columns) * height, width, height })
-  );
-  const backdrop = backdropOf(sheet);
-  const last = frames.findLastIndex((frame) =>
-    packedPixels(frame).some((word) => word && word !== backdrop)
-  );
   const uneven = sheet.width % width || sheet.height % height;
+  const spaced = uneven ? findCells(sheet, [width, height]) : undefined;
+  // A sheet with spacing has none after its last cell, so a part of a cell counts.
+  const [columns, rows] = [Math.ceil(sheet.width / width), Math.ceil(sheet.height / height)];
+  const grid = spaced ?? { width, height, columns, rows, margin: 0, spacing: 0 };
+  const cells = rowsOf(sheet, grid, path).flat(), frames = withoutBlanks(cells, backdropOf(sheet));
   return {
-    frames: frames.slice(0, Math.max(1, last + 1)),
-    notes: uneven
+    frames: frames.length ? frames : cells.slice(0, 1),
+    notes: uneven && !spaced
       ? [`${size}, which is no whole number of ${width}×${height} cells. Check --sheet-cell.`]
       : [],
   };
 }
 
-/** A lone picture as one frame. What is evidently a strip or a grid is refused, with its cell. */
-export function loneFrame(picture: Bitmap, path: string): Cut {
-  const { width, height } = picture;
-  const cell = evidentCell(picture);
-  if (cell) {
+/** The cells of a picture that is evidently a strip or a grid, and else the picture as one frame. */
+export function cutEvidentCells(picture: Bitmap, path: string): Cut {
+  const grid = findCells(picture), asOne = `--sheet-cell ${picture.width}x${picture.height}`;
+  const backdrop = backdropOf(picture);
+  const frames = grid && grid.columns * grid.rows >= FEWEST_CELLS
+    ? rowsOf(picture, grid, path).flatMap((row) => withoutBlanks(row, backdrop))
+    : [];
+  if (grid && frames.length >= FEWEST_CELLS) {
+    const { width, height, margin, spacing } = grid;
+    const gaps = margin || spacing
+      ? `, with a margin of ${margin} and a spacing of ${spacing}`
+      : "";
+    const note = `${path} was cut into ${frames.length} frames of ${width}×${height}${gaps}. ` +
+      `--sheet-cell gives another size, and ${asOne} keeps it as one frame.`;
+    return { frames, notes: [note] };
+  }
+  const figures = countFigures(picture);
+  if (figures >= FEWEST_CELLS) {
     throw new InputError(
-      `${path} looks like a sheet of frames. Give their size, such as --sheet-cell ` +
-        `${cell.join("x")}, or --sheet-cell ${width}x${height} to keep it as one frame.`,
+      `${sheetAdvice(path, figures)} They stand in no even cells, so import takes it only with ` +
+        `its JSON, or as one frame with ${asOne}.`,
     );
   }
   const note = `${path} is one picture, so the result is one frame. ` +
@@ -62,38 +69,20 @@ export function loneFrame(picture: Bitmap, path: string): Cut {
   return { frames: [picture], notes: [note] };
 }
 
-/** The colour of an opaque sheet's corner, or else transparency. */
-function backdropOf(sheet: Bitmap): number {
-  const pixels = packedPixels(sheet);
-  return pixels.includes(0) ? 0 : pixels[0];
-}
-
-function evidentCell(picture: Bitmap): number[] | undefined {
-  const { width, height } = picture;
-  const backdrop = backdropOf(picture);
-  const columns = new Array<boolean>(width).fill(false);
-  const rows = new Array<boolean>(height).fill(false);
-  packedPixels(picture).forEach((word, i) => {
-    if (word !== backdrop) columns[i % width] = rows[Math.floor(i / width)] = true;
-  });
-  const short = Math.min(width, height);
-  const squares = Math.max(width, height) / short;
-  const along = width > height ? columns : rows;
-  if (Number.isInteger(squares) && squares >= FEWEST_CELLS && fitsCells(along, short)) {
-    return [short, short];
-  }
-  const cell = [columns, rows].map((filled) =>
-    range(SMALLEST_CELL, filled.length).find((side) => fitsCells(filled, side)) ?? filled.length
+function rowsOf(sheet: Bitmap, grid: CellGrid, path: string): Bitmap[][] {
+  const { width, height, columns, rows, margin, spacing } = grid;
+  checkFrameCount(`${path} in cells of ${width}×${height}`, columns * rows);
+  return range(0, rows).map((row) =>
+    range(0, columns).map((column) => {
+      const x = margin + column * (width + spacing), y = margin + row * (height + spacing);
+      return crop(sheet, { x, y, width, height });
+    })
   );
-  return width / cell[0] * height / cell[1] >= FEWEST_CELLS ? cell : undefined;
 }
 
-/** Whether even cells cut through nothing, and only the last ones are empty. */
-function fitsCells(filled: readonly boolean[], side: number): boolean {
-  if (filled.length % side || side < SMALLEST_CELL) return false;
-  const used = Math.ceil((filled.lastIndexOf(true) + 1) / side);
-  return used > 1 &&
-    range(0, used).map((i) => i * side).every((start) =>
-      !(filled[start - 1] && filled[start]) && filled.slice(start, start + side).includes(true)
-    );
+function withoutBlanks(cells: readonly Bitmap[], backdrop: number): Bitmap[] {
+  const last = cells.findLastIndex((cell) =>
+    packedPixels(cell).some((word) => word && word !== backdrop)
+  );
+  return cells.slice(0, last + 1);
 }

@@ -3,13 +3,15 @@ import { clamp, minBy, range, sum } from "../../../base/numbers.ts";
 import { number } from "../../../base/options/fields.ts";
 import type { Job } from "../../../comfy/server.ts";
 import { mirror } from "../../../image/geometry.ts";
+import { spriteStep } from "../../sprite/mod.ts";
 import { startStep } from "../../start/mod.ts";
 import { only, type Parsed } from "../../step.ts";
 import type { SentPrompt } from "../../stored.ts";
 import { clipFromPngs } from "../clip.ts";
 import { file } from "../file/mod.ts";
 import { puppet } from "../puppet/mod.ts";
-import { type Source, videosFor } from "../source.ts";
+import { sheet } from "../sheet/mod.ts";
+import { COMMON, type Source, videosFor } from "../source.ts";
 import { videoFrame } from "../stage.ts";
 import { wanJobOver } from "../wan/job.ts";
 import { FPS, TRAINED_LENGTH, wan, warningsFor } from "../wan/mod.ts";
@@ -28,7 +30,7 @@ const FEWEST_STEPS = 2;
 
 const own = {
   polish: number(0.01, 1).optional().describe(
-    "Send the puppet's clip, or a rough --video, through this share of Wan's last steps; try 0.25",
+    "Send the puppet's clip, or a rough --video or --sheet, through this share of Wan's last steps; try 0.25",
   ),
 };
 const reads = {
@@ -38,6 +40,9 @@ const reads = {
   ...puppet.reads,
   ...file.options,
   ...file.reads,
+  ...sheet.options,
+  ...only(COMMON, "sheet_row"),
+  ...only(spriteStep.options, "size"),
   ...startStep.options,
 };
 
@@ -50,10 +55,11 @@ export const polish: Source<typeof own, typeof reads> = {
   kind: "generated",
   redraw: true,
   chosenBy: "polish",
-  goesWith: ["wan", "puppet", "video"],
+  goesWith: ["wan", "puppet", "video", "sheet"],
   options: own,
   reads,
-  check: async (options) => options.video ? undefined : await puppet.check!(options),
+  check: async (options) =>
+    options.video || options.sheet ? undefined : await puppet.check!(options),
   startImage: async (input, options) => (await roughOf(input, options)).start,
   async make(input, options, run) {
     const videoOf = videosFor(run, "Wan", "leave out --polish");

@@ -5,12 +5,15 @@ import { boundsOf } from "../../../image/geometry.ts";
 import { resizeNearest } from "../../../image/resize.ts";
 import { cutOut } from "../../../vision/matte/cut_out.ts";
 import { wholeScale } from "../../../vision/grid/exact_grid.ts";
+import { VIDEO_COLORS } from "../../../vision/raster/palette.ts";
+import { artOfFigures } from "../../../vision/sheet/art.ts";
 import { type Sprite, standOn, toSprite } from "../../sprite/mod.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { type Stage, stageDrawings } from "../stage.ts";
 import { only } from "../../step.ts";
-import type { ClipFacts, Motion } from "../clip.ts";
+import { type Clip, type ClipFacts, framesOfRow, type Motion } from "../clip.ts";
 import { puppet, withParts } from "../puppet/mod.ts";
+import { sheet } from "../sheet/mod.ts";
 import type { SourceInput } from "../source.ts";
 import type { PolishOptions } from "./mod.ts";
 
@@ -28,14 +31,21 @@ export function roughOf(input: Partial<SourceInput>, options: PolishOptions): Pr
   if (options.as_drawn) {
     throw new InputError("--as-drawn keeps every pixel, and --polish changes them. Drop one.");
   }
-  if (options.video ? options.rig : options.tag) {
+  const { video, sheet, tag, rig } = options;
+  if (video && sheet) throw new InputError("--polish takes a --video or a --sheet. Drop one.");
+  if (rig && (video || sheet)) {
     throw new InputError(
-      options.video
-        ? "--rig corrects the puppet, but this polishes a --video. Drop one."
-        : "--tag names a part of a --video, but this polishes the puppet. Drop it, or give the file.",
+      `--rig corrects the puppet, but this polishes a --${video ? "video" : "sheet"}. Drop one.`,
     );
   }
-  return options.video ? fromFile(input.sprite, options) : fromPuppet(input.start!, options);
+  if (tag && !video) {
+    throw new InputError(
+      `--tag names a part of a --video, but this polishes ${sheet ? "a sheet" : "the puppet"}. ` +
+        "Drop it, or give the file.",
+    );
+  }
+  if (sheet) return fromSheet(input.sprite, options);
+  return video ? fromFile(input.sprite, options) : fromPuppet(input.start!, options);
 }
 
 async function fromPuppet(given: StartImage, options: PolishOptions): Promise<Rough> {
@@ -54,7 +64,35 @@ async function fromFile(given: Sprite | undefined, options: PolishOptions): Prom
   const path = options.video!;
   const clip = await readMotion(path, { ...options, as_drawn: true }, {});
   const { frames, scale } = nativeFrames(await clip.frames(range(0, clip.previews.length)));
-  const opening = frames.find(boundsOf);
+  return staged({ clip, frames, scale, option: "video" }, given, options);
+}
+
+async function fromSheet(sprite: Sprite | undefined, options: PolishOptions): Promise<Rough> {
+  const clip = await sheet.make({ sprite } as SourceInput, options, {});
+  const row = framesOfRow(clip.motion.sheet!, options.sheet_row);
+  const all = artOfFigures(
+    await clip.frames(range(0, clip.previews.length)),
+    { sprite: sprite?.image, size: options.size },
+    sprite ? { fixed: sprite.palette, free: 0 } : { fixed: [], free: VIDEO_COLORS },
+  );
+  const frames = row.map((t) => all[t]), delays = row.map((t) => clip.delays![t]);
+  return staged({ clip: { ...clip, delays }, frames, scale: 1, option: "sheet" }, sprite, options);
+}
+
+/** The user's file, which `option` names, as art that it shows at `scale`. */
+interface Drawn {
+  readonly clip: Clip;
+  readonly frames: readonly Bitmap[];
+  readonly scale: number;
+  readonly option: "video" | "sheet";
+}
+
+function staged(
+  { clip, frames, scale, option }: Drawn,
+  given: Sprite | undefined,
+  options: PolishOptions,
+): Rough {
+  const path = options[option]!, opening = frames.find(boundsOf);
   if (frames.length < 2 || !opening) {
     throw new InputError(`${path} shows no motion to polish. It needs a subject in two frames.`);
   }
@@ -82,7 +120,7 @@ async function fromFile(given: Sprite | undefined, options: PolishOptions): Prom
       mode: options.mode ?? clip.mode,
       events: clip.events,
       extraColors: colorsOf(...frames),
-      copies: { files, options: { video: files.length > 1 ? "rough" : files[0].name } },
+      copies: { files, options: { [option]: files.length > 1 ? "rough" : files[0].name } },
       notes: clip.notes,
     },
   };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../../base/errors.ts";
-import { list, text, whole } from "../../../base/options/fields.ts";
+import { list, names, text, whole } from "../../../base/options/fields.ts";
 import { only, type Parsed } from "../../step.ts";
 import { COMMON, type Source } from "../source.ts";
 
@@ -15,13 +15,12 @@ const own = {
     value: "file",
     description: "Take the motion from the figures of an image model's sprite sheet",
   }),
-  rows: z.preprocess(
-    (names) => typeof names === "string" ? names.split(",") : names,
-    z.array(text(), "must be a list of names"),
-  ).refine((names) => names.some((name) => name !== SKIPPED), "must name a row").optional().meta({
-    value: "a,b,c",
-    description: "Make each row of the sheet a run of this name, all with one look; - skips a row",
-  }) as z.ZodOptional<z.ZodType<string[], readonly string[] | string>>,
+  rows: names().refine((all) => all.some((name) => name !== SKIPPED), "must name a row").optional()
+    .meta({
+      value: "a,b,c",
+      description:
+        "Make each row of the sheet a run of this name, all with one look; - skips a row",
+    }),
   figures: list(whole(1, MOST_FIGURES)).optional().meta({
     value: "8|4,3",
     description: "How many figures the sheet has, in all or in each row",

@@ -55,7 +55,9 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
   const counted = options.figures && found.rows.length
     ? withCounts(found.rows, options.figures, width)
     : found.rows;
-  const cuts = (options.cuts ?? "").split(";").map((row) => row.match(/\d+/g)?.map((x) => Math.round(+x / scale)));
+  const cuts = (options.cuts ?? "").split(";").map((row) =>
+    row.match(/\d+/g)?.map((x) => Math.round(+x / scale))
+  );
   if (cuts.findLastIndex(Boolean) >= counted.length) {
     throw new InputError(
       `${name} has ${count(counted.length, "row")}, and --cuts names ${cuts.length}.`,
@@ -73,7 +75,12 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
       sheet: {
         image,
         rows: rows.map((row, n) => ({
-          figures: row.map(({ x, y, width, height }) => ({ x: x * scale, y: y * scale, width: width * scale, height: height * scale })),
+          figures: row.map(({ x, y, width, height }) => ({
+            x: x * scale,
+            y: y * scale,
+            width: width * scale,
+            height: height * scale,
+          })),
           cuts: (cuts[n] ? ascending(cuts[n]) : cutsOf(row)).map((x) => x * scale),
         })),
       },

@@ -1,17 +1,17 @@
 // A sheet whose rows are a character's actions or directions. Each row is a run of its own, and all
 // are read against the whole sheet, so they share one grid, palette and pivot.
 
-import { InputError } from "../base/errors.ts";
-import { count } from "../base/phrases.ts";
-import type { RunOptions } from "../comfy/server.ts";
-import { animate } from "../engine/animate.ts";
-import { evaluate } from "../engine/evaluate.ts";
-import type { Animation } from "../engine/results.ts";
-import { presetNamed } from "../recipe/presets.ts";
-import { loadRecipe } from "../recipe/recipe.ts";
-import type { Recipe, RecipeInput } from "../recipe/schema.ts";
-import { motionStep, namedRows } from "../steps/motion/mod.ts";
-import { refuseCollisions } from "./batch/items.ts";
+import { InputError } from "../../base/errors.ts";
+import { count } from "../../base/phrases.ts";
+import type { RunOptions } from "../../comfy/server.ts";
+import { animate } from "../../engine/animate.ts";
+import { evaluate } from "../../engine/evaluate.ts";
+import type { Animation } from "../../engine/results.ts";
+import { presetNamed } from "../../recipe/presets.ts";
+import { loadRecipe } from "../../recipe/recipe.ts";
+import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
+import { motionStep, namedRows } from "../../steps/motion/mod.ts";
+import { refuseCollisions } from "../batch/items.ts";
 
 /**
  * The recipe of each row that `rows` names. A row that is called like a preset, such as `jump` or
@@ -27,10 +27,13 @@ export async function rowRecipes(
   const lone = (["pick", "sheet_row", "name", "edits"] as const).find((key) =>
     recipe[key] !== undefined
   );
-  if (lone) throw new InputError(`${lone} is for one animation, and --rows makes several. Drop one.`);
+  if (lone) {
+    throw new InputError(`${lone} is for one animation, and --rows makes several. Drop one.`);
+  }
   const named = namedRows(rows);
   refuseCollisions(named.map(([name]) => name), "rows");
-  const found = (await evaluate({ ...recipe, polish: undefined }, motionStep, run)).motion.sheet!.rows;
+  const found =
+    (await evaluate({ ...recipe, polish: undefined }, motionStep, run)).motion.sheet!.rows;
   if (found.length !== rows.length) {
     throw new InputError(
       `${recipe.sheet} has ${count(found.length, "row")}, with ` +
