@@ -79,9 +79,9 @@ export async function pixelate(
   if (typeof source !== "string") return pixelateImage(source, checked);
   const image = await decodeImage(await readBytes(source, "picture"), source);
   const result = pixelateImage(image, checked, source);
-  const { countFigures, sheetAdvice } = await import("../../vision/sheet/count.ts");
+  const { countFigures, sheetAdvice, SURELY_A_SHEET } = await import("../../vision/sheet/count.ts");
   const figures = result.cell > 1 ? countFigures(image) : 1;
-  if (figures < 3) return result;
+  if (figures < SURELY_A_SHEET) return result;
   // The usual size is one figure's, so it would leave each a smudge.
   if (result.grid === "none" && !checked.size) {
     throw new InputError(`${sheetAdvice(source, figures)} To pixelate it whole, give its --size.`);

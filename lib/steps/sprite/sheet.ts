@@ -72,16 +72,16 @@ export async function checkSheet(sprite: Bitmap, source: Bitmap, name: string): 
   return strip ? [`If ${name} is a strip of frames, --sheet-cell takes one of them.`] : [];
 }
 
-/** Refuses three or more figures that fill even cells or a large picture. Else returns their number. */
+/** Refuses three or more figures in even cells, or many in a large picture. Else returns their number. */
 async function refuseSheet(source: Bitmap, name: string): Promise<number> {
-  const { countFigures, sheetAdvice } = await import("../../vision/sheet/count.ts");
+  const { countFigures, sheetAdvice, SURELY_A_SHEET } = await import("../../vision/sheet/count.ts");
   const count = countFigures(source), { width, height } = source;
   if (count < 3) return count;
   const cells = (await import("../../vision/sheet/cells.ts")).findCells(source);
   const cell = cells && cells.columns * cells.rows >= count &&
     [cells.width, cells.height].map((side) => side + cells.spacing);
   const isEven = cell && Math.min(...cell) >= SMALLEST_CELL;
-  if (!isEven && longerSide(source) <= LARGEST_SPRITE) return count;
+  if (!isEven && (count < SURELY_A_SHEET || longerSide(source) <= LARGEST_SPRITE)) return count;
   throw new InputError(
     `${sheetAdvice(name, count)} Or take one with --sheet-cell ${
       isEven ? cell.join("x") : "WIDTHxHEIGHT"

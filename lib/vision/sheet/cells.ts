@@ -30,10 +30,10 @@ const COST = {
   /** For the share of cells that hold next to nothing. */
   blank: 5,
   /** For each doubling of the cell, so that two frames are not taken for one. */
-  large: 0.8,
+  large: 3,
   /** Artists' cells are mostly a multiple of 8, seldom odd, and often square. */
-  even: 0.6,
-  odd: 1,
+  even: 0.55,
+  odd: 0.6,
   oblong: 0.3,
   gaps: 0.45,
   /** For a picture that does not end as it begins. */

@@ -10,6 +10,9 @@ const GLANCE = 600;
 /** Smaller parts are sparks, shadows or a held thing: in pixels a side, and as a share of the largest. */
 const FIGURE = { side: 6, area: 0.3 };
 
+/** Fewer figures than this may be one picture, such as a plate of cakes. */
+export const SURELY_A_SHEET = 4;
+
 /** How many figures a picture evidently shows, for telling a sheet from a sprite. */
 export function countFigures(picture: Bitmap): number {
   const sheet = cleanSheet(shrink(picture, Math.ceil(longerSide(picture) / GLANCE)));

@@ -48,7 +48,9 @@ export function cutEvidentCells(picture: Bitmap, path: string): Cut {
   const frames = grid && grid.columns * grid.rows >= FEWEST_CELLS
     ? rowsOf(picture, grid, path).flatMap((row) => withoutBlanks(row, backdrop))
     : [];
-  if (grid && frames.length >= FEWEST_CELLS) {
+  const figures = countFigures(picture);
+  // The shelves of a packed sheet pass for cells, but each holds many figures.
+  if (grid && frames.length >= Math.max(FEWEST_CELLS, figures / 2)) {
     const { width, height, margin, spacing } = grid;
     const gaps = margin || spacing
       ? `, with a margin of ${margin} and a spacing of ${spacing}`
@@ -57,7 +59,6 @@ export function cutEvidentCells(picture: Bitmap, path: string): Cut {
       `--sheet-cell gives another size, and ${asOne} keeps it as one frame.`;
     return { frames, notes: [note] };
   }
-  const figures = countFigures(picture);
   if (figures >= FEWEST_CELLS) {
     throw new InputError(
       `${sheetAdvice(path, figures)} They stand in no even cells, so import takes it only with ` +
