@@ -101,7 +101,9 @@ Deno.test("a grid is cut along its rows, and only its last empty cells are dropp
   await assert.rejects(importAnimation(path, { sheet_cell: 128 }), /holds no cell of 128×128/);
 
   await put(path, await encodePng(row(HARD.slice(3, 8))));
-  await assert.rejects(importAnimation(path), /such as --sheet-cell 40x30, or --sheet-cell 200x30/);
+  const found = await importAnimation(path);
+  assert.deepEqual(found.frames, HARD.slice(3, 8));
+  assert.match(found.notes[0], /5 frames of 40×30.*--sheet-cell 200x30 keeps it as one/);
   assert.equal((await importAnimation(path, { sheet_cell: "200x30" })).frames.length, 1);
 });
 

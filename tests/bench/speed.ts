@@ -1,8 +1,16 @@
 // Times real command-line processes beside their baselines, and prints the table of docs/how-it-works.md.
-// Optional arguments: the cases to run, of alone, clip, puppet, movie, long, huge and server.
+// Optional arguments: the cases to run, of alone, clip, puppet, movie, long, huge, sheets and server.
+// `sheets` also takes the PNG files in the folder that the variable SHEETS names.
 import { join } from "node:path";
 import { median, range } from "../../lib/base/numbers.ts";
-import { repeatMovie, spritePath, writeFrames, writeKnight, writeMovie } from "./speed/inputs.ts";
+import {
+  repeatMovie,
+  spritePath,
+  writeFrames,
+  writeKnight,
+  writeMovie,
+  writeSheets,
+} from "./speed/inputs.ts";
 import { type Cost, inProject, measure, measureProgram, typical } from "./speed/measure.ts";
 import { besideDouble } from "./speed/timed_double.ts";
 
@@ -72,10 +80,15 @@ const shortMovie = once(async () => {
 });
 
 /** The two take turns, so that other work on the machine slows both alike. */
-async function againstBaseline(name: string, args: string[], aim?: Limit): Promise<Cost> {
+async function againstBaseline(
+  name: string,
+  args: string[],
+  aim?: Limit,
+  runs = RUNS,
+): Promise<Cost> {
   const kind = args.includes(movie) ? "movie" : "frames";
   const floors: Cost[] = [];
-  const cost = await typical(RUNS, async () => {
+  const cost = await typical(runs, async () => {
     floors.push(
       await (kind === "movie"
         ? measureProgram(["ffmpeg", "-i", movie, "-f", "null", "-"])
@@ -122,6 +135,17 @@ const CASES: Record<string, () => Promise<unknown>> = {
     const huge = join(folder, "4k.mp4");
     await writeMovie(frames, huge, 3);
     report("4K mp4, 120 frames", await animate("--video", huge), { megabytes: 600 });
+  },
+  async sheets() {
+    const own = join(folder, "sheets"), theirs = Deno.env.get("SHEETS");
+    await writeSheets(own);
+    for (const from of theirs ? [own, theirs] : [own]) {
+      const names = [...Deno.readDirSync(from)].map(({ name }) => name).sort();
+      for (const name of names.filter((name) => name.endsWith(".png"))) {
+        const args = ["--sheet", join(from, name)];
+        await againstBaseline(name, args, { seconds: 3, megabytes: 500 }, 2);
+      }
+    }
   },
   async server() {
     // The double's motion has a shorter period, so the 12 frames are named.

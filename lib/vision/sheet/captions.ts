@@ -1,11 +1,11 @@
 // Writing on a sheet: a title, a row's name, and a word or a number beside each figure. Sparks and
 // splashes are small and loose too, but stand on no line.
 
-import { median } from "../../base/numbers.ts";
+import { median, quantile } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { unionOf } from "../../image/geometry.ts";
 import type { Region } from "../../image/mask.ts";
-import { colorAt, medianColor } from "../matte/border.ts";
+import { colorAt } from "../matte/border.ts";
 import { chromaOf } from "../matte/backdrop.ts";
 import { someOf } from "../matte/patch.ts";
 import { wordsOf } from "../matte/pieces.ts";
@@ -17,8 +17,8 @@ const LETTER = { least: 5, most: 0.45 };
 const ON_LINE = 0.15;
 /** The fewest letters in a word, or strokes where the letters touch. */
 const LETTERS = 3, STROKES = 5;
-/** The RGB distance from grey up to which an ink is black, white or grey. */
-const NEUTRAL = 30;
+/** The RGB distance from grey up to which the heart of a thin stroke is black, white or grey. */
+const NEUTRAL = 60;
 
 /** Those of some `loose` pieces that are writing. `bodies` are the figures. */
 export function findCaptions(
@@ -49,7 +49,7 @@ export function findCaptions(
   // A number is no word, but there is one for each figure, all on a line and in a plain ink.
   const plain = words.filter(({ pieces: [{ pixels }], width, height }) =>
     width < 2 * height &&
-    chromaOf(medianColor(someOf([...pixels]).map((i) => colorAt(image.data, i)))) < NEUTRAL
+    quantile(someOf([...pixels]).map((i) => chromaOf(colorAt(image.data, i))), 0.05) < NEUTRAL
   );
   const numbers = plain.filter((one) =>
     plain.filter((other) => isLevel(one, other) && isLevel(other, { ...one, height: other.height }))

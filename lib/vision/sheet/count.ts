@@ -18,9 +18,10 @@ export function countFigures(picture: Bitmap): number {
   const sheet = cleanSheet(shrink(picture, Math.ceil(longerSide(picture) / GLANCE)));
   const figures = findFigures(sheet).rows.flat(),
     largest = Math.max(...figures.map((one) => areaOf(one)));
-  return figures.filter((one) =>
+  const { length } = figures.filter((one) =>
     Math.min(one.width, one.height) >= FIGURE.side && areaOf(one) >= FIGURE.area * largest
-  ).length;
+  );
+  return length >= 3 ? figures.length : length;
 }
 
 /** What to tell a user who gave a sheet of figures as something else. */

@@ -2,12 +2,17 @@
 
 import { minBy, range, sum } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
+import { distance, type Rgb } from "../../image/color.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
+import { colorAt } from "../matte/border.ts";
 
 /** A valley between two figures holds at most this share of the lower peak beside it. */
 const VALLEY = 0.45;
 /** Two figures have at least this share of their colours in common, and of each other's area. */
 const TWINS = { colors: 0.6, area: 0.45 };
+
+/** The RGB distance within which a beam keeps its colour. */
+const SAME_LIGHT = 50;
 
 /** The number of pixels in some pieces. */
 export function areaOf(...pieces: readonly Region[]): number {
@@ -81,10 +86,9 @@ export function partTwins(piece: Region, image: Bitmap, facesLeft: boolean): Reg
     const depths = Array.from(counts, (count, k) => count / Math.min(before[k], after[k]));
     const deepest = minBy(range(0, counts.length), (k) => depths[k]);
     if (depths[deepest] > VALLEY) continue;
-    const step = facesLeft && axis === "x" ? -1 : 1;
-    let cut = deepest;
-    while (counts[cut + step] <= 1.15 * counts[deepest] + 1) cut += step;
-    const halves = cutPiece(piece, image.width, axis, piece[axis] + cut + Math.max(0, step));
+    const halves = axis === "x"
+      ? cutValley(piece, image, counts, deepest, facesLeft ? -1 : 1)
+      : cutPiece(piece, image.width, (_, y) => y < piece.y + deepest);
     const [a, b] = halves.map((half) => histogramOf(image, [half]));
     if (halves.length < 2 || likeness(a, b) < TWINS.colors) continue;
     const parts = halves.flatMap((half) => partTwins(half, image, facesLeft));
@@ -94,14 +98,47 @@ export function partTwins(piece: Region, image: Bitmap, facesLeft: boolean): Reg
   return [piece];
 }
 
+/** The two sides of a valley in a piece's `counts`. It is cut at its end, going the way of `step`. */
+function cutValley(
+  piece: Region,
+  image: Bitmap,
+  counts: Int32Array,
+  deepest: number,
+  step: number,
+): Region[] {
+  const isLow = (k: number): boolean => counts[k] <= 1.15 * counts[deepest] + 1;
+  let last = deepest;
+  while (isLow(last + step)) last += step;
+  const cut = piece.x + last + Math.max(0, step), isBeam = isLow(last - 2 * step * counts[last]);
+  const tip = isBeam ? [...piece.pixels.filter((i) => i % image.width === piece.x + last)] : [];
+  const ends = new Map(
+    tip.map((i) => Math.floor(i / image.width)).map((y) => [y, endOfBeam(image, cut, y, step)]),
+  );
+  return cutPiece(piece, image.width, (x, y) => x < (ends.get(y) ?? cut));
+}
+
+/** Where a row's pixels stop having the colour that they have at a cut, going the way of `step`. */
+function endOfBeam({ width, data }: Bitmap, cut: number, y: number, step: number): number {
+  const ahead = (x: number): Rgb => colorAt(data, y * width + x + Math.min(0, step));
+  let end = cut;
+  while (end > 0 && end < width && distance(ahead(end), ahead(cut - step)) < SAME_LIGHT) {
+    end += step;
+  }
+  return end;
+}
+
 /** The two sides of a cut. A tip that it severs from one side stays with that side. */
-function cutPiece(piece: Region, across: number, axis: "x" | "y", at: number): Region[] {
+function cutPiece(
+  piece: Region,
+  across: number,
+  isBefore: (x: number, y: number) => boolean,
+): Region[] {
   const { x, y, width, height } = piece;
   const sides = [true, false].map((isFirst) => {
     const data = new Uint8Array(width * height);
     for (const i of piece.pixels) {
       const u = i % across, v = i / across | 0;
-      if ((axis === "x" ? u : v) < at === isFirst) data[(v - y) * width + u - x] = 1;
+      if (isBefore(u, v) === isFirst) data[(v - y) * width + u - x] = 1;
     }
     return regionsOf({ width, height, data });
   });

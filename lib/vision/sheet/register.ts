@@ -1,7 +1,7 @@
 // Lays a sheet's figures over each other, as the frames of a clip. What the model drew alike in two
 // of them stays in place: feet that stand, or else the trunk.
 
-import { median, range } from "../../base/numbers.ts";
+import { median, range, sum } from "../../base/numbers.ts";
 import {
   type Bitmap,
   type Box,
@@ -26,11 +26,16 @@ export interface Registered {
   readonly at: Point;
 }
 
-/** The mean difference, summed over RGB, up to which two drawings show the same trunk, or the same feet. */
-const SAME = 62, SAME_FEET = 48;
-/** The same for feet whose breadth changes by less than this share. */
-const ROCKING = 80, STANCE = 0.06;
-/** Shares of a figure's height by which its feet miss the ground: on a sheet that keeps a line, and on one that does not. */
+/**
+ * The mean difference, summed over RGB, up to which two drawings show the same trunk. Feet are
+ * mostly edge, so they may match this much worse than the trunk does.
+ */
+const SAME = { trunk: 62, worse: 20 };
+/** Feet stand if their spread changes by less than a share, and they differ by less than a cost. */
+const STANCES = [{ spread: 0.045, cost: 75 }, { spread: 0.2, cost: 45 }];
+/** A figure has another size if scaling leaves only this share of the difference. */
+const SCALED = 0.7;
+/** Shares of a figure's height by which its feet miss the ground: on a line, in a row that bobs, and in any other. */
 const WAVER = { level: 0.01, kept: 0.022, loose: 0.07 };
 /** A whole row is in the air from this share of a figure's height above its place. */
 const ALOFT = 0.15;
@@ -103,33 +108,45 @@ function bodyIn(sheet: Bitmap, figure: Region): Bitmap {
 
 /** Sets each figure's `x` and `zoom` by one before it. The row's first goes by one of `earlier` rows. */
 function alignRow(row: readonly Placed[], earlier: readonly Placed[]): void {
-  const feet = (from: Placed, to: Placed): ReturnType<typeof matchTemplate> | undefined => {
-    const [a, b] = [from, to].map(({ trunk }) => solesOf(trunk)), match = matchTemplate(a, b, 1);
-    // A base that rocks is drawn anew, but keeps its width, as a stride does not.
-    const isAsWide = Math.abs(a.breadth - b.breadth) < STANCE * a.breadth;
-    return match.cost < SAME_FEET || isAsWide && match.cost < ROCKING ? match : undefined;
-  };
-  const stays = row.slice(1).filter((one, n) => feet(row[n], one));
-  const isPlanted = 2 * stays.length >= row.length;
+  const matches = row.map((one, n) =>
+    (n ? [...new Set([row[0], row[n - 1]])] : earlier).map((other) => matchesOf(other, one))
+  );
+  // A walk may have one foot in place for two frames.
+  const isPlanted = 2 * matches.slice(1).filter((all) => all.at(-1)!.feet).length >= row.length;
   row.forEach((one, n) => {
-    const others = n ? [...new Set([row[0], row[n - 1]])] : earlier;
-    const matches = others.map((other) => {
-      const zoom = one.trunk.height / other.trunk.height;
-      const plain = { ...matchTemplate(other.trunk, one.trunk, 1), zoom: 1 };
-      const scaled = isMisdrawn(zoom) && { ...matchTemplate(other.trunk, one.trunk, zoom), zoom };
-      const isScaled = scaled && scaled.cost < Math.min(SAME, 0.7 * plain.cost);
-      return { other, from: other.trunk.x, ...isScaled ? scaled : plain };
-    });
-    const planted = others.flatMap((other, k) => {
-      const match = isPlanted && matches[k].zoom === 1 && feet(other, one);
-      return match ? [{ other, from: solesOf(other.trunk).x, ...match, zoom: 1 }] : [];
-    });
-    const match = planted.at(0) ?? matches.find(({ cost }) => cost < SAME);
+    const match = (isPlanted ? matches[n].find(({ feet }) => feet)?.feet : undefined) ??
+      matches[n].find(({ trunk }) => trunk)?.trunk;
     if (match) {
-      one.x = match.x + (match.other.x - match.from) * match.zoom;
+      one.x = match.to + (match.other.x - match.from) * match.zoom;
       one.zoom = match.other.zoom * match.zoom;
     } else if (n) one.zoom = row[n - 1].zoom;
   });
+}
+
+/** The column `from` of `other` shows what the column `to` of a figure does, at `zoom`. */
+interface Match {
+  readonly other: Placed;
+  readonly from: number;
+  readonly to: number;
+  readonly zoom: number;
+}
+
+/** Where a figure shows the trunk of another, and its feet if those are about as like as that. */
+function matchesOf(other: Placed, { trunk }: Placed): { trunk?: Match; feet?: Match } {
+  const [from, zoom] = [other.trunk.x, trunk.height / other.trunk.height];
+  const plain = matchTemplate(other.trunk, trunk, 1);
+  const scaled = isMisdrawn(zoom) && matchTemplate(other.trunk, trunk, zoom);
+  if (scaled && scaled.cost < Math.min(SAME.trunk, SCALED * plain.cost)) {
+    return { trunk: { other, from, to: scaled.x, zoom } };
+  }
+  const [before, now] = [other.trunk, trunk].map(solesOf), feet = matchTemplate(before, now, 1);
+  const spread = Math.abs(before.breadth - now.breadth) / before.breadth;
+  const stands = feet.cost < plain.cost + SAME.worse &&
+    STANCES.some((stance) => spread < stance.spread && feet.cost < stance.cost);
+  return {
+    ...plain.cost < SAME.trunk && { trunk: { other, from, to: plain.x, zoom: 1 } },
+    ...stands && { feet: { other, from: before.x, to: feet.x, zoom: 1 } },
+  };
 }
 
 /** Sets each figure's `y`. Feet that nearly reach their row's ground are put on it, and others stay in the air. */
@@ -142,7 +159,8 @@ function standOnGround(rows: readonly (readonly Placed[])[]): void {
     const near = (line: number, share: number): Placed[] =>
       row.filter((one) => Math.abs(footOf(one) - line) <= share * tall);
     const keepsLine = near(lowest[n], WAVER.level).length >= Math.max(2, row.length / 4);
-    const standing = near(lowest[n], keepsLine ? WAVER.kept : WAVER.loose);
+    const isMeant = isBob(row.map((one) => (lowest[n] - footOf(one)) / tall), keepsLine);
+    const standing = near(lowest[n], isMeant ? WAVER.kept : WAVER.loose);
     const ground = median(standing.map(footOf)), head = median(standing.map(headOf));
     // The middle rows of a jump have no figure on the ground.
     const above = lowest[0] + (lowest[last] - lowest[0]) * n / last - lowest[n];
@@ -153,6 +171,15 @@ function standOnGround(rows: readonly (readonly Placed[])[]): void {
       if (lift || steps || !standing.includes(one)) one.y = ground + lift - one.figure.y;
     }
   });
+}
+
+/** Whether lifts rise and fall once, as in hovering, or twice alike from a line, as in a run. */
+function isBob(lifts: readonly number[], keepsLine: boolean): boolean {
+  const { length } = lifts, at = (t: number): number => lifts[t % length];
+  const travel = sum(lifts.map((lift, t) => Math.abs(at(t + 1) - lift)));
+  const once = travel <= 2 * (Math.max(...lifts) + WAVER.level);
+  const twice = lifts.every((lift, t) => Math.abs(at(t + (length >> 1)) - lift) < WAVER.kept);
+  return keepsLine ? once || twice : once && length > 4;
 }
 
 /** Moves figures that are exact pixel art so that they share its grid. */

@@ -19,13 +19,15 @@ const DASHED = 0.6;
 /** The share of its side that a shorter line spans, which counts if it meets a long one, as in a box. */
 const SHORT = 0.08;
 
+/** The share of a line that lies within figures if they hold it. */
+const HELD = 0.1;
+
 /** The slopes along which a line is filled, and the RGB distance that a slope of 1 must gain. */
 const SLOPES = [0, -0.4, 0.4, -0.8, 0.8, -1.3, 1.3], SLANT = 30;
 
 /** A row or a column of pixels that holds a line. */
 interface Line {
-  /** The index of its first pixel, and the steps along it and across it. */
-  readonly start: number;
+  /** The steps between pixels along it and across it. */
   readonly along: number;
   readonly across: number;
   /** Its number among the rows or columns, and how many there are. */
@@ -35,6 +37,8 @@ interface Line {
   /** The places along it that show the ink, and the share of its length that they span. */
   readonly inked: readonly number[];
   readonly span: number;
+  /** Whether it comes in pieces that pass through figures, as a spear does in each. */
+  readonly isHeld: boolean;
 }
 
 /** Paints over a sheet's rules from beside them, in place. Returns whether it had any. */
@@ -42,7 +46,7 @@ export function eraseRules(image: Bitmap, mask: Mask): boolean {
   const thickest = Math.ceil(THICKEST * longerSide(image));
   const [rows, columns] = [0, 1].map((axis) => linesOf(image, mask, axis, thickest));
   const isRule = (others: readonly Line[]) => (line: Line): boolean =>
-    line.span > LONG ||
+    line.span > LONG && !line.isHeld ||
     others.some((other) =>
       other.span > LONG && distance(line.ink, other.ink) < SAME_INK &&
       line.inked.some((at) => Math.abs(at - other.at) <= 2 * thickest)
@@ -73,7 +77,8 @@ function linesOf(image: Bitmap, { data: mask }: Mask, axis: number, thickest: nu
     // What all figures have at one height, such as a handlebar, does not go on between them.
     if (clear.length < Math.max(CLEAR * length, DASHED * skipped)) return [];
     const ink = medianColor(clear.map((i) => colorAt(data, i)));
-    const away = (i: number): number => distance(colorAt(data, i), ink);
+    const away = (i: number): number =>
+      data[4 * i + 3] ? distance(colorAt(data, i), ink) : Infinity;
     // A line that falls between two rows of pixels only tints each.
     const inked = range(0, length).filter((k) => {
       const i = start + k * along;
@@ -81,7 +86,14 @@ function linesOf(image: Bitmap, { data: mask }: Mask, axis: number, thickest: nu
     });
     const steps = inked.map((k, n) => k - inked[n - 1] <= DASH * length ? k - inked[n - 1] : 1);
     const span = sum(steps) / length;
-    return span > SHORT ? [{ start, along, across, at, of, ink, inked, span }] : [];
+    const breaks = inked.filter((k, n) =>
+      k - inked[n - 1] > DASH * length && !mask[start + (k - 3) * along]
+    );
+    const within = inked.filter((k) =>
+      mask[start + k * along + before] && mask[start + k * along + after]
+    );
+    const isHeld = breaks.length > 1 && within.length > HELD * inked.length;
+    return span > SHORT ? [{ along, across, at, of, ink, inked, span, isHeld }] : [];
   });
 }
 
@@ -96,7 +108,19 @@ function erase(image: Bitmap, band: readonly Line[]): void {
   const length = pixels.length / of, half = (last - first) / 2 + 1;
   const indexOf = (line: number, k: number): number =>
     line * across + clamp(Math.round(k), 0, length - 1) * along;
-  const places = new Set(band.flatMap(({ inked }) => inked.flatMap((k) => [k - 1, k, k + 1])));
+  const hasInk = (i: number): boolean =>
+    data[4 * i + 3] > 0 && distance(colorAt(data, i), band[band.length >> 1].ink) < TINT;
+  // Where another line crosses, this one does not stand out from its sides.
+  const reach = range(-band.length - 2, band.length + 3);
+  const places = new Set(
+    band.flatMap(({ inked, at }) =>
+      inked.flatMap((k) =>
+        reach.map((by) => k + by).filter((near) =>
+          Math.abs(near - k) < 2 || hasInk(indexOf(at, near))
+        )
+      )
+    ),
+  );
   for (const k of places) {
     for (let at = first; at <= last; at++) {
       const ends = (slope: number, by = 0): number[] =>
@@ -104,9 +128,12 @@ function erase(image: Bitmap, band: readonly Line[]): void {
       const misfit = (slope: number): number =>
         sum([-1, 0, 1].map((by) => {
           const [a, b] = ends(slope, by);
-          return distance(colorAt(data, a), colorAt(data, b)) + SLANT * Math.abs(slope);
+          return distance(colorAt(data, a), colorAt(data, b)) + SLANT * Math.abs(slope) +
+            Math.abs(data[4 * a + 3] - data[4 * b + 3]);
         }));
-      pixels[indexOf(at, k)] = pixels[ends(minBy(SLOPES, misfit))[+(at - first + 1 > half)]];
+      // A line that crosses this one must not be smeared sideways.
+      const slopes = SLOPES.filter((slope) => !slope || !ends(slope).some(hasInk));
+      pixels[indexOf(at, k)] = pixels[ends(minBy(slopes, misfit))[+(at - first + 1 > half)]];
     }
   }
 }

@@ -3,6 +3,7 @@ import sharp from "sharp";
 import { simulateVideo } from "../../../lib/apps/simulation/simulate.ts";
 import { clamp, minBy, range } from "../../../lib/base/numbers.ts";
 import { seededRandom } from "../../../lib/base/random.ts";
+import { animate } from "../../../lib/engine/animate.ts";
 import { makeClip, startImage } from "../../../lib/engine/steps.ts";
 import { mapPixels, packColor, unpackColor } from "../../../lib/image/bitmap.ts";
 import { encodePng } from "../../../lib/image/codec.ts";
@@ -10,6 +11,7 @@ import { distance } from "../../../lib/image/color.ts";
 import { frameFileName } from "../../../lib/steps/motion/clip.ts";
 import { ffmpeg } from "../../../lib/steps/motion/file/ffmpeg.ts";
 import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
+import { sheetOf, together } from "../../support/sheets.ts";
 import { inProject } from "./measure.ts";
 
 /** Grain of up to this many levels, so that the PNGs are as hard to decode as a video model's. */
@@ -43,6 +45,19 @@ export async function writeFrames(folder: string): Promise<void> {
       at % 4 === 3 ? value : clamp(Math.round(value + (2 * random() - 1) * GRAIN), 0, 255)
     );
     await Deno.writeFile(join(folder, frameFileName(i)), await encodePng({ ...frame, data }));
+  }
+}
+
+/** Writes the puppet's running knight as blurred sheets of 16 figures, in the sizes that image models make. */
+export async function writeSheets(folder: string): Promise<void> {
+  const { frames } = await animate({ sprite: spritePath("knight"), action: "runs" });
+  const at = (i: number): number[] => [i % 4 * 250 + i * 7 % 23, (i >> 2) * 250];
+  const png = await encodePng(sheetOf(together([...frames, ...frames]), at, { zoom: 6 }));
+  await Deno.mkdir(folder);
+  for (const side of [1024, 2048, 4096]) {
+    await sharp(png).resize(side, side).blur(side / 1024).toFile(
+      join(folder, `knight-${side}.png`),
+    );
   }
 }
 

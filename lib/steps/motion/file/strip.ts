@@ -2,6 +2,8 @@ import { InputError } from "../../../base/errors.ts";
 import { range } from "../../../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../../../image/bitmap.ts";
 import { crop } from "../../../image/geometry.ts";
+import { countColors, PALETTE_LIMIT } from "../../../vision/grid/native.ts";
+import { hasAlpha } from "../../../vision/matte/border.ts";
 import { backdropOf, type CellGrid, findCells } from "../../../vision/sheet/cells.ts";
 import { countFigures, sheetAdvice } from "../../../vision/sheet/count.ts";
 import { checkFrameCount } from "./limits.ts";
@@ -43,7 +45,10 @@ export function cutStrip(sheet: Bitmap, cell: string, path: string): Cut {
 
 /** The cells of a picture that is evidently a strip or a grid, and else the picture as one frame. */
 export function cutEvidentCells(picture: Bitmap, path: string): Cut {
-  const grid = findCells(picture), asOne = `--sheet-cell ${picture.width}x${picture.height}`;
+  // A model's figures may happen to fit even cells, but would slide in them.
+  const isDrawn = hasAlpha(picture) || countColors([picture], PALETTE_LIMIT) <= PALETTE_LIMIT;
+  const grid = isDrawn ? findCells(picture) : undefined;
+  const asOne = `--sheet-cell ${picture.width}x${picture.height}`;
   const backdrop = backdropOf(picture);
   const frames = grid && grid.columns * grid.rows >= FEWEST_CELLS
     ? rowsOf(picture, grid, path).flatMap((row) => withoutBlanks(row, backdrop))

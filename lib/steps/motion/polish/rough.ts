@@ -1,6 +1,6 @@
 import { InputError } from "../../../base/errors.ts";
 import { range } from "../../../base/numbers.ts";
-import { type Bitmap, colorsOf, hardenAlpha } from "../../../image/bitmap.ts";
+import { type Bitmap, colorsOf, hardenAlpha, sameBitmap } from "../../../image/bitmap.ts";
 import { boundsOf } from "../../../image/geometry.ts";
 import { resizeNearest } from "../../../image/resize.ts";
 import { cutOut } from "../../../vision/matte/cut_out.ts";
@@ -70,11 +70,12 @@ async function fromFile(given: Sprite | undefined, options: PolishOptions): Prom
 async function fromSheet(sprite: Sprite | undefined, options: PolishOptions): Promise<Rough> {
   const clip = await sheet.make({ sprite } as SourceInput, options, {});
   const row = framesOfRow(clip.motion.sheet!, options.sheet_row);
-  const all = artOfFigures(
-    await clip.frames(range(0, clip.previews.length)),
-    { sprite: sprite?.image, size: options.size },
-    sprite ? { fixed: sprite.palette, free: 0 } : { fixed: [], free: VIDEO_COLORS },
-  );
+  const figures = await clip.frames(range(0, clip.previews.length));
+  const own = artOfFigures(figures, { size: options.size }, { fixed: [], free: VIDEO_COLORS });
+  // A run that was given no sprite keeps its first frame as one, and must come out the same with it.
+  const all = !sprite || sameBitmap(toSprite(own[row[0]], "").image, sprite.image)
+    ? own
+    : artOfFigures(figures, { sprite: sprite.image }, { fixed: sprite.palette, free: 0 });
   const frames = row.map((t) => all[t]), delays = row.map((t) => clip.delays![t]);
   return staged({ clip: { ...clip, delays }, frames, scale: 1, option: "sheet" }, sprite, options);
 }
