@@ -9,8 +9,11 @@ export function useShortcuts(bindings: ReadonlyMap<string, () => unknown>): void
   latest.current = bindings;
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
-      const run = latest.current.get(chordOf(event));
-      if (!run || (event.target as Element).matches(TYPING)) return;
+      const chord = chordOf(event), run = latest.current.get(chord);
+      // A handle names the keys that it takes itself.
+      if (
+        !run || (event.target as Element).matches(`${TYPING}, [data-keys~="${CSS.escape(chord)}"]`)
+      ) return;
       event.preventDefault();
       event.stopPropagation();
       run();

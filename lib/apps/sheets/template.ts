@@ -28,6 +28,8 @@ export interface SheetTemplate {
 
 /** The side that image models draw best at. */
 const SIDE = 1024;
+/** A cell's side over the canvas's, so that figures do not touch. */
+const ROOM = 1.15;
 
 /** The template for `options.sprite` doing `options.action`, which the puppet must know. */
 export async function sheetTemplate(options: RecipeInput): Promise<SheetTemplate> {
@@ -36,15 +38,16 @@ export async function sheetTemplate(options: RecipeInput): Promise<SheetTemplate
   const opensAtRest = sameBitmap(poses[0].figure, start.native);
   const posed = range(+opensAtRest, poses.length), count = posed.length + 1;
   const columns = Math.ceil(Math.sqrt(count)), rows = Math.ceil(count / columns);
-  const cell = Math.max(1, Math.floor(SIDE / columns / start.grid)), step = cell * start.grid;
+  const room = Math.ceil(ROOM * start.grid), cell = Math.max(1, Math.floor(SIDE / columns / room));
+  const step = cell * room, inset = cell * (room - start.grid >> 1);
   const side = Math.max(SIDE, columns * step), image = createBitmap(side, side, start.key.color);
   [
     drawPicture("sprite", character, 0, cell),
     ...posed.map((frame) => drawPicture("template", character, frame, cell)),
   ].forEach((picture, n) =>
     paste(image, picture, {
-      x: (side - columns * step >> 1) + n % columns * step,
-      y: (side - rows * step >> 1) + Math.floor(n / columns) * step,
+      x: inset + (side - columns * step >> 1) + n % columns * step,
+      y: inset + (side - rows * step >> 1) + Math.floor(n / columns) * step,
     })
   );
   const { description, action, view } = subjectOf(start.recipe), { name, color } = start.key;

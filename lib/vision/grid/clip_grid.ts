@@ -3,7 +3,7 @@
 import { crc32 } from "node:zlib";
 import { InputError } from "../../base/errors.ts";
 import { createMemo } from "../../base/memo.ts";
-import { median, minBy, quantile } from "../../base/numbers.ts";
+import { clamp, median, minBy, quantile } from "../../base/numbers.ts";
 import type { Bitmap, Box, Point } from "../../image/bitmap.ts";
 import { boundsOf, longerSide, unionOf } from "../../image/geometry.ts";
 import { maskOf, regionsOf } from "../../image/mask.ts";
@@ -57,6 +57,12 @@ const APPEARED = 0.4, LIMB = 0.1;
 const SWING = 1.25;
 /** The most that a subject shrinks for its bob and sway to fit the canvas. A leap needs more. */
 const MOST_SHRINK = 0.125;
+
+/**
+ * An image model draws finer than a video shows: an eye's lines are about this many pixels thick,
+ * and need a subject of up to this size.
+ */
+const OF_SHEET = { cell: 2.9, size: 96 };
 
 /** Places a square art grid on a clip, given its first and its picked frames, cut out. */
 export function gridOfClip(
@@ -249,8 +255,10 @@ function fromClip(
     (countColors(some, SMALL_PALETTE) > SMALL_PALETTE ? blurred() : undefined);
   if (drawn) return filling(frames[0], drawn, box);
   if (looksNative(some, longest)) return filling(frames[0], native, box);
+  const drawnAt = longerSide(figureOf(standing(first, shown))) / OF_SHEET.cell;
+  const size = ofSheet ? clamp(Math.round(drawnAt), DEFAULT_SIZE, OF_SHEET.size) : DEFAULT_SIZE;
   const note =
     `The ${ofSheet ? "sheet" : "clip"} has no pixel grid of its own, so the subject is ` +
-    `${DEFAULT_SIZE} art pixels on its longer side. Set size to change that.`;
-  return { ...fromSize(first, frames, DEFAULT_SIZE), note };
+    `${size} art pixels on its longer side. Set size to change that.`;
+  return { ...fromSize(first, frames, size), note };
 }

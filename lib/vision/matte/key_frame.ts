@@ -23,6 +23,7 @@ import { findPieces } from "./pieces.ts";
 import { markPockets, weighPockets } from "./pockets.ts";
 import { findShade, keepShadow } from "./shadow.ts";
 import { hueOf } from "./spill.ts";
+import { clearTints } from "./tint.ts";
 import { unmixer } from "./unmix.ts";
 
 /** What is known of the subject before keying, and what is asked. */
@@ -54,6 +55,8 @@ export interface Keyed extends Patched {
 const CELL_SIZED = 160;
 /** The RGB distance from grey of a vivid backdrop, whose colour no subject has by chance. */
 const VIVID = 65;
+/** The same for a pure screen, such as #00ff00, whose very hue is seldom paint. */
+const SCREEN = 130;
 /** The log odds of a patch that looks like backdrop, and of one that can only be. */
 const LIKELY = 1.5, CERTAIN = 100;
 
@@ -61,7 +64,7 @@ const LIKELY = 1.5, CERTAIN = 100;
  * On a white sheet, white inside an outline gains these odds, as a tusk needs. A thing whose edges
  * keep within this RGB distance of white, such as dust, has no white paint.
  */
-const ON_WHITE = { outlined: -2.5, pale: 270 };
+const ON_WHITE = { outlined: -2.5, pale: 300 };
 
 /** The odds that a pocket gains in a sheet's figure that glows, and so tints its own gaps. */
 const IN_GLOW = 10;
@@ -81,6 +84,9 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   const side = Math.max(whole.width, whole.height);
   const reach = lossless ? 0 : clamp(Math.round(side / 96), 1, 8);
   const glows = tone === "black" && !lossless && clearHalo(matte, tolerance.faint, ofSheet);
+  if (ofSheet && !lossless && chromaOf(key) > SCREEN && !sharesHue(colors, key)) {
+    clearTints(matte);
+  }
   const open = floodOutside(matte);
   const advance = unmixer(matte, { reach, solid: side < CELL_SIZED ? colors : [] }, open);
   const { walls: outline } = advance(open, OPEN);
@@ -88,15 +94,16 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
 
   // What that leaves in doubt.
   const speck = lossless ? 0 : (side / 360) ** 2, body = extentOf(matte);
-  const enclosed = markPockets(matte, advance, outline, bias < CERTAIN ? speck : 0);
-  const shade = lossless ? [] : findShade(matte, { body, advance, speck, colors });
   const isPale = (edge: readonly number[]): boolean =>
     quantile(edge.map((i) => away[i]), 0.9) < ON_WHITE.pale;
+  const isDust = ofSheet && !bias && isPale(outline);
+  const enclosed = markPockets(matte, advance, outline, bias < CERTAIN && !isDust ? speck : 0);
+  const shade = lossless ? [] : findShade(matte, { body, advance, speck, colors });
   const biasOf = ({ pixels, walls = [] }: Patch): number => {
     if (board) return board.shown[inFrame(pixels[0])] ? CERTAIN : -CERTAIN;
     if (ofSheet && glows) return IN_GLOW;
     if (!ofSheet || bias) return bias;
-    return isPale(outline) && isPale(walls) ? CERTAIN : ON_WHITE.outlined;
+    return isDust && isPale(walls) ? CERTAIN : ON_WHITE.outlined;
   };
   const pockets = weighPockets(matte, enclosed, { body, outline, blur, noise: backdrop.noise })
     .map((pocket) => ({ ...pocket, odds: pocket.odds + biasOf(pocket) }));
@@ -147,6 +154,11 @@ export function roughMasks(frame: Bitmap): RoughMasks {
   if (matte.tone === "hued") return { unlike, mask: unlike };
   floodOutside(matte);
   return { unlike, mask: below(OPEN) };
+}
+
+function sharesHue(colors: readonly Rgb[], key: Rgb): boolean {
+  const hue = hueOf(key);
+  return colors.some((color) => hue.lead(Uint8Array.from(color), 0) > 0);
 }
 
 /** How far from its colour a backdrop can be keyed, and how surely that colour means backdrop. */

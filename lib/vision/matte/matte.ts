@@ -1,7 +1,7 @@
 // The working state of keying one frame: how far each pixel is from the backdrop's colour, and
 // what it is taken for.
 
-import { median, sum } from "../../base/numbers.ts";
+import { median, quantile, sum } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { type Backdrop, surfaceAt, type Tone, toneOf } from "./backdrop.ts";
@@ -157,6 +157,9 @@ export function clearHalo({ width, away, state }: Matte, faint: number, crisp: b
   let level = faint;
   while (level < HALO && !isEdge(level)) level *= 1.25;
   if (level === faint || level >= HALO) return false;
+  // A narrow gap is lit from both sides, yet darker than nearly all of what glows.
+  const lit = crisp ? away.filter((far, i) => i % 7 === 0 && far > HALO / 2) : [];
+  level = Math.max(level, 0.8 * quantile(lit, 0.15));
   for (let i = 0; i < state.length; i++) if (state[i] < PLAIN && away[i] <= level) state[i] = PLAIN;
   return true;
 }

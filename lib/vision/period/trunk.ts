@@ -106,7 +106,7 @@ export function matchTemplate(
     for (let dy = -reach; dy <= reach; dy++) {
       for (let dx = -reach; dx <= reach; dx++) {
         const at = { x: from.x + dx * step, y: from.y + dy * step };
-        const cost = matchCost(template, trunk, zoom, at);
+        const cost = matchCost(template, trunk, zoom, at, lowestCost);
         if (cost >= lowestCost) continue;
         lowestCost = cost;
         best = at;
@@ -116,12 +116,19 @@ export function matchTemplate(
   return { ...best, cost: lowestCost / template.samples.length };
 }
 
-function matchCost(template: Trunk, trunk: Trunk, zoom: number, at: Point): number {
+function matchCost(
+  template: Trunk,
+  trunk: Trunk,
+  zoom: number,
+  at: Point,
+  limit = Infinity,
+): number {
   const { width, height, data } = trunk.frame;
   const source = template.frame;
   const offCentre = Math.hypot(at.x - trunk.x, at.y - trunk.y) / trunk.radius;
   let total = offCentre * template.samples.length * CENTROID_PULL;
   for (const sample of template.samples) {
+    if (total >= limit) break;
     const x = Math.round(at.x + (sample % source.width - template.x) * zoom);
     const y = Math.round(at.y + (Math.floor(sample / source.width) - template.y) * zoom);
     const i = (y * width + x) * 4;

@@ -1,9 +1,10 @@
 import type { Bitmap } from "../../image/bitmap.ts";
 import type { Layout } from "../grid/layout.ts";
 import { blur } from "../../image/blur.ts";
+import { boundsOf } from "../../image/geometry.ts";
 import type { Cells } from "./cells.ts";
 import { putYcc } from "./ycc.ts";
-import { range } from "../../base/numbers.ts";
+import { clamp, range, sum } from "../../base/numbers.ts";
 
 /**
  * A blurred copy of a frame, for finding patches that only moved. Each point has four numbers:
@@ -51,16 +52,16 @@ export function featuresOfFrame(frame: Bitmap, { x, y, cell, width, height }: La
     step = cell / POINTS_PER_CELL;
   const columns = new Int32Array(across).map((_, i) => Math.floor(x + (i + 0.5) * step));
   const values = new Float32Array(across * down * 4);
-  for (let row = 0; row < down; row++) {
+  const { y: top = 0, height: tall = 0 } = boundsOf(frame) ?? {};
+  // Most of a canvas is empty, and only the subject's rows are worth blurring.
+  const [first, end] = [top - cell, top + tall + cell]
+    .map((v) => clamp(Math.round((v - y) / step), 0, down));
+  for (let row = first; row < end; row++) {
     const v = Math.floor(y + (row + 0.5) * step);
     if (v >= 0 && v < frame.height) sampleRow(frame, v, columns, values, row * across * 4);
   }
-  return {
-    width,
-    height,
-    pointsPerCell: POINTS_PER_CELL,
-    values: blur(values, across, POINTS_PER_CELL >> 1, 4),
-  };
+  blur(values.subarray(first * across * 4, end * across * 4), across, POINTS_PER_CELL >> 1, 4);
+  return { width, height, pointsPerCell: POINTS_PER_CELL, values };
 }
 
 /** Writes the share that each sampled pixel of a row has in the squares around it. */
@@ -144,6 +145,8 @@ export type MotionVector = readonly [number, number];
 
 const BLOCK = 8;
 const MOST_MOVES = 8;
+/** Of a subject with more cells than this, a sample tells how it moved. */
+const MATCHED_CELLS = 2200;
 
 /**
  * The moves that carry parts of `earlier`, which has one point a cell, to `later`. The one that
@@ -158,8 +161,10 @@ export function findMotionVectors(earlier: FeatureMap, later: FeatureMap): Motio
     (i) => Math.floor(i / width / side) * width + Math.floor(i % width / side),
   );
   const votes = new Map<string, { move: MotionVector; weight: number }>();
-  for (const cells of blocks.values()) {
-    if (cells.length < side * 1.5) continue;
+  const stride = Math.ceil(sum(blocks.values().map(({ length }) => length)) / MATCHED_CELLS) | 1;
+  for (const block of blocks.values()) {
+    if (block.length < side * 1.5) continue;
+    const cells = block.filter((_, n) => n % stride === 0);
     let best: MotionVector = [0, 0], least = Infinity;
     const attempt = (u: number, v: number): void => {
       // Among equal fits, as on a flat patch, the shortest move wins.

@@ -64,10 +64,13 @@ function follow(
   leastSlack = LEAST_SLACK,
 ): Tracked {
   const { width, height, pointsPerCell } = features;
-  const [u, v] = pointsPerCell > 1 ? phaseOf(features, opening, earlier[0]) : [0, 0];
+  const moves = earlier.map((other) => findMotionVectors(other.features, features));
+  const [u, v] = pointsPerCell > 1 ? phaseOf(features, opening, moves[0]) : [0, 0];
   const frame = untracked(coarsen(features, u, v), first, [u / pointsPerCell, v / pointsPerCell]);
   const taken = new Uint8Array(width * height);
-  const slacks = earlier.map((other) => join(frame, features, other, taken, leastSlack));
+  const slacks = earlier.map((other, n) =>
+    join(frame, features, other, moves[n], taken, leastSlack)
+  );
   const unmoved = pointsPerCell > 1 ? coarsen(features, 0, 0) : undefined;
   return { ...frame, slack: slacks.at(-1) ?? leastSlack, unmoved };
 }
@@ -97,12 +100,16 @@ function mismatch(a: Float32Array, b: Float32Array): number {
  * Where to cut a frame that has no grid, in points: as its main part was cut before, or for the
  * first frame where its details fall most squarely into cells.
  */
-function phaseOf(features: FeatureMap, opening: MotionVector, earlier?: Tracked): MotionVector {
+function phaseOf(
+  features: FeatureMap,
+  opening: MotionVector,
+  moves?: readonly MotionVector[],
+): MotionVector {
   const { pointsPerCell } = features, steps = range(0, pointsPerCell);
-  if (earlier) {
+  if (moves) {
     // Rounding about the first frame's cut keeps a slight waver from moving the frame by a pixel.
     const [x, y] = opening.map((cells) => Math.round(cells * pointsPerCell));
-    const [u, v] = findMotionVectors(earlier.features, features)[0] ?? [x, y];
+    const [u, v] = moves[0] ?? [x, y];
     const [across, down] = fractionOf([u - x, v - y], pointsPerCell);
     return [x + across, y + down];
   }
@@ -205,6 +212,7 @@ function join(
   frame: Tracked,
   features: FeatureMap,
   earlier: Tracked,
+  moves: readonly MotionVector[],
   taken: Uint8Array,
   leastSlack: number,
 ): number {
@@ -213,7 +221,7 @@ function join(
     before = earlier.features.values;
   const best = new Float32Array(count).fill(Infinity), own = new Float32Array(count);
   const source = new Int32Array(count);
-  findMotionVectors(earlier.features, features).forEach(([u, v], rank) => {
+  moves.forEach(([u, v], rank) => {
     const miss = new Float32Array(count), area = new Float32Array(count);
     for (let i = 0; i < count; i++) {
       const at = pointAt(features, i % width, i / width | 0, u, v);
@@ -225,8 +233,9 @@ function join(
     const across = Math.round(u / pointsPerCell - frame.phase[0]),
       down = Math.round(v / pointsPerCell - frame.phase[1]);
     for (let i = 0; i < count; i++) {
+      if (area[i] < 3) continue;
       const x = i % width + across, y = (i / width | 0) + down, to = y * width + x;
-      if (area[i] < 3 || x < 0 || y < 0 || x >= width || y >= height) continue;
+      if (x < 0 || y < 0 || x >= width || y >= height) continue;
       // The main move is favoured, so that one part is not torn between two.
       const cost = patch[i] / area[i] * (rank ? 1.2 : 1);
       if (cost >= best[to]) continue;

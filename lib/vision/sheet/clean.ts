@@ -1,7 +1,7 @@
 // Image models dress a sheet up: a checkerboard, panels, ruled lines, an emblem. These are painted
 // over before the figures are looked for, since they join them or lie on them.
 
-import { type Bitmap, createBitmap } from "../../image/bitmap.ts";
+import { type Bitmap, createBitmap, packedPixels } from "../../image/bitmap.ts";
 import { crop, longerSide, paste } from "../../image/geometry.ts";
 import { type Mask, regionsOf } from "../../image/mask.ts";
 import { shrink } from "../../image/resize.ts";
@@ -44,14 +44,23 @@ export function shrinkFactor(sheet: Bitmap): number {
 export function cleanSheet(source: Bitmap): CleanSheet {
   const copy = { width: source.width, height: source.height, data: source.data.slice() };
   if (!hasAlpha(copy)) liftSparkle(copy);
-  let image = hideCheckerboard(copy)?.frame ?? copy, masks = roughMasks(image);
+  let image = withoutBoard(copy), masks = roughMasks(image);
   const plain = onePanel(image, masks.unlike);
   if (plain) masks = roughMasks(image = plain);
   // A line along the border hides a checkerboard.
   if (eraseRules(image, masks.unlike)) {
-    masks = roughMasks(image = hideCheckerboard(image)?.frame ?? image);
+    masks = roughMasks(image = withoutBoard(image));
   }
   return { image, mask: masks.mask };
+}
+
+/** A sheet with transparency for its checkerboard. On a flat grey, grey paint would pass for gaps. */
+function withoutBoard(image: Bitmap): Bitmap {
+  const board = hideCheckerboard(image);
+  if (!board) return image;
+  const pixels = packedPixels(board.frame);
+  for (let i = 0; i < pixels.length; i++) if (board.shown[i]) pixels[i] = 0;
+  return board.frame;
 }
 
 /** If the figures stand on panels of one colour, the sheet with that colour between them too. */

@@ -197,7 +197,7 @@ function keepOnGrid(all: readonly Placed[]): void {
 
 /** A figure with a margin of backdrop, in which `fill` takes the place of its neighbours. */
 function pictureOf(
-  { image, mask }: CleanSheet,
+  { image, mask: { data: shown } }: CleanSheet,
   figure: Region,
   margin: number,
 ): { picture: Bitmap; fill: number } {
@@ -208,9 +208,12 @@ function pictureOf(
   const OWN = 1, OTHER = 2, owners = maskIn(box, figure, image.width).data;
   let front: number[] = [];
   for (let v = 0, i = 0; v < height; v++) {
-    for (let u = box.x; u < box.x + width; u++, i++) {
-      const shown = u >= 0 && u < image.width && mask.data[(box.y + v) * image.width + u];
-      if (shown) front.push(i), owners[i] ||= OTHER;
+    for (let u = box.x, at = (box.y + v) * image.width + u; u < box.x + width; u++, i++, at++) {
+      if (u < 0 || u >= image.width || !shown[at]) continue;
+      owners[i] ||= OTHER;
+      const isInside = shown[at - 1] & shown[at + 1] & shown[at - image.width] &
+        shown[at + image.width];
+      if (!isInside) front.push(i);
     }
   }
   for (const _ of range(0, Math.ceil(margin * HALO / MARGIN))) {

@@ -76,6 +76,7 @@ function Cuts({ bench, sheet }: BenchProps & { sheet: SheetData }): JSX.Element 
                   <span
                     key={n}
                     role="slider"
+                    data-keys="Delete Backspace Left Right"
                     tabIndex={0}
                     aria-label={`Cut ${n} of row ${row}`}
                     aria-valuemin={0}

@@ -1,0 +1,42 @@
+// On a vivid backdrop an image model blends the key into a glow, and into gaps too narrow to show
+// it pure. Paint in the key's hue is thicker than a gap, and has an edge where a glow has none.
+
+import { regionsOf } from "../../image/mask.ts";
+import { type Matte, PAD, PLAIN } from "./matte.ts";
+import { hueOf } from "./spill.ts";
+
+/** Shares of the key's hue: that tint a pixel, and that make it more backdrop than subject. */
+const TINTED = 0.08, MOSTLY = 0.42;
+/** The most that neighbours in a glow differ by, summed over RGB. */
+const SMOOTH = 34;
+/** The share of its pixels that lie 2 or more inside a patch of paint. */
+const THICK = 0.1;
+
+/** Counts glows and narrow gaps as backdrop, and takes the key's hue out of their walls. */
+export function clearTints({ width, height, data, state, key }: Matte): void {
+  const hue = hueOf(key), steps = [-1, 1, -width, width], tinted = new Uint8Array(state.length);
+  const front: number[] = [], end = state.length - PAD * width;
+  for (let i = PAD * width; i < end; i++) {
+    if (state[i] < PLAIN) tinted[i] = +(hue.lead(data, i) > TINTED * hue.full);
+  }
+  const isSmooth = (i: number, j: number): boolean =>
+    Math.abs(data[4 * i] - data[4 * j]) + Math.abs(data[4 * i + 1] - data[4 * j + 1]) +
+        Math.abs(data[4 * i + 2] - data[4 * j + 2]) < SMOOTH;
+  const clear = (i: number): void => void (state[i] = PLAIN, tinted[i] = 0, front.push(i));
+  for (let i = tinted.indexOf(1); i >= 0; i = tinted.indexOf(1, i + 1)) {
+    if (steps.some((step) => state[i + step] === PLAIN && isSmooth(i, i + step))) clear(i);
+  }
+  for (const i of front) {
+    for (const step of steps) if (tinted[i + step] && isSmooth(i, i + step)) clear(i + step);
+  }
+  for (const { pixels } of regionsOf({ width, height, data: tinted }, false)) {
+    const inside = pixels.filter((i) => steps.every((step) => tinted[i + 2 * step]));
+    const isRim = pixels.some((i) => steps.some((step) => state[i + step] === PLAIN));
+    // The blur along an outline is unmixed later.
+    if (isRim || inside.length > THICK * pixels.length) continue;
+    for (const i of pixels) {
+      if (hue.lead(data, i) > MOSTLY * hue.full) state[i] = PLAIN;
+      else hue.suppress(data, i, 0);
+    }
+  }
+}
