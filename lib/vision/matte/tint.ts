@@ -5,8 +5,8 @@ import { regionsOf } from "../../image/mask.ts";
 import { type Matte, PAD, PLAIN } from "./matte.ts";
 import { hueOf } from "./spill.ts";
 
-/** Shares of the key's hue: that tint a pixel, and that make it more backdrop than subject. */
-const TINTED = 0.08, MOSTLY = 0.42;
+/** Shares of the key's hue: that tint a pixel, that a gap has at its heart, and that make it more backdrop than subject. */
+const TINTED = 0.08, GAP = 0.18, MOSTLY = 0.42;
 /** The most that neighbours in a glow differ by, summed over RGB. */
 const SMOOTH = 34;
 /** The share of its pixels that lie 2 or more inside a patch of paint. */
@@ -34,6 +34,7 @@ export function clearTints({ width, height, data, state, key }: Matte): void {
     const isRim = pixels.some((i) => steps.some((step) => state[i + step] === PLAIN));
     // The blur along an outline is unmixed later.
     if (isRim || inside.length > THICK * pixels.length) continue;
+    if (pixels.every((i) => hue.lead(data, i) < GAP * hue.full)) continue;
     for (const i of pixels) {
       if (hue.lead(data, i) > MOSTLY * hue.full) state[i] = PLAIN;
       else hue.suppress(data, i, 0);
