@@ -2,9 +2,8 @@
 
 import { mean, median, quantile, range } from "../../base/numbers.ts";
 import { type Bitmap, packColor, packedPixels } from "../../image/bitmap.ts";
-import { blur } from "../../image/blur.ts";
-import { longerSide } from "../../image/geometry.ts";
 import { regionsOf } from "../../image/mask.ts";
+import { spreadAt, tidyBoard, type Tones } from "./board_edges.ts";
 import { colorAt, medianColor, touchesBorder } from "./border.ts";
 
 /** A picture whose checkerboard was painted over. */
@@ -17,13 +16,6 @@ export interface Unchecked {
   readonly exact: boolean;
 }
 
-/** The lightness of the two kinds of square, and how far a pixel may stray from it. */
-interface Tones {
-  readonly dark: number;
-  readonly light: number;
-  readonly slack: number;
-}
-
 /** Levels between the tones. Fainter squares key as grain, and black with white is a pattern. */
 const CONTRAST = { least: 10, most: 130 };
 /** The most levels between the channels of a grey. JPEG smears the subject's hue that far, but a dark outline has little more. */
@@ -32,8 +24,6 @@ const GREY = { least: 6, most: 26 };
 const RINGING = 14, RIPPLES = 8;
 /** The share of the contrast by which a sharpened square's edge is too light. As much too dark may be an outline. */
 const OVERSHOOT = 0.3;
-/** Squares darker than this level may be the colour of an outline. A leak is this many pixels from its walls at most. */
-const OUTLINE = 60, NECK = 2;
 /** The fewest changes of tone along a side. A 32 px sprite on 8 px squares has three. */
 const FEWEST_CHANGES = 3;
 /** The share of a patch that follows the squares if it is board. Flat paint follows half of them. */
@@ -104,22 +94,7 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
       if (Math.abs(lighter - 0.5) < 0.3) { for (const i of pixels) shown[i] = 1; }
     }
   }
-  if (slack && dark < OUTLINE) stopLeaks(shown, level, width, middle);
-  const isBlur = (i: number): boolean => level[i] > dark + slack && level[i] < light - slack;
-  const blurred: number[] = [];
-  for (let i = shown.indexOf(0); i >= 0; i = shown.indexOf(0, i + 1)) {
-    if (isBlur(i) && steps.some((step) => shown[i + step])) blurred.push(i);
-  }
-  for (const i of blurred) shown[i] = 1;
-  // What overshoots further is left as grey crumbs.
-  for (
-    const piece of slack ? regionsOf({ width, height, data: shown.map((one) => 1 - one) }) : []
-  ) {
-    const isThin = piece.pixels.length <= 3 * longerSide(piece);
-    if (isThin && piece.pixels.every((i) => level[i] <= lightest + RINGING)) {
-      for (const i of piece.pixels) shown[i] = 1;
-    }
-  }
+  if (slack) tidyBoard({ width, height, data: shown }, image, tones);
   if (!shown.includes(0)) return undefined;
 
   const [a, b] = [dark, light].map((tone) =>
@@ -131,33 +106,11 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
   return { frame, shown, exact: !slack };
 }
 
-/**
- * Takes out of `shown` what a neck leads to and has one tone. Where an outline is as dark as the
- * squares, the board leaks through it into grey paint.
- */
-function stopLeaks(shown: Uint8Array, level: Float32Array, width: number, middle: number): void {
-  const height = shown.length / width,
-    around = blur(new Float32Array(shown.map((one) => 1 - one)), width, NECK);
-  const data = shown.map((_, i) => +(around[i] === 0)), wide = new Float32Array(shown.length);
-  for (const { pixels } of regionsOf({ width, height, data }, false)) {
-    let lighter = 0;
-    for (const i of pixels) lighter += +(level[i] > middle) / pixels.length;
-    if (Math.abs(lighter - 0.5) < 0.45) { for (const i of pixels) wide[i] = 1; }
-  }
-  blur(wide, width, 2 * NECK + 1).forEach((count, i) => count || (shown[i] = 0));
-}
-
 /** The lightness of an opaque grey pixel, and NaN for any other. */
 function greyAt(data: Uint8Array, i: number): number {
   const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2];
   const level = (r + g + b) / 3, spread = spreadAt(data, i);
   return data[4 * i + 3] && spread <= Math.min(GREY.most, GREY.least + level / 8) ? level : NaN;
-}
-
-/** The levels between a pixel's channels. */
-function spreadAt(data: Uint8Array, i: number): number {
-  const r = data[4 * i], g = data[4 * i + 1], b = data[4 * i + 2];
-  return Math.max(r, g, b) - Math.min(r, g, b);
 }
 
 /** Places along the border, unevenly spaced so that they do not keep step with the squares. */

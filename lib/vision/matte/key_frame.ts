@@ -97,7 +97,10 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   const isPale = (edge: readonly number[]): boolean =>
     quantile(edge.map((i) => away[i]), 0.9) < ON_WHITE.pale;
   const isDust = ofSheet && !bias && isPale(outline);
-  const enclosed = markPockets(matte, advance, outline, bias < CERTAIN && !isDust ? speck : 0);
+  // Between light paint and a dark line, one row of pixels may have a muted backdrop's colour.
+  const doubted = bias < CERTAIN && !isDust,
+    thinnest = ofSheet && doubted && tone === "hued" ? 2 : 0;
+  const enclosed = markPockets(matte, advance, outline, doubted ? speck : 0, thinnest);
   const shade = lossless ? [] : findShade(matte, { body, advance, speck, colors });
   const biasOf = ({ pixels, walls = [] }: Patch): number => {
     if (board) return board.shown[inFrame(pixels[0])] ? CERTAIN : -CERTAIN;

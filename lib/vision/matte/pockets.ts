@@ -2,6 +2,7 @@
 // white of an eye, a white shirt or a black boot.
 
 import { clamp, mean, median, quantile, sum } from "../../base/numbers.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
 import { type Extent, type Matte, OPEN, POCKET, RIM, SHADE, SUBJECT } from "./matte.ts";
 import { type Patch, weigh } from "./patch.ts";
@@ -16,12 +17,13 @@ export interface Pocket extends Edge {
 /** Walls tint a narrow gap by up to this RGB distance, and this share of their own from the backdrop. */
 const NARROW = { tint: 40, share: 0.12 };
 
-/** Marks the pockets of a matte. A speck goes if it touches the outside, and else is subject. */
+/** Marks the pockets of a matte. A speck, or what is under `thinnest` pixels thick, goes if it touches the outside, and else is subject. */
 export function markPockets(
   matte: Matte,
   advance: Advance,
   outline: readonly number[],
   speck: number,
+  thinnest = 0,
 ): Pocket[] {
   const { width, height, state, away } = matte, data = new Uint8Array(state.length);
   const tint = speck && Math.min(NARROW.tint, NARROW.share * median(outline.map((i) => away[i])));
@@ -31,8 +33,9 @@ export function markPockets(
   const isOpen = (i: number): boolean =>
     state[i - 1] === OPEN || state[i + 1] === OPEN || state[i - width] === OPEN ||
     state[i + width] === OPEN;
-  return regionsOf({ width, height, data }, false).filter(({ pixels }) => {
-    const mark = pixels.length > speck ? POCKET : pixels.some(isOpen) ? OPEN : SUBJECT;
+  return regionsOf({ width, height, data }, false).filter((region) => {
+    const { pixels } = region, least = Math.max(speck, thinnest * longerSide(region));
+    const mark = pixels.length > least ? POCKET : pixels.some(isOpen) ? OPEN : SUBJECT;
     for (let k = 0; k < pixels.length; k++) state[pixels[k]] = mark;
     return mark === POCKET;
   }).map((core) => {

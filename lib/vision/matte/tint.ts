@@ -11,6 +11,8 @@ const TINTED = 0.08, GAP = 0.18, MOSTLY = 0.42;
 const SMOOTH = 34;
 /** The share of its pixels that lie 2 or more inside a patch of paint. */
 const THICK = 0.1;
+/** Unless one patch of paint has this share of the figure's box, the vivid ones are gaps too. */
+const PAINTED = 0.002;
 
 /** Counts glows and narrow gaps as backdrop, and takes the key's hue out of their walls. */
 export function clearTints({ width, height, data, state, key }: Matte): void {
@@ -29,15 +31,19 @@ export function clearTints({ width, height, data, state, key }: Matte): void {
   for (const i of front) {
     for (const step of steps) if (tinted[i + step] && isSmooth(i, i + step)) clear(i + step);
   }
-  for (const { pixels } of regionsOf({ width, height, data: tinted }, false)) {
-    const inside = pixels.filter((i) => steps.every((step) => tinted[i + 2 * step]));
-    const isRim = pixels.some((i) => steps.some((step) => state[i + step] === PLAIN));
-    // The blur along an outline is unmixed later.
-    if (isRim || inside.length > THICK * pixels.length) continue;
+  const patches = regionsOf({ width, height, data: tinted }, false);
+  const thick = patches.filter(({ pixels }) =>
+    pixels.filter((i) => steps.every((step) => tinted[i + 2 * step])).length > THICK * pixels.length
+  );
+  const hasPaint = thick.some(({ pixels }) => pixels.length > PAINTED * state.length);
+  for (const { pixels } of patches.filter((patch) => !hasPaint || !thick.includes(patch))) {
     if (pixels.every((i) => hue.lead(data, i) < GAP * hue.full)) continue;
-    for (const i of pixels) {
-      if (hue.lead(data, i) > MOSTLY * hue.full) state[i] = PLAIN;
-      else hue.suppress(data, i, 0);
-    }
+    // The blur along an outline is unmixed later.
+    const isRim = pixels.some((i) => steps.some((step) => state[i + step] === PLAIN));
+    const isThick = thick.some((patch) => patch.pixels === pixels);
+    const gap = pixels.filter((i) => hue.lead(data, i) > MOSTLY * hue.full);
+    if (isThick && 3 * gap.length < pixels.length) continue;
+    for (const i of gap) state[i] = PLAIN;
+    for (const i of isRim ? [] : pixels) if (state[i] !== PLAIN) hue.suppress(data, i, 0);
   }
 }
