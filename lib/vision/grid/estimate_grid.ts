@@ -15,7 +15,7 @@ const REACH = 6;
 /** Below this periodicity, what looks like a grid is chance. */
 const REAL_GRID = 0.29;
 /** An image model's cells differ in size, and reach only this. Fine texture does too, in smaller cells. */
-const RAGGED = { grid: 0.14, cell: 3.5 };
+const RAGGED = { grid: 0.125, cell: 3.5 };
 /** The largest cell that reaches this share of the best periodicity is the true one. */
 const NEARLY = 0.6;
 /** The agreement above which one even grid describes the whole picture. */

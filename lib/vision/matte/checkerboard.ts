@@ -81,7 +81,7 @@ export function hideCheckerboard(image: Bitmap): Unchecked | undefined {
     const both = Math.min(share(dark), share(light));
     const gap = regular && pixels.length < CELL * level.length
       ? Math.abs(follows(pixels) - 0.5) > FOLLOWS - 0.5 && both > 0.1
-      : both > 0.3;
+      : both > (share(dark) + share(light) > 0.85 && slack ? 0.1 : 0.3);
     if (gap) { for (const i of patch.pixels) shown[i] = 1; }
   }
   if (regular) {

@@ -1,7 +1,9 @@
 // On a vivid backdrop an image model blends the key into a glow, and into gaps too narrow to show
 // it pure. Paint in the key's hue is thicker than a gap, and has an edge where a glow has none.
 
+import { luma } from "../../image/color.ts";
 import { regionsOf } from "../../image/mask.ts";
+import { colorAt } from "./border.ts";
 import { type Matte, PAD, PLAIN } from "./matte.ts";
 import { hueOf } from "./spill.ts";
 
@@ -12,9 +14,9 @@ const SMOOTH = 34;
 /** The share of its pixels that lie 2 or more inside a patch of paint. */
 const THICK = 0.1;
 /** Unless one patch of paint has this share of the figure's box, the vivid ones are gaps too. */
-const PAINTED = 0.002;
+const PAINTED = 0.005;
 
-/** Counts glows and narrow gaps as backdrop, and takes the key's hue out of their walls. */
+/** Counts glows and narrow gaps as backdrop, and takes the tint out of their walls. */
 export function clearTints({ width, height, data, state, key }: Matte): void {
   const hue = hueOf(key), steps = [-1, 1, -width, width], tinted = new Uint8Array(state.length);
   const front: number[] = [], end = state.length - PAD * width;
@@ -39,11 +41,16 @@ export function clearTints({ width, height, data, state, key }: Matte): void {
   for (const { pixels } of patches.filter((patch) => !hasPaint || !thick.includes(patch))) {
     if (pixels.every((i) => hue.lead(data, i) < GAP * hue.full)) continue;
     // The blur along an outline is unmixed later.
-    const isRim = pixels.some((i) => steps.some((step) => state[i + step] === PLAIN));
+    const isRim = pixels.some((i) =>
+      steps.some((step) => [1, 3, 5, 7].every((far) => !(state[i + far * step] < PLAIN)))
+    );
     const isThick = thick.some((patch) => patch.pixels === pixels);
-    const gap = pixels.filter((i) => hue.lead(data, i) > MOSTLY * hue.full);
-    if (isThick && 3 * gap.length < pixels.length) continue;
+    const gap = pixels.filter((i) => hue.lead(data, i) > (isRim ? MOSTLY : 2 * GAP) * hue.full);
+    if (isThick && !gap.length) continue;
     for (const i of gap) state[i] = PLAIN;
-    for (const i of isRim ? [] : pixels) if (state[i] !== PLAIN) hue.suppress(data, i, 0);
+    // The model paints such a gap in a hue of its own, so taking out the key's would leave another.
+    for (const i of isRim ? [] : pixels) {
+      if (state[i] !== PLAIN) data.fill(luma(...colorAt(data, i)), 4 * i, 4 * i + 3);
+    }
   }
 }

@@ -98,7 +98,7 @@ export function readLoose(
 ): Reading {
   const featuresAt = (t: number): FeatureMap => featuresOfFrame(frames[t], layouts[t]);
   const known = sprite && soften(featuresOfCells(sprite));
-  const tracked = trackFrames(frames.length, featuresAt, known);
+  const tracked = trackFrames(frames.length, featuresAt, known, layouts[0].rigid);
   const lattices = tracked.map(({ phase }, t) => shiftLattice(latticeOf(layouts[t]), ...phase));
   const cells = frames.map((frame, t) => looseCells(frame, lattices[t]));
   const outline = closeOutlines(cells, lattices);

@@ -14,18 +14,21 @@ import {
 
 /**
  * Follows patches through the frames. Each is matched with the sprite, then the first frame, then
- * the one before it. The sprite's cells have the tracks from 0, one each.
+ * the one before it. The sprite's cells have the tracks from 0, one each. `grounded` frames stand on a
+ * line of their layout, and are cut so that they stay on it.
  */
 export function trackFrames(
   count: number,
   featuresAt: (t: number) => FeatureMap,
   sprite?: FeatureMap,
+  grounded = false,
 ): Tracked[] {
   const frames: Tracked[] = [], known = sprite ? [untracked(sprite, 0)] : [];
   for (let t = 0; t < count; t++) {
     const features = featuresAt(t), cells = features.width * features.height;
     const earlier = [...new Set([...known, ...frames.slice(0, 1), ...frames.slice(-1)])];
-    frames.push(follow(features, earlier, (t + 1) * cells, frames[0]?.phase));
+    const [x, y] = frames[0]?.phase ?? [0, 0];
+    frames.push(follow(features, earlier, (t + 1) * cells, [x, grounded ? 0 : y]));
   }
   return frames;
 }

@@ -20,6 +20,9 @@ const LETTERS = 3, STROKES = 5;
 /** The RGB distance from grey up to which the heart of a thin stroke is black, white or grey. */
 const NEUTRAL = 60;
 
+/** The share of its box that no digit but 1 fills. A white spark does. */
+const SOLID = 0.95;
+
 /** Those of some `loose` pieces that are writing. `bodies` are the figures. */
 export function findCaptions(
   loose: readonly Region[],
@@ -52,9 +55,8 @@ export function findCaptions(
     quantile(someOf([...pixels]).map((i) => chromaOf(colorAt(image.data, i))), 0.05) < NEUTRAL
   );
   const numbers = plain.filter((one) =>
-    plain.filter((other) => isLevel(one, other) && isLevel(other, { ...one, height: other.height }))
-        .length >= Math.min(LETTERS, bodies.length) &&
-    areaOf(...one.pieces) < 0.8 * one.width * one.height + one.height ** 2 / 4
+    plain.filter((other) => isLevel(one, other)).length >= Math.min(LETTERS, bodies.length) &&
+    (2 * one.width < one.height || areaOf(...one.pieces) < SOLID * one.width * one.height)
   );
   const written = [...words.filter(isWord), ...numbers];
   // Dots, underscores and a short word go with the line that they stand on.
