@@ -138,7 +138,7 @@ async function planRows(
   { dry_run, discard_edits }: { dry_run: boolean; discard_edits: boolean },
   context: Context,
 ): Promise<Result | Work<RowsData>> {
-  const [{ rowRecipes }, { folderName }] = await Promise.all([
+  const [{ otherRowsNote, rowRecipes }, { folderName }] = await Promise.all([
     import("../apps/sheets/rows.ts"),
     import("../apps/batch/items.ts"),
   ]);
@@ -150,15 +150,27 @@ async function planRows(
   }
   return async () => {
     for (const { recipe, folder } of rows) await checkRunFolder(folder, { recipe });
-    // What is said of the whole sheet is said once.
-    const said = new Set<string>(), results: Result<RunData>[] = [];
-    const tell = (notes: readonly string[]): void =>
-      context.tell(notes.filter((note) => !said.has(note) && said.add(note)));
-    for (const { recipe, folder } of rows) {
+    const results: Result<RunData>[] = [], told: string[][] = [];
+    for (const { name, recipe, folder } of rows) {
       const { held } = await withFolders(context, recipe, folder);
       const run = { ...runOptionsFor([recipe], context), held };
-      results.push(await makeRun({ recipe }, folder, discard_edits, run, { ...context, tell }));
+      results.push(
+        await makeRun({ recipe }, folder, discard_edits, run, {
+          ...context,
+          say: (note, kind) => context.say(`${name}: ${note}`, kind),
+          tell: (notes) => void told.push([...notes]),
+        }),
+      );
     }
+    // What holds for the whole sheet is said once.
+    const shared = told[0].filter((note) => told.every((notes) => notes.includes(note)));
+    context.tell([
+      ...shared,
+      ...told.flatMap((notes, n) =>
+        notes.filter((note) => !shared.includes(note)).map((note) => `${rows[n].name}: ${note}`)
+      ),
+      ...await otherRowsNote(out, rows.map(({ folder }) => folder)),
+    ]);
     return {
       text: results.map(({ text }) => text).join("\n"),
       data: { out, rows: results.map(({ data }) => data) },

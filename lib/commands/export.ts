@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { z } from "zod";
 import { openAnimation, planExport } from "../apps/open_animation.ts";
+import { isRunFolder } from "../document/open_run.ts";
 import { exportTo } from "../document/save.ts";
 import { formatOf, formatSchema } from "../export/options.ts";
 import { gifSpeedNotes } from "../image/gif.ts";
@@ -29,8 +30,14 @@ export const exportCommand = command({
   positional: ["runs"],
   options: formatSchema.shape,
   paths: { runs: "clip", out: "folder" },
-  async plan({ runs: sources, to, tag, sheet_cell, options, ...chosen }, context) {
+  async plan({ runs: named, to, tag, sheet_cell, options, ...chosen }, context) {
     const { paths, say } = context, format = formatOf(options);
+    // `hero/*` names the last export too.
+    const isExport = (path: string): Promise<boolean> | false =>
+      (TARGETS as readonly string[]).includes(basename(path)) &&
+      isRunFolder(path).then((is) => !is);
+    const kept = await Promise.all(named.map(async (path) => await isExport(path) ? [] : [path]));
+    const sources = kept.flat().length ? kept.flat() : named;
     // An export into a run's own folder may save the run too.
     const changed = sources.filter((source) => source === (chosen.out ?? source));
     await paths.argument(changed, "written");

@@ -2,7 +2,6 @@
 
 import { z } from "zod";
 import { InputError } from "../base/errors.ts";
-import { range } from "../base/numbers.ts";
 import { entriesAsWritten, isRecord } from "../base/options/parse.ts";
 import { DIRECTIONS } from "./aseprite/format.ts";
 import { type DrawnReel, pivotsOf, playbackOfTags, USUAL_DURATION } from "./aseprite/reel.ts";
@@ -49,10 +48,12 @@ const Meta = Page.omit({ frames: true }).extend({
   })).default([]),
   events: z.array(z.object({ frame: z.int(), name: z.string() })).optional(),
 }).prefault({});
+/** PixiJS's lists of frames. Other programs keep other things under this name. */
+const Animations = z.record(z.string(), z.array(z.string())).catch({});
 /** Phaser's form has several pages. */
-const Paged = z.object({ textures: z.array(Page).min(1), meta: Meta });
-const Single = z.object({ frames: Frames, meta: Meta })
-  .transform(({ frames, meta }) => ({ textures: [{ ...meta, frames }], meta }));
+const Paged = z.object({ textures: z.array(Page).min(1), meta: Meta, animations: Animations });
+const Single = z.object({ frames: Frames, meta: Meta, animations: Animations })
+  .transform(({ frames, ...rest }) => ({ textures: [{ ...rest.meta, frames }], ...rest }));
 
 /** What the JSON of a packed sheet says. */
 export type Atlas = z.output<typeof Paged>;
@@ -68,15 +69,17 @@ export function parseAtlas(json: unknown): z.ZodSafeParseResult<Atlas> {
  * tags. Others go by their names, and `run-1.png`, `run-2.png` become the tag `run`.
  */
 export function reelOfAtlas(
-  { textures, meta }: Atlas,
+  { textures, meta, animations }: Atlas,
   pages: readonly Bitmap[],
   name: string,
 ): DrawnReel {
-  const packed = textures.flatMap(({ frames }, n) =>
+  const all = textures.flatMap(({ frames }, n) =>
     frames.map((one) => ({ ...one, page: pages[n] }))
   );
-  const isTimed = meta.frameTags.length > 0 || packed.some(({ duration }) => duration);
-  if (!isTimed) packed.sort((a, b) => inNameOrder(a.filename, b.filename));
+  const isTimed = meta.frameTags.length > 0 || all.some(({ duration }) => duration);
+  const { packed, tags } = isTimed
+    ? { packed: all, tags: meta.frameTags }
+    : byName(all, animations);
   const sizes = packed.map(({ frame, sourceSize }) => sourceSize ?? frame);
   // Frames of several sizes meet at their pivots, and else stand on one line.
   const given = packed.map(({ anchor, pivot }) => anchor ?? pivot);
@@ -111,7 +114,7 @@ export function reelOfAtlas(
     pivots: hasPivots
       ? points.map(({ x, y }, t) => ({ x: corners[t].x + x, y: corners[t].y + y }))
       : pivotsOf(slices, packed.length),
-    ...playbackOfTags(isTimed ? meta.frameTags : tagsByName(packed), packed.length),
+    ...playbackOfTags(tags, packed.length),
     events: meta.events,
   };
 }
@@ -125,11 +128,25 @@ function inNameOrder(a: string, b: string): number {
   return compare(stemOf(a), stemOf(b)) || compare(a, b);
 }
 
-function tagsByName(packed: readonly Packed[]): StoredTag[] {
-  const stems = Map.groupBy(range(0, packed.length), (t) => stemOf(packed[t].filename));
-  return [...stems].filter(([name]) => name).map(([name, frames]) => (
-    { name, from: frames[0], to: frames.at(-1)!, direction: "forward", repeat: 0 }
+/** The frames of each listed animation, and then the others in the order of their names. */
+function byName(
+  all: readonly Packed[],
+  animations: Atlas["animations"],
+): { packed: Packed[]; tags: StoredTag[] } {
+  const called = new Map(all.map((one) => [one.filename, one]));
+  const listed = new Set(Object.values(animations).flat());
+  const others = all.filter(({ filename }) => !listed.has(filename))
+    .sort((a, b) => inNameOrder(a.filename, b.filename));
+  const packed: Packed[] = [],
+    groups = [
+      ...Object.entries(animations)
+        .map(([name, names]) => [name, names.flatMap((one) => called.get(one) ?? [])] as const),
+      ...Map.groupBy(others, ({ filename }) => stemOf(filename)),
+    ];
+  const tags = groups.map(([name, frames]): StoredTag => (
+    { name, from: packed.length, to: packed.push(...frames) - 1, direction: "forward", repeat: 0 }
   ));
+  return { packed, tags: tags.filter(({ name }) => name) };
 }
 
 function unpack({ page, frame: { x, y, w, h }, rotated, filename }: Packed, name: string): Bitmap {

@@ -131,6 +131,15 @@ Deno.test("TexturePacker's frames are turned back, and ordered and tagged by the
     ]);
     assert.deepEqual(run.pivots[0], { x: 16, y: 32 });
   }
+  const animations = { sprint: [names[2], names[0], names[2]] };
+  await put(
+    dir.join("all.json"),
+    JSON.stringify({ frames, animations, meta: { image: "page.png" } }),
+  );
+  same(
+    (await importAnimation(dir.join("all.json"), { tag: "sprint" })).frames,
+    [2, 0, 2].map((i) => FRAMES[i]),
+  );
 });
 
 Deno.test("our own packed export reads back whole", async () => {

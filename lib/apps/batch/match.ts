@@ -68,7 +68,10 @@ async function putInStep(fresh: Fresh, finished: ReadonlyMap<CastItem, Finished>
     const own = facingOf(item);
     const leads = settled.filter(({ facing }) => facing?.of === item.facing!.of).map(facingOf);
     const lead = leads.find(({ direction }) => seenAlike(direction, own.direction)) ?? leads.at(0);
-    const edits = lead ? stepWith(lead, own) : [];
+    // The rows of a sheet are drawn in step.
+    const isDrawnSo = item.recipe.sheet_row !== undefined &&
+      lead?.reel.frames.length === own.reel.frames.length;
+    const edits = lead && !isDrawnSo ? stepWith(lead, own) : [];
     if (edits.length) {
       fresh.set(item, await edit(fresh.get(item)!, ...edits.map((one) => ({ ...one, id: BATCH }))));
     }

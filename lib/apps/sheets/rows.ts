@@ -1,7 +1,10 @@
 // A sheet whose rows are a character's actions or directions. Each row is a run of its own, and all
 // are read against the whole sheet, so they share one grid, palette and pivot.
 
+import { join } from "node:path";
 import { InputError } from "../../base/errors.ts";
+import { readRecord } from "../../base/files/ledger.ts";
+import { isRecord } from "../../base/options/parse.ts";
 import { count } from "../../base/phrases.ts";
 import type { RunOptions } from "../../comfy/server.ts";
 import { animate } from "../../engine/animate.ts";
@@ -45,6 +48,18 @@ export async function rowRecipes(
     const mode = recipe.mode ?? presetNamed(name)?.mode as Recipe["mode"];
     return [name, { ...recipe, sheet_row, mode }];
   }));
+}
+
+/** A note on the rows in a folder that an earlier call made, and that were not `made` again. */
+export async function otherRowsNote(folder: string, made: readonly string[]): Promise<string[]> {
+  const others: string[] = [];
+  for await (const { name } of Deno.readDir(folder)) {
+    const recipe = !made.includes(join(folder, name)) &&
+      await readRecord(join(folder, name), "recipe.json");
+    if (isRecord(recipe) && "sheet_row" in recipe) others.push(name);
+  }
+  const names = others.sort().join(", ");
+  return names ? [`${folder} still has earlier rows, which may not match these: ${names}.`] : [];
 }
 
 /** Each row of `options.sheet` as an animation, by its name in `options.rows`. */

@@ -58,6 +58,20 @@ export function tidyBoard(board: Mask, { data }: Bitmap, { dark, light, slack }:
   }
   show(blurred);
 
+  // On a light board, a codec leaves a pale, tinted fringe outside a dark outline.
+  const isFringe = (i: number): boolean =>
+    level(i) > dark - 3 * slack && spreadAt(data, i) <= 2 * SPREAD.tinted &&
+    steps.some((step) =>
+      shown[i + step] && [1, 2, 3].some((far) => level(i - far * step) < dark / 2)
+    );
+  for (let round = 0; round < 2 && dark > 2 * OUTLINE; round++) {
+    const fringe: number[] = [];
+    for (let i = shown.indexOf(0); i >= 0; i = shown.indexOf(0, i + 1)) {
+      if (isFringe(i)) fringe.push(i);
+    }
+    show(fringe);
+  }
+
   // Sharpening leaves thin lines along the squares that are too dark or too light.
   const isCrumb = (i: number): boolean =>
     level(i) < light + (light - dark) / 2 && spreadAt(data, i) <= SPREAD.crumb;

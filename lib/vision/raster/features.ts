@@ -145,14 +145,16 @@ export type MotionVector = readonly [number, number];
 
 const BLOCK = 8;
 const MOST_MOVES = 8;
-/** Of a subject with more cells than this, a sample tells how it moved. */
-const MATCHED_CELLS = 2200;
 
 /**
  * The moves that carry parts of `earlier`, which has one point a cell, to `later`. The one that
- * carries the most comes first; it is usually the head's.
+ * carries the most comes first; it is usually the head's. A subject of over `most` cells is sampled.
  */
-export function findMotionVectors(earlier: FeatureMap, later: FeatureMap): MotionVector[] {
+export function findMotionVectors(
+  earlier: FeatureMap,
+  later: FeatureMap,
+  most = Infinity,
+): MotionVector[] {
   const { width, height, values } = earlier, { pointsPerCell } = later;
   const reach = Math.min(8, Math.max(3, Math.round(Math.max(width, height) / 12)));
   const side = Math.max(BLOCK, Math.ceil(Math.max(width, height) / 12));
@@ -161,7 +163,7 @@ export function findMotionVectors(earlier: FeatureMap, later: FeatureMap): Motio
     (i) => Math.floor(i / width / side) * width + Math.floor(i % width / side),
   );
   const votes = new Map<string, { move: MotionVector; weight: number }>();
-  const stride = Math.ceil(sum(blocks.values().map(({ length }) => length)) / MATCHED_CELLS) | 1;
+  const stride = Math.ceil(sum(blocks.values().map(({ length }) => length)) / most) | 1;
   for (const block of blocks.values()) {
     if (block.length < side * 1.5) continue;
     const cells = block.filter((_, n) => n % stride === 0);

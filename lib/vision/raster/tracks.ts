@@ -14,21 +14,25 @@ import {
 
 /**
  * Follows patches through the frames. Each is matched with the sprite, then the first frame, then
- * the one before it. The sprite's cells have the tracks from 0, one each. `grounded` frames stand on a
- * line of their layout, and are cut so that they stay on it.
+ * the one before it. The sprite's cells have the tracks from 0, one each. The figures `ofSheet`
+ * stand on a line of their layout, and are cut so that they stay on it.
  */
 export function trackFrames(
   count: number,
   featuresAt: (t: number) => FeatureMap,
   sprite?: FeatureMap,
-  grounded = false,
+  ofSheet = false,
 ): Tracked[] {
   const frames: Tracked[] = [], known = sprite ? [untracked(sprite, 0)] : [];
   for (let t = 0; t < count; t++) {
     const features = featuresAt(t), cells = features.width * features.height;
     const earlier = [...new Set([...known, ...frames.slice(0, 1), ...frames.slice(-1)])];
     const [x, y] = frames[0]?.phase ?? [0, 0];
-    frames.push(follow(features, earlier, (t + 1) * cells, [x, grounded ? 0 : y]));
+    frames.push(
+      follow(features, earlier, (t + 1) * cells, [x, ofSheet ? 0 : y], {
+        most: ofSheet ? MATCHED_CELLS : undefined,
+      }),
+    );
   }
   return frames;
 }
@@ -52,7 +56,7 @@ export function trackAnother(
   const earlier = [...new Set([...known, frames[0], ...alike])];
   // A very close match looks free of noise, and would be held to a stricter limit than they were.
   const leastSlack = median(tracked.map(({ slack }) => slack));
-  return follow(features, earlier, -window.width * window.height, frames[0].phase, leastSlack);
+  return follow(features, earlier, -window.width * window.height, frames[0].phase, { leastSlack });
 }
 
 /**
@@ -63,11 +67,11 @@ function follow(
   features: FeatureMap,
   earlier: readonly Tracked[],
   first: number,
-  opening: MotionVector = [0, 0],
-  leastSlack = LEAST_SLACK,
+  opening: MotionVector,
+  { leastSlack = LEAST_SLACK, most }: { leastSlack?: number; most?: number },
 ): Tracked {
   const { width, height, pointsPerCell } = features;
-  const moves = earlier.map((other) => findMotionVectors(other.features, features));
+  const moves = earlier.map((other) => findMotionVectors(other.features, features, most));
   const [u, v] = pointsPerCell > 1 ? phaseOf(features, opening, moves[0]) : [0, 0];
   const frame = untracked(coarsen(features, u, v), first, [u / pointsPerCell, v / pointsPerCell]);
   const taken = new Uint8Array(width * height);
@@ -186,6 +190,8 @@ export interface Tracked {
   readonly unmoved?: FeatureMap;
 }
 
+/** A sheet's figures are large and free of noise, so this many of their cells tell how they moved. */
+const MATCHED_CELLS = 2200;
 /** The reach, in cells, of the patch that must match around a cell. */
 const PATCH = 2;
 /** Limits on the mean difference in a patch that has only moved. */

@@ -58,7 +58,12 @@ export function findCaptions(
     plain.filter((other) => isLevel(one, other)).length >= Math.min(LETTERS, bodies.length) &&
     (2 * one.width < one.height || areaOf(...one.pieces) < SOLID * one.width * one.height)
   );
-  const written = [...words.filter(isWord), ...numbers];
+  const long = words.filter(isWord);
+  const short = words.filter(({ pieces: [a, b], height }) =>
+    b && isLevel(a, b) &&
+    long.some((word) => Math.abs(word.height - height) <= 2 * ON_LINE * height)
+  );
+  const written = [...long, ...short, ...numbers];
   // Dots, underscores and a short word go with the line that they stand on.
   return loose.filter((piece) =>
     written.some((word) =>

@@ -67,15 +67,20 @@ export function joined(pieces: readonly Region[], across: number): Region {
 
 /** Only a piece that is larger than its fellows, or spans the sheet, is parted: a moth has two wings. */
 function withTwinsParted(pieces: readonly Region[], image: Bitmap, facesLeft: boolean): Region[] {
-  const large = pieces.filter((piece) => 12 * areaOf(piece) > areaOf(pieces[0]));
-  const all = unionOf(large)!, small = quantile(large.map((piece) => areaOf(piece)), 0.2);
-  const spans = ({ width, height }: Box): boolean =>
-    2 * width > all.width && width > 1.5 * height || 2 * height > all.height && height > 3 * width;
-  return pieces.flatMap((piece) =>
-    large.includes(piece) && (areaOf(piece) > DOUBLE * small || spans(piece))
-      ? partTwins(piece, image, facesLeft)
-      : [piece]
-  ).sort((a, b) => areaOf(b) - areaOf(a));
+  const part = (given: readonly Region[], mayOverlap: boolean): Region[] => {
+    const large = given.filter((piece) => 12 * areaOf(piece) > areaOf(given[0]));
+    const all = unionOf(large)!, small = quantile(large.map((piece) => areaOf(piece)), 0.2);
+    const spans = ({ width, height }: Box): boolean =>
+      2 * width > all.width && width > 1.5 * height ||
+      2 * height > all.height && height > 3 * width;
+    return given.flatMap((piece) =>
+      large.includes(piece) && (areaOf(piece) > DOUBLE * small || !mayOverlap && spans(piece))
+        ? partTwins(piece, image, facesLeft, mayOverlap ? DOUBLE / 2 * small : 0)
+        : [piece]
+    ).sort((a, b) => areaOf(b) - areaOf(a));
+  };
+  const touching = part(pieces, false);
+  return touching.length > pieces.length ? part(touching, true) : touching;
 }
 
 /** The pieces, largest first, that do not lie mostly within the box of a larger one. */

@@ -6,8 +6,8 @@ import { distance, type Rgb } from "../../image/color.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
 import { colorAt } from "../matte/border.ts";
 
-/** A valley between two figures holds at most this share of the lower peak beside it. */
-const VALLEY = 0.45;
+/** A valley between two figures holds at most this share of the lower peak beside it, or this if they overlap. */
+const VALLEY = { touching: 0.45, overlapping: 0.8 };
 /** Two figures have at least this share of their colours in common, and of each other's area. */
 const TWINS = { colors: 0.6, area: 0.45 };
 
@@ -73,9 +73,11 @@ export function profileOf(piece: Region, across: number, axis: "x" | "y"): Int32
 
 /**
  * The figures that touch in a piece, or the piece alone. They are alike, and a valley lies between
- * them. Of a long valley, such as a beam, the figure that faces it gets all.
+ * them. Of a long valley, such as a beam, the figure that faces it gets all. If the `least`
+ * area of a figure is known, they may overlap too.
  */
-export function partTwins(piece: Region, image: Bitmap, facesLeft: boolean): Region[] {
+export function partTwins(piece: Region, image: Bitmap, facesLeft: boolean, least = 0): Region[] {
+  if (areaOf(piece) < 2 * least) return [piece];
   for (const axis of ["x", "y"] as const) {
     const counts = profileOf(piece, image.width, axis);
     const before = counts.slice(), after = counts.slice(), last = counts.length - 1;
@@ -85,15 +87,15 @@ export function partTwins(piece: Region, image: Bitmap, facesLeft: boolean): Reg
     }
     const depths = Array.from(counts, (count, k) => count / Math.min(before[k], after[k]));
     const deepest = minBy(range(0, counts.length), (k) => depths[k]);
-    if (depths[deepest] > VALLEY) continue;
+    if (depths[deepest] > (least ? VALLEY.overlapping : VALLEY.touching)) continue;
     const halves = axis === "x"
       ? cutValley(piece, image, counts, deepest, facesLeft ? -1 : 1)
       : cutPiece(piece, image.width, (_, y) => y < piece.y + deepest);
     const [a, b] = halves.map((half) => histogramOf(image, [half]));
     if (halves.length < 2 || likeness(a, b) < TWINS.colors) continue;
-    const parts = halves.flatMap((half) => partTwins(half, image, facesLeft));
+    const parts = halves.flatMap((half) => partTwins(half, image, facesLeft, least));
     const areas = parts.map((part) => areaOf(part));
-    if (Math.min(...areas) > TWINS.area * Math.max(...areas)) return parts;
+    if (Math.min(...areas) > Math.max(least, TWINS.area * Math.max(...areas))) return parts;
   }
   return [piece];
 }

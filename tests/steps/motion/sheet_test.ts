@@ -188,6 +188,21 @@ Deno.test("rows become runs with one look, which export as a character", async (
     "jump",
   ]);
 
+  const exported = () =>
+    cli(dir, ["export", "hero/jump", "hero/sheet", "hero/walk-east", "--to", "sheet", "--json"]);
+  await cli(dir, ["export", "hero/jump", "hero/walk-east", "--to", "sheet"]);
+  assert.deepEqual(JSON.parse((await exported()).out).animations, ["jump", "walk-east"]);
+  const renamed = await cli(dir, [
+    "animate",
+    "--sheet",
+    "sheet.png",
+    "--rows",
+    "-,-,hop",
+    "--out",
+    "hero",
+  ]);
+  assert.match(renamed.err, /still has earlier rows, which may not match these: jump, walk-east\./);
+
   const sheet = dir.join("sheet.png");
   await assert.rejects(
     reel.animateRows({ sheet, rows: "a,b" }),

@@ -112,7 +112,8 @@ Deno.test("a title, captions, numbers and a corner emblem go", () => {
       range(0, 8).forEach((i) => write(sheet, at(i)[0] + 70, at(i)[1] + 190, 3, [3, 0, 1, 2])),
     numbers: (sheet) =>
       range(0, 8).forEach((i) => write(sheet, at(i)[0] + 100, at(i)[1] + 190, 3, [i % 4])),
-    names: (sheet) => [0, 4].forEach((i) => write(sheet, 8, at(i)[1] + 110, 3, [2, 1, 0, 3])),
+    names: (sheet) =>
+      [0, 4].forEach((i) => write(sheet, 8, at(i)[1] + 110, 3, i ? [2, 1] : [2, 1, 0, 3])),
     emblem: (sheet) => box(sheet, GOLD, sheet.width - 36, sheet.height - 30, 20, 20),
   };
   for (const [name, mark] of Object.entries(marks)) {

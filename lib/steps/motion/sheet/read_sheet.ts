@@ -93,6 +93,8 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
         `${name} seems to have ${rows.map((row) => row.length).join(",")} figures, but ` +
         `${DOUBTS[doubt]}. If that is wrong, give --figures, or move a cut in the workbench.`,
       ]
+      : counted.flat().length > found.rows.flat().length
+      ? [`Some figures of ${name} overlap, and were cut straight through. Look at their edges.`]
       : [],
   });
 }
