@@ -46,6 +46,19 @@ Deno.test("cells are found with their margin, spacing, leftover columns and rule
   }
 });
 
+Deno.test("a pattern, a line and a tiny picture are one frame each", async () => {
+  await using dir = await scratch();
+  for (const [width, height, every] of [[960, 960, 3], [90, 1, 9], [3, 3, 2]]) {
+    const picture = createBitmap(width, height);
+    for (let y = 0; y < height; y += width === 3 ? 1 : every) {
+      for (let x = 0; x < width; x += every) picture.data.set([9, 9, 9, 255], 4 * (y * width + x));
+    }
+    const path = dir.join(`${width}.png`);
+    await put(path, await encodePng(picture));
+    same((await importAnimation(path)).frames, [picture]);
+  }
+});
+
 /** Packs frames trimmed, each once. Those in `turned` lie a quarter turn clockwise. */
 async function pack(frames, turned = []) {
   const page = createBitmap(40 * frames.length, 40), entries = [];

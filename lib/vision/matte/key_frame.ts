@@ -1,9 +1,7 @@
 import { clamp, quantile } from "../../base/numbers.ts";
 import { type Bitmap, type Box, packedPixels } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { type Mask, maskOf } from "../../image/mask.ts";
 import { type Backdrop, chromaOf, isLossless, measureBackdrop, toneOf } from "./backdrop.ts";
-import { hasAlpha } from "./border.ts";
 import { hideCheckerboard } from "./checkerboard.ts";
 import {
   clearHalo,
@@ -13,7 +11,6 @@ import {
   matteOf,
   OPEN,
   PAD,
-  PLAIN,
   RIM,
   setAlpha,
   SUBJECT,
@@ -55,8 +52,6 @@ export interface Keyed extends Patched {
 const CELL_SIZED = 160;
 /** The RGB distance from grey of a vivid backdrop, whose colour no subject has by chance. */
 const VIVID = 65;
-/** The same for a pure screen, such as #00ff00, whose very hue is seldom paint. */
-const SCREEN = 130;
 /** The log odds of a patch that looks like backdrop, and of one that can only be. */
 const LIKELY = 1.5, CERTAIN = 100;
 
@@ -84,9 +79,7 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   const side = Math.max(whole.width, whole.height);
   const reach = lossless ? 0 : clamp(Math.round(side / 96), 1, 8);
   const glows = tone === "black" && !lossless && clearHalo(matte, tolerance.faint, ofSheet);
-  if (ofSheet && !lossless && chromaOf(key) > SCREEN && !sharesHue(colors, key)) {
-    clearTints(matte);
-  }
+  if (ofSheet && !lossless) clearTints(matte, colors);
   const open = floodOutside(matte);
   const advance = unmixer(matte, { reach, solid: side < CELL_SIZED ? colors : [] }, open);
   const { walls: outline } = advance(open, OPEN);
@@ -128,44 +121,8 @@ export function keyFrame(source: Bitmap, picture: Box, hints: KeyHints): Keyed {
   return { x, y, width, height, data, patches, seen: frame, key, lean };
 }
 
-/** A picture's subject, without weighing any doubt. */
-export interface RoughMasks {
-  /** What differs from the backdrop. */
-  readonly unlike: Mask;
-  /** The same, with all that it encloses if the backdrop is white or black, as paint may be. */
-  readonly mask: Mask;
-}
-
-/** What stands out from a picture's backdrop, or is opaque in one that has alpha. */
-export function roughMasks(frame: Bitmap): RoughMasks {
-  if (hasAlpha(frame)) return { unlike: maskOf(frame), mask: maskOf(frame) };
-  const { width, height } = frame, picture = { x: 0, y: 0, width, height };
-  const backdrop = measureBackdrop(frame, picture, []);
-  const lossless = isLossless(frame, picture, backdrop, []);
-  const { faint } = tolerancesFor(backdrop, {}, lossless);
-  const matte = matteOf(frame, picture, backdrop, { plain: faint, faint });
-  if (matte.tone === "black" && !lossless) clearHalo(matte, faint, true);
-  const below = (limit: number): Mask => {
-    const data = new Uint8Array(width * height), { state } = matte;
-    for (let y = PAD; y < matte.height - PAD; y++) {
-      const from = y * matte.width, to = (matte.y + y) * width + matte.x;
-      for (let x = PAD; x < matte.width - PAD; x++) data[to + x] = +(state[from + x] < limit);
-    }
-    return { width, height, data };
-  };
-  const unlike = below(PLAIN);
-  if (matte.tone === "hued") return { unlike, mask: unlike };
-  floodOutside(matte);
-  return { unlike, mask: below(OPEN) };
-}
-
-function sharesHue(colors: readonly Rgb[], key: Rgb): boolean {
-  const hue = hueOf(key);
-  return colors.some((color) => hue.lead(Uint8Array.from(color), 0) > 0);
-}
-
 /** How far from its colour a backdrop can be keyed, and how surely that colour means backdrop. */
-function tolerancesFor(
+export function tolerancesFor(
   { color, noise }: Backdrop,
   { colors = [], shapeOnly }: KeyHints,
   lossless: boolean,

@@ -1,12 +1,15 @@
 // On a vivid backdrop an image model blends the key into a glow, and into gaps too narrow to show
 // it pure. Paint in the key's hue is thicker than a gap, and has an edge where a glow has none.
 
-import { luma } from "../../image/color.ts";
+import { luma, type Rgb } from "../../image/color.ts";
 import { regionsOf } from "../../image/mask.ts";
+import { chromaOf } from "./backdrop.ts";
 import { colorAt } from "./border.ts";
 import { type Matte, PAD, PLAIN } from "./matte.ts";
 import { hueOf } from "./spill.ts";
 
+/** The RGB distance from grey of a pure screen, such as #00ff00, whose very hue is seldom paint. */
+const SCREEN = 130;
 /** Shares of the key's hue: that tint a pixel, that a gap has at its heart, and that make it more backdrop than subject. */
 const TINTED = 0.08, GAP = 0.18, MOSTLY = 0.42;
 /** The most that neighbours in a glow differ by, summed over RGB. */
@@ -16,9 +19,14 @@ const THICK = 0.1;
 /** Unless one patch of paint has this share of the figure's box, the vivid ones are gaps too. */
 const PAINTED = 0.005;
 
-/** Counts glows and narrow gaps as backdrop, and takes the tint out of their walls. */
-export function clearTints({ width, height, data, state, key }: Matte): void {
+/** Counts glows and narrow gaps as backdrop, and takes the tint out of their walls, unless it is among the subject's `colors`. */
+export function clearTints(
+  { width, height, data, state, key }: Matte,
+  colors: readonly Rgb[],
+): void {
   const hue = hueOf(key), steps = [-1, 1, -width, width], tinted = new Uint8Array(state.length);
+  const isPaint = colors.some((color) => hue.lead(Uint8Array.from(color), 0) > 0);
+  if (chromaOf(key) <= SCREEN || isPaint) return;
   const front: number[] = [], end = state.length - PAD * width;
   for (let i = PAD * width; i < end; i++) {
     if (state[i] < PLAIN) tinted[i] = +(hue.lead(data, i) > TINTED * hue.full);

@@ -3,12 +3,12 @@
 
 import { type Bitmap, createBitmap, packedPixels } from "../../image/bitmap.ts";
 import { crop, longerSide, paste } from "../../image/geometry.ts";
-import { type Mask, regionsOf } from "../../image/mask.ts";
+import { type Mask, type Region, regionsOf } from "../../image/mask.ts";
 import { shrink } from "../../image/resize.ts";
 import { countColors, PALETTE_LIMIT } from "../grid/native.ts";
 import { borderColor, hasAlpha } from "../matte/border.ts";
 import { hideCheckerboard } from "../matte/checkerboard.ts";
-import { roughMasks } from "../matte/key_frame.ts";
+import { roughMasks } from "../matte/rough_mask.ts";
 import { areaOf, usualArea } from "./pieces.ts";
 import { eraseRules } from "./rules.ts";
 import { liftSparkle } from "./sparkle.ts";
@@ -21,18 +21,22 @@ export interface CleanSheet {
 
 /** The share of its box that a panel fills, with its rounded corners. */
 const PANEL_FILL = 0.95;
+/** The side in pixels under which a box has no room for a figure. */
+const SMALLEST_PANEL = 12;
 /** A panel's rim, as a share of its shorter side, may be a line or blurred. */
 const PANEL_RIM = 0.03;
 
 /** A sheet of more pixels than this is shrunk, as far as its figures stay this long. */
 const LARGE = 3_000_000, FIGURE = 280;
+/** The longer side at which figures are only counted or measured. */
+export const GLANCE = 512;
 
 /** The whole factor by which a sheet can shrink with no loss to art of the usual sizes. */
 export function shrinkFactor(sheet: Bitmap): number {
   if (sheet.width * sheet.height <= LARGE || countColors([sheet], PALETTE_LIMIT) <= PALETTE_LIMIT) {
     return 1;
   }
-  const factor = Math.ceil(longerSide(sheet) / 512);
+  const factor = Math.ceil(longerSide(sheet) / GLANCE);
   const pieces = regionsOf(cleanSheet(shrink(sheet, factor)).mask), usual = usualArea(pieces);
   const { width = 0, height = 0 } = pieces.find((piece) => areaOf(piece) === usual) ?? {};
   // Figures that touch are one long piece.
@@ -67,16 +71,16 @@ function withoutBoard(image: Bitmap): Bitmap {
 function onePanel(image: Bitmap, mask: Mask): Bitmap | undefined {
   const regions = regionsOf(mask);
   const large = regions.filter(({ pixels }) => 4 * pixels.length > regions[0].pixels.length);
-  if (large.some(({ pixels, width, height }) => pixels.length < PANEL_FILL * width * height)) {
-    return;
-  }
+  const isPanel = ({ pixels, width, height }: Region): boolean =>
+    Math.min(width, height) >= SMALLEST_PANEL && pixels.length >= PANEL_FILL * width * height;
+  if (!large.every(isPanel)) return;
   const panels = large.map(({ x, y, width, height }) => {
     const rim = Math.ceil(PANEL_RIM * Math.min(width, height));
     const box = { x: x + rim, y: y + rim, width: width - 2 * rim, height: height - 2 * rim };
     const shown = crop(image, box);
     return { box, shown: hideCheckerboard(shown)?.frame ?? shown };
   });
-  const colors = panels.map(({ shown }) => shown.data.length ? borderColor(shown) : undefined);
+  const colors = panels.map(({ shown }) => borderColor(shown));
   // A crate or a block of stone fills its box too, but has no room around what is on it.
   if (!colors[0] || colors.includes(undefined) || !panels.every(({ shown }) => isRoomy(shown))) {
     return;

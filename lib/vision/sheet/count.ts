@@ -1,12 +1,10 @@
 import type { Bitmap } from "../../image/bitmap.ts";
 import { longerSide } from "../../image/geometry.ts";
 import { shrink } from "../../image/resize.ts";
-import { cleanSheet } from "./clean.ts";
-import { findFigures } from "./figures.ts";
+import { cleanSheet, GLANCE } from "./clean.ts";
+import { findFigures, MOST_FIGURES } from "./figures.ts";
 import { areaOf } from "./pieces.ts";
 
-/** The longer side at which figures are only counted. */
-const GLANCE = 600;
 /** Smaller parts are sparks, shadows or a held thing: in pixels a side, and as a share of the largest. */
 const FIGURE = { side: 6, area: 0.3 };
 
@@ -18,6 +16,8 @@ export function countFigures(picture: Bitmap): number {
   const sheet = cleanSheet(shrink(picture, Math.ceil(longerSide(picture) / GLANCE)));
   const figures = findFigures(sheet).rows.flat(),
     largest = Math.max(...figures.map((one) => areaOf(one)));
+  // So many are the grain of one picture.
+  if (figures.length > MOST_FIGURES) return 1;
   const { length } = figures.filter((one) =>
     Math.min(one.width, one.height) >= FIGURE.side && areaOf(one) >= FIGURE.area * largest
   );

@@ -4,8 +4,7 @@ import { InputError } from "../../base/errors.ts";
 import { minBy, range, sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Region } from "../../image/mask.ts";
-import { joined } from "./figures.ts";
-import { areaOf, pieceOf, profileOf } from "./pieces.ts";
+import { areaOf, joined, pieceOf, profileOf } from "./pieces.ts";
 
 type Row = readonly Region[];
 

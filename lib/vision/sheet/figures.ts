@@ -7,41 +7,46 @@ import { longerSide, unionOf } from "../../image/geometry.ts";
 import { type Region, regionsOf } from "../../image/mask.ts";
 import { findCaptions } from "./captions.ts";
 import type { CleanSheet } from "./clean.ts";
-import { areaOf, histogramOf, likeness, overlap, partTwins, pieceOf, usualArea } from "./pieces.ts";
+import { areaOf, histogramOf, joined, likeness, overlap, usualArea } from "./pieces.ts";
+import { partTouching } from "./touching.ts";
 
 /** The figures of a sheet. Each is one `Region`, though its pixels may lie apart. */
 export interface Figures {
   /** From the top, each from the left. */
   readonly rows: readonly (readonly Region[])[];
-  /** What belongs to no figure. */
-  readonly leftOut: readonly Region[];
   /** Why there may be more or fewer. */
   readonly doubt?: "touching" | "unlike";
 }
 
 /** A body has this share of the usual area, and of the usual colours. A slash may be as large. */
 const BODY = { area: 0.25, colors: 0.4 };
-/** A piece may hold two figures from this many times the area of the smaller ones. */
-const DOUBLE = 1.5;
 /** Anything else is a figure if it is this share of the spacing from all others, and has this share of the usual area. */
 const ALONE = { spacing: 0.72, area: 0.015 };
 /** An emblem lies within this share of the sheet's sides from a corner, and this share of a figure's size from all. */
 const EMBLEM = { corner: 0.14, gap: 0.15 };
-/** Only this many loose pieces are followed to their figures. Smaller ones are noise. */
-const MOST_LOOSE = 1500;
+/** Only the largest so many pieces count. The rest are noise. */
+const MOST_PIECES = 1500;
+/** The most figures in a sheet. More are not sorted into rows. */
+export const MOST_FIGURES = 256;
+/** A piece is a part of a larger one if their boxes overlap by these shares, as a wheel and its rider do. */
+const PART = { x: 0.6, y: 0.25 };
+/** One figure is over another if their boxes overlap by more than this share across, and by less down. */
+const OVER = 0.3;
 
 /** Finds the figures. `facesLeft` decides who gets a beam that touches two. */
 export function findFigures({ image, mask }: CleanSheet, facesLeft = false): Figures {
-  const whole = regionsOf(mask), pieces = withTwinsParted(whole, image, facesLeft);
-  if (!pieces.length) return { rows: [], leftOut: [] };
+  const whole = regionsOf(mask).slice(0, MOST_PIECES),
+    pieces = partTouching(whole, image, facesLeft);
+  if (!pieces.length) return { rows: [] };
   const usual = usualArea(pieces);
   const large = pieces.filter((piece) => areaOf(piece) >= BODY.area * usual);
+  if (large.length > MOST_FIGURES) return { rows: [large] };
   const colors = histogramOf(image, large);
   const alike = large.filter((piece) =>
     likeness(histogramOf(image, [piece]), colors) >= BODY.colors
   );
   const bodies = withoutParts(alike.length ? alike : large);
-  const loose = pieces.filter((piece) => !bodies.includes(piece)).slice(0, MOST_LOOSE);
+  const loose = pieces.filter((piece) => !bodies.includes(piece));
   const captions = findCaptions(loose, bodies, image);
   const marks = [...captions, ...emblemsAmong(loose, bodies, image)];
   const rest = loose.filter((piece) => !marks.includes(piece));
@@ -55,39 +60,14 @@ export function findFigures({ image, mask }: CleanSheet, facesLeft = false): Fig
     : pieces.length > whole.length
     ? "touching"
     : undefined;
-  return { rows, leftOut: marks, doubt };
-}
-
-/** Some pieces as one. */
-export function joined(pieces: readonly Region[], across: number): Region {
-  const pixels = new Int32Array(areaOf(...pieces));
-  pieces.reduce((at, piece) => (pixels.set(piece.pixels, at), at + piece.pixels.length), 0);
-  return pieceOf(pixels, across);
-}
-
-/** Only a piece that is larger than its fellows, or spans the sheet, is parted: a moth has two wings. */
-function withTwinsParted(pieces: readonly Region[], image: Bitmap, facesLeft: boolean): Region[] {
-  const part = (given: readonly Region[], mayOverlap: boolean): Region[] => {
-    const large = given.filter((piece) => 12 * areaOf(piece) > areaOf(given[0]));
-    const all = unionOf(large)!, small = quantile(large.map((piece) => areaOf(piece)), 0.2);
-    const spans = ({ width, height }: Box): boolean =>
-      2 * width > all.width && width > 1.5 * height ||
-      2 * height > all.height && height > 3 * width;
-    return given.flatMap((piece) =>
-      large.includes(piece) && (areaOf(piece) > DOUBLE * small || !mayOverlap && spans(piece))
-        ? partTwins(piece, image, facesLeft, mayOverlap ? DOUBLE / 2 * small : 0)
-        : [piece]
-    ).sort((a, b) => areaOf(b) - areaOf(a));
-  };
-  const touching = part(pieces, false);
-  return touching.length > pieces.length ? part(touching, true) : touching;
+  return { rows, doubt };
 }
 
 /** The pieces, largest first, that do not lie mostly within the box of a larger one. */
 function withoutParts(pieces: readonly Region[]): Region[] {
   return pieces.filter((piece, n) =>
     !pieces.slice(0, n).some((larger) =>
-      overlap(piece, larger, "x") > 0.6 && overlap(piece, larger, "y") > 0.25
+      overlap(piece, larger, "x") > PART.x && overlap(piece, larger, "y") > PART.y
     )
   );
 }
@@ -147,7 +127,7 @@ function rowsOf<T extends Box>(boxes: readonly T[]): T[][] {
     // The top of a jump may clear its neighbours, but so does a row that is set off like bricks.
     if (one === other || level < 0 && Math.min(one.length, other.length) > 2) continue;
     const isOver = (p: Box, q: Box): boolean =>
-      overlap(p, q, "x") > 0.3 && overlap(p, q, "y") < 0.3;
+      overlap(p, q, "x") > OVER && overlap(p, q, "y") < OVER;
     if (one.some((p) => other.some((q) => isOver(p, q)))) continue;
     for (const box of other) one.push(box), rowOf.set(box, one);
   }

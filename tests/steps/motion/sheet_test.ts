@@ -89,14 +89,19 @@ Deno.test("standing feet stay put under a body that leans", async () => {
   assert.deepEqual(pixelsOf(together(run.frames)), pixelsOf(together(leaning)));
 });
 
-Deno.test("a figure that was drawn too large gets the others' size", async () => {
+Deno.test("a figure that was drawn too large gets the others' size, but a pulse stays", async () => {
   await using dir = await scratch();
-  const figures = [6, 6, 6.7, 6].map((zoom) =>
-    resizeNearest(KNIGHT, Math.round(zoom * KNIGHT.width), Math.round(zoom * KNIGHT.height))
-  );
-  const sheet = sheetOf(figures, (i) => [i * 240, 220 - figures[i].height], { zoom: 1 });
-  const { frames } = await reel.animate({ sheet: await written(dir, filmed(sheet)) });
-  assert.deepEqual(frames.map((frame) => boundsOf(frame).height), Array(4).fill(KNIGHT.height));
+  const heightsAt = async (...zooms) => {
+    const figures = zooms.map((zoom) =>
+      resizeNearest(KNIGHT, Math.round(zoom * KNIGHT.width), Math.round(zoom * KNIGHT.height))
+    );
+    const sheet = sheetOf(figures, (i) => [i * 240, 230 - figures[i].height], { zoom: 1 });
+    const { frames } = await reel.animate({ sheet: await written(dir, filmed(sheet)) });
+    return frames.map((frame) => boundsOf(frame).height);
+  };
+  assert.deepEqual(await heightsAt(6, 6, 6.7, 6), Array(4).fill(KNIGHT.height));
+  const [small, middle, large] = await heightsAt(6, 6.6, 7.2, 6.6);
+  assert.ok(small < middle && middle < large, `${[small, middle, large]}`);
 });
 
 Deno.test("a sprite gives its palette and its size, even to figures that are drawn otherwise", async () => {

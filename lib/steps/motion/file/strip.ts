@@ -6,10 +6,12 @@ import { countColors, PALETTE_LIMIT } from "../../../vision/grid/native.ts";
 import { hasAlpha } from "../../../vision/matte/border.ts";
 import { backdropOf, type CellGrid, findCells } from "../../../vision/sheet/cells.ts";
 import { countFigures, sheetAdvice } from "../../../vision/sheet/count.ts";
-import { checkFrameCount } from "./limits.ts";
+import { checkFrameCount, MOST_FRAMES } from "./limits.ts";
 
 /** Two figures side by side may well be one picture. */
 const FEWEST_CELLS = 3;
+/** In pixels. A strip of bullets is hardly higher. */
+const FLATTEST_CELL = 4;
 
 /** Some frames, and what the user should know of them. */
 export interface Cut {
@@ -50,7 +52,7 @@ export function cutEvidentCells(picture: Bitmap, path: string): Cut {
   const grid = isDrawn ? findCells(picture) : undefined;
   const asOne = `--sheet-cell ${picture.width}x${picture.height}`;
   const backdrop = backdropOf(picture);
-  const frames = grid && grid.columns * grid.rows >= FEWEST_CELLS
+  const frames = grid && holdsFrames(grid)
     ? rowsOf(picture, grid, path).flatMap((row) => withoutBlanks(row, backdrop))
     : [];
   const figures = countFigures(picture);
@@ -73,6 +75,12 @@ export function cutEvidentCells(picture: Bitmap, path: string): Cut {
   const note = `${path} is one picture, so the result is one frame. ` +
     "If it is a strip or a grid, give the size of a frame with --sheet-cell.";
   return { frames: [picture], notes: [note] };
+}
+
+/** A pattern of dots or stripes divides evenly too, into more cells or flatter ones than frames are. */
+function holdsFrames({ width, height, columns, rows }: CellGrid): boolean {
+  const count = columns * rows;
+  return count >= FEWEST_CELLS && count <= MOST_FRAMES && Math.min(width, height) >= FLATTEST_CELL;
 }
 
 function rowsOf(sheet: Bitmap, grid: CellGrid, path: string): Bitmap[][] {

@@ -4,9 +4,6 @@ import { list, names, text, whole } from "../../../base/options/fields.ts";
 import { only, type Parsed } from "../../step.ts";
 import { COMMON, type Source } from "../source.ts";
 
-/** The most figures in a sheet. */
-export const MOST_FIGURES = 256;
-
 const SKIPPED = "-";
 
 const own = {
@@ -21,7 +18,7 @@ const own = {
       description:
         "Make each row of the sheet a run of this name, all with one look; - skips a row",
     }),
-  figures: list(whole(1, MOST_FIGURES)).optional().meta({
+  figures: list(whole(1, 256)).optional().meta({
     value: "8|4,3",
     description: "How many figures the sheet has, in all or in each row",
     auto: "as many as are found",

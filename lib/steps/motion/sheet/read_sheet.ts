@@ -4,18 +4,18 @@ import { readBytes } from "../../../base/files/read.ts";
 import { ascending } from "../../../base/numbers.ts";
 import { count } from "../../../base/phrases.ts";
 import type { CallOptions } from "../../../base/progress.ts";
-import type { Bitmap } from "../../../image/bitmap.ts";
+import type { Bitmap, Box } from "../../../image/bitmap.ts";
 import { openImage } from "../../../image/codec.ts";
 import { shrink } from "../../../image/resize.ts";
 import { sniffImage } from "../../../image/sniff.ts";
 import { cleanSheet, shrinkFactor } from "../../../vision/sheet/clean.ts";
 import { cutAt, cutsOf, withCounts } from "../../../vision/sheet/cuts.ts";
-import { findFigures } from "../../../vision/sheet/figures.ts";
+import { type Figures, findFigures, MOST_FIGURES } from "../../../vision/sheet/figures.ts";
 import { register } from "../../../vision/sheet/register.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { USUAL_DURATION } from "../file/playback.ts";
 import { figureIds } from "../frame_ids.ts";
-import { MOST_FIGURES, type SheetOptions } from "./mod.ts";
+import type { SheetOptions } from "./mod.ts";
 
 /** The most pixels in a sheet. The largest that image models make, 6336×2688, has 17 million. */
 const MOST_PIXELS = 18_000_000;
@@ -66,7 +66,10 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
   const rows = counted.map((row, n) => cuts[n] ? cutAt(row, ascending(cuts[n]), width) : row);
   checkCount(name, rows.flat().length);
   const registered = register(sheet, rows), frames = registered.map(({ frame }) => frame);
-  const doubt = !options.figures && !options.cuts && found.doubt;
+  const isAsFound = !options.figures && !options.cuts;
+  const inFile = ({ x, y, width, height }: Box): Box => (
+    { x: x * scale, y: y * scale, width: width * scale, height: height * scale }
+  );
   return clipFromFrames(frames, {
     source: "sheet",
     motion: {
@@ -75,12 +78,7 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
       sheet: {
         image,
         rows: rows.map((row, n) => ({
-          figures: row.map(({ x, y, width, height }) => ({
-            x: x * scale,
-            y: y * scale,
-            width: width * scale,
-            height: height * scale,
-          })),
+          figures: row.map(inFile),
           cuts: (cuts[n] ? ascending(cuts[n]) : cutsOf(row)).map((x) => x * scale),
         })),
       },
@@ -88,21 +86,24 @@ export function clipOfSheet(image: Bitmap, name: string, options: SheetOptions, 
     fps: 1000 / USUAL_DURATION,
     delays: frames.map(() => USUAL_DURATION),
     frameIds: figureIds(hash, registered.map(({ at }) => at)),
-    notes: doubt
-      ? [
-        `${name} seems to have ${rows.map((row) => row.length).join(",")} figures, but ` +
-        `${DOUBTS[doubt]}. If that is wrong, give --figures, or move a cut in the workbench.`,
-      ]
-      : counted.flat().length > found.rows.flat().length
-      ? [`Some figures of ${name} overlap, and were cut straight through. Look at their edges.`]
-      : [],
+    notes: [
+      ...isAsFound && found.doubt ? [doubtNote(name, found)] : [],
+      ...counted.flat().length > found.rows.flat().length
+        ? [`Some figures of ${name} overlap, and were cut straight through. Look at their edges.`]
+        : [],
+    ],
   });
+}
+
+function doubtNote(name: string, { rows, doubt }: Figures): string {
+  return `${name} seems to have ${rows.map((row) => row.length).join(",")} figures, but ` +
+    `${DOUBTS[doubt!]}. If that is wrong, give --figures, or move a cut in the workbench.`;
 }
 
 function checkCount(name: string, figures: number): void {
   if (figures > MOST_FIGURES) {
     throw new InputError(
-      `${name} has ${figures} figures, and the most is ${MOST_FIGURES}. Cut it in two, or import ` +
+      `${name} has over ${MOST_FIGURES} figures, which is the most. Cut it in two, or import ` +
         "it if it is finished pixel art.",
     );
   }
