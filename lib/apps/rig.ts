@@ -3,14 +3,16 @@
 import { basename, dirname, extname } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { exists, jsonText, writeFiles } from "../base/files/write.ts";
+import { clamp } from "../base/numbers.ts";
 import { encodePng } from "../image/codec.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
-import type { Recipe, RecipeInput } from "../recipe/schema.ts";
+import type { RecipeInput } from "../recipe/schema.ts";
 import { withParts } from "../steps/motion/puppet/mod.ts";
-import { performerOf, rigFor } from "../steps/motion/puppet/perform.ts";
+import { type BodyWords, performerOf, rigFor } from "../steps/motion/puppet/perform.ts";
 import { fileOf } from "../puppet/autorig/given.ts";
 import type { Rig } from "../puppet/autorig/mod.ts";
-import type { PartName, RigFile, Sprite } from "../steps/sprite/mod.ts";
+import { pointsOf } from "../puppet/autorig/points.ts";
+import type { PartName, PointName, RigFile, Sprite } from "../steps/sprite/mod.ts";
 import { drawMask } from "../puppet/parts/mask.ts";
 
 /** A rig as the user sees it: on the sprite as it is drawn, even if that faces left. */
@@ -20,10 +22,12 @@ export interface Rigged {
   readonly file: RigFile;
   /** Every part's joint, whether it was given or worked out. */
   readonly joints: Partial<Record<PartName, [x: number, y: number]>>;
+  /** The points that `rig.points` corrects. Only a figure on two legs has them. */
+  readonly points: Partial<Record<PointName, [x: number, y: number]>>;
 }
 
 /** The rig that the puppet would use for a sprite. */
-export function rigOf(sprite: Sprite, recipe: Pick<Recipe, "view" | "rig">): Rigged {
+export function rigOf(sprite: Sprite, recipe: BodyWords): Rigged {
   const { image } = sprite, performer = performerOf(withParts(recipe, sprite));
   const rig = rigFor(image, performer), mirrored = performer.facing === "left";
   const joints = rig.parts.map(({ name, joint: { x, y } }) => [
@@ -31,14 +35,22 @@ export function rigOf(sprite: Sprite, recipe: Pick<Recipe, "view" | "rig">): Rig
     [mirrored ? image.width - 1 - x : x, y].map((n) => Math.round(2 * n) / 2),
   ]);
   const file = fileOf(rig, mirrored, performer.correction);
-  return { rig, mirrored, file, joints: Object.fromEntries(joints) };
+  const found = Object.entries(/biped|robed/.test(rig.plan) ? pointsOf(rig) : {}).map((
+    [name, { x, y }],
+  ) => [
+    name,
+    [clamp(mirrored ? image.width - 1 - x : x, 0, image.width - 1), clamp(y, 0, image.height - 1)]
+      .map(Math.round),
+  ]);
+  const points = { ...Object.fromEntries(found), ...recipe.rig?.points };
+  return { rig, mirrored, file, joints: Object.fromEntries(joints), points };
 }
 
 /** Writes a sprite's rig as a mask (`.png`) or a rig file (`.json`). It replaces no file. */
 export async function saveRig(
   sprite: Sprite,
   path: string,
-  options: Pick<RecipeInput, "view" | "rig"> = {},
+  options: Pick<RecipeInput, keyof BodyWords> = {},
 ): Promise<void> {
   const ending = extname(path).toLowerCase();
   if (ending !== ".png" && ending !== ".json") {

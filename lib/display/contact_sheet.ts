@@ -2,11 +2,13 @@ import { clamp } from "../base/numbers.ts";
 import { type Bitmap, createBitmap, hardenAlpha } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
 import type { Rgb } from "../image/color.ts";
-import { flatten, paste } from "../image/geometry.ts";
+import { flatten, longerSide, paste } from "../image/geometry.ts";
 import { resizeNearest } from "../image/resize.ts";
 
 /** Pixels on the longer side. Hosts shrink much larger pictures, which blurs the art. */
 const SIDE = 1280;
+/** Likewise for one sprite with its coordinates. */
+const CHART = 768;
 const MOST_ZOOM = 12;
 /** Pixels between frames, and above each for its number. */
 const GAP = 6, HEADER = 27;
@@ -40,6 +42,38 @@ export function contactSheet(frames: readonly Bitmap[]): Promise<Uint8Array> {
     if (frames.length > 1) writeNumber(sheet, i, x, y + GAP);
   });
   return encodePng(sheet);
+}
+
+/** A sprite enlarged, with numbered lines to read coordinates by, and a ring on each of some points. */
+export function coordinateChart(sprite: Bitmap, points: readonly (readonly number[])[]): Bitmap {
+  const zoom = clamp(Math.floor(CHART / longerSide(sprite)), 1, 32), edge = 13 * DOT + GAP;
+  const [width, height] = [sprite.width * zoom, sprite.height * zoom],
+    every = 5 * Math.ceil(edge / zoom / 5);
+  const chart = createBitmap(width + 2 * edge, height + 2 * edge, PAPER);
+  const fill = (x: number, y: number, across: number, down: number, color: Rgb): Bitmap =>
+    paste(chart, createBitmap(across, down, color), { x: edge + x, y: edge + y });
+  paste(chart, flatten(resizeNearest(sprite, width, height), BACKDROP), { x: edge, y: edge });
+  for (let n = 0; n < longerSide(sprite); n += every) {
+    if (n < sprite.width) {
+      fill(n * zoom, -GAP, 1, height + GAP, INK),
+        writeNumber(chart, n, edge + n * zoom, edge - HEADER);
+    }
+    if (n < sprite.height) {
+      fill(-GAP, n * zoom, width + GAP, 1, INK), writeNumber(chart, n, DOT, edge + n * zoom);
+    }
+  }
+  for (const [x, y] of points) {
+    for (const [side, color] of [[13, PAPER], [9, INK], [3, PAPER]] as const) {
+      fill(
+        Math.round((x + 0.5) * zoom - side / 2),
+        Math.round((y + 0.5) * zoom - side / 2),
+        side,
+        side,
+        color,
+      );
+    }
+  }
+  return chart;
 }
 
 function writeNumber(sheet: Bitmap, number: number, left: number, top: number): void {

@@ -1,4 +1,4 @@
-import { range, sum } from "../base/numbers.ts";
+import { clamp, range, sum } from "../base/numbers.ts";
 import { type Bitmap, type Box, createBitmap, packedPixels, type Point } from "../image/bitmap.ts";
 import { luma } from "../image/color.ts";
 import { type Region, regionsOf } from "../image/mask.ts";
@@ -34,6 +34,23 @@ export function colorAt({ width, height, colors }: Layer, x: number, y: number):
 /** The position of a pixel, given its index. */
 export function pointOf({ width }: Layer, i: number): Point {
   return { x: i % width, y: i / width | 0 };
+}
+
+/** The distance between two points. */
+export function gap(a: Point, b: Point): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/** How far along a line a point lies: 0 beside its start, and 1 beside its end. */
+export function shareAlong({ x, y }: Point, from: Point, to: Point): number {
+  return ((x - from.x) * (to.x - from.x) + (y - from.y) * (to.y - from.y)) /
+    (gap(from, to) ** 2 || 1);
+}
+
+/** The distance from a point to the stretch between two others. */
+export function gapToLine(point: Point, from: Point, to: Point): number {
+  const t = clamp(shareAlong(point, from, to), 0, 1);
+  return gap(point, { x: from.x + (to.x - from.x) * t, y: from.y + (to.y - from.y) * t });
 }
 
 /** The mean position of some pixels. */
@@ -136,16 +153,6 @@ export function layerOf(sprite: Bitmap): Layer {
   };
   for (const i of inner) if (!isInk.has(colors[i])) inks[i] = inkNear(i) ?? outline[0][0];
   return layer;
-}
-
-/** Draws `source` over `target`, in place. */
-export function stack(target: Layer, source: Layer): void {
-  const { colors, inks } = source;
-  for (let i = 0; i < colors.length; i++) {
-    if (!colors[i]) continue;
-    target.colors[i] = colors[i];
-    target.inks[i] = inks[i];
-  }
 }
 
 /** Draws the outline, in place, wherever a cut has exposed the inside. */

@@ -6,34 +6,18 @@ import type { Cel } from "./render/cel.ts";
 import type { Rig } from "./autorig/mod.ts";
 import type { Manner } from "./sentence.ts";
 
-/** One pose of a rig, in whole pixels. The empty pose is the sprite as drawn. */
-export interface Pose {
-  /** Moves everything forward. */
-  readonly shift?: number;
-  /** Raises the body, legs and all. */
-  readonly rise?: number;
-  /** Rows added to the body; negative squashes. */
-  readonly taller?: number;
-  /** Columns added to the body. */
-  readonly wider?: number;
-  /** Raises the head alone, so that it can lag behind the chest. */
-  readonly neck?: number;
-  /** How far the head is ahead of the hips. */
-  readonly lean?: number;
-  /** Bends the tips of tails, ears and plumes forward and up. With it, held things stay rigid. */
-  readonly trail?: Point;
-}
-
-/** A keyframe: a pose, and the number of clip frames that it shows for. */
+/** One drawing of an action, and the number of clip frames that it shows for. */
 export interface Beat {
-  readonly pose: Pose;
+  /** Back to front. */
+  readonly cels: readonly Cel[];
   readonly hold: number;
-  /** Drawings to show in place of the pose, back to front. */
-  readonly cels?: readonly Cel[];
   /** What happens as the beat begins, such as "hit". */
   readonly event?: string;
-  /** The joints' angles, if the beat comes from keyframes. */
+  /** The figure among the cels and its stance, if it was posed. */
+  readonly figure?: Figure;
   readonly stance?: Stance;
+  /** How far forward it is, and so its shadow. */
+  readonly shift?: number;
 }
 
 /** What an action is told beside the rig. */
@@ -56,6 +40,10 @@ export interface Bone {
 export interface Figure {
   readonly cel: Cel;
   readonly bones: Readonly<Record<string, Bone | undefined>>;
+  /** What it has let go of. */
+  readonly props?: readonly Cel[];
+  /** What is broken in the drawing, if anything. */
+  readonly tear?: string;
 }
 
 /** What an effect is told of one frame. */

@@ -75,6 +75,7 @@ const PHRASES: readonly (readonly [RegExp, string])[] = [
     "breathes-$5",
   ],
   [/\b(left|right) (hand|arm|foot|leg|wing|eye|fist)\b/g, "$1-$2"],
+  [/\b(jump(?:'s)? (rise|apex|fall)|(rise|apex|fall) of (a|its|his|her|the) jump)\b/g, "$2$3"],
   [/\bburst of\b/g, "of"],
 ];
 /** Words that every action covers, or that only join others. */

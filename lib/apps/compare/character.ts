@@ -6,13 +6,10 @@ import { InputError } from "../../base/errors.ts";
 import type { StartImage } from "../../engine/results.ts";
 import { readSprite, startImage } from "../../engine/steps.ts";
 import type { Bitmap, Point } from "../../image/bitmap.ts";
-import { mirror } from "../../image/geometry.ts";
 import { loadRecipe } from "../../recipe/recipe.ts";
 import type { RecipeInput } from "../../recipe/schema.ts";
 import { withParts } from "../../steps/motion/puppet/mod.ts";
-import { facingOf, performerOf, puppetMargin, rigFor } from "../../steps/motion/puppet/perform.ts";
-import { renderPose } from "../../puppet/render/body.ts";
-import { renderCels } from "../../puppet/render/cel.ts";
+import { perform, performerOf, puppetMargin } from "../../steps/motion/puppet/perform.ts";
 import { type Joints, type Limb, posedJoints } from "../../puppet/render/joints.ts";
 import { readSentence } from "../../puppet/sentence.ts";
 import { defaultCanvas } from "../../steps/start/mod.ts";
@@ -45,37 +42,29 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
   const recipe = await loadRecipe(options);
   if (!recipe.sprite) throw new InputError("A character to compare on needs a sprite.");
   const sprite = await readSprite(recipe.sprite, recipe);
-  const { action, manner } = readSentence(recipe.action ?? "", NEEDS_POSES),
-    facing = facingOf(recipe.view);
+  const { action, manner } = readSentence(recipe.action ?? "", NEEDS_POSES);
   const margin = recipe.margin ??
-    puppetMargin(sprite.image, recipe.canvas ?? defaultCanvas(sprite), recipe);
+    puppetMargin(sprite.image, recipe.canvas ?? defaultCanvas(sprite), withParts(recipe, sprite));
   const start = startImage(sprite, { ...recipe, margin }), { grid: side, at } = start;
+  const performer = performerOf(withParts(recipe, sprite)), { seed } = recipe;
+  const stage = { side, origin: at, seed, key: start.key.color, manner };
+  const { frames, beats, rig } = perform(sprite.image, action, { ...stage, ...performer });
   // A rig faces right, so a sprite that faces left is posed in the mirror.
-  const left = facing === "left", turn = (image: Bitmap): Bitmap => left ? mirror(image) : image;
-  const origin = left ? { x: side - at.x - sprite.image.width, y: at.y } : at;
   const place = ({ x, y }: Point): Point => ({
-    x: left ? side - origin.x - x : origin.x + x,
-    y: origin.y + y,
+    x: at.x + (performer.facing === "left" ? sprite.image.width - x : x),
+    y: at.y + y,
   });
   const placeLimb = ([a, b, c]: Limb): Limb => [place(a), place(b), place(c)];
-  const rig = rigFor(sprite.image, performerOf(withParts(recipe, sprite)));
-  const room = { x: -origin.x, y: -origin.y, width: side, height: side };
-  const beats = action.beats(rig, { seed: recipe.seed, room, key: start.key.color, manner });
-  const every = Math.ceil(beats.length / MOST_POSES);
-  const poses = beats.filter((_, i) => i % every === 0).map(
-    ({ pose, cels, stance }) => {
-      const { head, neck, legs, arms } = posedJoints(rig, pose, stance);
-      return {
-        figure: turn(cels ? renderCels(cels, room) : renderPose(rig, pose, { side, origin })),
-        joints: {
-          head: place(head),
-          neck: place(neck),
-          legs: legs.map(placeLimb),
-          arms: arms.map(placeLimb),
-        },
-      };
-    },
-  );
+  const poses = beats.map((beat, i) => {
+    const { head, neck, legs, arms } = posedJoints(rig, beat);
+    const joints = {
+      head: place(head),
+      neck: place(neck),
+      legs: legs.map(placeLimb),
+      arms: arms.map(placeLimb),
+    };
+    return { figure: frames[i], joints };
+  }).filter((_, i) => i % Math.ceil(beats.length / MOST_POSES) === 0);
   const path = recipe.sprite ?? "";
   return { name: basename(path, extname(path)), start, mode: action.mode, poses };
 }

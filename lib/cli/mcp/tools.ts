@@ -18,12 +18,15 @@ import {
 import { editCommand } from "../../commands/edit.ts";
 import { exportCommand } from "../../commands/export.ts";
 import { pixelateCommand } from "../../commands/pixelate.ts";
+import { rigCommand } from "../../commands/rig.ts";
 import type { Root } from "../../commands/root.ts";
 import { type RunData, runResult } from "../../commands/run_result.ts";
 import { sequenceCommand } from "../../commands/sequence.ts";
 import { spriteCommand } from "../../commands/stills.ts";
+import { coordinateChart } from "../../display/contact_sheet.ts";
 import type { Run } from "../../engine/results.ts";
 import { frameName, stemOf } from "../../export/names.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
 import { readRecipe } from "../../recipe/recipe.ts";
 import { clipFileOf } from "../../steps/motion/mod.ts";
 import type { Work } from "./tasks.ts";
@@ -50,10 +53,12 @@ interface Offer<Own extends Shape, Data> extends Pick<Tool, "description" | "slo
   ): Arguments | Promise<Arguments>;
   /** What an assistant is told, if not the command's data. */
   facts?(result: Result<Data>): object;
+  /** What it is shown, if not the command's picture or frames. */
+  picture?(result: Result<Data>): Bitmap;
 }
 
 function tool<Own extends Shape, Data>(row: Command<Shape, Data>, offer: Offer<Own, Data>): Tool {
-  const { description, slow, omit = [], own = {} as Own, translate, facts } = offer;
+  const { description, slow, omit = [], own = {} as Own, translate, facts, picture } = offer;
   const all = { ...row.args, ...row.options, ...row.recipe };
   const shared = without(all, ["dry_run", ...omit, ...Object.keys(own)]);
   return {
@@ -69,7 +74,9 @@ function tool<Own extends Shape, Data>(row: Command<Shape, Data>, offer: Offer<O
       return {
         holds,
         async run() {
-          const result = await run(), { data, runs = [], image } = result;
+          const result = await run(),
+            { data, runs = [] } = result,
+            image = picture?.(result) ?? result.image;
           return {
             facts: facts?.(result) ?? data as object,
             notes: runs.flatMap(({ notes }) => notes),
@@ -145,6 +152,12 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
       "rows" in data
         ? { rows: data.rows.map((row, n) => savedFacts({ data: row, runs: [runs![n]] })) }
         : savedFacts({ data, runs }),
+  }),
+  rig: tool(rigCommand, {
+    description: "Show a sprite with coordinates, and the points where the puppet sees its neck, " +
+      "hips, hands, feet and weapon's tip. If it moves badly, give the right ones to animate as rig.points.",
+    slow: false,
+    picture: ({ image, data }) => coordinateChart(image!, Object.values(data.points)),
   }),
   edit: tool(editCommand, {
     description: "Correct a run in place; its sheet, preview, verdict and exports follow. Frames " +

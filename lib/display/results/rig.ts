@@ -10,7 +10,7 @@ import {
 import { parseColors, type Rgb } from "../../image/color.ts";
 import { paste } from "../../image/geometry.ts";
 import { enlarge } from "../../image/resize.ts";
-import type { Recipe } from "../../recipe/schema.ts";
+import type { BodyWords } from "../../steps/motion/puppet/perform.ts";
 import { PARTS, type Sprite } from "../../steps/sprite/mod.ts";
 import { drawMask } from "../../puppet/parts/mask.ts";
 import { column, LARGE, picture, row, text, type View } from "../view.ts";
@@ -40,7 +40,7 @@ function drawRig(sprite: Bitmap, { file, joints }: Rigged, face: Box, zoom: numb
 }
 
 /** The rig as the user sees the sprite, beside the numbers that the option `rig` corrects. */
-export function rigView(sprite: Sprite, recipe: Pick<Recipe, "view" | "rig">, side = LARGE): View {
+export function rigView(sprite: Sprite, recipe: BodyWords, side = LARGE): View {
   const rigged = rigOf(sprite, recipe), { rig, mirrored, joints } = rigged;
   const { width, height } = sprite.image, zoom = Math.floor(side / Math.max(width, height));
   const face = { ...rig.face, x: mirrored ? width - rig.face.x - rig.face.width : rig.face.x };

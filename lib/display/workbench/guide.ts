@@ -11,7 +11,7 @@ import { type Keyframes, keyframesSchema } from "../../puppet/keyframes/format.t
 import { fitGuide } from "../../steps/motion/guide/lead.ts";
 import { clipFileOf, spriteOf } from "../../steps/motion/mod.ts";
 import { withParts } from "../../steps/motion/puppet/mod.ts";
-import { facingOf, perform, viewOf } from "../../steps/motion/puppet/perform.ts";
+import { facingOf, perform, performerOf, viewOf } from "../../steps/motion/puppet/perform.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import type { GuideDraft } from "./protocol.ts";
 import type { Session } from "./session.ts";
@@ -37,7 +37,7 @@ export async function posableSprite(session: Session, what: string): Promise<Spr
 /** A guide on a run's sprite: `edited`, else the run's own, else the puppet's. It changes nothing. */
 export async function draftOf(session: Session, edited?: unknown): Promise<GuideDraft> {
   const sprite = await posableSprite(session, "guide"), { image } = sprite;
-  const recipe = withParts(session.run.recipe, sprite), { view: said, rig: correction } = recipe;
+  const recipe = withParts(session.run.recipe, sprite), { view: said } = recipe;
   const guide = edited ? parseOptions(keyframesSchema, edited, "the guide") : recipe.guide;
   const { rig, motion } = await fitGuide(image, { ...recipe, guide }).catch((error) => {
     if (guide) throw error;
@@ -47,7 +47,7 @@ export async function draftOf(session: Session, edited?: unknown): Promise<Guide
   const side = Math.ceil(size * 1.25);
   const origin = { x: (side - image.width) >> 1, y: side - image.height - Math.ceil(size / 12) };
   // The panel shows every sprite facing right, as the keys have it.
-  const stage = { side, origin, seed: 0, facing, correction };
+  const stage = { side, origin, seed: 0, ...performerOf(recipe) };
   const { frames, holds } = perform(image, actionOf(motion), stage);
   const urls = await Promise.all(
     frames.map((frame) => encodeDataUrl(facing === "left" ? mirror(frame) : frame)),

@@ -11,7 +11,7 @@
 //   GET  layers?run=…      Layers, or null likewise
 //   GET  takes?run=…       TakeCard[], oldest first
 //   POST guide?run=…       takes `{ guide? }`, and gives a GuideDraft; the run stays as it is
-//   POST rig?run=…         takes `{ parts?, action? }`, and gives a RigDraft; likewise
+//   POST rig?run=…         takes `{ parts?, points?, action? }`, and gives a RigDraft; likewise
 //
 // A refusal has a status of 400 or more, and `{ error }` with words for the user.
 
@@ -21,7 +21,7 @@ import type { Body } from "../../puppet/keyframes/body.ts";
 import type { Keyframes, View } from "../../puppet/keyframes/format.ts";
 import type { EditInput } from "../../steps/edit/mod.ts";
 import type { Sheet } from "../../steps/motion/mod.ts";
-import type { PartName, Plan, RigFile } from "../../steps/sprite/mod.ts";
+import type { PartName, Plan, PointName, RigFile } from "../../steps/sprite/mod.ts";
 import type { ViewerData } from "../viewer/data.ts";
 
 /** The runs in the opened folder. A folder that is itself a run lists just that, as "". */
@@ -158,6 +158,7 @@ export interface RigDraft {
   /** The plan and every joint, whether the file gives them or they were worked out. */
   readonly plan: Plan;
   readonly joints: Partial<Record<PartName, readonly number[]>>;
+  readonly points: Partial<Record<PointName, readonly number[]>>;
   readonly doubts: readonly string[];
   /** Whether the run has a rig of its own, as opposed to a found one. */
   readonly isGiven: boolean;

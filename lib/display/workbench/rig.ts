@@ -4,6 +4,7 @@ import { rigOf } from "../../apps/rig.ts";
 import { InputError } from "../../base/errors.ts";
 import { jsonText } from "../../base/files/write.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
+import type { Points } from "../../puppet/parts/format.ts";
 import { drawMask } from "../../puppet/parts/mask.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe } from "../../recipe/schema.ts";
@@ -20,14 +21,15 @@ import type { Session } from "./session.ts";
 /** The rig of a run's sprite: `edited`, else the run's own. It changes nothing. */
 export async function rigDraftOf(
   session: Session,
-  { parts, action }: { parts?: RigFile; action?: string },
+  { parts, points: moved, action }: { parts?: RigFile; points?: Points; action?: string },
 ): Promise<RigDraft> {
   const own = await posableSprite(session, "rig"), { recipe: run } = session.run;
   if (parts) checkFit(parts, own.image, "the panel", "the run's sprite");
   // An edited rig began as the result of the other keys, so only the face is left for them to say.
   const keys = run.rig?.face && { face: run.rig.face };
-  const sprite = parts ? { ...own, parts } : own, recipe = parts ? { ...run, rig: keys } : run;
-  const { rig, file, joints } = rigOf(sprite, recipe);
+  const sprite = parts ? { ...own, parts } : own, said = parts ? keys : run.rig;
+  const recipe = { ...run, rig: moved ? { ...said, points: { ...said?.points, ...moved } } : said };
+  const { rig, file, joints, points } = rigOf(sprite, recipe);
   const tried = action ? parseRecipe({ ...recipe, guide: undefined, action }) : recipe;
   const preview = await previewOf(sprite, tried).catch((error) => {
     if (!(error instanceof InputError)) throw error;
@@ -41,7 +43,7 @@ export async function rigDraftOf(
     doubts: rig.doubts,
     isGiven: !!own.parts,
     action: run.action ?? "",
-    ...{ file, joints, keys, ...preview },
+    ...{ file, joints, points, keys, ...preview },
   };
 }
 

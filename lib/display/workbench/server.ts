@@ -10,7 +10,7 @@ import { InputError, messageOf } from "../../base/errors.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import type { Server } from "../../comfy/server.ts";
 import type { Root } from "../../commands/root.ts";
-import { rigFileSchema } from "../../puppet/parts/format.ts";
+import { pointsField, rigFileSchema } from "../../puppet/parts/format.ts";
 import { SCRIPT } from "../built/workbench.ts";
 import { findRuns, galleryOf, makeEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
@@ -43,7 +43,11 @@ const actionSchema = z.discriminatedUnion("type", [
 ]);
 
 const draftSchema = z.object({ guide: z.unknown().optional() });
-const rigSchema = z.object({ parts: rigFileSchema.optional(), action: z.string().optional() });
+const rigSchema = z.object({
+  parts: rigFileSchema.optional(),
+  points: pointsField.optional(),
+  action: z.string().optional(),
+});
 
 /** What each `GET` of one run answers with. */
 const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = {

@@ -12,11 +12,11 @@ import {
   pointOf,
 } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
-import { type Cel, fitted, grown, paintCel, showing } from "../render/cel.ts";
-import { posedCel, sizeOf } from "../render/deform.ts";
+import { type Cel, centreOf, fitted, grown, paintCel, restCel, showing } from "../render/cel.ts";
 import { clearOfKey, flashed } from "../render/effects.ts";
+import { scale } from "../render/warp.ts";
 import type { Rig } from "../autorig/mod.ts";
-import { posing } from "./creatures/moves.ts";
+import { posing, sizeOf } from "./creatures/moves.ts";
 
 /** From white heat through flame to smoke. */
 const RAMP: readonly Rgb[] = [
@@ -141,15 +141,16 @@ export const explode: Action = {
     const height = Math.min(wanted.y + wanted.height, room.y + room.height) - y;
     const within = { ...scene, room: { x, y, width, height } };
     const ramp = clearOfKey(RAMP, scene.key);
-    const swollen = fitted(room, (strength) => {
-      const more = 2 * Math.round(rig.unit * strength);
-      return posedCel(rig, { taller: more, wider: more });
-    });
+    const swollen = fitted(
+      room,
+      (strength) =>
+        scale(restCel(rig), centreOf(restCel(rig)), 1 + strength / 12, 1 + strength / 12),
+    );
     const burning = [0, 0.14, 0.3, 0.46, 0.62, 0.78, 0.92].map((time, i) =>
       showing(i < 2 ? 1 : 2, ...fireball(within, ramp, time), ...debris(rig, within, time))
     );
     return [
-      { pose: {}, hold: 3 },
+      showing(3, restCel(rig)),
       showing(2, posing(rig, scene, { stretch: -0.18 - 0.07 * manner.weight }, 3)),
       showing(1, posing(rig, scene, { stretch: 0.12 }, 0)),
       showing(1, flashed(swollen, { core: ramp[0], edge: ramp[0] })),

@@ -1,5 +1,6 @@
 // The states of a platformer or a top-down game, beyond getting about, striking and dying.
 
+import apex from "../../../recipes/actions/apex.json" with { type: "json" };
 import block from "../../../recipes/actions/block.json" with { type: "json" };
 import cast from "../../../recipes/actions/cast.json" with { type: "json" };
 import climb from "../../../recipes/actions/climb.json" with { type: "json" };
@@ -7,24 +8,27 @@ import crouch from "../../../recipes/actions/crouch.json" with { type: "json" };
 import dash from "../../../recipes/actions/dash.json" with { type: "json" };
 import fall from "../../../recipes/actions/fall.json" with { type: "json" };
 import land from "../../../recipes/actions/land.json" with { type: "json" };
+import rise from "../../../recipes/actions/rise.json" with { type: "json" };
 import roll from "../../../recipes/actions/roll.json" with { type: "json" };
 import shoot from "../../../recipes/actions/shoot.json" with { type: "json" };
 import swim from "../../../recipes/actions/swim.json" with { type: "json" };
 import thrust from "../../../recipes/actions/thrust.json" with { type: "json" };
-import type { Play, Row } from "./plays.ts";
+import { keyed, type Row } from "./plays.ts";
 
 const HEAD_ON = 'It would show sides that the sprite does not have. Use a side view, or "darts".';
 
-/** What a row takes from the file that figures on two legs, or in a robe, act it by. */
-function keyed(
-  file: Play & { name: string; loop: boolean; tempo: number },
-): Omit<Row, "words"> {
-  const { name, loop, tempo } = file;
-  return { name, mode: loop ? "loop" : "once", tempo, biped: file, robed: file };
-}
-
 /** Rows of the table of actions. "Dashes" asks for a run and "thrusts" for an attack. */
 export const GAME_ROWS: readonly Row[] = [
+  {
+    ...keyed(rise),
+    words: /^(rises?|rising|ascend(s|ing)?)$/,
+    covers: /^(through|mid-?air|upwards?)$/,
+  },
+  {
+    ...keyed(apex),
+    words: /^(apex|hang(s|ing)?)$/,
+    covers: /^(mid-?air|top|knees|tucked)$/,
+  },
   {
     ...keyed(fall),
     words: /^(fall(s|ing)?|fell|plummet(s|ed|ing)?|plung(e[sd]?|ing)|free-?fall(s|ing)?)$/,

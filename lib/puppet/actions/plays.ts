@@ -16,15 +16,27 @@ export type Play = { readonly views: object } | Action["beats"] | string;
 /** An action's words, and how each body plan acts it. `beats` serves the plans not named. */
 export interface Row extends Omit<Action, "beats" | "keyframes">, Partial<Record<Plan, Play>> {
   readonly beats?: Play;
+  /** How a body acts it whose weapon shoots. */
+  readonly withGun?: Partial<Record<Plan, Play>>;
   /** The views in which its keyframes would look wrong, each with advice. */
   readonly unseen?: Partial<Record<View, string>>;
+}
+
+/** What a row takes from the file that figures on two legs, or in a robe, act it by. */
+export function keyed(
+  file: Play & { name: string; loop: boolean; tempo: number },
+): Omit<Row, "words"> {
+  const { name, loop, tempo } = file;
+  return { name, mode: loop ? "loop" : "once", tempo, biped: file, robed: file };
 }
 
 /** The action of a row. It throws an `InputError` for a body that should not act it. */
 export function actionFrom(row: Row): Action {
   const { name, mode, words, covers, tempo } = row;
-  const playOf = ({ plan, view }: Rig): Exclude<Play, string> => {
-    const play = CREATURES[plan]?.[name] ?? row[plan] ?? row.beats ?? "Choose another action.";
+  const playOf = ({ plan, view, traits }: Rig): Exclude<Play, string> => {
+    const own = traits.shoots && row.withGun?.[plan];
+    const play = own ||
+      (CREATURES[plan]?.[name] ?? row[plan] ?? row.beats ?? "Choose another action.");
     const advice = typeof play === "object" ? row.unseen?.[view] : undefined;
     if (typeof play !== "string" && !advice) return play;
     const cause = advice ? `in a ${view} view. ${advice}` : `with this body (${plan}). ${play}`;
@@ -32,7 +44,7 @@ export function actionFrom(row: Row): Action {
       `The built-in puppet does not act "${name}" ${cause} Wan can act it: give --url or set COMFY_URL.`,
     );
   };
-  const keyed = (file: object, manner: Manner): Keyframes =>
+  const inKeys = (file: object, manner: Manner): Keyframes =>
     inManner(keyframesSchema.parse(file), manner);
   return {
     name,
@@ -44,11 +56,11 @@ export function actionFrom(row: Row): Action {
       const play = playOf(rig);
       return typeof play === "function"
         ? play(rig, scene)
-        : keyedBeats(rig, keyed(play, scene.manner), scene);
+        : keyedBeats(rig, inKeys(play, scene.manner), scene);
     },
     keyframes(rig: Rig, manner: Manner): Keyframes | undefined {
       const play = playOf(rig);
-      return typeof play === "function" ? undefined : keyed(play, manner);
+      return typeof play === "function" ? undefined : inKeys(play, manner);
     },
   };
 }

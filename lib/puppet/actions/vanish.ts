@@ -1,10 +1,9 @@
 import { seededRandom } from "../../base/random.ts";
 import type { Action, Beat } from "../pose.ts";
-import { type Cel, centreOf, fitted, moved, showing } from "../render/cel.ts";
-import { restCel, sizeOf } from "../render/deform.ts";
+import { type Cel, centreOf, fitted, moved, restCel, showing } from "../render/cel.ts";
 import { flashed, glowOf, sparkle } from "../render/effects.ts";
 import { scale } from "../render/warp.ts";
-import { posing } from "./creatures/moves.ts";
+import { posing, sizeOf } from "./creatures/moves.ts";
 
 const SPARKLES = 6;
 
@@ -44,7 +43,7 @@ export const vanish: Action = {
         );
       });
     return [
-      { pose: {}, hold: 3 },
+      showing(3, restCel(rig)),
       showing(1, posing(rig, scene, { stretch: -0.08 }, 2)),
       showing(2, posing(rig, scene, { stretch: -0.2 - 0.06 * weight }, 3)),
       showing(1, thinned(0.72, 1.18, 0.7)),

@@ -1,62 +1,49 @@
 import { mean, minBy, range } from "../../base/numbers.ts";
 import type { Box } from "../../image/bitmap.ts";
+import type { Traits } from "../description.ts";
 import { centroidOf, type Layer, pixelsIn, regionsWhere, widthOf } from "../layer.ts";
-import { droopingLobes, takeArms } from "./arms.ts";
+import { takeArms } from "./arms.ts";
 import { Cutting, sideName } from "./cutting.ts";
-import { faceAround, findEyes, findFace, type Mark, partAtNeck } from "./head.ts";
+import { faceAround, findEyes, findFace, headOf, type Mark } from "./head.ts";
 import { findHeld } from "./held.ts";
-import { correctLegs, type Leg } from "./legs.ts";
+import { findFourLegs, findTwoLegs, type Leg, legsBelow } from "./legs.ts";
 import type { Anatomy, RigOverrides } from "./mod.ts";
 import { findComplexion, findNeck, runAt } from "./neck.ts";
 import { LEGS, type Plan, type View } from "./parts.ts";
 import { choosePlan, PLAN_DOUBTS, seemsFrontal, type Signs, TALL } from "./plan.ts";
 import { findShadow } from "./shadow.ts";
-import { among, boxOf, lopsidedness, middleOf, pixelsWhere, without } from "./shape.ts";
-import { endsInPoint, findStance } from "./stance.ts";
+import { among, boxOf, middleOf, pixelsWhere, without } from "./shape.ts";
 import { findTail } from "./tail.ts";
-import { findWings, type Wing, wingOf, wingsIn } from "./wings.ts";
+import { findWings, type Wing, wingsIn } from "./wings.ts";
 
 const NO_ARMS = "The puppet could not tell the arms from the trunk, so they stay as drawn. " +
-  "To move them, paint them in a parts mask.";
+  "To move them, give the hands in rig.points, or paint them in a parts mask.";
 
 const FRONTAL = "The sprite seems to face the viewer, but was posed in profile. " +
   'If it does, set view to "front view".';
 
-/** How many legs a plan stands on, where it says. */
-const LEG_COUNTS: Partial<Record<Plan, number>> = {
-  biped: 2,
-  quadruped: 4,
-  flier: 0,
-  blob: 0,
-  object: 0,
-};
+const isUpright = (plan?: Plan): boolean => plan === "biped" || plan === "robed";
 
-/** Arms that hang beside a standing figure make lobes too, but tall ones that reach its hips. */
-function areArms(layer: Layer, wings: readonly Wing[]): boolean {
-  return wings.every(({ pixels }) => {
-    const { y, width, height } = boxOf(layer, pixels);
-    return y + height > layer.height * 0.72 && height > width * 1.8;
-  });
+function hipRowOf({ body, box }: Pick<Signs, "body" | "box">, legs: readonly Leg[]): number {
+  return Math.min(box.y + box.height, ...legs.map(([first]) => first / body.width | 0));
 }
 
-/** The wings of a figure: spread, raised, or drooping beside a body that cannot stand. */
-function wingsOf(layer: Layer, view: View, eyes?: Box): Wing[] {
-  const lobes = findWings(layer, view === "side", eyes);
-  if (lobes.length && !areArms(layer, lobes)) return lobes;
-  const hovers = eyes && lopsidedness(layer) < 0.05 && endsInPoint(layer);
-  return hovers ? droopingLobes(layer).map((pixels) => wingOf(layer, pixels)) : [];
-}
-
-function takeLegs(cutting: Cutting, legs: readonly Leg[], view: View): void {
-  const { rest } = cutting;
-  legs.forEach(({ spans, hidden }, n) => {
+/** The legs of a plan, in the order of `LEGS`. One that is hidden behind its twin is empty. */
+function legsOf({ body, box, view }: Signs, plan: Plan, given: RigOverrides): Leg[] {
+  const { legBoxes, hip } = given;
+  if (legBoxes) {
+    const legs = legBoxes.toSorted((a, b) => a.x - b.x).map((one) => pixelsIn(body, one));
     // With more than four, the middle pair comes last among the names.
-    const rank = legs.length > 4 && n > 1 ? (n < legs.length - 2 ? n + 2 : n - legs.length + 4) : n;
-    const pixels = spans.flatMap(({ y, left, right }) =>
-      pixelsIn(rest, { x: left, y, width: right - left + 1, height: 1 })
-    );
-    if (!hidden) cutting.take(LEGS[view === "back" ? rank ^ 1 : rank], pixels);
-  });
+    return legs.length > 4 ? [...legs.slice(0, 2), ...legs.slice(-2), ...legs.slice(2, -2)] : legs;
+  }
+  const count = given.legs ?? (plan === "quadruped" ? 4 : isUpright(plan) || hip ? 2 : 0);
+  if (!count) return [];
+  if (hip !== undefined) return legsBelow(body, hip, count);
+  const found = count === 4 && view === "side"
+    ? findFourLegs(body).flatMap(([one, other = []]) => one ? [one, other] : [])
+    : findTwoLegs(body, view === "side");
+  const usual = box.y + box.height - Math.max(2, Math.round(box.height * 0.17));
+  return found.length || !given.legs ? found : legsBelow(body, Math.max(0, usual), count);
 }
 
 /** A wing never takes the face along, however far its box reaches over the head. */
@@ -69,9 +56,16 @@ function takeWings(cutting: Cutting, wings: readonly Wing[], view: View, face?: 
 }
 
 /** Takes the head and the arms of a figure that stands upright. */
-function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean): void {
-  const { body, box, view, legs, eyes, held, complexion } = signs, { rest } = cutting;
-  const ground = box.y + box.height, hipRow = Math.min(ground, ...legs.map(({ hip }) => hip.y));
+function takeUpperBody(
+  cutting: Cutting,
+  signs: Signs,
+  face: Box,
+  legs: readonly Leg[],
+  traits: Traits,
+): void {
+  const { body, box, view, eyes, held, complexion } = signs, { rest } = cutting;
+  const ground = box.y + box.height, hipRow = hipRowOf(signs, legs);
+  const robed = hipRow > ground - box.height / 10;
   const isTall = box.height > box.width * TALL, patch = complexion?.patch;
   const guess = Math.round(box.y + (hipRow - box.y) * (isTall ? 0.15 : 0.4));
   const seen = patch
@@ -81,7 +75,7 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
     : guess;
   // A face halfway down a tall figure is a buckle or a rib cage.
   const chin = isTall && seen > box.y + box.height * 0.47 ? guess : seen;
-  const hips = robed ? Math.round(chin + (ground - chin) * (isTall ? 0.6 : 0.85)) : hipRow;
+  const hips = robed && isTall ? Math.round(chin + (ground - chin) * 0.6) : hipRow;
   const middle = Math.round(middleOf(rest).x);
   const lowest = isTall
     ? Math.max(chin, Math.round(box.y + box.height * 0.4))
@@ -111,7 +105,10 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
   }
   // A bird or a beast on two legs has no arms, and nor has a head on feet.
   const top = isSunk ? shoulders.y : neck;
-  if (isSunk && view === "side" && !held || held?.across || hips - top < box.height * 0.15) return;
+  if (
+    isSunk && view === "side" && !held || held?.across?.length || traits.shoots ||
+    hips - top < box.height * 0.15
+  ) return;
   const layer = without(
     body,
     pixelsWhere(
@@ -121,7 +118,7 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
   );
   const belly = pixelsWhere(cutting.rest, (_, y) => y >= (neck + hips) / 2 && y < hips);
   const spine = legs.length
-    ? mean(legs.map(({ hip }) => hip.x))
+    ? centroidOf(body, legs.flat()).x
     : belly.length
     ? centroidOf(rest, belly).x
     : middle;
@@ -130,9 +127,8 @@ function takeUpperBody(cutting: Cutting, signs: Signs, face: Box, robed: boolean
   takeArms(
     cutting,
     { layer, top, bottom: Math.min(ground, hips + 1), axis, jaw },
-    view,
-    held,
-    complexion,
+    signs,
+    !!traits.shielded,
   );
 }
 
@@ -143,7 +139,7 @@ export function findAnatomy(
   view: View,
   given: RigOverrides,
 ): Anatomy {
-  const sideView = view === "side", cutting = new Cutting(skin);
+  const sideView = view === "side", cutting = new Cutting(skin), { traits } = given;
   const eyesIn = (layer: Layer, floor: number): Box | undefined =>
     given.face ??
       findEyes(
@@ -153,78 +149,65 @@ export function findAnatomy(
         sideView,
       );
   cutting.take("shadow", findShadow(skin));
-  const wings = given.wings
-    ? wingsIn(skin, given.wings)
-    : wingsOf(cutting.rest, view, eyesIn(cutting.rest, Math.ceil(skin.height * 0.85)));
-
-  const hasHands = !given.plan || given.plan === "biped" || given.plan === "robed";
-  const held = hasHands && !wings.length ? findHeld(cutting.rest, sideView) : undefined;
+  const count = given.legBoxes?.length ?? given.legs ?? (given.hip && 2);
+  const said = given.plan ??
+    (count ? (count > 2 ? "quadruped" : "biped") : count === 0 ? undefined : traits.plan);
+  const thing = !said || isUpright(said) ? findHeld(cutting.rest, sideView, traits) : undefined;
+  const mustFly = said === "flier" || !said && !thing && traits.needs === "wings";
+  const wings = given.wings ? wingsIn(skin, given.wings) : !said || mustFly
+    ? findWings(
+      cutting.rest,
+      sideView,
+      eyesIn(cutting.rest, Math.ceil(skin.height * 0.85)),
+      mustFly,
+    )
+    : [];
+  const held = wings.length ? undefined : thing;
 
   // What lies across the body is left in place for now, or the legs would be cut off from it.
   const isAcross = among(skin, held?.across ?? []);
   const body = without(cutting.rest, held?.pixels.filter((i) => !isAcross(i)) ?? []);
   const box = boxOf(body, pixelsWhere(body)), isTall = box.height > box.width * TALL;
-  const stance = correctLegs(skin, findStance(body, view, !!held), given);
-  const hipRow = Math.min(box.y + box.height, ...stance.map(({ hip }) => hip.y));
-  const floor = Math.max(1, isTall ? Math.min(hipRow, box.y + (box.height >> 1)) : hipRow);
+  const waist = hipRowOf({ body, box }, findTwoLegs(body, sideView));
+  const floor = Math.max(1, isTall ? Math.min(waist, box.y + (box.height >> 1)) : waist);
   const eyes = eyesIn(body, floor);
   const complexion = view === "back"
     ? undefined
     : isTall
     ? findComplexion(body, box.y + box.height * 0.42, given.face)
-    : findComplexion(body, hipRow, eyes);
+    : findComplexion(body, waist, eyes);
   const face = given.face ??
     (isTall && complexion
       ? complexion.patch
       : eyes
       ? faceAround(skin, marks, eyes, floor)
       : findFace(body, floor));
-  const mayHaveTail = sideView && !held && !complexion && box.width > box.height * 0.8;
-  const winged = wings.flatMap(({ pixels }) => pixels);
-  const tail = mayHaveTail ? findTail(without(body, winged), box, face, hipRow) : [];
-  const signs = {
-    body,
-    box,
-    view,
-    legs: stance,
-    winged: winged.length > 0,
-    tailed: tail.length > 0,
-    held,
-    eyes,
-    complexion,
-  };
+  const signs = { body, box, view, held, eyes, complexion };
+  const guess = said ?? choosePlan(signs, wings.length > 0, traits.needs);
+  const plan = count === 0 && !said && guess !== "flier" ? "blob" : guess;
+  const legs = legsOf(signs, plan, given),
+    hipRow = hipRowOf(signs, legs.filter(({ length }) => length));
 
-  const legsGiven = given.legs !== undefined || given.hip !== undefined || !!given.legBoxes;
-  const guess = choosePlan(signs), told = stance.length > 2 ? "quadruped" : "biped";
-  const plan = given.plan ?? (legsGiven && stance.length ? told : guess);
-  const count = legsGiven || plan === "quadruped" && stance.length > 4
-    ? undefined
-    : LEG_COUNTS[plan];
-  const legs = correctLegs(body, stance, { legs: count }),
-    isUpright = plan === "biped" || plan === "robed";
-  if (held && isUpright) cutting.take("held", held.pixels, held.grip);
-  takeLegs(cutting, legs, view);
-  takeWings(cutting, wings, view, given.wings ? undefined : eyes && sideView ? face : eyes);
-  if (plan !== "blob" && plan !== "object") cutting.take("tail", tail);
-  if (plan === "quadruped" || isUpright && tail.length) {
-    cutting.take("head", pixelsIn(skin, partAtNeck(cutting.rest, face, hipRow).head));
-  } else if (isUpright) takeUpperBody(cutting, { ...signs, legs }, face, plan === "robed");
+  if (held && isUpright(plan)) cutting.take("held", held.pixels, held.grip);
+  legs.forEach((leg, n) => cutting.take(LEGS[view === "back" ? n ^ 1 : n], leg));
+  if (plan === "flier" || given.wings) {
+    takeWings(cutting, wings, view, given.wings ? undefined : eyes && sideView ? face : eyes);
+  }
+  const mayHaveTail = sideView && !held && box.width > box.height * 0.8 &&
+    (plan === "quadruped" || plan === "biped" && !complexion);
+  const tail = mayHaveTail ? findTail(cutting.rest, box, face, hipRow) : [];
+  cutting.take("tail", tail);
+  if (plan === "quadruped" || tail.length) {
+    cutting.take("head", pixelsIn(skin, headOf(cutting.rest, face, hipRow)));
+  } else if (isUpright(plan)) takeUpperBody(cutting, signs, face, legs, traits);
 
   cutting.adoptScraps();
   const { names, joints } = cutting;
-  const lacksArms = isUpright && !tail.length && !names.some((name) => name?.endsWith("arm"));
+  const lacksArms = isUpright(plan) && !tail.length && !names.some((name) => name?.endsWith("arm"));
   const doubts = [
-    !given.plan && !legsGiven && PLAN_DOUBTS[plan],
+    !said && count === undefined && PLAN_DOUBTS[plan],
     lacksArms && NO_ARMS,
     plan === "biped" && seemsFrontal(signs) && FRONTAL,
-  ];
-  return {
-    names,
-    joints,
-    plan,
-    view,
-    face,
-    legs,
-    doubts: doubts.filter((doubt): doubt is string => !!doubt),
-  };
+  ].filter((doubt): doubt is string => !!doubt);
+  return { names, joints, plan, view, face, doubts, traits };
 }

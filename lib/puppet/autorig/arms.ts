@@ -2,10 +2,9 @@ import { mean, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { brightness, centroidOf, colorAt, type Layer, regionsWhere } from "../layer.ts";
 import { type Cutting, type Side, sideName } from "./cutting.ts";
-import type { Held } from "./held.ts";
-import { type Complexion, runAt } from "./neck.ts";
-import type { View } from "./parts.ts";
-import { among, boxOf, colorGap, foreignShare, middleOf, pixelsWhere } from "./shape.ts";
+import { runAt } from "./neck.ts";
+import type { Signs } from "./plan.ts";
+import { among, boxOf, colorGap, foreignShare, pixelsWhere } from "./shape.ts";
 
 /** What is left of an upright figure between its head and its legs. */
 export interface Torso {
@@ -106,21 +105,13 @@ function limbBeside(torso: Torso, side: Side, sure: boolean): Limb | undefined {
   return isThick && !isJaw && y < top + (bottom - top) * 0.55 ? { pixels } : undefined;
 }
 
-/** Like lobes in colours of their own that droop on both sides of a body: wings on the downstroke. */
-export function droopingLobes(layer: Layer): (readonly number[])[] {
-  const axis = Math.round(middleOf(layer).x), top = Math.round(layer.height / 5);
-  const torso = { layer, top, bottom: layer.height, axis, jaw: { [-1]: 0, 1: 0 } };
-  const lobes = ([-1, 1] as const).map((side) => limbBeside(torso, side, false)?.pixels ?? []);
-  const [small, large] = lobes.map(({ length }) => length).sort((a, b) => a - b);
-  return small > large * 0.6 && foreignShare(layer, lobes.flat()) > 0.3 ? lobes : [];
-}
-
 /** The patches in the colour of the face that could be hands, the largest first. */
 function findHands({ layer, top, bottom }: Torso, isSkin: (color: number) => boolean): Point[] {
   const most = Math.max(3, layer.height / 7), tall = bottom - top;
   return regionsWhere(layer, (i) => isSkin(layer.colors[i]))
     .filter(({ y, width, height, pixels }) =>
-      y >= top + tall * 0.25 && y <= bottom && Math.max(width, height) <= most &&
+      y >= top + tall * 0.25 && y <= Math.min(bottom, layer.height * 0.72) &&
+      Math.max(width, height) <= most &&
       pixels.length >= Math.max(2, (layer.height / 40) ** 2)
     ).map(({ pixels }) => centroidOf(layer, pixels));
 }
@@ -146,9 +137,11 @@ function kindOf(
   { layer, top, bottom }: Torso,
   { pixels }: Limb,
   rear: boolean,
+  shielded: boolean,
 ): "shield" | "cloth" | "arm" {
   const { y, width, height } = boxOf(layer, pixels), tall = bottom - top;
   const isBroad = width > layer.height * 0.18 && height > tall * 0.7;
+  if (shielded && pixels.length > layer.height ** 2 / 30) return "shield";
   if (rear && isBroad && y + height >= bottom && centroidOf(layer, pixels).y > y + height * 0.55) {
     return "cloth";
   }
@@ -156,20 +149,20 @@ function kindOf(
   return isBroad && isSolid && foreignShare(layer, pixels) > 0.45 ? "shield" : "arm";
 }
 
-/** Takes the arms, a shield and a cape. The arm that holds something is the right one. */
+/** Takes the arms, a shield and a cape. */
 export function takeArms(
   cutting: Cutting,
   torso: Torso,
-  view: View,
-  held?: Held,
-  complexion?: Complexion,
+  { view, held, complexion }: Signs,
+  shielded: boolean,
 ): void {
   const { layer, axis } = torso, hands = complexion ? findHands(torso, complexion.isSkin) : [];
   const armed = held && (held.grip.x < axis ? -1 : 1);
   for (const side of [-1, 1] as const) {
-    const own = armed ? (side === armed ? "right" : "left") : sideName(side, view);
     const limb = limbBeside(torso, side, side === armed);
-    const kind = limb && side !== armed ? kindOf(torso, limb, view === "side" && side < 0) : "arm";
+    const kind = limb && side !== armed
+      ? kindOf(torso, limb, view === "side" && side < 0, shielded)
+      : "arm";
     if (limb && kind === "shield") {
       cutting.take("left_held", limb.pixels);
       continue;
@@ -184,7 +177,7 @@ export function takeArms(
       : kind === "arm"
       ? limb
       : undefined;
-    if (arm) cutting.take(`${own}_arm`, arm.pixels, arm.joint);
+    if (arm) cutting.take(`${sideName(side, view)}_arm`, arm.pixels, arm.joint);
     if (limb && kind === "cloth") cutting.take("cloth", limb.pixels);
   }
 }

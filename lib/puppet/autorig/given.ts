@@ -7,23 +7,30 @@ import { type RigFile, rigFile } from "../parts/format.ts";
 import { kindOf, namesIn, rowsOf, twinOf } from "../parts/names.ts";
 import { buildRig, type Correction, findRig, type Rig } from "./mod.ts";
 import { type Joints, PART_NAMES, type PartMap, type PartName } from "./parts.ts";
+import { partsAt } from "./points.ts";
 
 type RigOptions = NonNullable<Parameters<typeof findRig>[1]>;
-
-/** Body heights by which a held thing must be nearer one hand: a level blade passes the other too. */
-const GRIP_SLACK = 0.1;
 
 /** The rig of a trimmed sprite: what the user says of it, and for the rest what is found. */
 export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
   const { correction = {}, mirrored = false } = options, { parts: file } = correction;
-  const plan = correction.plan ?? file?.plan;
+  const { hips, right_foot, left_foot } = correction.points ?? {};
+  const stands = (hips ?? right_foot ?? left_foot) && correction.traits?.plan !== "robed";
+  const plan = correction.plan ?? file?.plan ?? (stands ? "biped" : undefined);
   const found = findRig(sprite, { ...options, correction: { ...correction, plan } });
-  if (!file && !correction.joints) return found;
+  if (!file && !correction.joints && !correction.points) return found;
 
   const flip = (x: number): number => mirrored ? sprite.width - 1 - x : x;
   const painted = namesIn(file?.rows.map((row) => mirrored ? reversed(row) : row) ?? []);
   const sided = file?.loose_sides ? trueSides(painted, file, found) : (name: PartName) => name;
-  const names = merged(painted.map((name) => name && sided(name)), found, correction);
+  const points = Object.entries(correction.points ?? {}).map(([name, [x, y]]) => {
+    checkInside(`point ${name}`, { x, y }, sprite);
+    return [name, { x: flip(x), y }];
+  });
+  const drawn = merged(painted.map((name) => name && sided(name)), namesOf(found), correction);
+  const names = points.length
+    ? merged(partsAt(found, Object.fromEntries(points)), drawn, correction)
+    : drawn;
   // What the finder knew of a part beyond its pixels still holds if those are the same.
   const kept = found.parts.filter(({ name, pixels }) =>
     pixels.every((i) => names[i] === name) &&
@@ -32,7 +39,8 @@ export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
   const joints: Joints = Object.fromEntries(kept.map(({ name, joint }) => [name, joint]));
   const present = new Set(names);
   for (const [name, [x, y]] of entriesOf({ ...file?.joints, ...correction.joints })) {
-    checkJoint(name, { x, y }, sprite, present);
+    checkPresent(name, present);
+    checkInside(`joint of ${name}`, { x, y }, sprite);
     joints[name] = { x: flip(x), y };
   }
   const keepsAll = (kind: RegExp): boolean =>
@@ -44,8 +52,8 @@ export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
     view: found.view,
     plan: plan ?? (keepsAll(/leg|wing|head/) ? found.plan : undefined),
     face: correction.face || keepsAll(/leg|head/) ? found.face : undefined,
-    legs: keepsAll(/leg/) ? found.legs : undefined,
-    doubts: file ? [] : found.doubts,
+    traits: found.traits,
+    doubts: file || points.length ? [] : found.doubts,
   });
   if (!file) return rig;
   const parts = rig.parts.map((part) => {
@@ -86,12 +94,12 @@ function placesLegs({ legs, hip, leg_boxes }: Correction): boolean {
  * The painted parts, and the found ones where nothing is painted. A painted part is not found a
  * second time, and a key that places legs or wings wins over paint.
  */
-function merged(painted: PartMap, found: Rig, correction: Correction): PartMap {
+function merged(painted: PartMap, found: PartMap, correction: Correction): PartMap {
   const isKeyed = (name?: PartName): boolean =>
     !!name &&
     (name.endsWith("leg") && placesLegs(correction) || name.endsWith("wing") && !!correction.wings);
   const said = new Set(painted);
-  return namesOf(found).map((guess, i) => {
+  return found.map((guess, i) => {
     if (!guess || isKeyed(guess)) return guess;
     const name = painted[i] ?? (said.has(guess) ? "trunk" : guess);
     return isKeyed(name) ? "trunk" : name;
@@ -114,44 +122,21 @@ function trueSides(
     if (view === "side") return (behind[right] ?? true) && behind[left] === false;
     return (middleOf(right) - middleOf(left)) * (view === "back" ? -1 : 1) > 0;
   }).map(kindOf);
-  // A held thing goes with the hand that is nearest to it.
-  const first = names.includes("held") ? "held" : "left_held";
-  const [right, left] = (["right_arm", "left_arm"] as const).map((arm) =>
-    gapBetween(names, arm, first, skin.width)
-  );
-  const isAtLeft = left < right !== swapped.includes("arm");
-  const isClear = Math.abs(left - right) > GRIP_SLACK * skin.height;
-  if (isClear && isAtLeft === (first === "held")) swapped.push("held");
   return (name) => swapped.includes(kindOf(name)) ? twinOf(name) : name;
 }
 
-/** The pixels from the lowest point of an arm, its hand, to the nearest of a held thing. */
-function gapBetween(names: PartMap, arm: PartName, held: PartName, width: number): number {
-  const hand = names.lastIndexOf(arm);
-  if (hand < 0) return Infinity;
-  const gap = (i: number): number =>
-    Math.hypot(i % width - hand % width, (i / width | 0) - (hand / width | 0));
-  return names.reduce(
-    (least, name, i) => name === held ? Math.min(least, gap(i)) : least,
-    Infinity,
+function checkPresent(name: PartName, present: ReadonlySet<PartName | undefined>): void {
+  if (present.has(name)) return;
+  throw new InputError(
+    `The rig has a joint for ${name}, but no such part. Its parts are ` +
+      `${PART_NAMES.filter((one) => present.has(one)).join(", ")}. Paint it in a --parts mask.`,
   );
 }
 
-function checkJoint(
-  name: PartName,
-  { x, y }: Point,
-  { width, height }: Bitmap,
-  present: ReadonlySet<PartName | undefined>,
-): void {
-  if (!present.has(name)) {
-    throw new InputError(
-      `The rig has a joint for ${name}, but no such part. Its parts are ` +
-        `${PART_NAMES.filter((one) => present.has(one)).join(", ")}. Paint it in a --parts mask.`,
-    );
-  }
+function checkInside(what: string, { x, y }: Point, { width, height }: Bitmap): void {
   if (x < width && y < height) return;
   throw new InputError(
-    `The joint of ${name} at ${x},${y} is outside the sprite. Count from 0 at the top left of ` +
+    `The ${what} at ${x},${y} is outside the sprite. Count from 0 at the top left of ` +
       `the trimmed sprite, which is ${width}×${height}.`,
   );
 }

@@ -125,8 +125,8 @@ export function faceAround(layer: Layer, marks: readonly Mark[], eyes: Box, floo
   return { x, y, width: Math.min(layer.width, centred + width) - x, height: bottom - y };
 }
 
-/** The head down to the neck, and the trunk from there to the hips. A blob is all head. */
-export function partAtNeck(layer: Layer, face: Box, hipRow: number): { head: Box; trunk: Box } {
+/** The box of a beast's head, down to the neck. */
+export function headOf(layer: Layer, face: Box, hipRow: number): Box {
   const chin = face.y + face.height, middle = face.x + face.width / 2;
   const runAt = (y: number): Box | undefined => {
     const runs = runsOf(layer, y);
@@ -149,8 +149,7 @@ export function partAtNeck(layer: Layer, face: Box, hipRow: number): { head: Box
     const width = Math.min(run.x + run.width, Math.round(middle + face.width * 1.2)) - x;
     return width > 0 ? { ...run, x, width } : undefined;
   };
-  const head = unionOf([face, ...range(0, neck).map(runAt).map(near)])!;
-  return { head, trunk: unionOf(range(neck, hipRow).map(runAt)) ?? head };
+  return unionOf([face, ...range(0, neck).map(runAt).map(near)])!;
 }
 
 /** A face without eyes to go by: the most detailed patch, the nearer head height the better. */

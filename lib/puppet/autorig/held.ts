@@ -1,6 +1,15 @@
 import { clamp, median, minBy, range } from "../../base/numbers.ts";
-import type { Point } from "../../image/bitmap.ts";
-import { centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
+import { type Point, unpackColor } from "../../image/bitmap.ts";
+import type { Traits } from "../description.ts";
+import {
+  brightness,
+  centroidOf,
+  colorAt,
+  gap,
+  type Layer,
+  pointOf,
+  regionsWhere,
+} from "../layer.ts";
 import { touching } from "./parts.ts";
 import {
   among,
@@ -193,9 +202,45 @@ function findHammer({ layer, depths, radius }: Build): Held | undefined {
 const MOST_TRIES = 5;
 
 /** The likeliest sword, staff, flagpole or hammer that a figure holds. */
-export function findHeld(layer: Layer, sideView: boolean): Held | undefined {
-  const build = buildOf(layer), hammer = findHammer(build);
-  if (hammer) return hammer;
+export function findHeld(layer: Layer, sideView: boolean, traits: Traits): Held | undefined {
+  const build = buildOf(layer), hammer = traits.shielded ? undefined : findHammer(build);
+  const thing = hammer ?? findShaft(build, sideView);
+  return thing ?? (traits.armed ? findBlade(build) : undefined);
+}
+
+/** The longest streak of steel at the height of a hand, even if it lies across the body. */
+function findBlade({ layer, depths }: Build): Held | undefined {
+  const { width, height, colors } = layer;
+  const isSteel = (i: number): boolean => {
+    const rgb = unpackColor(colors[i]);
+    return i > height * HAND_HEIGHTS[0] / 2 * width && brightness(colors[i]) > 115 &&
+      Math.max(...rgb) - Math.min(...rgb) < 62;
+  };
+  const blades = regionsWhere(layer, isSteel).map(({ pixels }) => {
+    const points = [...pixels].map((i) => pointOf(layer, i)), middle = centroidOf(layer, pixels);
+    const from = minBy(points, (at) => -gap(at, middle)),
+      to = minBy(points, (at) => -gap(at, from));
+    return { pixels, middle, ends: [from, to], length: gap(from, to) };
+  }).filter(({ pixels, length, middle }) =>
+    length >= height * SHORTEST * 0.8 && pixels.length <= length ** 2 / 2.5 &&
+    middle.y > height * 0.25
+  );
+  if (!blades.length) return undefined;
+  const { pixels, ends, middle, length } = minBy(blades, ({ length }) => -length);
+  // A hand lies beyond the grip. If something lies beyond both ends, the point is the one over the body.
+  const beyond = ({ x, y }: Point): number => {
+    const far = 2 * Math.max(2, height / 16) / length,
+      u = Math.round(x + (x - middle.x) * far),
+      v = Math.round(y + (y - middle.y) * far);
+    return colorAt(layer, u, v) ? depths[v * width + u] : Infinity;
+  };
+  const own = among(layer, pixels), isNear = around(layer, own, 1), inks = new Set(layer.inks);
+  const whole = pixelsWhere(layer, (_x, _y, i) => own(i) || isNear(i) && inks.has(colors[i]));
+  return { pixels: whole, grip: minBy(ends, beyond), across: whole.filter((i) => depths[i] > 2) };
+}
+
+function findShaft(build: Build, sideView: boolean): Held | undefined {
+  const { layer } = build;
   let shafts = findShafts(build);
   for (let tries = 0; tries < MOST_TRIES && shafts.length; tries++) {
     const thing = thingAround(build, shafts[0], sideView);

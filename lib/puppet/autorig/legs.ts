@@ -1,294 +1,201 @@
-import { range, sum } from "../../base/numbers.ts";
-import type { Box, Point } from "../../image/bitmap.ts";
-import {
-  brightness,
-  colorAt,
-  type Layer,
-  pointOf,
-  regionsWhere,
-  runsOf,
-  type Span,
-  widthOf,
-} from "../layer.ts";
-import type { RigOverrides } from "./mod.ts";
-import type { Part } from "./parts.ts";
+// Finds where the legs are. Whether there are any is mostly known from the user's words.
 
-/** One leg, in the sprite's pixels. */
-export interface Leg {
-  /** Its rows from the hip down. */
-  readonly spans: readonly Span[];
-  readonly hip: Point;
-  readonly foot: Point;
-  /** A copy that stands for a leg which the drawing hides behind another. */
-  readonly hidden?: boolean;
+import { mean, median, minBy, range } from "../../base/numbers.ts";
+import type { Box } from "../../image/bitmap.ts";
+import { centroidOf, type Layer, only, pixelsIn, regionsWhere } from "../layer.ts";
+import { among, around, boxOf, depthsOf, middleOf, pixelsWhere } from "./shape.ts";
+
+/** The pixels of one leg, in ascending order. */
+export type Leg = readonly number[];
+
+/** Shares of the height: the longest legs, and how far above the floor a far foot may end. */
+const LONGEST = 0.5, RAISED_FOOT = 0.13;
+/** One leg of a pair has at most this many times the pixels of the other. */
+const UNEVEN = 2.6;
+/** A figure this many times as tall as it is broad is a grown-up, with legs and both thighs these shares of its height. */
+const GROWN_UP = { slender: 2.8, legs: 0.4, thighs: 0.23 };
+
+const bottomOf = ({ y, height }: Box): number => y + height;
+const columnOf = (layer: Layer, leg: Leg): number => centroidOf(layer, leg).x;
+
+/** What hangs from a row and reaches the floor, from left to right. */
+function stalksBelow(layer: Layer, row: number, box: Box): Leg[] {
+  const floor = bottomOf(box) - Math.max(1, box.height * RAISED_FOOT);
+  return regionsWhere(layer, (i) => i >= row * layer.width)
+    .filter((stalk) => stalk.y === row && bottomOf(stalk) >= floor)
+    .map(({ pixels }) => [...pixels].sort((a, b) => a - b))
+    .sort((a, b) => columnOf(layer, a) - columnOf(layer, b));
 }
 
-const middleOf = (span: Span): Point => ({ x: (span.left + span.right) / 2, y: span.y });
-const touches = (a: Span, b: Span): boolean => a.left <= b.right + 1 && b.left <= a.right + 1;
-
-/** The leg that some rows make up, from the hip down. */
-function legOf(spans: readonly Span[]): Leg {
-  return { spans, hip: middleOf(spans[0]), foot: middleOf(spans[spans.length - 1]) };
+/** The two like stalks around the highest gap that is near the column `axis`. */
+function pairAround(layer: Layer, box: Box, axis: number, from: number): Leg[] {
+  for (const row of range(from, bottomOf(box))) {
+    const stalks = stalksBelow(layer, row, box);
+    const offCentre = (pair: Leg[]): number =>
+      Math.abs(mean(pair.map((leg) => columnOf(layer, leg))) - axis);
+    const pairs = stalks.slice(1).map((leg, n) => [stalks[n], leg]).filter((pair) =>
+      pair.every((leg, n) => leg.length <= UNEVEN * pair[1 - n].length) &&
+      offCentre(pair) <= box.width / 5
+    );
+    if (pairs.length) return minBy(pairs, offCentre);
+  }
+  return [];
 }
 
-/** A stand-in for the leg that `leg` hides. */
-const hiddenCopy = (leg: Leg): Leg => ({ ...leg, hidden: true });
+/** A layer without the pixels in its outline's colours. */
+function fillOf(layer: Layer): Layer {
+  const inks = new Set(layer.inks);
+  return only(layer, (i) => !inks.has(layer.colors[i]));
+}
 
-/** The pixels in a box as a leg, if there are any. */
-function legIn(layer: Layer, { x, y, width, height }: Box): Leg | undefined {
-  const spans = range(y, y + Math.max(0, height)).flatMap((row) => {
-    const columns = range(x, x + width).filter((column) => colorAt(layer, column, row));
-    return columns.length ? [{ y: row, left: columns[0], right: columns.at(-1)! }] : [];
+/** Legs of fill alone, each with the outline that is near it, and nearer than to the others. */
+function outlined(layer: Layer, box: Box, legs: Leg[]): Leg[] {
+  const fill = fillOf(layer), xs = legs.map((leg) => columnOf(layer, leg));
+  return legs.map((leg, n) => {
+    const own = among(layer, leg), isNear = around(layer, own, Math.max(1.5, box.height / 15));
+    const isOwnSide = (x: number): boolean => minBy(xs, (other) => Math.abs(other - x)) === xs[n];
+    const top = leg[0] / layer.width | 0;
+    return pixelsWhere(
+      layer,
+      (x, y, i) => own(i) || y >= top && !fill.colors[i] && isNear(i) && isOwnSide(x),
+    );
   });
-  return spans.length ? legOf(spans) : undefined;
 }
 
-/** Follows a foot up the silhouette, to the row where it widens into something else. */
-function climb(rows: readonly Span[][], foot: Span): Span[] {
-  const spans = [foot];
-  for (let y = foot.y - 1; y >= rows.length * 0.45; y--) {
-    const above = rows[y].filter((run) => touches(run, spans[0]));
-    if (!above.length) break;
-    const span = { y, left: above[0].left, right: above[above.length - 1].right };
-    const growth = widthOf(span) - widthOf(spans[0]);
-    if (growth > Math.max(spans.length < 2 ? 4 : 3, rows.length / 10)) break;
-    spans.unshift(span);
-  }
-  return spans;
-}
-
-/** The candidates for legs: parts that reach the floor or nearly so, left to right. */
-function findLegCandidates(layer: Layer): Span[][] {
-  const rows = Array.from({ length: layer.height }, (_, y) => runsOf(layer, y));
-  const tips = rows.slice(-1 - Math.max(1, Math.round(layer.height * 0.13))).flat()
-    .filter((run) => !rows[run.y + 1]?.some((below) => touches(run, below)));
-  // The toes of one foot are tips too, and come out as one stalk or as stubs beside it.
-  const alone = tips.map((tip) => climb(rows, tip));
-  const distinct = alone.filter((spans, i) =>
-    !alone.slice(i + 1).some((other) =>
-      other.some((a) =>
-        spans.slice(-2).some((b) => a.y === b.y && a.left === b.left) &&
-        widthOf(a) < layer.width / 3
-      )
-    )
+/** A pair that a gap parts, or else only a line of the outline's colour. */
+function findPair(layer: Layer, box: Box, axis: number, from: number): Leg[] {
+  const rowsOf = ([leg]: Leg[]): number => leg ? boxOf(layer, leg).height : 0;
+  const apart = pairAround(layer, box, axis, from);
+  if (rowsOf(apart) >= Math.max(2, box.height / 10)) return apart;
+  const lined = pairAround(
+    fillOf(layer),
+    box,
+    axis,
+    Math.max(from, Math.round(bottomOf(box) - box.height / 4)),
   );
-  const stalks = distinct.map((spans) => {
-    const shared = (a: Span): boolean =>
-      distinct.some((other) => other !== spans && other.some((b) => a.y === b.y && touches(a, b)));
-    return spans.slice(spans.findLastIndex(shared) + 1);
-  }).filter((spans) => spans.length);
-  // With two feet on the floor, a short stalk that ends above it is a hand, a hem or a tail.
-  const gap = (spans: Span[]): number => layer.height - 1 - spans[spans.length - 1].y;
-  const standing = stalks.filter((spans) => gap(spans) <= Math.max(1, layer.height / 24));
-  return (standing.length >= 2 ? standing : stalks).sort((a, b) => a[0].left - b[0].left);
+  return rowsOf(lined) < rowsOf(apart) || !lined.length ? apart : outlined(layer, box, lined);
 }
 
-/** Lengthens two legs up to the crotch, past a hand or a tail that touches their outer side. */
-function reachCrotch(layer: Layer, pair: readonly Span[][]): void {
-  const [rear, front] = pair;
-  for (let y = Math.max(rear[0].y, front[0].y) - 1; y > layer.height * 0.55; y--) {
-    const runs = runsOf(layer, y);
-    const a = runs.findLast((run) => touches(run, rear[0]));
-    const b = runs.find((run) => touches(run, front[0]));
-    if (!a || !b || a.right >= b.left) return;
-    if (y < rear[0].y) {
-      rear.unshift({ ...a, left: Math.max(a.left, a.right - widthOf(rear[0]) + 1) });
-    }
-    if (y < front[0].y) {
-      front.unshift({ ...b, right: Math.min(b.right, b.left + widthOf(front[0]) - 1) });
-    }
-  }
+/** A leg without the hand, tail or blade that touches it: each row stands on the one below, and is hardly wider. */
+function trimmed(layer: Layer, leg: Leg): Leg {
+  const { width, height } = layer,
+    rows = [...Map.groupBy(leg, (i) => i / width | 0).values()].reverse();
+  const widths: number[] = [];
+  let below = rows[0];
+  return rows.flatMap((row, n) => {
+    const away = (i: number): number =>
+      Math.min(...below.map((other) => Math.abs(i % width - other % width)));
+    const near = row.filter((i) => away(i) <= Math.max(2, height / (n > 1 ? 20 : 10)));
+    const widest = n < Math.max(2, rows.length / 3)
+      ? Infinity
+      : 1.6 * median(widths.slice(0, Math.max(2, rows.length / 2))) + 1.5;
+    const kept = near.sort((a, b) => away(a) - away(b)).slice(0, widest);
+    if (kept.length) widths.push((below = kept).length);
+    return kept;
+  }).sort((a, b) => a - b);
 }
 
-/** Legs drawn side by side with only a dark line between them. */
-function splitAtLine(layer: Layer, spans: readonly Span[]): Leg[] {
-  const foot = spans[Math.max(0, spans.length - 2)], third = widthOf(foot) / 3;
-  const light = (x: number, y: number): number => brightness(colorAt(layer, x, y));
-  let best = { x: 0, length: 0 };
-  for (let x = Math.floor(foot.left + third); x <= foot.right - third + 1; x++) {
-    const isLine = ({ y }: Span): boolean =>
-      light(x, y) + 12 < Math.min(
-        Math.max(light(x - 1, y), light(x - 2, y)),
-        Math.max(light(x + 1, y), light(x + 2, y)),
-      );
-    const length = spans.length - 2 - spans.slice(0, -1).findLastIndex((span) => !isLine(span));
-    if (length > best.length) best = { x, length };
+/** The one stalk of a figure in strict profile, as far up as it stays slim. */
+function legInProfile(layer: Layer, box: Box): Leg[] {
+  for (const row of range(Math.round(bottomOf(box) - box.height * 0.3), bottomOf(box) - 2)) {
+    const [stalk, ...others] = stalksBelow(layer, row, box);
+    if (!stalk || others.length) continue;
+    const { width, height } = boxOf(layer, stalk),
+      sole = stalk.filter((i) => i >= stalk.at(-1)! - width);
+    // A tip that tapers is a sting or a tail.
+    if (width <= Math.min(box.width * 0.55, height * 2) && sole.length * 2 > width) return [stalk];
   }
-  if (best.length < Math.max(2, layer.height / 12)) return [];
-  const rows = spans.slice(-best.length - 1);
-  if (rows.some(({ left, right }) => left >= best.x || right <= best.x)) return [];
-  return [
-    legOf(rows.map((span) => ({ ...span, right: best.x }))),
-    legOf(rows.map((span) => ({ ...span, left: best.x }))),
+  return [];
+}
+
+/** A grown-up's legs go on above the gap, unless a cape or an apron is much wider there. */
+function upToHips(layer: Layer, box: Box, legs: Leg[]): Leg[] {
+  const breadth = pixelsWhere(layer).length / box.height;
+  if (!legs.length || box.height < breadth * GROWN_UP.slender) return legs;
+  const grown = legs.map((leg) => [...leg]), span = boxOf(layer, legs.flat());
+  for (let y = span.y - 1; y > bottomOf(box) - box.height * GROWN_UP.legs; y--) {
+    const row = pixelsIn(layer, { x: span.x - 3, y, width: span.width + 6, height: 1 });
+    if (row.length < 2 || row.length > Math.min(span.width + 2, box.height * GROWN_UP.thighs)) {
+      break;
+    }
+    grown.forEach((leg, n) =>
+      leg.unshift(...row.filter((_, k) => Math.floor(k * legs.length / row.length) === n))
+    );
+  }
+  return grown;
+}
+
+/** The legs of an upright body, from the left: two, one that hides the other, or none. */
+export function findTwoLegs(layer: Layer, sideView: boolean): Leg[] {
+  const box = boxOf(layer, pixelsWhere(layer)),
+    highest = Math.ceil(bottomOf(box) - box.height * LONGEST);
+  const axis = middleOf(layer, (i) => i >= highest * layer.width).x;
+  const pair = findPair(layer, box, axis, highest);
+  // Seen head on, a small figure's hands hang as low as its feet, and two rows do not tell them apart.
+  if (
+    !sideView && stalksBelow(layer, bottomOf(box) - 1, box).length < 2 &&
+    pair.some((leg) => boxOf(layer, leg).height < 3)
+  ) return [];
+  const legs = pair.length || !sideView ? pair : legInProfile(layer, box);
+  return upToHips(layer, box, legs.map((leg) => trimmed(layer, leg)));
+}
+
+/** The hind legs and the forelegs of a body in profile, one or two of each, or none at all. */
+export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
+  const box = boxOf(layer, pixelsWhere(layer)), depths = depthsOf(layer), floor = bottomOf(box);
+  const deepest = depths.reduce((a, b) => Math.max(a, b)), { x: middle } = middleOf(layer);
+  const trunk = boxOf(layer, pixelsWhere(layer, (_x, _y, i) => depths[i] > deepest / 2));
+  // A tail or a snout that reaches the floor does so beyond the trunk.
+  const isUnder = (leg: Leg): boolean => {
+    const x = columnOf(layer, leg.slice(0, leg.length >> 1 || 1));
+    const { x: rear, width, height } = boxOf(layer, leg);
+    if (rear === box.x && width > height && x < trunk.x) return false;
+    return Math.max(trunk.x - x, x - trunk.x - trunk.width) < deepest;
+  };
+  // The belly is the highest row under which nothing is nearly as long as the body.
+  const cuts = [layer, fillOf(layer)].flatMap((shown) =>
+    range(Math.ceil(floor - box.height * LONGEST), floor - 1).map((row) => ({ shown, row }))
+  );
+  for (const { shown, row } of cuts) {
+    const stalks = stalksBelow(shown, row, box).filter(isUnder).map((leg) => trimmed(layer, leg));
+    const xs = stalks.map((leg) => columnOf(layer, leg));
+    const isSlim = (leg: Leg): boolean => leg.length / (floor - row) < box.width * 0.3;
+    if (xs.length < 2 || !stalks.every(isSlim) || xs.at(-1)! - xs[0] < box.width / 5) continue;
+    const parting = xs.length === 4
+      ? 2
+      : minBy(range(1, xs.length), (n) =>
+        Math.abs(mean([xs[n - 1], xs[n]]) - middle) / 2 - (xs[n] - xs[n - 1]));
+    const [hind, fore] = [stalks.slice(0, parting).slice(-2), stalks.slice(parting, parting + 2)]
+      .map((group) => shown === layer ? parted(layer, box, group) : outlined(layer, box, group));
+    return [hind, fore];
+  }
+  return [[], []];
+}
+
+/** One stalk as two legs, if their feet part. */
+function parted(layer: Layer, box: Box, group: Leg[]): Leg[] {
+  const [stalk] = group, pixels = new Set(stalk), top = stalk[0] / layer.width | 0;
+  if (group.length > 1) return group;
+  const feet = findPair(only(layer, (i) => pixels.has(i)), box, columnOf(layer, stalk), top);
+  if (!feet.length || boxOf(layer, feet[0]).height < 2) return group;
+  const rows = [
+    ...Map.groupBy(
+      stalk.filter((i) => i < Math.min(feet[0][0], feet[1][0])),
+      (i) => i / layer.width | 0,
+    ).values(),
   ];
+  return feet.map((
+    foot,
+    n,
+  ) => [...rows.flatMap((row) => row.filter((_, k) => k >= row.length / 2 === n > 0)), ...foot]);
 }
 
-/** One short leg under an end of the trunk is half a stride: the other is tucked up at the far end. */
-function withTuckedLeg(layer: Layer, stalk: readonly Span[]): Leg[] {
-  const sole = widthOf(stalk[stalk.length - 1]);
-  const spans = stalk.slice(stalk.findLastIndex((span) => widthOf(span) > 2 * sole + 1) + 1);
-  const leg = legOf(spans), belly = runsOf(layer, leg.hip.y - 1).find((r) => touches(r, spans[0]));
-  const width = Math.max(3, widthOf(spans[0]));
-  if (!belly || widthOf(belly) < 2.5 * width) return [];
-  const offset = (leg.hip.x - middleOf(belly).x) / widthOf(belly);
-  if (Math.abs(offset) < 0.18) return [];
-  const inset = Math.min(spans[0].left - belly.left, belly.right - spans[0].right);
-  const x = offset < 0 ? belly.right - inset - width + 1 : belly.left + inset;
-  const tucked = legIn(layer, { x, y: belly.y, width, height: 1 });
-  return !tucked ? [] : offset < 0 ? [leg, tucked] : [tucked, leg];
-}
-
-/** In a strict profile one leg hides the other. A tapering tip or a broad base is not a leg. */
-function legInProfile({ width, height }: Layer, stalk: readonly Span[]): Leg[] {
-  const shin = widthOf(stalk.at(-2) ?? stalk[0]), widest = Math.min(width * 0.5, shin + 3);
-  const isThick = (span: Span, i: number): boolean =>
-    widthOf(span) > (i < stalk.length - 2 ? widest : width * 0.5);
-  const slim = stalk.slice(stalk.findLastIndex(isThick) + 1);
-  const tapers = slim.every((span, i) => !i || widthOf(span) < widthOf(slim[i - 1]));
-  const isLeg = slim.length >= Math.max(3, height * 0.13) && height > width && !tapers &&
-    shin <= slim.length * 1.5 && (shin <= width * 0.3 || widthOf(slim[0]) <= shin + 1);
-  return isLeg ? [legOf(slim), hiddenCopy(legOf(slim))] : [];
-}
-
-/** A figure with a neck that faces us on a flat base has its feet there, side by side. */
-function feetInBase(layer: Layer): Leg[] {
-  const { width, height } = layer, [base, ...others] = runsOf(layer, height - 1);
-  if (!base || others.length || height < width * 0.9 || widthOf(base) < Math.max(4, width * 0.4)) {
-    return [];
-  }
-  const widths = range(0, height).map((y) => sum(runsOf(layer, y).map(widthOf)));
-  const hasNeck = widths.some((narrow, y) =>
-    y > height * 0.25 && narrow + Math.max(2, width / 8) <=
-      Math.min(Math.max(...widths.slice(0, y)), Math.max(...widths.slice(y)))
-  );
-  if (!hasNeck) return [];
-  const rows = Math.max(2, Math.round(height / 10)), half = Math.floor(widthOf(base) / 2);
-  return [base.left, base.right + 1 - half]
-    .map((x) => legIn(layer, { x, y: height - rows, width: half, height: rows })!);
-}
-
-/** Finds the legs of a sprite from its silhouette: none, or two to six, left to right. */
-export function findLegs(layer: Layer, sideView: boolean): Leg[] {
-  const { width, height } = layer, stalks = withoutProps(layer, findLegCandidates(layer));
-  const thickness = (spans: Span[]): number => Math.max(...spans.map(widthOf));
-  if (stalks.length === 1) {
-    const [spans] = stalks;
-    const pair = thickness(spans) < height * 0.6 ? splitAtLine(layer, spans) : [];
-    const other = sideView ? legInProfile(layer, spans) : feetInBase(layer);
-    return [pair, withTuckedLeg(layer, spans), other].find((legs) => legs.length) ?? [];
-  }
-  if (stalks.length === 2) reachCrotch(layer, stalks);
-  const legs = stalks.filter((spans) => thickness(spans) <= width * 0.55).map(legOf);
-  if (legs.length < 2 || legs.length > 6) return [];
-  // A row of shallow bumps is a ragged hem, such as a ghost's.
-  const shallow = legs.filter((leg) => leg.spans.length < 2).length;
-  if (legs.length > 2 && shallow * 2 > legs.length) return [];
-  // A long body on two far-apart legs is a four-legged animal in profile.
-  const [rear, front] = legs, apart = front.hip.x - rear.hip.x;
-  const isBeast = sideView && legs.length === 2 && width > height * 1.1 && apart > width * 0.35 &&
-    Math.min(rear.spans.length, front.spans.length) >= 3;
-  return isBeast ? [rear, hiddenCopy(rear), hiddenCopy(front), front] : legs;
-}
-
-/** For each pixel deep inside the sprite, the rank by size of the mass it belongs to; else -1. */
-function massesOf(layer: Layer): Int32Array {
-  const { width, height } = layer, depth = Math.max(1, Math.round(Math.min(width, height) / 14));
-  const ranks = new Int32Array(width * height).fill(-1);
-  const steps = range(-depth, depth + 1);
-  const regions = regionsWhere(layer, (i) => {
-    const { x, y } = pointOf(layer, i);
-    return steps.every((d) => colorAt(layer, x + d, y) && colorAt(layer, x, y + d));
-  });
-  regions.forEach(({ pixels }, rank) => {
-    if (pixels.length * 12 > regions[0].pixels.length) pixels.forEach((i) => ranks[i] = rank);
-  });
-  return ranks;
-}
-
-/** Drops what reaches the floor without being a leg: a hammer's head, a staff, a tail. */
-function withoutProps(layer: Layer, stalks: Span[][]): Span[][] {
-  if (stalks.length < 2) return stalks;
-  const ranks = massesOf(layer), { width, height } = layer;
-  // Legs hang from one mass. A heavy prop is a mass of its own, held by something thin.
-  const masses = stalks.map(([{ y, left, right }]) => {
-    let nearest = { rank: -1, distance: Infinity };
-    ranks.forEach((rank, i) => {
-      if (rank < 0) return;
-      const distance = (i % width - (left + right) / 2) ** 2 + ((i / width | 0) - y) ** 2;
-      if (distance < nearest.distance) nearest = { rank, distance };
-    });
-    return nearest.rank;
-  });
-  const held = stalks.filter((_, i) => masses[i] === Math.min(...masses));
-  if (held.length !== 3 || width > height) return held;
-  // An upright figure has two legs: the neighbours that are most alike.
-  const unlike = (a: Span[], b: Span[]): number =>
-    Math.abs(a.length - b.length) + Math.abs(widthOf(a[0]) - widthOf(b[0])) +
-    (b[0].left - a[0].right) / 4;
-  return unlike(held[0], held[1]) <= unlike(held[1], held[2]) ? held.slice(0, 2) : held.slice(1);
-}
-
-/** A leg that starts at the row `hip`: cut short, or lengthened straight up into the trunk. */
-function fromHip(layer: Layer, leg: Leg, hip: number): Leg {
-  const [{ y, left, right }] = leg.spans;
-  const thigh = legIn(layer, { x: left, y: hip, width: right - left + 1, height: y - hip });
-  const below = leg.spans.filter((span) => span.y >= hip);
-  const spans: Span[] = [...thigh?.spans ?? [], ...below];
-  return { ...leg, ...legOf(spans.length ? spans : leg.spans.slice(-1)) };
-}
-
-/** All that lies below the row `hip`, in `count` strips of equal width. */
-function strips(layer: Layer, hip: number, count: number): Box[] {
-  const runs = range(hip, layer.height).flatMap((y) => runsOf(layer, y));
-  const left = Math.min(...runs.map((run) => run.left));
-  const width = Math.max(...runs.map((run) => run.right)) + 1 - left;
-  const edge = (n: number): number => left + Math.round(width * n / count);
+/** The legs below a row that the user gives: as they hang there, or else in strips of one width. */
+export function legsBelow(layer: Layer, row: number, count: number): Leg[] {
+  const stalks = stalksBelow(layer, row, boxOf(layer, pixelsWhere(layer)));
+  if (stalks.length === count) return stalks;
+  const below = pixelsWhere(layer, (_, y) => y >= row), { x, width } = boxOf(layer, below);
   return range(0, count)
-    .map((n) => ({ x: edge(n), y: hip, width: edge(n + 1) - edge(n), height: layer.height - hip }));
-}
-
-function legsIn(layer: Layer, boxes: readonly Box[], least: number): Leg[] {
-  return withHidden(boxes.map((box) => legIn(layer, box)).filter((leg) => !!leg), least);
-}
-
-/** Some pixels, in ascending order, as a leg. */
-export function legFrom({ width }: Layer, pixels: readonly number[]): Leg {
-  const rows = [...Map.groupBy(pixels, (i) => i / width | 0)];
-  return legOf(rows.map(([y, row]) => ({ y, left: row[0] % width, right: row.at(-1)! % width })));
-}
-
-/** The legs among some parts, row by row, and at least `least` of them if there are any. */
-export function legsOf(layer: Layer, parts: readonly Part[], least: number): Leg[] {
-  const legs = parts.filter(({ name }) => name.endsWith("leg"));
-  return withHidden(legs.map(({ pixels }) => legFrom(layer, pixels)), least);
-}
-
-/** Legs from left to right, with stand-ins for those that the drawing hides. */
-function withHidden(seen: readonly Leg[], least: number): Leg[] {
-  const legs = seen.toSorted((a, b) => a.hip.x - b.hip.x);
-  if (legs.length === 1) legs.push(hiddenCopy(legs[0]));
-  if (!legs.length || legs.length >= least) return legs;
-  const rear = legs[0], front = legs[legs.length - 1];
-  return [rear, hiddenCopy(rear), hiddenCopy(front), front];
-}
-
-/** The legs that a correction asks for, keeping as much as it can of those that were found. */
-export function correctLegs(
-  layer: Layer,
-  found: Leg[],
-  { legs, hip, legBoxes }: RigOverrides,
-): Leg[] {
-  if (legBoxes) return legsIn(layer, legBoxes, 2);
-  if (legs === undefined && hip === undefined) return found;
-  const count = legs ?? (found.length || 2), seen = found.filter((leg) => !leg.hidden);
-  if (!count) return [];
-  const kept = found.length === count ? found : seen.length !== 2 ? [] : count === 2 ? seen : [
-    seen[0],
-    ...seen.map(hiddenCopy),
-    seen[1],
-  ];
-  if (kept.length) return hip === undefined ? kept : kept.map((leg) => fromHip(layer, leg, hip));
-  const usual = layer.height - Math.max(2, Math.round(layer.height * 0.17));
-  const row = hip ?? (found.length ? Math.min(...found.map((leg) => leg.hip.y)) : usual);
-  return legsIn(layer, strips(layer, Math.max(0, row), count), count);
+    .map((n) => below.filter((i) => Math.floor((i % layer.width - x) * count / width) === n))
+    .filter(({ length }) => length);
 }

@@ -1,11 +1,11 @@
 import { InputError } from "../../base/errors.ts";
-import { range } from "../../base/numbers.ts";
+import { minBy, range } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
-import { type Layer, layerOf, pinholesOf, pixelsIn } from "../layer.ts";
-import type { RigFile } from "../parts/format.ts";
+import type { Traits } from "../description.ts";
+import { type Layer, layerOf, pinholesOf, pixelsIn, pointOf } from "../layer.ts";
+import type { Points, RigFile } from "../parts/format.ts";
 import { findAnatomy } from "./anatomy.ts";
-import { faceAround, findEyes, findFace, findMarks, type Mark, partAtNeck } from "./head.ts";
-import { type Leg, legsOf } from "./legs.ts";
+import { faceAround, findEyes, findFace, findMarks, type Mark } from "./head.ts";
 import {
   type Joints,
   type Part,
@@ -16,7 +16,8 @@ import {
   type Plan,
   type View,
 } from "./parts.ts";
-import { bendCosts, lineCosts } from "./seams.ts";
+import { lineCosts } from "./seams.ts";
+import { depthsOf, pixelsWhere } from "./shape.ts";
 import { type Wing, wingOf } from "./wings.ts";
 
 /** What the puppet knows of a body. In a side view it faces right. Positions are sprite pixels. */
@@ -33,18 +34,14 @@ export interface Rig {
   readonly perforated: boolean;
   /** The patch that only ever moves as a whole. */
   readonly face: Box;
-  /** From the top of the sprite to the neck. */
-  readonly head: Box;
-  /** From the neck to the hips. The same as `head` if nothing lies between them. */
-  readonly trunk: Box;
-  /** Rear to front; empty for a blob. */
-  readonly legs: readonly Leg[];
+  /** Those of its parts that are legs, from the left. A robe may show none. */
+  readonly legs: readonly Part[];
+  readonly traits: Traits;
   readonly wings: readonly Wing[];
   /** The first row below the trunk. */
   readonly hipRow: number;
-  /** Seam costs: what the drawing loses if a line is dropped or repeated, or a row is sheared. */
+  /** Seam costs: what the drawing loses if a line is dropped or repeated. */
   readonly rowCosts: readonly number[];
-  readonly bendCosts: readonly number[];
   readonly columnCosts: readonly number[];
   /** The smallest movement that reads at this size, in whole pixels. */
   readonly unit: number;
@@ -68,8 +65,7 @@ export interface Anatomy {
   readonly joints?: Joints;
   readonly face?: Box;
   readonly doubts?: readonly string[];
-  /** The legs row by row, where more is known of them than `names` can say. */
-  readonly legs?: readonly Leg[];
+  readonly traits?: Traits;
 }
 
 /** The part of a rig with this name, if it has one. */
@@ -91,6 +87,14 @@ function faceOf(skin: Layer, marks: readonly Mark[], floor: number, sideView: bo
   return eyes ? faceAround(skin, marks, eyes, floor) : findFace(skin, floor);
 }
 
+/** The box around the largest disc that fits in the body behind the face. */
+function shellOf(skin: Layer, face: Box): Box {
+  const depths = depthsOf(skin), behind = pixelsWhere(skin, (x) => x <= face.x);
+  const middle = minBy(behind.length ? behind : pixelsWhere(skin), (i) => -depths[i]);
+  const { x, y } = pointOf(skin, middle), radius = Math.ceil(depths[middle]);
+  return { x: x - radius, y: y - radius, width: 2 * radius + 1, height: 2 * radius - 1 };
+}
+
 /** The whole rig of a trimmed sprite whose parts are named. In a side view it faces right. */
 export function buildRig(sprite: Bitmap, anatomy: Anatomy): Rig {
   const skin = layerOf(sprite);
@@ -98,17 +102,19 @@ export function buildRig(sprite: Bitmap, anatomy: Anatomy): Rig {
 }
 
 function assemble(skin: Layer, marks: readonly Mark[], anatomy: Anatomy): Rig {
-  const { view, joints, doubts = [] } = anatomy, sideView = view === "side";
+  const { view, joints, doubts = [], traits = {} } = anatomy, sideView = view === "side";
   const named = new Set(pixelsByName(skin, anatomy.names).keys());
   // Everything hangs from the trunk, so without one the head, or else the first part, is it.
   const root = named.has("trunk") ? "trunk" : [...named][0];
   const names = anatomy.names.map((name) => name === root ? "trunk" : name);
   const parts = partsOf(skin, names, view, joints);
   const plan = anatomy.plan ?? planOf(parts.map(({ name }) => name));
-  const legs = anatomy.legs ?? legsOf(skin, parts, plan === "quadruped" ? 4 : 2);
-  const hipRow = Math.min(skin.height, ...legs.map((leg) => leg.hip.y));
+  const legs = parts.filter(({ name }) => name.endsWith("leg")).sort((a, b) =>
+    a.joint.x - b.joint.x
+  );
+  const hipRow = Math.min(skin.height, ...legs.map(({ pixels }) => pixels[0] / skin.width | 0));
   const face = anatomy.face ?? faceOf(skin, marks, Math.max(1, hipRow), sideView);
-  const rowCosts = lineCosts(skin, face, "rows", marks);
+  const shell = traits.shelled ? shellOf(skin, face) : undefined;
   return {
     skin,
     plan,
@@ -118,16 +124,15 @@ function assemble(skin: Layer, marks: readonly Mark[], anatomy: Anatomy): Rig {
     sideView,
     perforated: pinholesOf(skin).length > 0,
     face,
-    ...partAtNeck(skin, face, hipRow),
     legs,
+    traits,
     wings: parts.filter(({ name }) => name.endsWith("wing"))
       .map(({ pixels }) => wingOf(skin, [...pixels])).sort((a, b) =>
         a.pixels[0] % skin.width - b.pixels[0] % skin.width
       ),
     hipRow,
-    rowCosts,
-    bendCosts: bendCosts(skin, rowCosts),
-    columnCosts: lineCosts(skin, face, "columns", marks),
+    rowCosts: lineCosts(skin, "rows", { face, marks, shell }),
+    columnCosts: lineCosts(skin, "columns", { face, marks, shell }),
     unit: Math.max(1, Math.round(skin.height / 36)),
   };
 }
@@ -147,7 +152,10 @@ export interface Correction extends Partial<Pick<RigFile, "plan" | "joints">> {
   readonly leg_boxes?: number[];
   readonly face?: number[];
   readonly wings?: number[];
+  readonly points?: Points;
   readonly parts?: RigFile;
+  /** What the description and the action say. */
+  readonly traits?: Traits;
 }
 
 /** A checked correction, in pixels of the sprite that faces right. What is absent is found. */
@@ -158,11 +166,12 @@ export interface RigOverrides {
   readonly plan?: Plan;
   readonly face?: Box;
   readonly wings?: readonly Box[];
+  readonly traits: Traits;
 }
 
 /** Checks a correction against the sprite, and flips it if the sprite was flipped. */
 function readCorrection(correction: Correction, skin: Layer, mirrored: boolean): RigOverrides {
-  const { legs, hip, plan } = correction;
+  const { legs, hip, plan, traits = {} } = correction;
   const fix = `Count from 0 at the top left of the trimmed sprite, which is ` +
     `${skin.width}×${skin.height}.`;
   const boxesOf = (key: "leg_boxes" | "face" | "wings"): Box[] | undefined => {
@@ -190,5 +199,5 @@ function readCorrection(correction: Correction, skin: Layer, mirrored: boolean):
   if (legBoxes && (legs !== undefined || hip !== undefined)) {
     throw new InputError("rig.leg_boxes places the legs. Leave out rig.legs and rig.hip.");
   }
-  return { legs, hip, plan, legBoxes, face: boxesOf("face")?.[0], wings: boxesOf("wings") };
+  return { legs, hip, plan, traits, legBoxes, face: boxesOf("face")?.[0], wings: boxesOf("wings") };
 }

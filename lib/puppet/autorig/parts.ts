@@ -2,6 +2,7 @@ import { minBy } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { PART_NAMES, type PartName, type Plan, PLANS } from "../parts/names.ts";
 import { centroidOf, type Layer, pointOf, SIDES } from "../layer.ts";
+import { among, around } from "./shape.ts";
 
 export { PART_NAMES, type PartName, type Plan, PLANS };
 
@@ -44,12 +45,6 @@ export type PartMap = readonly (PartName | undefined)[];
 
 /** Points that are known, by part. The others are worked out from where parts touch. */
 export type Joints = Partial<Record<PartName, Point>>;
-
-/** What carries a part, the likeliest first; without any of them, the trunk does. */
-const CARRIERS: Partial<Record<PartName, readonly PartName[]>> = {
-  held: ["right_arm"],
-  left_held: ["left_arm"],
-};
 
 /** The pixels of each part that has any. */
 export function pixelsByName(skin: Layer, names: PartMap): Map<PartName, number[]> {
@@ -116,6 +111,15 @@ function tipOf(skin: Layer, name: PartName, own: number[], joint: Point): Point 
   return endOf(skin, own, along, reach(far) / 5);
 }
 
+/** What carries a part. A held thing is in the nearest hand, and anything else hangs from the trunk. */
+function carrierOf(skin: Layer, name: PartName, all: Map<PartName, number[]>): PartName {
+  if (!name.endsWith("held")) return "trunk";
+  const isNear = around(skin, among(skin, all.get(name)!), Math.max(2, skin.height / 12));
+  const contact = (arm: PartName): number => all.get(arm)?.filter(isNear).length ?? 0;
+  const arm = minBy(["right_arm", "left_arm"] as const, (arm) => -contact(arm));
+  return contact(arm) ? arm : "trunk";
+}
+
 /** `isAhead` says that the part hangs from the front half of the trunk. */
 function isBehind(name: PartName, view: View, isAhead: boolean): boolean {
   if (name === "shadow" || name.endsWith("leg")) return true;
@@ -129,15 +133,15 @@ function isBehind(name: PartName, view: View, isAhead: boolean): boolean {
 export function partsOf(skin: Layer, names: PartMap, view: View, joints: Joints = {}): Part[] {
   const all = pixelsByName(skin, names), middle = centroidOf(skin, all.get("trunk") ?? []).x;
   const parts = [...all].map(([name, pixels]): Part => {
-    const carrier = CARRIERS[name]?.find((other) => all.has(other)) ?? "trunk";
+    const carrier = carrierOf(skin, name, all);
     const joint = joints[name] ?? jointOf(skin, names, name, pixels, carrier);
     const parent = name === "trunk" || name === "shadow" ? undefined : carrier;
     const tip = tipOf(skin, name, pixels, joint);
     return { name, pixels, joint, tip, parent, behind: isBehind(name, view, joint.x > middle) };
   });
-  // An arm that holds something ends at the grip.
+  // An arm that holds something ends at the grip, and is on the same side of the trunk.
   return parts.map((part) => {
     const held = part.name.endsWith("arm") && parts.find(({ parent }) => parent === part.name);
-    return held ? { ...part, tip: held.joint } : part;
+    return held ? { ...part, tip: held.joint, behind: held.behind } : part;
   });
 }

@@ -1,5 +1,5 @@
 import type { Box } from "../../image/bitmap.ts";
-import { brightness, colorAt, type Layer, runsOf } from "../layer.ts";
+import { brightness, colorAt, type Layer } from "../layer.ts";
 import type { Mark } from "./head.ts";
 
 /** How much the eye would notice that two pixels differ, from 0 to about 1. */
@@ -18,13 +18,13 @@ export function detailAt(layer: Layer, x: number, y: number): number {
 /** What it costs the drawing to drop or repeat each row, or each column. */
 export function lineCosts(
   layer: Layer,
-  face: Box,
   axis: "rows" | "columns",
-  marks: readonly Mark[] = [],
+  { face, marks, shell }: { face: Box; marks: readonly Mark[]; shell?: Box },
 ): number[] {
   const rows = axis === "rows";
   const [count, length] = rows ? [layer.height, layer.width] : [layer.width, layer.height];
-  const [first, size] = rows ? [face.y, face.height] : [face.x, face.width];
+  const crosses = (line: number, { x, y, width, height }: Box): boolean =>
+    rows ? line >= y && line < y + height : line >= x && line < x + width;
   const slim = Math.max(2, Math.round(layer.height / 10));
   // A bold mark suffers however long the line is, and the more the thinner the mark.
   const harm = new Float64Array(count);
@@ -34,6 +34,7 @@ export function lineCosts(
     for (let line = start; line < start + extent; line++) harm[line] = Math.max(harm[line], loss);
   }
   return Array.from({ length: count }, (_, line) => {
+    if (shell && crosses(line, shell)) return Infinity;
     let cost = 0;
     for (let along = 0; along < length; along++) {
       const [x, y] = rows ? [along, line] : [line, along];
@@ -48,13 +49,8 @@ export function lineCosts(
       cost += (isSlim ? 1.5 : 0) + 3 * unique + 0.25 * contrast(before, after) +
         0.5 * detailAt(layer, x, y);
     }
-    return cost / length + harm[line] + (line >= first && line < first + size ? 1.5 : 0);
+    return cost / length + harm[line] + (crosses(line, face) ? 1.5 : 0);
   });
-}
-
-/** The row costs for a sideways step, which must not put a kink in a sword or a staff. */
-export function bendCosts(layer: Layer, rowCosts: readonly number[]): number[] {
-  return rowCosts.map((cost, y) => runsOf(layer, y).length > 1 ? Infinity : cost);
 }
 
 /** Up to `count` cheap lines from `from` to before `to`, kept apart so that no feature collapses. */

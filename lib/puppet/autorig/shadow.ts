@@ -1,4 +1,4 @@
-import { brightness, type Layer, regionsWhere } from "../layer.ts";
+import { brightness, type Layer, regionsWhere, runsOf } from "../layer.ts";
 import { among, around, boxOf, pixelsWhere, tally } from "./shape.ts";
 
 /** A shadow is an ellipse seen at a slant: at least this many times as wide as it is tall. */
@@ -53,9 +53,18 @@ function strokesUnderfoot(layer: Layer): number[] {
   return ankles.length && isGround ? pixels : [];
 }
 
+/** A line that runs along the ground from one foot to the other. */
+function lineUnderfoot(layer: Layer): number[] {
+  const { width, height, colors } = layer, line = pixelsWhere(layer, (_, y) => y === height - 1);
+  const open = line.filter((i) => !colors[i - width]).length;
+  const isLine = line.at(-1)! - line[0] < line.length && tally(layer, line).size === 1 &&
+    runsOf(layer, height - 2).length > 1;
+  return isLine && open >= Math.max(3, line.length / 6) ? line : [];
+}
+
 /** The pixels of a shadow that is painted on the ground under the figure. */
 export function findShadow(layer: Layer): number[] {
-  for (const find of [shadowUnderfoot, strokesUnderfoot, detachedShadow]) {
+  for (const find of [shadowUnderfoot, strokesUnderfoot, lineUnderfoot, detachedShadow]) {
     const pixels = find(layer);
     if (pixels.length) return pixels;
   }

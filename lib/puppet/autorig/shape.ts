@@ -1,6 +1,6 @@
 import { type Box, createBitmap, type Point, unpackColor } from "../../image/bitmap.ts";
 import { distanceTransform } from "../../image/mask.ts";
-import { bitmapOf, colorAt, createLayer, type Layer, regionsWhere } from "../layer.ts";
+import { bitmapOf, colorAt, type Layer, regionsWhere } from "../layer.ts";
 
 /** Whether each pixel is among some. */
 export function among({ colors }: Layer, pixels: Iterable<number>): (i: number) => boolean {
@@ -54,17 +54,6 @@ export function boxOf({ width, height }: Layer, pixels: Iterable<number>): Box {
     bottom = Math.max(bottom, i / width | 0);
   }
   return { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
-}
-
-/** The part of a layer that lies in a box. */
-export function cropLayer(layer: Layer, { x, y, width, height }: Box): Layer {
-  const cropped = createLayer(width, height);
-  for (let row = 0; row < height; row++) {
-    const from = (y + row) * layer.width + x;
-    cropped.colors.set(layer.colors.subarray(from, from + width), row * width);
-    cropped.inks.set(layer.inks.subarray(from, from + width), row * width);
-  }
-  return cropped;
 }
 
 /** How deep inside the silhouette each pixel lies: 1 on its rim. */

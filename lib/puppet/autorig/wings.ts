@@ -12,6 +12,17 @@ import {
   SIDES,
   widthOf,
 } from "../layer.ts";
+import {
+  among,
+  around,
+  boxOf,
+  colorGap,
+  lopsidedness,
+  middleOf,
+  pixelsWhere,
+  tally,
+  withCutOff,
+} from "./shape.ts";
 
 /** A wing, as the pixels that turn about its root. */
 export interface Wing {
@@ -75,7 +86,7 @@ function lobeAt(layer: Layer, side: -1 | 1): Box | undefined {
 }
 
 /** Two lobes alike in size and tone, one on each side: a bat, a bee, a fairy. */
-function spreadWings(layer: Layer, area: number): Wing[] {
+function spreadWings(layer: Layer, area: number, sure: boolean): Wing[] {
   const boxes = [lobeAt(layer, -1), lobeAt(layer, 1)].filter((box) => !!box);
   if (boxes.length < 2) return [];
   const wings = boxes.map((box) => {
@@ -86,7 +97,14 @@ function spreadWings(layer: Layer, area: number): Wing[] {
   const [a, b] = wings.map((pixels) => mean(pixels.map((i) => brightness(layer.colors[i]))));
   const [p, q] = wings.map((pixels) => centroidOf(layer, pixels).y);
   const alike = small > large * 0.4 && Math.abs(a - b) < 30 && Math.abs(p - q) < layer.height / 6;
-  return alike && small > area * 0.06 ? wings.map((pixels) => wingOf(layer, pixels)) : [];
+  // Arms that hang beside a standing figure make lobes too, but tall ones that reach its hips.
+  const areArms = wings.every((pixels) => {
+    const { y, width, height } = boxOf(layer, pixels);
+    return y + height > layer.height * 0.72 && height > width * 1.8;
+  });
+  return (sure || alike && !areArms) && small > area * 0.06
+    ? wings.map((pixels) => wingOf(layer, pixels))
+    : [];
 }
 
 /** A forked fan above a body in profile, larger than any ears: a bird on the upstroke. */
@@ -107,9 +125,91 @@ function raisedWings(layer: Layer, area: number, eyes?: Box): Wing[] {
   return wings.every(({ pixels }) => pixels.length > area * 0.07) ? wings : [];
 }
 
-/** The wings that stand out of the silhouette, left to right. Folded ones are not found. */
-export function findWings(layer: Layer, sideView: boolean, eyes?: Box): Wing[] {
-  const area = layer.colors.filter(Boolean).length;
-  const raised = sideView ? raisedWings(layer, area, eyes) : [];
-  return raised.length ? raised : spreadWings(layer, area);
+/** Like patches on both sides, in colours that the middle of the body lacks: an insect's, a fairy's. */
+function paleWings(layer: Layer, area: number): Wing[] {
+  const { width, height, colors } = layer, middle = middleOf(layer);
+  const spine = tally(layer, pixelsWhere(layer, (x) => Math.abs(x - middle.x) <= width / 8));
+  const all = tally(layer, pixelsWhere(layer)), inks = new Set(layer.inks);
+  const patches = regionsWhere(
+    layer,
+    (i) => 7 * (spine.get(colors[i]) ?? 0) < all.get(colors[i])!,
+    false,
+  ).filter(({ y, pixels }) => pixels.length > area * 0.04 && y < height * 0.6);
+  const pair = [
+    patches.find(({ x }) => x < width / 6),
+    patches.find(({ x, width: wide }) => x + wide > width * 5 / 6),
+  ];
+  if (!pair[0] || !pair[1] || pair[0] === pair[1]) return [];
+  const [a, b] = pair.map((patch) => minBy([...tally(layer, patch!.pixels)], ([, n]) => -n)[0]);
+  if (colorGap(a, b) > 70) return [];
+  return pair.map((patch) => {
+    const own = among(layer, patch!.pixels), isNear = around(layer, own, 1.5);
+    const isBody = around(layer, (i) => !own(i) && !inks.has(colors[i]), 1);
+    const rim = pixelsWhere(layer, (_x, _y, i) => !own(i) && isNear(i) && !isBody(i));
+    return wingOf(layer, withCutOff(layer, [...patch!.pixels, ...rim]));
+  });
+}
+
+/** In profile, all that stands above the back: it ends where the rows below it grow much wider. */
+function wingOnBack(layer: Layer, area: number): Wing[] {
+  const { width, height } = layer;
+  const lobes = range(2, Math.round(height * 0.65)).flatMap((row) =>
+    regionsWhere(layer, (i) => i < row * width).flatMap(({ pixels, x, width: wide }) => {
+      const root = pixels.filter((i) => i >= (row - 1) * width).length;
+      const isBehindHead = x + wide / 2 < width * 0.6;
+      return isBehindHead && pixels.length > area * 0.05 && pixels.length < area * 0.6
+        ? [{ pixels, worth: pixels.length / root ** 1.5 }]
+        : [];
+    })
+  );
+  return lobes.length ? [wingOf(layer, [...minBy(lobes, ({ worth }) => -worth).pixels])] : [];
+}
+
+/** The wings that stand out of the silhouette, left to right. If it is `sure` to have some, any lobe will do. */
+export function findWings(
+  layer: Layer,
+  sideView: boolean,
+  eyes: Box | undefined,
+  sure: boolean,
+): Wing[] {
+  const area = layer.colors.filter(Boolean).length,
+    mayDroop = sure || lopsidedness(layer) < 0.05 && endsInPoint(layer);
+  const searches = [
+    () => mayDroop ? paleWings(layer, area) : [],
+    () => sideView ? raisedWings(layer, area, eyes) : [],
+    () => spreadWings(layer, area, false),
+    () => sure ? forkedWings(layer) : [],
+    () => sure && sideView ? wingOnBack(layer, area) : [],
+    () => sure ? spreadWings(layer, area, true) : [],
+  ];
+  return searches.values().map((search) => search()).find(({ length }) => length) ?? [];
+}
+
+/** The arms of a V, on both sides of the saddle where the body is. */
+function forkedWings(layer: Layer): Wing[] {
+  const { width, height } = layer;
+  const tops = range(0, width).map((x) => range(0, height).find((y) => colorAt(layer, x, y)) ?? 0);
+  const [left, right] = [range(0, width >> 2), range(width - (width >> 2), width)];
+  if (!left.length) return [];
+  const [from, to] = [left, right].map((end) => minBy(end, (x) => tops[x]));
+  const lowest = Math.max(...tops.slice(from, to)), depth = lowest - Math.max(tops[from], tops[to]);
+  if (depth < height / 4) return [];
+  const saddle = range(from, to).filter((x) => tops[x] >= lowest - depth / 2.2);
+  const inTopStretch = (x: number, y: number): boolean =>
+    range(tops[x], y).every((v) => colorAt(layer, x, v));
+  return [(x: number) => x < saddle[0], (x: number) => x > saddle.at(-1)!].flatMap((isOut) => {
+    const own = among(layer, pixelsWhere(layer, (x, y) => isOut(x) && inTopStretch(x, y)));
+    return regionsWhere(layer, own).slice(0, 1).map(({ pixels }) =>
+      wingOf(layer, [...pixels].sort((a, b) => a - b))
+    );
+  });
+}
+
+/** Whether a body tapers to a point below, as a sting does, and so cannot stand. */
+function endsInPoint(layer: Layer): boolean {
+  const { y, width, height } = boxOf(layer, pixelsWhere(layer));
+  const [tip, above] = [1, 1 + Math.ceil(height / 8)].map((up) =>
+    sum(runsOf(layer, y + height - up).map(widthOf))
+  );
+  return tip < width / 5 && tip * 2 < above;
 }

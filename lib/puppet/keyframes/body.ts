@@ -111,12 +111,6 @@ export function turnTowards(skeleton: Skeleton, joint: Joint, target: Point, vie
   return wayOf(joint, view) * ((turn + 540) % 360 - 180);
 }
 
-/** The angles of hip and knee that bring an ankle this far forward and down, or nearest to there. */
-export function legAngles({ leg }: Body, { x, y }: Point): [hip: number, knee: number] {
-  const bend = Math.acos(Math.min(1, Math.hypot(x, y) / leg));
-  return [(Math.atan2(x, y) + bend) / RADIANS, -2 * bend / RADIANS];
-}
-
 /** A skeleton with each point moved. */
 export function mapSkeleton(
   skeleton: Skeleton,

@@ -19,6 +19,8 @@ const keySchema = z.strictObject({
   root: z.tuple([number(-2, 2), number(-2, 2)], "must be [forward, up]").optional(),
   /** The share of its height that the puppet loses, and gains in width. Negative stretches. */
   squash: number(-0.9, 0.9).optional(),
+  /** How far what the puppet held has fallen: 0 is in the hand, and 1 on the floor. */
+  dropped: number(0, 1).optional(),
   /** What the puppet draws beside the body while the key holds, such as a smear. */
   effect: text().optional(),
   /** While the key holds, every joint is as the sprite is drawn. */
@@ -41,6 +43,8 @@ export const keyframesSchema = z.strictObject({
   stepped: truth().optional(),
   /** A hand of the puppet that holds something stays as drawn, whatever the keys say of its arm. */
   carrying: truth().optional(),
+  /** The hand that keys with `aim` or `held` have the weapon in, if not the right. */
+  hand: choice("right", "left").optional(),
   /** How fast the puppet's drawings play unless `fps` is set: 1 is 10 a second. */
   tempo: number(0.1, 10).optional(),
   /** Joints beside the body's own that the keys may name, such as a tail or a held thing. */

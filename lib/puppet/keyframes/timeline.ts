@@ -11,6 +11,21 @@ export interface Stance {
   readonly root: readonly [forward: number, up: number];
   readonly angles: Readonly<Record<string, number>>;
   readonly squash?: number;
+  /** How far what it held has fallen, from 0 to 1. */
+  readonly dropped?: number;
+  readonly stroke?: Stroke;
+}
+
+/** One moment of a wing beat. */
+export interface Stroke {
+  /** From 1, the top of the beat, to -1, the bottom. */
+  readonly lift: number;
+  /** How far the tip trails, in radians; positive is above the rest of the wing. */
+  readonly trail: number;
+  /** The share of its length that shows: a wing folds on its way up. */
+  readonly spread: number;
+  /** How fully it beats: 1 is usual. */
+  readonly strength: number;
 }
 
 type Timing = Pick<Keyframes, "length" | "loop">;
@@ -37,6 +52,7 @@ export function stanceAt(keys: readonly Key[], timing: Timing, frame: number): S
   return {
     root: [track(({ root }) => root?.[0]), track(({ root }) => root?.[1])],
     ...keys.some(({ squash }) => squash) && { squash: track(({ squash }) => squash) },
+    ...keys.some(({ dropped }) => dropped) && { dropped: track(({ dropped }) => dropped) },
     angles: Object.fromEntries(
       [...joints].map((joint) => [joint, track((key) => angleOf(key, joint))]),
     ),

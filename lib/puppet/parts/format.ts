@@ -5,29 +5,36 @@ import { z } from "zod";
 import { choice, list, number, text, truth, whole } from "../../base/options/fields.ts";
 import { isRecord } from "../../base/options/parse.ts";
 import { suggest } from "../../base/phrases.ts";
-import { PART_NAMES, type PartName, PARTS, PLANS, UNSAID } from "./names.ts";
+import { PART_NAMES, PARTS, PLANS, POINT_NAMES, UNSAID } from "./names.ts";
 
 const VERSION = 1;
 const LETTERS = UNSAID + PART_NAMES.map((name) => PARTS[name].letter).join("");
 
-/** A value for each of some parts. */
-function byPart<T, I>(
+/** A value for each of some names. `kind` is what they name. */
+function byName<N extends string, T, I>(
+  names: readonly N[],
+  kind: string,
   value: z.ZodType<T, I>,
   example: string,
-): z.ZodType<Partial<Record<PartName, T>>, Partial<Record<PartName, I>>> {
+): z.ZodType<Partial<Record<N, T>>, Partial<Record<N, I>>> {
   const schema = z.record(z.string(), value, `must be such as ${example}`);
   return schema.superRefine((all, context) => {
-    for (const key of Object.keys(all).filter((key) => !Object.hasOwn(PARTS, key))) {
-      context.addIssue(`has "${key}", which is no part${suggest(key, PART_NAMES)}`);
+    for (const key of Object.keys(all).filter((key) => !names.includes(key as N))) {
+      context.addIssue(`has "${key}", which is no ${kind}${suggest(key, names)}`);
     }
-  });
+  }) as never;
 }
 
-type Points = Partial<Record<PartName, string | readonly (string | number)[]>>;
-const points = byPart(
-  list(number(0, 4096)).refine(({ length }) => length === 2, "must be x,y"),
-  "head:12,9",
-);
+type Written<N extends string> = Partial<Record<N, string | readonly (string | number)[]>>;
+
+/** Positions by name, as an object or as a flag's text. */
+function positions<N extends string>(
+  names: readonly N[],
+  kind: string,
+): z.ZodType<Partial<Record<N, number[]>>, string | Written<N>> {
+  const at = list(number(0, 4096)).refine(({ length }) => length === 2, "must be x,y");
+  return z.preprocess(readPoints, byName(names, kind, at, `${names[1]}:12,9`)) as never;
+}
 
 /** `head:12,9 tail:3,20` as an object. Text of any other form stays, to be refused. */
 function readPoints(value: unknown): unknown {
@@ -37,11 +44,12 @@ function readPoints(value: unknown): unknown {
   return Object.fromEntries([...value.matchAll(point)].map(([, name, at]) => [name, at]));
 }
 
-/** The points that parts turn about, as an object or as a flag's text. */
-export const jointsField = z.preprocess<Points, typeof points, string | Points>(
-  readPoints as () => Points,
-  points,
-);
+/** The points that parts turn about. */
+export const jointsField = positions(PART_NAMES, "part");
+
+/** The few points that give a whole rig. */
+export const pointsField = positions(POINT_NAMES, "point");
+export type Points = z.output<typeof pointsField>;
 
 export const rigFileSchema = z.strictObject({
   version: whole(1, Number.MAX_SAFE_INTEGER)
@@ -57,9 +65,11 @@ export const rigFileSchema = z.strictObject({
     "is empty, or has rows of different lengths",
   ),
   /** Whether a part lies behind the trunk. */
-  behind: byPart(truth(), '{"cloth": true}').default({}),
+  behind: byName(PART_NAMES, "part", truth(), '{"cloth": true}').default({}),
   /** What other parts cover of each, as `x,y,#rrggbb` for each pixel, with spaces between. */
-  covered: byPart(
+  covered: byName(
+    PART_NAMES,
+    "part",
     z.string().regex(/^(\d+,\d+,#[\da-f]{6}( |$))*$/i, "is not a list such as 3,4,#20304a"),
     '{"trunk": "3,4,#20304a"}',
   ).default({}),

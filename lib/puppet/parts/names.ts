@@ -1,7 +1,16 @@
 // The words of a rig. The workbench's page imports this file, so it imports nothing heavy.
 
 /** The kinds of body that move differently. */
-export const PLANS = ["biped", "quadruped", "robed", "flier", "blob", "object"] as const;
+export const PLANS = [
+  "biped",
+  "quadruped",
+  "robed",
+  "flier",
+  "blob",
+  "crawler",
+  "plant",
+  "object",
+] as const;
 export type Plan = typeof PLANS[number];
 
 /** Every part that a body can have, with its letter in a rig file and its colour in a mask. */
@@ -26,6 +35,21 @@ export const PARTS = {
 } as const;
 export type PartName = keyof typeof PARTS;
 export const PART_NAMES = Object.keys(PARTS) as [PartName, ...PartName[]];
+
+/** The points that give a figure's parts. `weapon` is the tip of what it holds. */
+export const POINT_NAMES = [
+  "neck",
+  "hips",
+  "right_hand",
+  "left_hand",
+  "right_foot",
+  "left_foot",
+  "weapon",
+] as const;
+export type PointName = typeof POINT_NAMES[number];
+
+/** What a run's note says when a pose tore. The verdict repeats it. */
+export const SIMPLER_RIG = "the puppet used a simpler rig";
 
 /** The letter of a pixel whose part is left to the puppet to find, or that is transparent. */
 export const UNSAID = ".";

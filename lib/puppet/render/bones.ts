@@ -1,5 +1,6 @@
 // Turns pieces about their joints. Angles are degrees clockwise, and points are pixels' indices.
 
+import { clamp } from "../../base/numbers.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
 import { unionOf } from "../../image/geometry.ts";
 import { colorAt, plot } from "../layer.ts";
@@ -94,18 +95,14 @@ export function jointed(cel: Cel, bone: Bone, segments: readonly Segment[]): Cel
     return { start, at, from, to, cos: Math.cos(turn * RADIANS), sin: Math.sin(turn * RADIANS) };
   }).reverse();
   const nowhere = { x: cel.x - 9, y: cel.y - 9 };
-  // The corner of a slanting shin would poke through a flat sole, like a claw.
-  const foot = segments[2], sole = foot && !foot.turn ? carried(foot, bone.tip).y : Infinity;
   const limb = warp(cel, reachOf(cel, segments), (u, v) => {
     let outline = nowhere;
-    if (v > sole + 1) return nowhere;
     for (let n = 0; n < bands.length; n++) {
       const { start, at, from, to, cos, sin } = bands[n];
       const dx = u - 0.5 - at.x, dy = v - 0.5 - at.y;
       const x = start.x + dx * cos + dy * sin, y = start.y - dx * sin + dy * cos, far = along(x, y);
       const column = Math.round(x) - cel.x, row = Math.round(y) - cel.y;
       if (far < from || far > to || !colorAt(cel, column, row)) continue;
-      if (n && v > sole) continue;
       if (cel.inks[row * cel.width + column]) return { x: x + 0.5, y: y + 0.5 };
       if (outline === nowhere) outline = { x: x + 0.5, y: y + 0.5 };
     }
@@ -129,6 +126,17 @@ function withCore(limb: Cel, drawn: Cel, bone: Bone, segments: readonly Segment[
   });
   stackCel(whole, limb);
   return trim(whole);
+}
+
+/** A hanging limb whose end is `by` pixels forward. Its rows slide, and those of the hand together. */
+export function swung(cel: Cel, { joint, tip }: Bone, by: number): Cel {
+  const slid = emptyCel(grown(cel, Math.abs(by))), wrist = Math.max(1, (tip.y - joint.y) * 0.7);
+  cel.colors.forEach((color, i) => {
+    const y = cel.y + (i / cel.width | 0), share = clamp((y - joint.y) / wrist, 0, 1);
+    const x = cel.x + i % cel.width + Math.round(by * share);
+    if (color) plot(slid, x - slid.x, y - slid.y, color, cel.inks[i]);
+  });
+  return trim(slid);
 }
 
 /** Whether two cels have pixels on or beside each other. */

@@ -3,9 +3,15 @@ import { type Bitmap, type Box, createBitmap, type Point } from "../../image/bit
 import { boundsOf, paste, unionOf } from "../../image/geometry.ts";
 import { bitmapOf, centroidOf, createLayer, drawnPixels, type Layer } from "../layer.ts";
 import type { Beat } from "../pose.ts";
+import type { Rig } from "../autorig/mod.ts";
 
 /** A drawing and its place, in sprite pixels. It has no canvas, so nothing can cut it off. */
 export interface Cel extends Layer, Point {}
+
+/** The sprite as drawn. */
+export function restCel({ skin }: Rig): Cel {
+  return { ...skin, x: 0, y: 0 };
+}
 
 /** A cel that covers `box`, coloured at the centre of each pixel. */
 export function paintCel(box: Box, colorOf: (x: number, y: number) => number): Cel {
@@ -96,7 +102,7 @@ export function fitted(room: Box, draw: (strength: number) => Cel): Cel {
 
 /** A beat that shows cels, back to front. */
 export function showing(hold: number, ...cels: Cel[]): Beat {
-  return { pose: {}, hold, cels };
+  return { hold, cels };
 }
 
 /** Draws cels on an image of the room. One that is larger than the room is left out. */

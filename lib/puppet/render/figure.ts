@@ -1,13 +1,14 @@
-// Poses the cut-out puppet: the trunk first, then what hangs from it, and all of it on the floor.
+// The puppet's one renderer: the legs first, then the trunk on them, then what hangs from that.
 
 import { clamp, mean } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import type { Stance } from "../keyframes/timeline.ts";
 import { closeOutline, fillPinholes, regionsWhere } from "../layer.ts";
 import type { Bone, Figure } from "../pose.ts";
-import { partOf, type Rig } from "../autorig/mod.ts";
+import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import {
+  hangOf,
   minus,
   plus,
   RADIANS,
@@ -19,25 +20,28 @@ import {
   turned,
   turnedWhole,
 } from "./bones.ts";
-import { type Cel, centreOf, merged, trim } from "./cel.ts";
-import { restCel } from "./deform.ts";
-import { legsIn, type Reading } from "./limbs.ts";
+import { type Cel, centreOf, merged, restCel, trim } from "./cel.ts";
+import type { Reading } from "./limbs.ts";
 import { basePiece, pieceOf } from "./pieces.ts";
 import {
   aboveFloor,
   bottomOf,
   isHeld,
   kept,
-  leg,
   movedBy,
   type Placed,
+  rigid,
   SLACK,
   upperParts,
 } from "./placing.ts";
+import { strideOf } from "./stride.ts";
+import { tearIn } from "./tears.ts";
 import { trunkIn } from "./trunk.ts";
 
 /** Degrees from upright beyond which a body is lying. */
 const LYING = 40;
+
+type How = Omit<Reading, "angles">;
 
 /** A body that lies on its side tucks in its arms and weapon, which would else prop it up. */
 function tucked({ angles }: Stance, plane: Reading["plane"]): Reading["angles"] {
@@ -47,50 +51,58 @@ function tucked({ angles }: Stance, plane: Reading["plane"]): Reading["angles"] 
 }
 
 /** Draws a rig in a stance. With no joint named, that is the sprite, pixel for pixel. */
-export function figureOf(rig: Rig, stance: Stance, how: Omit<Reading, "angles">): Figure {
+export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
   const reading = { ...how, angles: tucked(stance, how.plane) }, { height } = rig.skin;
-  const bent = legsIn(rig, reading);
-  const moves = bent.some(({ segments, offset }) =>
-    offset.x || offset.y || segments?.some(({ turn }) => Math.abs(turn) > 4)
-  );
-  let legs = moves ? bent.map((one) => leg(rig, one, reading, one.bone.joint)) : [];
-  // Bent legs lower the hips. Short ones would vanish, so the trunk takes what they cannot.
-  const slack = legs.length ? height - Math.max(...legs.map(({ cel }) => bottomOf(cel))) : 0;
-  const hem = Math.max(rig.hipRow, Math.ceil(rig.parts[0].pixels.at(-1)! / rig.skin.width));
-  const drop = Math.max(0, Math.min(slack, Math.floor((height - hem) * 0.6)));
-  const trunk = trunkIn(rig, stance, how.plane, { sink: Math.max(0, slack - drop), onLegs: moves });
-  legs = legs.map((one) => movedBy(one, { x: 0, y: slack - drop }));
-  const floor = height - drop, middle = trunk.place(middleOf(rig));
-  const isUpright = Math.abs(stance.angles.body ?? 0) < LYING;
-  const upper = upperParts(rig, reading, trunk).map((one) =>
-    isHeld(one.part) && isUpright
-      ? aboveFloor(rig, one, floor + Math.round(stance.root[1] * height))
-      : one
-  );
+  const { squash = 0, dropped = 0 } = stance, { body = 0, spine = 0 } = stance.angles;
+  // In a stride the knees take the squash, so that all above them keeps its pixels.
+  const stride = strideOf(rig, reading, how.striding ? squash : 0);
+  const { drop = 0, sink = 0, sway = 0 } = stride ?? {};
+  const trunk = trunkIn(rig, stride && how.striding ? { ...stance, squash: 0 } : stance, reading, {
+    sink,
+    posed: !!stride,
+  });
   // A trunk that turns leaves the legs standing, whether or not the keys name them.
-  if (!moves && trunk.turn) {
-    legs = rig.parts.filter(({ name }) => name.endsWith("leg")).map((part) => {
-      const bone = { joint: plus(part.joint, { x: 0, y: -2 * rig.unit }), tip: part.tip };
-      return leg(rig, { part, bone, offset: { x: 0, y: 0 } }, reading, bone.joint);
-    });
-  }
+  const legs = stride?.legs ??
+    (trunk.turn ? rig.legs.map((part) => rigid(rig, part, part.joint, 0)) : []);
+  const floor = height - drop + Math.round(stance.root[1] * height);
+  const fallen = dropped ? rig.parts.filter(isHeld) : [];
+  const upper = upperParts(rig, stance.stroke, reading, trunk)
+    .filter(({ part }) => !dropped || !isHeld(part))
+    .map((one) => isHeld(one.part) && Math.abs(body) < LYING ? aboveFloor(rig, one, floor) : one);
   const loose = [...legs.toSorted((a, b) => a.part.name < b.part.name ? -1 : 1), ...upper];
-  const core = trunk.draw(coreOf(rig, loose.map(({ part }) => part)));
-  const parts = fastened(rig, loose, core, middle);
+  const core = trunk.draw(coreOf(rig, [...loose.map(({ part }) => part), ...fallen]));
+  const { joint, tip } = rig.parts[0];
+  const parts = fastened(
+    rig,
+    loose,
+    core,
+    trunk.place({ x: mean([joint.x, tip.x]), y: mean([joint.y, tip.y]) }),
+  );
   const bones: Record<string, Bone> = Object.fromEntries([
-    ...rig.parts.map(({ name, joint, tip }) => [name, {
-      joint: trunk.place(joint),
-      tip: trunk.place(tip),
-    }]),
+    ...rig.parts.map((
+      { name, joint, tip },
+    ) => [name, { joint: trunk.place(joint), tip: trunk.place(tip) }]),
     ...parts.map(({ part, joint, tip }) => [part.name, { joint, tip }]),
   ]);
-  const cel = parts.length || !trunk.isAsDrawn ? assembled(rig, core, parts) : restCel(rig);
-  return staged(rig, { cel, bones }, stance, how, drop);
-}
-
-function middleOf(rig: Rig): Point {
-  const { joint, tip } = partOf(rig, "trunk")!;
-  return { x: mean([joint.x, tip.x]), y: mean([joint.y, tip.y]) };
+  const cel = parts.length || fallen.length || !trunk.isAsDrawn
+    ? assembled(rig, core, parts)
+    : restCel(rig);
+  const share = 1 -
+    fallen.flatMap(({ pixels }) => pixels).length /
+      rig.parts.flatMap(({ pixels }) => pixels).length;
+  const keepsFace = !trunk.turn && Math.abs(squash) < 0.1 && !spine && !sink &&
+    !reading.angles.neck;
+  const tear = tearIn(
+    rig,
+    cel,
+    share * (1 - Math.max(0, squash)) * (stride && !how.striding ? 0.8 : 1),
+    keepsFace && rig.parts.length > 1 ? core : undefined,
+    rounded(minus(trunk.place(rig.face), rig.face)),
+  );
+  const figure = staged(rig, { cel, bones, tear }, stance, how, { x: sway, y: drop });
+  return fallen.length
+    ? { ...figure, props: fallen.map((part) => falling(rig, part, dropped)) }
+    : figure;
 }
 
 /** The trunk and all that stays on it, filled in where the loose parts lay. */
@@ -101,6 +113,7 @@ function coreOf(rig: Rig, loose: readonly Part[]): Cel {
       rig,
       rig.parts.filter(({ name }) => !names.includes(name)),
       loose.filter(({ name, behind }) => /arm|held/.test(name) || !behind),
+      names.some((name) => name.endsWith("leg")),
     ));
 }
 
@@ -110,19 +123,18 @@ function fastened(rig: Rig, loose: readonly Placed[], core: Cel, middle: Point):
   for (const one of loose) {
     const carrier = done.find(({ part }) => part.name === one.part.parent);
     const cel = carrier?.cel ?? core;
-    const by = touches(one.cel, cel) || !isJoined(rig, one.part)
+    const by = one.part.name.endsWith("leg") || touches(one.cel, cel) || !isJoined(rig, one.part)
       ? undefined
       : stepToTouch(one.cel, cel, one.joint, carrier?.tip ?? middle);
-    // A leg is only drawn in sideways, so that its foot stays on the floor.
-    done.push(by ? movedBy(one, one.part.name.endsWith("leg") ? { x: by.x, y: 0 } : by) : one);
+    done.push(by ? movedBy(one, by) : one);
   }
   return done;
 }
 
 /** Whether the artist drew a part on the body, and not floating beside it. */
-function isJoined(rig: Rig, part: Part): boolean {
-  const own = rig.parts.find(({ pixels }) => pixels === part.pixels)!;
-  return touches(kept(rig, [own.name, "bare"], () => pieceOf(rig, own)), coreOf(rig, [own]));
+function isJoined(rig: Rig, { name }: Part): boolean {
+  const own = rig.parts.find((part) => part.name === name)!;
+  return kept(rig, [name, "joined"], () => touches(pieceOf(rig, own), coreOf(rig, [own])));
 }
 
 function assembled(rig: Rig, core: Cel, parts: readonly Placed[]): Cel {
@@ -152,32 +164,40 @@ function depthOf({ name }: Part): number {
   );
 }
 
-/** A figure turned whole, stood on the floor, and moved to where the stance's root is. */
+/** A held thing that was let go, some `share` of the way to lying on the floor. */
+function falling(rig: Rig, part: Part, share: number): Cel {
+  const { height } = rig.skin, way = part.joint.x < rig.parts[0].joint.x ? -1 : 1;
+  const flat = part.name === "held" ? hangOf(part) - way * 90 : way * 90;
+  const at = { x: part.joint.x + way * share * height * 0.2, y: part.joint.y };
+  const { cel } = rigid(rig, part, at, snapped(flat * share, SLACK.held)),
+    gap = height - bottomOf(cel) - 1;
+  return trim(closeOutline(merged([shifted(cel, { x: 0, y: Math.min(gap, gap * share ** 2) })])));
+}
+
+/** A figure turned whole, stood on the floor, and moved to where the stance's root and its legs have it. */
 function staged(
   rig: Rig,
-  { cel, bones }: Figure,
+  { cel, bones, tear }: Figure,
   { root: [forward, up], angles }: Stance,
-  { plane }: Omit<Reading, "angles">,
-  drop: number,
+  { plane }: How,
+  hips: Point,
 ): Figure {
   const { height } = rig.skin, turn = snapped(angles.body ?? 0, SLACK.body);
-  const pivot = turn ? rounded(centreOf(cel)) : { x: 0, y: 0 },
-    whole = turnedWhole(cel, pivot, turn);
-  const sunk = height - bottomOf(whole);
-  const rests = rig.plan === "flier"
-    ? drop
-    : turn
-    ? sunk
-    : Math.min(drop, sunk + Math.max(0, up) * height);
+  const isFlier = rig.plan === "flier";
+  // Wings change the drawing's box from frame to frame, so a flier turns about a fixed point.
+  const pivot = turn ? rounded(centreOf(isFlier ? restCel(rig) : cel)) : { x: 0, y: 0 };
+  const whole = turnedWhole(cel, pivot, turn), sunk = height - bottomOf(whole);
+  const rests = isFlier ? hips.y : turn ? sunk : Math.min(hips.y, sunk + Math.max(0, up) * height);
   // Seen head on, a step forward goes down the picture, or from behind up it, and looks shorter.
   const depth = plane === "head-on" ? (rig.view === "back" ? -0.4 : 0.4) : 0;
   const by = rounded({
-    x: depth ? 0 : forward * height,
+    x: hips.x + (depth ? 0 : forward * height),
     y: rests + (clamp(forward, -0.3, 0.3) * depth - up) * height,
   });
   const place = (point: Point): Point => plus(plus(pivot, turned(minus(point, pivot), turn)), by);
   return {
     cel: shifted(whole, by),
+    tear,
     bones: Object.fromEntries(
       Object.entries(bones).map((
         [name, bone],

@@ -1,10 +1,10 @@
-import { mean } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { SIDES, skeletonOf } from "../keyframes/body.ts";
 import type { Stance } from "../keyframes/timeline.ts";
 import { bodyOf } from "../biped.ts";
-import type { Pose } from "../pose.ts";
+import type { Beat } from "../pose.ts";
 import type { Rig } from "../autorig/mod.ts";
+import { restCel } from "./cel.ts";
 
 /** Root, middle joint and tip: hip, knee and ankle, or shoulder, elbow and wrist. */
 export type Limb = readonly [Point, Point, Point];
@@ -15,7 +15,7 @@ export interface Joints {
   readonly neck: Point;
   /** The near one first. A blob has none. */
   readonly legs: readonly Limb[];
-  /** A quadruped's front legs. The rig knows no arms, so a biped's just swing against its legs. */
+  /** A quadruped's are its front legs. */
   readonly arms: readonly Limb[];
 }
 
@@ -30,7 +30,7 @@ function keyedJoints(rig: Rig, stance: Stance): Joints {
   const arms = SIDES.map((
     side,
   ): Limb => [at[`${side}_shoulder`], at[`${side}_elbow`], at[`${side}_wrist`]]);
-  if (legs.length <= 2) {
+  if (rig.plan !== "quadruped" || !legs.length) {
     return { head: { ...at.head, x: at.head.x + body.face }, neck: at.neck, legs: limbs, arms };
   }
   const hung = (pair: Limb[], x: number, scale: number): Limb[] =>
@@ -42,40 +42,22 @@ function keyedJoints(rig: Rig, stance: Stance): Joints {
       return [place(root), place(middle), place(tip)];
     });
   const head = { x: face.x + face.width / 2, y: face.y + face.height / 2 },
-    front = legs.at(-1)!.hip.x;
+    front = legs.at(-1)!.joint.x;
   return {
     head,
     neck: { x: front, y: (head.y + at.spine.y) / 2 },
-    legs: hung(limbs, legs[0].hip.x, 1),
+    legs: hung(limbs, legs[0].joint.x, 1),
     arms: hung(arms, front, body.leg / body.arm),
   };
 }
 
-/** Where `renderPose` puts the parts of a rig, to within a pixel or so. */
-export function posedJoints(rig: Rig, pose: Pose, stance?: Stance): Joints {
-  if (stance && rig.legs.length) return keyedJoints(rig, stance);
-  const { face, legs, skin, hipRow } = rig;
-  const { shift = 0, rise = 0, taller = 0, lean = 0 } = pose;
-  const head = {
-    x: face.x + face.width / 2 + shift + lean,
-    y: face.y + face.height / 2 - rise - taller - (pose.neck ?? 0),
-  };
-  const limbs = legs.map((leg): Limb => {
-    const hip = { x: leg.hip.x + 0.5 + shift, y: leg.hip.y - 1 - rise };
-    const ankle = { x: leg.foot.x + 0.5 + shift, y: skin.height - 1 - rise };
-    return [hip, { x: (hip.x + ankle.x) / 2, y: (hip.y + ankle.y) / 2 }, ankle];
+/** The joints of a beat. A body without legs has only a head, which goes where its drawing does. */
+export function posedJoints(rig: Rig, { stance, cels, figure }: Beat): Joints {
+  if (stance && /biped|robed|quadruped/.test(rig.plan)) return keyedJoints(rig, stance);
+  const { face, skin } = rig, { x, y, width, height } = figure?.cel ?? cels[0] ?? restCel(rig);
+  const at = (down: number): Point => ({
+    x: x + (face.x + face.width / 2) * width / skin.width,
+    y: y + (face.y + face.height * down) * height / skin.height,
   });
-  if (limbs.length > 2) {
-    const arms = limbs.slice(-2), x = mean(arms.map(([root]) => root.x));
-    const neck = { x, y: (head.y + arms[0][0].y) / 2 };
-    return { head, neck, legs: limbs.slice(0, Math.min(2, limbs.length - 2)), arms };
-  }
-  const waist = hipRow - 1 - rise, chin = Math.min(waist, head.y + face.height / 2 + 1);
-  const neck = { x: mean([head.x, ...limbs.map(([hip]) => hip.x)]), y: chin };
-  const arms = limbs.map(([hip, , ankle]): Limb => {
-    const swing = hip.x - ankle.x, drop = waist - chin;
-    const elbow = { x: neck.x + swing * 0.7, y: chin + drop * 0.5 };
-    return [neck, elbow, { x: neck.x + swing * 1.2 + drop * 0.2, y: chin + drop * 0.8 }];
-  });
-  return { head, neck, legs: limbs, arms };
+  return { head: at(0.5), neck: at(1), legs: [], arms: [] };
 }

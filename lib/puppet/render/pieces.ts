@@ -1,9 +1,8 @@
 // Cuts a rig into the pieces of a cut-out puppet, and paints what each of them hid.
 
-import { range } from "../../base/numbers.ts";
 import { type Point, unpackColor } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { brightness, createLayer, type Layer, SIDES } from "../layer.ts";
+import { brightness, createLayer, type Layer, regionsWhere, SIDES } from "../layer.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import { hueGap } from "../autorig/shape.ts";
@@ -63,8 +62,13 @@ function between({ width, height, colors }: Layer): Uint8Array {
   return marks;
 }
 
-/** Some parts as one piece, filled in where the `lifted` ones lay on it. */
-export function basePiece(rig: Rig, parts: readonly Part[], lifted: readonly Part[]): Cel {
+/** Some parts as one piece, filled in where the `lifted` ones lay on it. It may leave the floor if it `steps`. */
+export function basePiece(
+  rig: Rig,
+  parts: readonly Part[],
+  lifted: readonly Part[],
+  steps: boolean,
+): Cel {
   const layer = layerWith(rig, parts), { width, colors, inks } = layer, within = between(layer);
   const covered = lifted.flatMap(({ pixels }) => pixels).filter((i) => within[i] && !colors[i]);
   const open = new Uint8Array(colors.length), hole = new Set(covered);
@@ -84,6 +88,18 @@ export function basePiece(rig: Rig, parts: readonly Part[], lifted: readonly Par
   }
   spread(layer, open);
   for (const i of covered) if (!isRim(i)) colors[i] ||= rig.skin.colors[i];
+  // What hung on the legs alone, such as a spur or a line on the ground, goes with them.
+  for (const { y, pixels } of steps ? regionsWhere(layer, () => true).slice(1) : []) {
+    if (y >= rig.hipRow && pixels.length < width) pixels.forEach((i) => colors[i] = inks[i] = 0);
+  }
+  // Many artists draw no outline along the floor.
+  for (let i = colors.length - width; steps && i < colors.length; i++) {
+    if (colors[i]) {
+      inks[i] = rig.skin.inks[
+        rig.skin.colors.findLastIndex((color, n) => color === colors[i] && rig.skin.inks[n] > 0)
+      ] ?? 0;
+    }
+  }
   return celOf(layer);
 }
 
@@ -104,19 +120,6 @@ function isNearAir({ width, colors }: Layer, i: number): boolean {
   const x = i % width;
   return !x || x === width - 1 || !colors[i - 1] || !colors[i + 1] || !colors[i - width] ||
     !colors[i + width];
-}
-
-/** A leg that goes on for `rows` above where the trunk hides it, in the colours of its top. */
-export function withThigh(leg: Cel, rows: number): Cel {
-  const { width, height } = leg, long = createLayer(width, height + rows);
-  const lineOf = (of: Uint32Array, y: number): Uint32Array =>
-    of.subarray(y * width, (y + 1) * width);
-  const top = range(0, height >> 1).find((y) => lineOf(leg.inks, y).some(Boolean)) ?? 0;
-  for (const plane of ["colors", "inks"] as const) {
-    long[plane].set(leg[plane], rows * width);
-    for (let y = 0; y < rows + top; y++) long[plane].set(lineOf(leg[plane], top), y * width);
-  }
-  return { ...long, x: leg.x, y: leg.y - rows };
 }
 
 /** A piece that is given no outline within `radius` of its joint, where it grows out of another. */
@@ -140,15 +143,12 @@ function shadeOf(color: number, palette: readonly number[]): number {
     .sort((p, q) => error(p) - error(q))[0] ?? color;
 }
 
-/** A piece a tone darker, so that the eye can follow two legs that cross. */
-export function shaded({ skin }: Rig, cel: Cel): Cel {
-  const fills = skin.colors.filter((_, i) => skin.inks[i]), outlined = fills.length > 0;
-  const palette = [...new Set(outlined ? fills : skin.colors)].filter(Boolean);
-  const shades = new Map([...new Set(cel.colors)].map((color) => [color, shadeOf(color, palette)]));
-  const colors = cel.colors.map((color, i) =>
-    color && (cel.inks[i] || !outlined) ? shades.get(color)! : color
-  );
-  return { ...cel, colors };
+/** Gives each fill colour of a rig a tone darker, where the sprite has one. */
+export function shadesOf({ skin }: Rig): (color: number) => number {
+  const fills = skin.colors.filter((_, i) => skin.inks[i]);
+  const palette = [...new Set(fills.length ? fills : skin.colors)].filter(Boolean);
+  const shades = new Map(palette.map((color) => [color, shadeOf(color, palette)]));
+  return (color) => shades.get(color) ?? color;
 }
 
 /** A rig without its painted shadow, and that shadow, whole where the feet stood on it. */
@@ -169,7 +169,6 @@ export function liftedOffShadow(rig: Rig): { rig: Rig; shadow?: Cel } {
       skin: { width, height, colors, inks },
       hipRow: Math.min(rig.hipRow, height),
       rowCosts: rig.rowCosts.slice(0, height),
-      bendCosts: rig.bendCosts.slice(0, height),
     },
     shadow: celOf(ground),
   };

@@ -1,7 +1,9 @@
 // Puts each loose part of the cut-out puppet where a stance has it.
 
 import type { Point } from "../../image/bitmap.ts";
+import type { Stroke } from "../keyframes/timeline.ts";
 import type { Bone } from "../pose.ts";
+import { sideName } from "../autorig/cutting.ts";
 import { partOf, type Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import {
@@ -16,13 +18,15 @@ import {
   rounded,
   shifted,
   snapped,
+  swung,
   turned,
   turnedWhole,
 } from "./bones.ts";
 import type { Cel } from "./cel.ts";
-import { armIn, endOf, type Limb, outwardOf, type Reading } from "./limbs.ts";
-import { openAt, pieceOf, shaded, withThigh } from "./pieces.ts";
+import { anglesOf, type Arm, armIn, outwardOf, type Reading } from "./limbs.ts";
+import { openAt, pieceOf } from "./pieces.ts";
 import type { Trunk } from "./trunk.ts";
+import { beatWing } from "./wing.ts";
 
 /** Degrees within which a piece stays square. A face suffers most from being turned. */
 export const SLACK = { held: 10, head: 28, body: 8 };
@@ -38,12 +42,14 @@ export interface Placed extends Bone {
   readonly turn: number;
 }
 
-const PIECES = new WeakMap<Rig, Map<string, Cel>>();
+const KEPT = new WeakMap<Rig, Map<string, unknown>>();
 
-/** A drawing that frame after frame needs again. */
-export function kept(rig: Rig, key: unknown[], draw: () => Cel): Cel {
-  const all = PIECES.get(rig) ?? PIECES.set(rig, new Map()).get(rig)!, name = JSON.stringify(key);
-  return all.get(name) ?? all.set(name, draw()).get(name)!;
+/** What frame after frame needs again, such as a drawing. */
+export function kept<T>(rig: Rig, key: unknown[], make: () => T): T {
+  return KEPT.getOrInsertComputed(rig, () => new Map()).getOrInsertComputed(
+    JSON.stringify(key),
+    make,
+  ) as T;
 }
 
 /** A placed part moved by whole pixels. */
@@ -67,35 +73,23 @@ function cutOut(rig: Rig, part: Part): Cel {
 }
 
 /** A rigid part turned whole, with its joint at `at`. */
-function rigid(rig: Rig, part: Part, at: Point, turn: number): Placed {
+export function rigid(rig: Rig, part: Part, at: Point, turn: number): Placed {
   const { name, joint } = part;
   const cel = kept(rig, [name, turn], () => turnedWhole(cutOut(rig, part), joint, turn));
   const tip = plus(joint, turned(minus(part.tip, joint), turn));
   return movedBy({ part, cel, joint, tip, turn }, rounded(minus(at, joint)));
 }
 
-function limb(rig: Rig, bent: Limb, piece: Cel, at: Point, key: unknown): Placed {
-  const { part, bone, segments, offset } = bent;
-  const cel = segments ? kept(rig, [key, segments], () => jointed(piece, bone, segments)) : piece;
-  const placed = {
-    part,
-    cel,
-    joint: bone.joint,
-    tip: endOf(bent),
-    turn: segments?.at(-1)?.turn ?? 0,
-  };
-  return movedBy(placed, plus(rounded(minus(at, bone.joint)), offset));
-}
-
-/** A leg with its hip at `at`. The far one of a stride is shaded. */
-export function leg(rig: Rig, bent: Limb, { striding, plane }: Reading, at: Point): Placed {
-  const { part, bone } = bent, isFar = !!striding && plane === "side" && /left/.test(part.name);
-  const key = [part.name, isFar],
-    piece = kept(rig, key, () => {
-      const whole = withThigh(pieceOf(rig, part), Math.round(part.joint.y - bone.joint.y));
-      return isFar ? shaded(rig, whole) : whole;
-    });
-  return limb(rig, bent, piece, at, key);
+function arm(rig: Rig, part: Part, { segments, swing, offset }: Arm, at: Point): Placed {
+  const piece = cutOut(rig, part), last = segments?.at(-1);
+  const cel = segments
+    ? kept(rig, [part.name, segments], () => jointed(piece, part, segments))
+    : swing
+    ? swung(piece, part, swing)
+    : piece;
+  const tip = last ? carried(last, part.tip) : plus(part.tip, { x: swing, y: 0 });
+  const placed = { part, cel, joint: part.joint, tip, turn: last?.turn ?? 0 };
+  return movedBy(placed, plus(rounded(minus(at, part.joint)), offset));
 }
 
 /** Degrees clockwise that raise a tail, cloth or a wing by the angle that the stance gives it. */
@@ -106,9 +100,15 @@ function raiseOf(rig: Rig, part: Part, { angles }: Reading): number {
   return Math.abs(turn) * RADIANS * lengthOf(part) < 0.8 ? 0 : Math.round(turn / 3) * 3;
 }
 
+/** The hand that holds a thing: that of its arm, or else the one on its side of the picture. */
+export function handOf(rig: Rig, part: Part): "right" | "left" {
+  if (part.parent !== "trunk") return part.parent === "right_arm" ? "right" : "left";
+  return sideName(part.joint.x < rig.parts[0].joint.x ? -1 : 1, rig.view);
+}
+
 /** A held thing in its hand. Without an arm to carry it, it turns as a forearm would. */
-function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: [Limb, Placed]): Placed {
-  const { angles, plane, striding } = reading, side = part.name === "held" ? "right" : "left";
+function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: Placed): Placed {
+  const { angles, plane, striding } = reading, side = handOf(rig, part);
   const way = plane === "side" ? 1 : outwardOf(rig, part);
   // The unseen forearm is taken to be level, as it is under an upright sword.
   const shoulder = angles[`${side}_shoulder`];
@@ -116,10 +116,10 @@ function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: [Limb,
   const lift = striding ? 0 : Math.sin(swing * RADIANS) * UNSEEN_FOREARM * rig.skin.height;
   let at = plus(trunk.place(part.joint), { x: 0, y: -Math.max(0, lift) }),
     carry = trunk.turn - way * swing;
-  if (arm) {
-    const [{ bone, segments }, { joint, turn }] = arm;
-    const grip = segments ? carried(segments.at(-1)!, part.joint) : part.joint;
-    [at, carry] = [plus(grip, minus(joint, bone.joint)), turn];
+  if (arm) [at, carry] = [arm.tip, arm.turn];
+  // A shield stays upright, whatever its arm does.
+  if (part.name === "left_held" && rig.traits.shielded) {
+    return rigid(rig, part, arm ? at : trunk.place(part.joint), trunk.turn);
   }
   if (angles.aim !== undefined && (part.name === "held" || !partOf(rig, "held"))) {
     // A weapon that is drawn back past upright goes behind the head, and leaves the face clear.
@@ -145,22 +145,30 @@ export function aboveFloor(rig: Rig, placed: Placed, floor: number): Placed {
 }
 
 /** The parts on the trunk that do not simply go along with it, each after its carrier. */
-export function upperParts(rig: Rig, reading: Reading, trunk: Trunk): Placed[] {
-  const placed: Placed[] = [], arms = new Map<string | undefined, [Limb, Placed]>();
+export function upperParts(
+  rig: Rig,
+  stroke: Stroke | undefined,
+  reading: Reading,
+  trunk: Trunk,
+): Placed[] {
+  const placed: Placed[] = [];
   for (const part of rig.parts.filter(({ name }) => !/trunk|leg|shadow/.test(name))) {
     const { name } = part, at = trunk.place(part.joint);
     if (name.endsWith("arm")) {
-      const bent = armIn(rig, part, reading, trunk.lean);
-      const isNamed = Object.keys(reading.angles).some((joint) =>
-        new RegExp(`^${name.split("_")[0]}_(shoulder|elbow)`).test(joint)
+      placed.push(
+        anglesOf(part, reading) || !trunk.turn
+          ? arm(rig, part, armIn(rig, part, reading, trunk.lean), at)
+          : rigid(rig, part, at, trunk.turn),
       );
-      const arm = isNamed || !trunk.turn
-        ? limb(rig, bent, cutOut(rig, part), at, name)
-        : rigid(rig, part, at, trunk.turn);
-      arms.set(name, [bent, arm]);
-      placed.push(arm);
-    } else if (isHeld(part)) placed.push(held(rig, part, reading, trunk, arms.get(part.parent)));
-    else if (name === "head") {
+    } else if (isHeld(part)) {
+      placed.push(
+        held(rig, part, reading, trunk, placed.find((one) => one.part.name === part.parent)),
+      );
+    } else if (stroke && name.endsWith("wing")) {
+      const { cel, near } = kept(rig, [name, stroke], () => beatWing(rig, part, stroke));
+      const wing = { ...part, part: { ...part, behind: part.behind && !near }, cel, turn: 0 };
+      placed.push(movedBy(wing, rounded(minus(at, part.joint))));
+    } else if (name === "head") {
       const nod = reading.plane === "head-on" ? 0 : reading.angles.neck ?? 0;
       const turn = trunk.turn + (Math.abs(nod) < SLACK.head ? 0 : snapped(nod, 0));
       if (turn !== trunk.turn) placed.push(rigid(rig, part, at, turn));

@@ -1,20 +1,23 @@
 // The trunk gives at its seams for a squash or a slight lean, and turns whole for a deep bow.
 
-import { createMemo } from "../../base/memo.ts";
 import { clamp, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import type { Stance } from "../keyframes/timeline.ts";
 import { colorAt, plot, runsOf, widthOf } from "../layer.ts";
 import { partOf, type Rig } from "../autorig/mod.ts";
 import { cheapestLines } from "../autorig/seams.ts";
-import { columnsOf, rowsOf } from "./body.ts";
 import { minus, plus, RADIANS, rounded, snapped, turned, turnedWhole } from "./bones.ts";
 import { type Cel, emptyCel, grown, trim } from "./cel.ts";
 import type { Reading } from "./limbs.ts";
 import { layerWith } from "./pieces.ts";
+import { kept } from "./placing.ts";
 
 /** Degrees. Up to here a lean slides the rows under the head, which keeps every pixel of the face. */
 const DEEPEST_SLIDE = 32;
+/** A squash of this share or more always shows, however small the sprite. */
+const LEAST_SQUASH = 0.03;
+/** The share of a robed figure's height, from the floor, that swings with its steps. */
+const SKIRT = 0.3;
 
 /** How a stance changes the trunk. */
 export interface Trunk {
@@ -27,27 +30,68 @@ export interface Trunk {
   draw(core: Cel): Cel;
 }
 
-/** What the legs ask of the trunk. */
-interface Seat {
-  /** Rows that it has to lose, as the legs are too short to crouch by them. */
-  readonly sink: number;
-  /** The legs are posed by themselves, so they lose no rows. */
-  readonly onLegs: boolean;
+/** The source of each drawn line, once the `lines` are repeated, or with a `way` of -1 dropped. */
+export function linesWith(count: number, lines: readonly number[], way: number): number[] {
+  return range(0, count).flatMap((line) =>
+    Array<number>(Math.max(0, 1 + way * lines.filter((one) => one === line).length)).fill(line)
+  );
 }
 
-/** The trunk of a rig in a stance. */
-export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat: Seat): Trunk {
-  const { width, height } = rig.skin, { squash = 0, angles: { spine = 0 } } = stance;
-  const lean = plane === "head-on" ? 0 : spine;
+/** The first row under the face and the head. */
+function chinOf(rig: Rig): number {
+  const neck = partOf(rig, "head")?.joint.y ?? 0;
+  return Math.max(rig.face.y + rig.face.height, Math.ceil(neck) + 1);
+}
+
+/** The first row that may give. A small figure is nearly all head, so that is sometimes one of the head's. */
+function collarOf(rig: Rig): number {
+  return Math.min(chinOf(rig), rig.hipRow - Math.max(3, Math.ceil(rig.skin.height / 5)));
+}
+
+/** The source rows of a squashed or stretched body. The trunk gives, and carries the whole head. */
+function rowsOf(rig: Rig, taller: number, keepsLegs: boolean): number[] {
+  const { rowCosts, hipRow, skin: { height } } = rig, isFigure = !!partOf(rig, "head");
+  const chin = collarOf(rig);
+  const costs = rowCosts.map((cost, y) =>
+    cost + (y < chin ? (isFigure ? 2 : 0.15) : y < hipRow ? 0 : 0.2)
+  );
+  const rows = cheapestLines(costs, Math.abs(taller), 1, (keepsLegs ? hipRow : height) - 1);
+  return linesWith(height, rows, Math.sign(taller));
+}
+
+/** The source columns. Each side of the face gives in proportion to its width. */
+function columnsOf({ columnCosts, skin: { width }, face }: Rig, wider: number): number[] {
+  const count = Math.abs(wider),
+    behind = Math.round(count * face.x / Math.max(1, width - face.width));
+  const left = cheapestLines(columnCosts, behind, 1, face.x + 1);
+  const right = cheapestLines(columnCosts, count - behind, face.x + face.width, width - 1);
+  return linesWith(width, [...left, ...right], Math.sign(wider));
+}
+
+/** The trunk of a rig in a stance. It loses `sink` rows besides, and none of its legs' if those are `posed`. */
+export function trunkIn(
+  rig: Rig,
+  { squash = 0, angles: { spine = 0 } }: Stance,
+  reading: Reading,
+  { sink, posed }: { sink: number; posed: boolean },
+): Trunk {
+  const { width, height } = rig.skin, lean = reading.plane === "head-on" ? 0 : spine;
   const turn = Math.abs(lean) > DEEPEST_SLIDE && canBow(rig) ? snapped(lean, 10) : 0;
   // A bow towards the viewer only makes the trunk look shorter.
-  const bow = (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;
-  const taller = -Math.round(squash * height + bow + Math.min(seat.sink, height / 8));
-  const wider = 2 * Math.round(squash * width * (rig.legs.length ? 0.25 : 0.4));
-  const rows = rowsOf(rig, { taller }, seat.onLegs || turn !== 0);
-  const columns = columnsOf(rig, { wider });
+  const bow = reading.striding ? 0 : (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;
+  const rowsLost = Math.round(Math.abs(squash) * height) ||
+    Number(Math.abs(squash) >= LEAST_SQUASH);
+  // A figure's trunk gives only so much before its head sits on its legs.
+  const isFigure = !!partOf(rig, "head"),
+    most = isFigure ? Math.ceil((rig.hipRow - collarOf(rig)) * 0.3) : height;
+  const taller = clamp(-Math.sign(squash) * rowsLost - Math.round(bow + sink), -most, most);
+  const spreads = isFigure ? 0 : rig.plan === "plant" ? 0.15 : 0.4;
+  const wider = 2 * Math.round(squash * width * spreads);
+  const rows = rowsOf(rig, taller, posed || turn !== 0), columns = columnsOf(rig, wider);
   const corner = { x: -Math.trunc((columns.length - width) / 2), y: height - rows.length };
-  const slides = slidesOf(rig, turn ? 0 : lean), hips = rounded(rig.parts[0].joint);
+  const hem = hemOf(rig, reading);
+  const slides = slidesOf(rig, turn ? 0 : lean, reading).map((slide, y) => slide + hem(y));
+  const hips = rounded(rig.parts[0].joint);
   const drawnAt = (lines: readonly number[], line: number): number =>
     Math.max(0, lines.findLastIndex((other) => other <= line));
   const isPlain = !taller && !wider && !slides.some(Boolean);
@@ -64,7 +108,7 @@ export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat:
     draw(core: Cel): Cel {
       if (isPlain) return turnedWhole(core, hips, turn);
       const box = { ...corner, width: columns.length, height: rows.length };
-      const cel = emptyCel(grown(box, Math.abs(slides[0]))), pad = corner.x - cel.x;
+      const cel = emptyCel(grown(box, Math.max(...slides.map(Math.abs)))), pad = corner.x - cel.x;
       rows.forEach((row, v) =>
         columns.forEach((column, u) => {
           const x = column - core.x, y = row - core.y, color = colorAt(core, x, y);
@@ -80,33 +124,44 @@ export function trunkIn(rig: Rig, stance: Stance, plane: Reading["plane"], seat:
 
 /** Whether the legs are long enough for a bow. A squat body would lift one hip and sink the other. */
 function canBow({ legs, skin, hipRow }: Rig): boolean {
-  const xs = legs.map(({ hip }) => hip.x);
-  return !legs.length ||
+  const xs = legs.map(({ joint }) => joint.x);
+  return legs.length > 0 &&
     skin.height - hipRow >= Math.max(4, (Math.max(...xs) - Math.min(...xs)) / 2);
 }
 
-const lastSteps = createMemo<number[]>();
-
-/** What it costs to step sideways at each row. None may put a kink in what sticks out of the trunk. */
-function stepCosts(rig: Rig): number[] {
-  return lastSteps(rig, null, () => {
-    const trunk = layerWith(rig, rig.parts.filter(({ name }) => /trunk|head/.test(name)));
-    return rig.rowCosts.map((cost, y) => {
-      const runs = runsOf(trunk, y);
-      return runs.length > 1 || runs[0] && widthOf(runs[0]) > rig.skin.height ? Infinity : cost;
-    });
-  });
+/** How far each row of a robe swings with the steps under it. */
+function hemOf(rig: Rig, { striding, angles }: Reading): (y: number) => number {
+  if (!striding || rig.plan !== "robed") return () => 0;
+  const lead = clamp(((angles.right_hip ?? 0) - (angles.left_hip ?? 0)) / 50, -1, 1);
+  const from = Math.max(chinOf(rig), rig.hipRow - rig.skin.height * SKIRT);
+  return (y) =>
+    y < from ? 0 : Math.round(lead * rig.unit * Math.min(1, (y + 1 - from) / (rig.hipRow - from)));
 }
 
-/** How far each row slides in a lean. The head's go together, and the steps are spread under it. */
-function slidesOf(rig: Rig, lean: number): number[] {
-  const { face, hipRow, skin } = rig, neck = partOf(rig, "head")?.joint.y ?? 0;
-  const chin = Math.max(face.y + face.height, Math.ceil(neck) + 1);
-  const far = Math.abs(Math.sin(lean * RADIANS)) * (hipRow - face.y - face.height / 2);
-  // More than one step in three rows would read as a tear.
-  const count = Math.min(Math.round(far), Math.ceil((hipRow - chin) / 3));
-  const steps = cheapestLines(stepCosts(rig), count, chin, hipRow - 1);
-  return range(0, skin.height).map((y) =>
-    Math.sign(lean) * steps.filter((step) => y < step).length || 0
+/** How far each row slides in a lean. The face's go together, and so do a shell's. */
+function slidesOf(rig: Rig, lean: number, { striding }: Reading): number[] {
+  const { face, hipRow, skin: { height } } = rig, rows = range(0, height);
+  const slope = Math.abs(Math.sin(lean * RADIANS)), isJointed = rig.parts.length > 1;
+  // Steps closer together would read as a tear. A jelly or a stalk has no joints, and bends all over.
+  const chin = isJointed ? chinOf(rig) : 1, spacing = isJointed ? 3 : 2;
+  const costs = kept(rig, ["steps"], () => {
+    const trunk = layerWith(rig, rig.parts.filter(({ name }) => /trunk|head/.test(name)));
+    return rig.rowCosts.map((cost, y) => {
+      if (!isJointed) {
+        return y > face.y && y < face.y + face.height || y > height - 3 ? Infinity : cost / 4;
+      }
+      // No step may put a kink in what sticks out of the trunk.
+      const runs = runsOf(trunk, y);
+      return runs.length > 1 || runs[0] && widthOf(runs[0]) > height ? Infinity : cost;
+    });
+  });
+  const room = costs.filter((cost, y) => y >= chin && y < hipRow && cost < Infinity).length;
+  const far = slope * (isJointed ? hipRow - face.y - face.height / 2 : height);
+  const count = Math.min(
+    Math.round(far),
+    Math.ceil(room / spacing),
+    striding ? rig.unit : Infinity,
   );
+  const steps = cheapestLines(costs, count, chin, hipRow - 1);
+  return rows.map((y) => Math.sign(lean) * steps.filter((step) => y < step).length || 0);
 }

@@ -99,7 +99,7 @@ export const pickStep: Step<{ clip: Clip }, Selection, typeof own, typeof reads>
     const source = sourceOf(options), { kind } = source;
     if (source === SOURCES.sheet) return ["as_drawn", "frames", "rhythm"];
     const unused = kind === "drawn"
-      ? [...ofGrid, "as_drawn", "keep_shadow"]
+      ? [...ofGrid, "as_drawn", "keep_shadow", "stabilize"]
       : kind === "generated"
       ? [...ofGrid, "as_drawn"]
       : options.as_drawn

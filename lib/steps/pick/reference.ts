@@ -144,10 +144,9 @@ function surveyArt(clip: Clip, art: Art, mode: "loop" | "once", options: PickOpt
   const shown: Bitmap[] = [];
   const frameAt = (t: number): Bitmap =>
     shown[t] ??= resizeNearest(art.frames[t], clip.width, clip.height);
-  const frames = indices.map(frameAt), scale = clip.width / previews[0].width;
-  const sample = { frames, indices, previews, scale, cycle: choice.cycle, standing: frameAt(0) };
-  const layoutAt = stabilizer(sample, grid, finished ? "none" : options.stabilize);
-  const layoutOf = (frame: Bitmap): Layout => layoutAt(frame, shown.indexOf(frame));
+  const frames = indices.map(frameAt);
+  // Art goes where it was drawn to go, and steadying would take the bob out of a flight.
+  const layoutOf = (): Layout => grid;
   const origin = start?.at ?? { x: 0, y: 0 };
   return {
     reference: { frames, indices, grid, layoutOf, previews, origin, showsSprite: !!start },

@@ -6,7 +6,7 @@ import { partsField } from "../../puppet/parts/format.ts";
 import { readSprite } from "./read_sprite.ts";
 import type { Sprite } from "./sprite.ts";
 
-export { jointsField, type RigFile } from "../../puppet/parts/format.ts";
+export { jointsField, pointsField, type RigFile } from "../../puppet/parts/format.ts";
 export * from "../../puppet/parts/names.ts";
 export { canvasOf, standOn } from "./place.ts";
 export { encodeSprite, toSprite } from "./sprite.ts";

@@ -69,6 +69,7 @@ export function tipsFor(origin: Origin) {
     pick: recipe.pick ? "other frames in --pick" : !drawn && "--pick to choose the frames",
     seed: generated && "another --seed",
     action: drawn && "another --action",
+    points: drawn && "--rig points, or the workbench's Rig panel",
     clip: recorded && "another clip",
   } as const satisfies Record<string, Tip | true | ((fewerThan: number) => Tip)>;
 }

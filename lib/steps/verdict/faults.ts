@@ -8,13 +8,15 @@ import {
   packColor,
   packedPixels,
 } from "../../image/bitmap.ts";
+import { boundsOf } from "../../image/geometry.ts";
 import { likenesses, offPaletteShare } from "../../vision/faults/colors.ts";
 import { difference, flickerMap } from "../../vision/faults/difference.ts";
 import { sameLegLeads } from "../../vision/faults/leading_leg.ts";
 import type { Measurement, MeasureOptions, Measures, Spots } from "../../vision/faults/measures.ts";
-import { areaOf } from "../../vision/faults/silhouette.ts";
+import { areaOf, tornOff } from "../../vision/faults/silhouette.ts";
 import type { SourceName, SOURCES } from "../motion/mod.ts";
 import type { Finding } from "../pick/mod.ts";
+import { SIMPLER_RIG } from "../sprite/mod.ts";
 import type { Tip, tipsFor } from "./advice.ts";
 import { atPixels, beside, changesAt, type Place, ranked, wherever, worst } from "./places.ts";
 
@@ -28,6 +30,8 @@ export interface Case extends Measurement, Measures, Pick<MeasureOptions, "sprit
   readonly finding?: Finding;
   /** Whether the frames play in the order of their clip, which then needs no judging. */
   readonly inOrder?: boolean;
+  /** Whether the puppet gave up some of its parts, so as not to tear. */
+  readonly simplified?: boolean;
 }
 
 /** How much of a fault an animation has. */
@@ -72,6 +76,8 @@ const atSeam = ({ frames }: Case): Place => ({
   ...changesAt(frames, true, [0]),
   frames: [...new Set([frames.length - 1, 0])],
 });
+
+const tornIn = ({ frames, sprite }: Case): Spots => frames.map((frame) => tornOff(frame, sprite!));
 
 /** All that can be wrong with an animation. */
 export const FAULTS: Readonly<Record<string, Row>> = {
@@ -244,6 +250,21 @@ export const FAULTS: Readonly<Record<string, Row>> = {
     place: ({ frames }) => ({ frames: range(0, frames.length) }),
     tips: () => ["a sheet drawn over the poses that the template command writes"],
   },
+  tear: {
+    // A single action may throw or drop something.
+    read: (of) =>
+      of.loop && !!of.sprite && tornIn(of).some(({ length }) => length) &&
+      { value: 1, limits: [0, 1, Infinity], text: "a part comes off the body" },
+    place: (of) => atPixels(tornIn(of)),
+    tips: (can) => [can.points, can.seed, "edit --replace with a retouched frame"],
+  },
+  simplified: {
+    read: ({ simplified }) =>
+      !!simplified &&
+      { value: 1, limits: [0, 1, Infinity], text: `a pose tore, so ${SIMPLER_RIG}` },
+    place: ({ frames }) => ({ frames: range(0, frames.length) }),
+    tips: (can) => [can.points],
+  },
   likeness: {
     read: ({ likeness }) =>
       likeness !== null &&
@@ -258,7 +279,10 @@ export const FAULTS: Readonly<Record<string, Row>> = {
       // Wings and smears add to the area for a while, where a zoom ends at another size.
       const [first, last] = [frames[0], frames.at(-1)!].map((frame) => Math.sqrt(areaOf(frame)));
       const returns = Math.abs(last - first) < (sizeDrift ?? 0) / 2 * first;
-      return sizeDrift !== null && {
+      // A coin that spins grows narrow, but a zoom changes the height too.
+      const heights = frames.map((frame) => boundsOf(frame)?.height ?? 0);
+      const spins = Math.max(...heights) - Math.min(...heights) <= Math.max(1, heights[0] / 16);
+      return sizeDrift !== null && !(loop && spins) && {
         value: sizeDrift,
         limits: [0.1, returns ? 0.5 : loop ? 0.22 : 0.3, returns ? 1 : 0.6],
         text: `its size drifts by ${percent(sizeDrift)}`,

@@ -9,6 +9,7 @@ import { type SourceName, spriteOf } from "../motion/mod.ts";
 import type { Cycle } from "../pick/mod.ts";
 import type { Raster } from "../raster/mod.ts";
 import type { RedrawnSelection } from "../redraw/mod.ts";
+import { SIMPLER_RIG } from "../sprite/mod.ts";
 import type { Parsed, Step } from "../step.ts";
 import { ADVISED } from "./advice.ts";
 import { type Score, scoreFrames, type ScoreOptions } from "./score.ts";
@@ -141,6 +142,7 @@ export function scoreOptionsOf(provenance: Provenance, options: Advised): ScoreO
     source: motion,
     recipe: { ...options, margin },
     redrawn: redraw === "krea",
+    simplified: provenance.notes.some((note) => note.includes(SIMPLER_RIG)),
     finding: turnsBack && cycle.finding === "no-repeat" ? "loop" : cycle.finding,
   };
 }

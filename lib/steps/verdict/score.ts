@@ -29,7 +29,8 @@ export interface Score {
 }
 
 /** What frames are scored against, and how they were made. */
-export interface ScoreOptions extends MeasureOptions, Origin, Pick<Case, "finding" | "inOrder"> {}
+export interface ScoreOptions
+  extends MeasureOptions, Origin, Pick<Case, "finding" | "inOrder" | "simplified"> {}
 
 /** Each verdict has its own range of scores, so that no ranking puts `check` above `good`. */
 const RANGES = { bad: [0, 0.4], check: [0.4, 0.7], good: [0.7, 1] } as const;

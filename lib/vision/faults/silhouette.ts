@@ -80,6 +80,14 @@ export function crumbsOf(frame: Bitmap): Region[] {
   return loosePartsOf(frame).filter(({ pixels }) => pixels.length <= SPECK_AREA);
 }
 
+/** The pixels of loose parts that are more than specks, and in the colours of a sprite that is one piece. */
+export function tornOff(frame: Bitmap, sprite: Bitmap): number[] {
+  const loose = loosePartsOf(frame).filter(({ pixels }) => pixels.length > SPECK_AREA);
+  if (!loose.length || regionsOf(maskOf(sprite)).length > 1) return [];
+  const own = new Set(packedPixels(sprite)), words = packedPixels(frame);
+  return loose.flatMap(({ pixels }) => pixels.every((i) => own.has(words[i])) ? [...pixels] : []);
+}
+
 /** Where the edge of the canvas cuts the subject. */
 export function edgeContact(frames: readonly Bitmap[]): EdgeContact {
   const boxes = frames.map(boundsOf);

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { range } from "../../../lib/base/numbers.ts";
-import type { RigDraft } from "../../../lib/display/workbench/protocol.ts";
 import type { Point } from "../../../lib/image/bitmap.ts";
 import { namesIn, type PartName, PARTS } from "../../../lib/puppet/parts/names.ts";
 import { line } from "../stage/line.ts";
@@ -11,17 +10,19 @@ type Joint = readonly number[];
 interface Props {
   readonly sprite: string;
   readonly rows: readonly string[];
-  readonly joints: RigDraft["joints"];
+  /** The joints or the points, by name, and which of the two they are. */
+  readonly joints: Readonly<Record<string, Joint>>;
+  readonly kind: "Joint" | "Point";
   /** The side of the brush in art pixels. Without one, the joints show and can be dragged. */
   readonly brush?: number;
   readonly onBegin: () => void;
   readonly onPaint: (pixels: readonly Point[]) => void;
-  readonly onJoint: (name: PartName, to: Joint) => void;
+  readonly onJoint: (name: string, to: Joint) => void;
 }
 
 /** The sprite under its tinted parts, to paint on or to drag joints over. */
 export function RigPad(props: Props): JSX.Element {
-  const { sprite, rows, joints, brush, onBegin, onPaint, onJoint } = props;
+  const { sprite, rows, joints, kind, brush, onBegin, onPaint, onJoint } = props;
   const width = rows[0].length, height = rows.length;
   const canvas = useRef<HTMLCanvasElement>(null), last = useRef<Point | null>(null);
   useLayoutEffect(() => {
@@ -66,10 +67,10 @@ export function RigPad(props: Props): JSX.Element {
     );
   }
 
-  const move = (name: PartName, { x, y }: Point): void =>
+  const move = (name: string, { x, y }: Point): void =>
     onJoint(name, [Math.max(0, Math.min(width - 1, x)), Math.max(0, Math.min(height - 1, y))]);
 
-  function nudge(event: KeyboardEvent, name: PartName, [x, y]: Joint): void {
+  function nudge(event: KeyboardEvent, name: string, [x, y]: Joint): void {
     const dx = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
     const dy = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
     if (!dx && !dy) return;
@@ -90,16 +91,16 @@ export function RigPad(props: Props): JSX.Element {
         data-paints={!!brush}
         {...brush ? dragging(paint) : {}}
       />
-      {!brush && (Object.entries(joints) as [PartName, Joint][]).map(([name, [x, y]]) => (
+      {!brush && Object.entries(joints).map(([name, [x, y]]) => (
         <button
           key={name}
           type="button"
-          aria-label={`Joint of ${name}`}
+          aria-label={`${kind} of ${name}`}
           title={`${name}: ${x},${y}`}
           style={{
             left: `${(x + 0.5) / width * 100}%`,
             top: `${(y + 0.5) / height * 100}%`,
-            background: PARTS[name].color,
+            background: PARTS[name as PartName]?.color ?? "#fff",
           }}
           onKeyDown={(event) => nudge(event, name, [x, y])}
           {...dragging((_, to) => move(name, to))}

@@ -14,24 +14,26 @@ import {
 import { Button } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
 import { Entry } from "../entry.tsx";
-import { postRig, wordsOf } from "../session/api.ts";
+import { postRig, type RigEdit, wordsOf } from "../session/api.ts";
 import { RigPad } from "./pad.tsx";
 import style from "./rig.css" with { type: "text" };
 
 const FRAME_MS = 1000 / 16;
 /** A stroke asks for the puppet once it has rested this many milliseconds. */
 const SETTLE_MS = 80;
+const TOOLS = ["Points", "Paint", "Joints"] as const;
 const BRUSHES = [1, 2, 4, 8];
 
 /** Each run's edited rig after every stroke. They outlast the panel, which closes with its tab. */
-const histories = new Map<string, readonly RigFile[]>();
+const histories = new Map<string, readonly RigEdit[]>();
 
-/** Parts to paint and joints to drag, with the puppet as their preview, until they are used. */
+/** Points and joints to drag and parts to paint, with the puppet as their preview, until they are used. */
 export function RigPanel({ bench }: BenchProps): JSX.Element {
   const [history, setHistory] = useState(histories.get(bench.run) ?? []), edited = history.at(-1);
   const [part, setPart] = useState<PartName>("right_arm"), [brush, setBrush] = useState(2);
-  const [paints, setPaints] = useState(true), [action, setAction] = useState<string>();
-  const [answer, setAnswer] = useState<{ draft: RigDraft; to?: RigFile }>();
+  const [tool, setTool] = useState<typeof TOOLS[number]>("Paint"), paints = tool === "Paint";
+  const [action, setAction] = useState<string>();
+  const [answer, setAnswer] = useState<{ draft: RigDraft; to?: RigEdit }>();
   const [error, setError] = useState<string>();
   useEffect(() => {
     histories.set(bench.run, history);
@@ -49,10 +51,15 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
   }, [bench.run, bench.state.clipId, edited, action]);
 
   if (!answer) return <p class="wb-empty">{error ?? "Finding the parts…"}</p>;
-  const { draft } = answer, file = edited ?? draft.file, isBehind = answer.to !== edited || !!error;
-  const begin = (): void => setHistory((all) => [...all, all.at(-1) ?? file]);
-  const amend = (change: (file: RigFile) => RigFile): void =>
+  const { draft } = answer, isBehind = answer.to !== edited || !!error;
+  // The parts that moved points give are known only from the answer.
+  const file = !edited?.points && edited?.parts || draft.file;
+  const begin = (): void =>
+    setHistory((all) => [...all, tool === "Points" ? { ...all.at(-1) } : { parts: file }]);
+  const revise = (change: (edit: RigEdit) => RigEdit): void =>
     setHistory((all) => [...all.slice(0, -1), change(all.at(-1)!)]);
+  const amend = (change: (file: RigFile) => RigFile): void =>
+    revise(({ parts }) => ({ parts: change(parts!) }));
 
   async function use(): Promise<void> {
     const options = { parts: draft.file, rig: draft.keys ?? null };
@@ -63,8 +70,15 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
     <div class="wb-guide">
       <style>{style}</style>
       <div class="wb-guide-row">
-        <Button pressed={paints} onClick={() => setPaints(true)}>Paint</Button>
-        <Button pressed={!paints} onClick={() => setPaints(false)}>Joints</Button>
+        {TOOLS.map((name) => (
+          <Button
+            key={name}
+            pressed={tool === name}
+            onClick={() => setTool(name)}
+          >
+            {name}
+          </Button>
+        ))}
         <select
           class="field"
           aria-label="Brush"
@@ -79,12 +93,17 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
         <RigPad
           sprite={draft.sprite}
           rows={file.rows}
-          joints={{ ...draft.joints, ...file.joints }}
+          joints={tool === "Points"
+            ? { ...draft.points, ...edited?.points }
+            : { ...draft.joints, ...file.joints }}
+          kind={tool === "Points" ? "Point" : "Joint"}
           brush={paints ? brush : undefined}
           onBegin={begin}
           onPaint={(pixels) => amend((old) => painted(old, pixels, part))}
           onJoint={(name, to) =>
-            amend((old) => ({ ...old, joints: { ...old.joints, [name]: to } }))}
+            tool === "Points"
+              ? revise((old) => ({ ...old, points: { ...old.points, [name]: to } }))
+              : amend((old) => ({ ...old, joints: { ...old.joints, [name]: to } }))}
         />
       </div>
       <div class="wb-rig-tools">
@@ -101,7 +120,7 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
               style={{ background: PARTS[name].color }}
               onClick={() => {
                 setPart(name);
-                setPaints(true);
+                setTool("Paint");
               }}
             />
           ))}
@@ -114,7 +133,7 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
           aria-label="Body plan"
           value={file.plan ?? ""}
           onChange={({ currentTarget: { value } }) =>
-            setHistory([...history, { ...file, plan: value as Plan || undefined }])}
+            setHistory([...history, { parts: { ...file, plan: value as Plan || undefined } }])}
         >
           <option value="">{file.plan ? "by its parts" : `${draft.plan} (auto)`}</option>
           {PLANS.map((plan) => <option key={plan}>{plan}</option>)}

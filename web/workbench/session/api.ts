@@ -49,9 +49,15 @@ export function postGuide(run: string, guide?: Keyframes): Promise<GuideDraft> {
   return send(addressOf("guide", run), { guide });
 }
 
+/** A rig that is being edited: painted parts, and the points that were moved since. */
+export interface RigEdit {
+  readonly parts?: RigFile;
+  readonly points?: RigDraft["points"];
+}
+
 /** The puppet with an edited rig and another action, or else with those that the run has. */
-export function postRig(run: string, parts?: RigFile, action?: string): Promise<RigDraft> {
-  return send(addressOf("rig", run), { parts, action });
+export function postRig(run: string, edit: RigEdit = {}, action?: string): Promise<RigDraft> {
+  return send(addressOf("rig", run), { ...edit, action });
 }
 
 async function send<T>(address: string, body: unknown): Promise<T> {

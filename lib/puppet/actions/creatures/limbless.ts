@@ -1,4 +1,4 @@
-// The moves of blobs, fliers and objects. Lengths are shares of the body's size.
+// The moves of bodies that do not step. Lengths are shares of the body's size.
 
 import { type Move, START } from "./moves.ts";
 
@@ -65,6 +65,24 @@ export const WHOLE = {
     { stretch: -0.05, forward: 0.1 },
     REST,
   ],
+  wobble: [1, -1].flatMap((way) => [
+    // The second dip is shallower, so that the two halves of the loop differ.
+    { stretch: way > 0 ? -0.12 : -0.07 },
+    { bend: way * 0.09 },
+    { bend: way * 0.15, stretch: 0.08, hold: 2 },
+    { bend: way * 0.13, hold: 2 },
+    { bend: way * 0.07, stretch: -0.06 },
+  ]),
+  rise: [0.22, 0.18, 0.14, 0.18].map((stretch, i) => ({
+    stretch,
+    up: i % 3 ? 0.12 : 0.08,
+    hold: 2,
+  })),
+  apex: [0.06, -0.04, -0.1, -0.04].map((stretch, i) => ({
+    stretch,
+    up: i % 3 ? 0.16 : 0.11,
+    hold: 2,
+  })),
   fall: [
     { stretch: 0.14, bend: 0.04, up: 0.12, hold: 2 },
     { stretch: 0.2, up: 0.08, hold: 2 },
@@ -110,9 +128,58 @@ export const WHOLE = {
   ],
 } satisfies Moves;
 
-/** A jelly breathes with its whole shape, more deeply than a chest does. */
-export const BREATH: readonly Move[] = [0, -0.06, -0.12, -0.08, 0, 0.06, 0.1, 0.04]
-  .map((stretch) => ({ stretch, hold: 2 }));
+/** A low leap, forward if `way` is 1 and backward if it is -1. */
+const bound = (way: number): Move[] => [
+  { stretch: -0.07 },
+  { stretch: -0.14, bend: -0.05 * way },
+  { stretch: 0.1, bend: 0.1 * way },
+  { stretch: 0.06, bend: 0.1 * way, up: 0.11 },
+  { bend: 0.05 * way, up: 0.16 },
+  { stretch: -0.04, up: 0.16 },
+  { bend: -0.05 * way, up: 0.1 },
+  { stretch: 0.05, bend: -0.05 * way, up: 0.03 },
+];
+
+/** What a body without bones does in place of breathing and stepping. */
+export const SOFT = {
+  idle: [0, -0.06, -0.12, -0.08, 0, 0.06, 0.1, 0.04].map((stretch) => ({ stretch, hold: 2 })),
+  walk: [
+    {},
+    { stretch: -0.06, bend: -0.05 },
+    { stretch: -0.12, bend: -0.05 },
+    { stretch: 0.05, bend: 0.05 },
+    { stretch: 0.09, bend: 0.1, up: 0.04 },
+    { bend: 0.05, forward: 0.04, up: 0.04 },
+    { stretch: -0.06, bend: 0.05, forward: 0.04 },
+  ].map((move) => ({ ...move, hold: 2 })),
+  run: bound(1),
+  "run backward": bound(-1),
+  hop: [
+    { hold: 2 },
+    { stretch: -0.08 },
+    { stretch: -0.18, hold: 2 },
+    { stretch: 0.14, up: 0.06 },
+    { stretch: 0.06, up: 0.2 },
+    { up: 0.28 },
+    { stretch: -0.05, up: 0.3, hold: 2 },
+    { up: 0.24 },
+    { stretch: 0.09, up: 0.1 },
+    { stretch: -0.2 },
+    { stretch: -0.09 },
+  ],
+} satisfies Moves;
+
+/** A plant's death. */
+export const WILTING: readonly Move[] = [
+  START,
+  { stretch: 0.16, bend: -0.2, hold: 2 },
+  { bend: 0.1 },
+  { stretch: -0.2, bend: 0.3 },
+  { stretch: -0.45, bend: 0.5 },
+  { stretch: -0.7, bend: 0.6, event: "thud" },
+  { stretch: -0.55, bend: 0.55, hold: 2 },
+  { stretch: -0.65, bend: 0.6, hold: 4 },
+];
 
 /** Rises and sinks over one beat of the wings, tilted by `bend`. */
 const cruise = (bend: number, forward: number): Move[] =>
@@ -137,6 +204,8 @@ export const AIRBORNE = {
     { forward: 0.06, up: 0.04 },
     {},
   ],
+  rise: [0, 0.04, 0.1, 0.14, 0.1, 0.04].map((up) => ({ bend: -0.12, up })),
+  apex: [0.1, 0.1, 0.14, 0.18, 0.18, 0.14].map((up) => ({ up })),
   fall: [0.12, 0.08, 0.04, 0.04, 0.08, 0.12].map((up) => ({ bend: -0.2, up })),
   land: [
     ...[0.4, 0.34, 0.26].map((up) => ({ up })),

@@ -12,8 +12,16 @@ import {
   SIDES,
 } from "../../layer.ts";
 import type { Beat, Scene } from "../../pose.ts";
-import { type Cel, fitted, grown, merged, paintCel, showing, trim } from "../../render/cel.ts";
-import { restCel } from "../../render/deform.ts";
+import {
+  type Cel,
+  fitted,
+  grown,
+  merged,
+  paintCel,
+  restCel,
+  showing,
+  trim,
+} from "../../render/cel.ts";
 import { remap } from "../../render/warp.ts";
 import type { Rig } from "../../autorig/mod.ts";
 

@@ -12,8 +12,16 @@ import {
   widthOf,
 } from "../../layer.ts";
 import type { Beat, Scene } from "../../pose.ts";
-import { type Cel, fitted, merged, moved, paintCel, showing, trim } from "../../render/cel.ts";
-import { restCel } from "../../render/deform.ts";
+import {
+  type Cel,
+  fitted,
+  merged,
+  moved,
+  paintCel,
+  restCel,
+  showing,
+  trim,
+} from "../../render/cel.ts";
 import { rotateAbout } from "../../render/warp.ts";
 import type { Rig } from "../../autorig/mod.ts";
 
@@ -137,5 +145,8 @@ export function opening(rig: Rig, scene: Scene): Beat[] {
         "For anything else, draw it open and give that as --to, which needs Wan.",
     );
   }
-  return [{ pose: {}, hold: 3 }, ...height >= width * DOOR_SHAPE ? door(rig) : chest(rig, scene)];
+  return [
+    showing(3, restCel(rig)),
+    ...height >= width * DOOR_SHAPE ? door(rig) : chest(rig, scene),
+  ];
 }

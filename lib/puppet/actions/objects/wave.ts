@@ -2,8 +2,16 @@ import { InputError } from "../../../base/errors.ts";
 import { range } from "../../../base/numbers.ts";
 import { colorAt, type Layer, only, runsOf, widthOf } from "../../layer.ts";
 import type { Beat, Scene } from "../../pose.ts";
-import { type Cel, fitted, grown, merged, paintCel, showing, trim } from "../../render/cel.ts";
-import { restCel } from "../../render/deform.ts";
+import {
+  type Cel,
+  fitted,
+  grown,
+  merged,
+  paintCel,
+  restCel,
+  showing,
+  trim,
+} from "../../render/cel.ts";
 import type { Rig } from "../../autorig/mod.ts";
 
 const BEATS = 8;
@@ -78,7 +86,7 @@ function swaying(rig: Rig, beat: number, size: number): Cel {
 export function waving(rig: Rig, { room, manner: { size } }: Scene): Beat[] {
   const pole = findPole(rig.skin);
   // A pole or a swallow's tail can pass for legs, so the shape counts before the body plan.
-  if (!pole && findBar(rig.skin) === undefined && rig.plan !== "object" && rig.plan !== "blob") {
+  if (!pole && findBar(rig.skin) === undefined && !/object|blob|plant/.test(rig.plan)) {
     throw new InputError(
       'The built-in puppet acts "wave" only with a flag, a banner or a plant. Try "wobbles", or give ' +
         "--rig plan=object if this is one. A waving hand needs Wan.",

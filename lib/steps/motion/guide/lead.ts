@@ -10,13 +10,13 @@ import { givenKeyframes } from "../guide_option.ts";
 import {
   bodyOf,
   keyedView,
-  keyframesOf,
-  requireHuman,
+  requireWalker,
   restSkeleton,
   skeletonsOf,
 } from "../../../puppet/biped.ts";
+import { handed } from "../../../puppet/keyed.ts";
 import { withParts } from "../puppet/mod.ts";
-import { facingOf, performerOf, rigFor, viewOf } from "../puppet/perform.ts";
+import { type BodyWords, facingOf, performerOf, rigFor, viewOf } from "../puppet/perform.ts";
 import type { Rig } from "../../../puppet/autorig/mod.ts";
 import { readSentence } from "../../../puppet/sentence.ts";
 import type { GuideOptions } from "./mod.ts";
@@ -39,27 +39,24 @@ export interface Lead {
   readonly pictures: readonly Bitmap[];
 }
 
-type Fitting = Pick<GuideOptions, "guide" | "action" | "view" | "rig">;
+type Fitting = Pick<GuideOptions, "guide"> & BodyWords;
 
-/** A sprite's rig, which must be human, and the motion that the option `guide` gives it. */
+/** A sprite's rig, which must walk, and the motion that the option `guide` gives it. */
 export async function fitGuide(
   sprite: Bitmap,
   options: Fitting,
 ): Promise<{ rig: Rig; motion: Keyframes }> {
   const given = await givenKeyframes(options.guide);
   const rig = rigFor(sprite, performerOf(options));
-  requireHuman(rig, options.rig);
-  return { rig, motion: given ?? puppetKeyframes(rig, options.action ?? "") };
+  requireWalker(rig, true);
+  return { rig, motion: handed(rig, given ?? puppetKeyframes(rig, options.action ?? "")) };
 }
 
 function puppetKeyframes(rig: Rig, sentence: string): Keyframes {
   const advice = "Give --guide a keyframe file, such as a copy of recipes/guides/march.json.";
-  const { action, manner } = readSentence(sentence, advice), { width, height } = rig.skin;
+  const { action, manner } = readSentence(sentence, advice);
   const keyed = action.keyframes?.(rig, manner);
   if (keyed) return keyed;
-  const room = { x: -width, y: -height, width: 3 * width, height: 3 * height };
-  const beats = action.beats(rig, { seed: 0, room, manner });
-  if (beats.every(({ cels, stance }) => stance || !cels)) return keyframesOf(rig, beats, action);
   throw new InputError(
     `The puppet acts "${action.name}" without its joints, so it has no skeleton to give. ${advice}`,
   );

@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { choice, list, whole } from "../../../base/options/fields.ts";
-import { jointsField, PLANS, type RigFile, type Sprite } from "../../sprite/mod.ts";
+import {
+  jointsField,
+  PLANS,
+  POINT_NAMES,
+  pointsField,
+  type RigFile,
+  type Sprite,
+} from "../../sprite/mod.ts";
 import { placeSprite, startStep } from "../../start/mod.ts";
 import { only, type Parsed } from "../../step.ts";
 import { givenKeyframes, GUIDE } from "../guide_option.ts";
@@ -26,6 +33,9 @@ type Boxes = string | readonly (number | readonly number[])[];
 
 /** Corrections to the puppet's rig, in pixels from the top left of the trimmed sprite. */
 const rigSchema = z.strictObject({
+  points: pointsField.optional().describe(
+    `Points that give a figure's parts, such as neck:12,9 hips:12,20: ${POINT_NAMES.join(", ")}`,
+  ),
   legs: whole(0, 4).refine((n) => n % 2 === 0, "must be 0, 2 or 4").optional()
     .describe("Number of legs: 0, 2 or 4"),
   hip: whole(1, 4096).optional().describe("First row of the legs, counted from 0 at the top"),
@@ -43,7 +53,7 @@ const own = {
 const reads = {
   ...GUIDE,
   ...only(startStep.options, "margin"),
-  ...only(COMMON, "action", "view", "mode", "seed", "best_of"),
+  ...only(COMMON, "action", "description", "view", "mode", "seed", "best_of"),
 };
 
 /** The options that the puppet reads. */

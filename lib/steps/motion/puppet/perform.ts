@@ -1,6 +1,6 @@
 import { createMemo } from "../../../base/memo.ts";
 import { sum } from "../../../base/numbers.ts";
-import { type Bitmap, type Box, colorsOf, sameBitmap } from "../../../image/bitmap.ts";
+import { type Bitmap, type Box, colorsOf, type Point } from "../../../image/bitmap.ts";
 import { type Rgb, toHex } from "../../../image/color.ts";
 import { boundsOf, flatten, mirror, paste, unionOf } from "../../../image/geometry.ts";
 import type { FrameEvent } from "../../../image/reel.ts";
@@ -11,11 +11,12 @@ import { keyId } from "../frame_ids.ts";
 import type { Keyframes, View } from "../../../puppet/keyframes/format.ts";
 import { unusedJoints } from "../../../puppet/keyframes/timeline.ts";
 import { standInNotes } from "../../../puppet/actions/creatures/mod.ts";
-import { requireHuman } from "../../../puppet/biped.ts";
+import { requireWalker } from "../../../puppet/biped.ts";
 import { actionOf } from "../../../puppet/keyed.ts";
 import type { PuppetOptions } from "./mod.ts";
-import type { Performance } from "../../../puppet/pose.ts";
-import { renderPose, type Stage } from "../../../puppet/render/body.ts";
+import type { Beat, Performance } from "../../../puppet/pose.ts";
+import { readTraits } from "../../../puppet/description.ts";
+import { soundBeats } from "../../../puppet/simplify.ts";
 import { type Cel, fits, moved, renderCels, slideInto, trim } from "../../../puppet/render/cel.ts";
 import { liftedOffShadow } from "../../../puppet/render/pieces.ts";
 import { givenRig } from "../../../puppet/autorig/given.ts";
@@ -31,6 +32,8 @@ interface Poses {
   readonly holds: number[];
   /** By clip frame. */
   readonly events: FrameEvent[];
+  readonly beats: readonly Beat[];
+  readonly notes: readonly string[];
 }
 
 /** How the sprite is drawn, and how it is to move. */
@@ -44,7 +47,10 @@ interface Performer {
 }
 
 /** Where and how an action is performed. */
-interface PerformOptions extends Stage, Performer {
+interface PerformOptions extends Performer {
+  /** The side of the square to draw on, and where on it the sprite at rest has its top left. */
+  readonly side: number;
+  readonly origin: Point;
   readonly seed: number;
   readonly key?: Rgb;
 }
@@ -64,7 +70,7 @@ function lifted(rig: Rig): ReturnType<typeof liftedOffShadow> {
   return lastLifted(rig, null, () => liftedOffShadow(rig));
 }
 
-/** Acts an action with a trimmed sprite. Beats that come out alike become one longer hold. */
+/** Acts an action with a trimmed sprite. Each beat is one drawing, even if it comes out like the last. */
 export function perform(
   sprite: Bitmap,
   action: Performance,
@@ -76,19 +82,16 @@ export function perform(
   const rig = rigFor(sprite, options);
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
   const { rig: body, shadow } = lifted(rig);
-  const frames: Bitmap[] = [], holds: number[] = [], events: FrameEvent[] = [];
-  for (const { pose, hold, cels, event } of action.beats(body, { seed, room, key, manner })) {
-    const figure = cels ? renderCels(cels, room) : renderPose(body, pose, { side, origin });
-    const frame = turn(shadow ? onShadow(figure, moved(shadow, pose.shift ?? 0), room) : figure);
-    if (event) events.push({ frame: sum(holds), name: event });
-    const last = frames.length - 1;
-    if (last >= 0 && sameBitmap(frame, frames[last])) holds[last] += hold;
-    else {
-      frames.push(frame);
-      holds.push(hold);
-    }
-  }
-  return { frames, holds, events, rig };
+  const { beats, notes } = soundBeats(action, body, { seed, room, key, manner });
+  const holds = beats.map(({ hold }) => hold);
+  const frames = beats.map(({ cels, shift = 0 }) => {
+    const figure = renderCels(cels, room);
+    return turn(shadow ? onShadow(figure, moved(shadow, shift), room) : figure);
+  });
+  const events = beats.flatMap(({ event }, i) =>
+    event ? [{ frame: sum(holds.slice(0, i)), name: event }] : []
+  );
+  return { frames, holds, events, beats, notes, rig };
 }
 
 /** A figure over its shadow, which goes when the figure does. */
@@ -106,21 +109,18 @@ export function marginFor(
   canvas: number,
   performer: Performer,
 ): number {
-  const size = Math.max(sprite.width, sprite.height), pad = Math.ceil(size * 0.6) + 6;
-  const stage = { side: size + 2 * pad, origin: { x: pad, y: pad } };
-  const room = { x: -pad, y: -pad, width: stage.side, height: stage.side };
+  const { manner = PLAIN } = performer, size = Math.max(sprite.width, sprite.height);
+  const pad = Math.ceil(size * 0.6 * Math.max(1, manner.size)) + 6;
+  const room = { x: -pad, y: -pad, width: size + 2 * pad, height: size + 2 * pad };
   const { rig, shadow } = lifted(rigFor(sprite, performer));
-  const boxes = action.beats(rig, { seed: 0, room, manner: performer.manner ?? PLAIN }).flatMap(
-    ({ pose, cels }): Box[] => {
-      const box = !cels && boundsOf(renderPose(rig, pose, stage));
-      const shown = cels?.map(trim).filter((cel) => cel.width && fits(cel, room)) ?? [];
-      return [
-        ...shown.map((cel) => slideInto(cel, room)),
-        ...box ? [{ ...box, x: box.x - pad, y: box.y - pad }] : [],
-        ...shadow ? [moved(shadow, pose.shift ?? 0)] : [],
-      ];
-    },
-  );
+  const boxes = soundBeats(action, rig, { seed: 0, room, manner }).beats.flatMap((
+    { cels, shift = 0 },
+  ) => [
+    ...cels.map(trim).filter((cel) => cel.width && fits(cel, room)).map((cel) =>
+      slideInto(cel, room)
+    ),
+    ...shadow ? [moved(shadow, shift)] : [],
+  ]);
   const used = unionOf(boxes);
   if (!used) return 0;
   const x = performer.facing === "left" ? sprite.width - used.x - used.width : used.x;
@@ -149,10 +149,12 @@ export function viewOf(view: string): View {
   return /\b(back|behind|rear|away)\b/i.test(view) ? "back" : "front";
 }
 
-/** How a recipe's view and `rig` say that the sprite is drawn. */
-export function performerOf(
-  { view, rig: correction }: Pick<PuppetOptions, "view" | "rig">,
-): Performer {
+/** The options that say what body a sprite has. */
+export type BodyWords = Pick<PuppetOptions, "view" | "rig" | "description" | "action">;
+
+/** How a recipe's words and its `rig` say that the sprite is drawn. */
+export function performerOf({ view, rig, description, action }: BodyWords): Performer {
+  const correction = { ...rig, traits: readTraits(description, action) };
   const seen = viewOf(view), isFromAbove = seen === "front" && /\btop\b/i.test(view);
   return { facing: facingOf(view), view: isFromAbove ? "top-down" : seen, correction };
 }
@@ -190,7 +192,7 @@ function interpret(options: Script): Act {
 
 /** Refuses a sprite that cannot follow a guide. */
 export function checkGuided(sprite: Bitmap, options: PuppetOptions): void {
-  requireHuman(rigFor(sprite, performerOf(options)), options.rig);
+  requireWalker(rigFor(sprite, performerOf(options)), false);
 }
 
 /** The least margin, in art pixels, at which nothing of the recipe's action is cut off. */
@@ -203,15 +205,15 @@ export function puppetMargin(sprite: Bitmap, canvas: number, options: Script): n
 export function puppetPoses(start: StartImage, options: Script): Poses {
   const { action, performer, mirrored } = interpret(options);
   const stage = { side: start.grid, origin: start.at, seed: options.seed, key: start.key.color };
-  const { frames, holds, events } = perform(start.sprite.image, action, { ...stage, ...performer });
-  return { frames: mirrored ? frames.map(mirror) : frames, holds, events };
+  const poses = perform(start.sprite.image, action, { ...stage, ...performer });
+  return mirrored ? { ...poses, frames: poses.frames.map(mirror) } : poses;
 }
 
 /** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
 export function puppetClip(start: StartImage, options: Script): Clip {
   const { action: { mode, tempo = 1, name = "" }, performer, mirrored, notes } = interpret(options);
   const { keyframes } = options;
-  const { frames, holds, events } = puppetPoses(start, options);
+  const { frames, holds, events, notes: simpler } = puppetPoses(start, options);
   const factor = start.grid > LARGEST_ENLARGED ? 1 : Math.max(2, Math.floor(192 / start.grid));
   const shown = frames.map((frame) => enlarge(flatten(frame, start.key.color), factor));
   const played = holds.flatMap((hold, i) => Array<number>(hold).fill(i));
@@ -220,7 +222,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     : played.length;
   const own = new Set(colorsOf(start.sprite.image).map(toHex));
   const order = Array.from({ length }, (_, i) => played[i % played.length]);
-  const { plan, doubts } = rigFor(start.sprite.image, performer);
+  const rig = rigFor(start.sprite.image, performer);
   const isAsMeant = frames.length > 1 && (options.mode ?? mode) === mode;
   return clipFromFrames(order.map((i) => shown[i]), {
     motion: {
@@ -236,7 +238,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
     mode,
     mirrored,
     tempo: tempo * (performer.manner?.speed ?? 1),
-    notes: [...notes, ...standInNotes(name, plan), ...doubts],
+    notes: [...notes, ...simpler, ...standInNotes(name, rig), ...rig.doubts],
     ...keyframes ? { events } : { cues: events },
   });
 }
