@@ -11,6 +11,8 @@ export interface Traits {
   readonly armed?: boolean;
   /** Its weapon is aimed, and not swung. */
   readonly shoots?: boolean;
+  /** Its weapon is about as long as it is tall. */
+  readonly polearm?: boolean;
   readonly shielded?: boolean;
   readonly shelled?: boolean;
 }
@@ -29,9 +31,9 @@ const BIRDS = anyOf(
   "bird chicken hen rooster duck goose penguin crow raven owl eagle parrot pigeon",
 );
 const GUNS = anyOf("\\w*gun rifle pistol revolver musket blaster \\w*bow cannon");
+const POLEARMS = anyOf("spear lance pike halberd trident scythe staff");
 const WEAPONS = anyOf(`
-  \\w*sword blade katana sabre saber rapier cutlass dagger knife \\w*axe \\w*hammer club mace spear
-  lance pike halberd trident scythe staff wand weapon`);
+  \\w*sword blade katana sabre saber rapier cutlass dagger knife \\w*axe \\w*hammer club mace wand weapon`);
 /** Only someone with hands holds or wears a thing, whatever animal it is. */
 const DRESSED = anyOf("holding wielding wearing armou?r shirt suit jacket trousers overalls");
 const ROBES = anyOf("robe robed dress gown kimono cassock");
@@ -57,7 +59,12 @@ const KINDS: readonly (readonly [RegExp, Plan])[] = [
     "quadruped",
   ],
   [anyOf("bat bee wasp hornet \\w*fly moth mosquito fairy pixie"), "flier"],
-  [anyOf("slime blob jelly ooze ghost wraith spirit frog toad fish octopus jellyfish"), "blob"],
+  [
+    anyOf(
+      "slime blob jelly ooze ghost wraith spirit frog toad fish whale shark seal octopus jellyfish",
+    ),
+    "blob",
+  ],
   [anyOf("snail slug \\w*worm snake serpent caterpillar grub larva maggot"), "crawler"],
   [anyOf("plant \\w*flower tree bush cactus"), "plant"],
   [anyOf("coin gem chest crate barrel door key potion torch flag banner rock bomb"), "object"],
@@ -80,7 +87,8 @@ export function readTraits(description = "", sentence = ""): Traits {
     /\w+ (on|at|across|over) (his|her|its|their|the) (back|hip|belt)/g,
     "",
   );
-  const shoots = GUNS.test(inHand), armed = shoots || WEAPONS.test(inHand);
+  const shoots = GUNS.test(inHand), polearm = POLEARMS.test(inHand);
+  const armed = shoots || polearm || WEAPONS.test(inHand);
   const isBird = BIRDS.test(subject), winged = isBird || /\bwing(s|ed)?\b/.test(text);
   const isPerson = PEOPLE.test(subject) || armed || DRESSED.test(text);
   // Of two nouns the last one counts, as in "a tree frog".
@@ -94,5 +102,14 @@ export function readTraits(description = "", sentence = ""): Traits {
     : named ?? (isBird && needs ? "biped" : undefined);
   const shielded = /\b(shield|buckler)\b/.test(inHand);
   const shelled = /\b(shell(ed)?|snail|turtle|tortoise|crab)\b/.test(text);
-  return { plan, needs, winged, armed, shoots, shielded, shelled };
+  return {
+    plan,
+    needs,
+    winged,
+    armed: text ? armed : undefined,
+    shoots,
+    polearm,
+    shielded,
+    shelled,
+  };
 }

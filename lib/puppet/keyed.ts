@@ -92,19 +92,27 @@ function trailing(stances: readonly Stance[], loop: boolean): Stance[] {
   });
 }
 
-/** A motion on any rig, one beat to a frame. */
-export function keyedBeats(
-  rig: Rig,
-  given: Keyframes,
-  scene: Scene,
-): Beat[] {
-  const motion = handed(rig, given),
-    view = keyedView(motion, seenAs(rig)),
-    keys = motion.views[view]!;
+/** A motion on any rig. Frames on which the keys hold still are one drawing. */
+export function keyedBeats(rig: Rig, motion: Keyframes, scene: Scene): Beat[] {
+  const merged: Beat[] = [];
+  for (const beat of beatsOf(rig, handed(rig, motion), scene)) {
+    const last = merged.at(-1);
+    const repeats = last && !motion.stepped && !beat.event &&
+      last.cels.length === beat.cels.length &&
+      JSON.stringify(last.stance) === JSON.stringify(beat.stance);
+    if (repeats) merged[merged.length - 1] = { ...last, hold: last.hold + beat.hold };
+    else merged.push(beat);
+  }
+  return merged;
+}
+
+/** One beat to a frame, or to a key if the motion is stepped. */
+function beatsOf(rig: Rig, motion: Keyframes, scene: Scene): Beat[] {
+  const view = keyedView(motion, seenAs(rig)), keys = motion.views[view]!;
   if (motion.stepped) {
     const packed = keys.map((key, at) => ({ ...key, at, hold: 0 }));
     const brief = { ...motion, stepped: false, length: keys.length, views: { [view]: packed } };
-    return keyedBeats(rig, brief, scene).map((beat, i) => ({
+    return beatsOf(rig, brief, scene).map((beat, i) => ({
       ...beat,
       hold: (keys[i + 1]?.at ?? motion.length) - (i && keys[i].at),
     }));

@@ -34,6 +34,8 @@ export interface Scene {
 export interface Bone {
   readonly joint: Point;
   readonly tip: Point;
+  /** Where a leg that was drawn anew bends. */
+  readonly knee?: Point;
 }
 
 /** A rig in a stance: its drawing, and its bones by the names of the parts that it has. */

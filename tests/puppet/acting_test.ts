@@ -4,6 +4,7 @@ import { distance, toHex } from "../../lib/image/color.ts";
 import { boundsOf, crop, unionOf } from "../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../lib/image/mask.ts";
 import { perform, puppetPoses } from "../../lib/steps/motion/puppet/perform.ts";
+import { bitmapOf } from "../../lib/puppet/layer.ts";
 import { PLAIN, readSentence } from "../../lib/puppet/sentence.ts";
 import { spritePath } from "../support/cli.ts";
 import { grid } from "../support/grid.ts";
@@ -63,7 +64,11 @@ Deno.test("size and weight each change every action", () => {
 Deno.test("with no margin the body stays whole, in its own colours", () => {
   for (const sprite of [BIPED, BEAST, BLOB]) {
     const own = new Set(colorsOf(sprite).map(toHex));
-    assert.ok(act(sprite, "collapse", { pad: 0 }).frames.every(areaOf));
+    const body = ({ figure, cels }) => bitmapOf(figure?.cel ?? cels[0]);
+    for (const frame of act(sprite, "collapse", { pad: 0 }).beats.map(body)) {
+      assert.equal(regionsOf(maskOf(frame)).length, 1);
+      assert.ok(colorsOf(frame).every((color) => own.has(toHex(color))));
+    }
     for (const name of ["fly", "wobble"]) {
       for (const frame of act(sprite, name, { pad: 0 }).frames) {
         assert.equal(regionsOf(maskOf(frame)).length, 1, name);
@@ -75,13 +80,20 @@ Deno.test("with no margin the body stays whole, in its own colours", () => {
 
 Deno.test("a biped ends lying on the floor, a blob flat, and what vanishes gone", () => {
   const { frames, origin } = act(BIPED, "dies"), lying = boundsOf(frames.at(-1));
-  assert.ok(lying.width > lying.height && lying.height < BIPED.height);
+  assert.ok(lying.width >= BIPED.height && lying.height < BIPED.height * 0.8);
   assert.equal(lying.y + lying.height, origin.y + BIPED.height);
   const knelt = boundsOf(frames[3]);
   assert.ok(knelt.height < BIPED.height - 1 && knelt.height > knelt.width, "it buckles first");
   const puddle = boundsOf(act(BLOB, "dies").frames.at(-1));
   assert.ok(puddle.width > BLOB.width && puddle.height < BLOB.height * 0.7);
   assert.equal(areaOf(act(BIPED, "vanishes").frames.at(-1)), 0);
+});
+
+Deno.test("a corpse has dropped its weapon, which lies flat on the floor", async () => {
+  const { image } = await reel.readSprite(spritePath("knight"));
+  const { beats } = act(image, "dies"), [sword] = beats.at(-1).figure.props;
+  assert.equal(beats[0].figure.props, undefined);
+  assert.ok(sword.width > 2 * sword.height && Math.abs(sword.y + sword.height - image.height) <= 1);
 });
 
 Deno.test("an attack goes forward and a hit goes back", () => {

@@ -5,11 +5,9 @@ import { boundsOf, crop, mirror } from "../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../lib/image/mask.ts";
 import { ACTIONS } from "../../lib/puppet/actions/mod.ts";
 import { perform } from "../../lib/steps/motion/puppet/perform.ts";
-import { grid } from "../support/grid.ts";
-import { BEAST, BIPED, BLOB } from "./figures.ts";
+import { BEAST, BIPED, BLOB, ROBE, rows } from "./figures.ts";
 
 const PAD = 16;
-const rows = (...runs) => grid(runs.flatMap(([count, row]) => Array(count).fill(row)).join(" "));
 
 const FLAG = rows([1, "b............"], [6, "brrrrrrrrrrrr"], [9, "b............"]);
 const TORCH = rows([1, "..r.."], [2, ".rrr."], [3, "rryrr"], [1, ".ryr."], [6, "..#.."]);
@@ -21,10 +19,6 @@ const BOX = (tall) =>
 const MOTH = rows([2, "........bbbb........"], [3, "yyyyyyyybbbbyyyyyyyy"], [
   2,
   "........bbbb........",
-]);
-const ROBE = rows([1, "...####..."], [4, "..#yyyy#.."], [6, ".#bbbbbb#."], [8, "#bbbbbbbb#"], [
-  1,
-  "##########",
 ]);
 const WINGS = { wings: [0, 0, 8, 7, 12, 0, 8, 7] };
 
@@ -49,7 +43,15 @@ const stays = (frames, sprite, box) =>
 Deno.test("every plan acts the released actions, and acts the others or gives advice", () => {
   const released =
     /^(idle|walk|run|run backward|hop|fly|wobble|attack|hit|collapse|vanish|explode)$/;
-  const bodies = { quadruped: BEAST, robed: ROBE, flier: MOTH, blob: BLOB, object: BOX(4) };
+  const bodies = {
+    quadruped: BEAST,
+    robed: ROBE,
+    flier: MOTH,
+    blob: BLOB,
+    crawler: BLOB,
+    plant: TORCH,
+    object: BOX(4),
+  };
   for (const [plan, sprite] of Object.entries(bodies)) {
     for (const { name } of ACTIONS) {
       let frames;
@@ -100,14 +102,14 @@ Deno.test("a chest lifts its lid, a door opens within its frame, and a figure is
   assert.throws(() => act(FLAG, "open", "object"), /chest or a door/);
 });
 
-Deno.test("a robed figure glides in one piece, with its hem on the floor", () => {
+Deno.test("a robed figure steps in one piece, and walks with a foot on the floor", () => {
   for (const name of ["walk", "run", "run backward"]) {
     const frames = act(ROBE, name, "robed");
-    assert.ok(frames.length >= 4, name);
-    for (const frame of frames) {
-      assert.deepEqual([bottomOf(frame), regionsOf(maskOf(frame)).length], [ROBE.height, 1], name);
-    }
+    assert.equal(frames.length, 8, name);
+    assert.ok(frames.every((frame) => regionsOf(maskOf(frame)).length === 1), name);
+    assert.equal(Math.max(...frames.map(bottomOf)), ROBE.height, name);
   }
+  assert.ok(act(ROBE, "walk", "robed").every((frame) => bottomOf(frame) === ROBE.height));
 });
 
 Deno.test("a flier's wings go on beating whatever it does", () => {

@@ -126,7 +126,8 @@ Deno.test("a key's event is on its beat, and an unknown effect is refused", () =
       keyframesSchema.parse({ version: 1, length: 4, views: { side: [{ at: 0 }, key] } }),
       { seed: 0, room: { x: -40, y: -40, width: 120, height: 120 } },
     );
-  const events = play({ at: 2, hold: 1, event: "hit" }).map(({ event }) => event);
+  const events = play({ at: 2, hold: 1, event: "hit" })
+    .flatMap(({ event, hold }) => [event, ...Array(hold - 1).fill(undefined)]);
   assert.deepEqual(events, [undefined, undefined, "hit", undefined]);
   assert.throws(() => play({ at: 2, effect: "glitter" }), /no effect "glitter"/);
 });

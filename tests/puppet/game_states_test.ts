@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { boundsOf } from "../../lib/image/geometry.ts";
+import { boundsOf, mirror } from "../../lib/image/geometry.ts";
 import { PRESETS } from "../../lib/recipe/presets.ts";
 import { readKeyframes } from "../../lib/puppet/keyframes/format.ts";
 import { fitGuide } from "../../lib/steps/motion/guide/lead.ts";
@@ -7,7 +7,7 @@ import { readSentence } from "../../lib/puppet/sentence.ts";
 import * as reel from "../../mod.ts";
 import { spritePath } from "../support/cli.ts";
 
-const STATES = "fall land crouch climb roll swim dash shoot cast block thrust".split(" ");
+const STATES = "rise apex fall land crouch climb roll swim dash shoot cast block thrust".split(" ");
 const knight = { sprite: spritePath("knight") };
 const fileOf = (name) => `${import.meta.dirname}/../../recipes/actions/${name}.json`;
 
@@ -26,6 +26,8 @@ Deno.test("the words of a state do not take over a sentence that names another a
     "runs and shoots": "run",
     "dashes": "run",
     "thrusts": "thrust",
+    "jump rise": "rise",
+    "the apex of a jump": "apex",
     "does a dash": "dash",
   };
   for (const [sentence, name] of Object.entries(sentences)) {
@@ -51,9 +53,17 @@ Deno.test("an action's file acts as its sentence does, but only the file brings 
 });
 
 Deno.test("the puppet's guide is the action's file", async () => {
-  const { image } = await reel.readSprite(knight.sprite);
-  const { motion } = await fitGuide(image, { guide: "puppet", action: "casts", view: "side" });
-  assert.deepEqual(motion, await readKeyframes(fileOf("cast")));
+  const { image } = await reel.readSprite(knight.sprite),
+    file = await readKeyframes(fileOf("cast"));
+  const fit = async (sprite, view) =>
+    (await fitGuide(sprite, { guide: "puppet", action: "casts", view })).motion;
+  assert.deepEqual(await fit(mirror(image), "front"), file);
+  // The knight's sword is in his left hand, so that one leads.
+  const { hand, views: { side: [, { angles }] } } = await fit(image, "side");
+  assert.deepEqual([hand, angles.left_shoulder], [
+    "left",
+    file.views.side[1].angles.right_shoulder,
+  ]);
 });
 
 Deno.test("a blow goes up the picture from behind, and down it from the front", async () => {

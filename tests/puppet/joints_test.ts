@@ -1,24 +1,21 @@
 import assert from "node:assert/strict";
 import { boundsOf, crop } from "../../lib/image/geometry.ts";
-import { idle } from "../../lib/puppet/actions/in_place.ts";
-import { renderPose } from "../../lib/puppet/render/body.ts";
 import { posedJoints } from "../../lib/puppet/render/joints.ts";
-import { findRig } from "../../lib/puppet/autorig/mod.ts";
-import { PLAIN } from "../../lib/puppet/sentence.ts";
 import { readSprite } from "../../lib/steps/sprite/read_sprite.ts";
 import { spritePath } from "../support/cli.ts";
+import { act, PAD } from "./figures.ts";
 
-Deno.test("the head and the leg joints lie within a pixel of the figure that the puppet draws", async () => {
+Deno.test("the head and the leg joints lie on the figure that the puppet draws", async () => {
   for (const name of ["knight", "fox", "slime"]) {
-    const rig = findRig((await readSprite(spritePath(name))).image);
-    for (const { pose } of idle.beats(rig, { seed: 0, manner: PLAIN })) {
-      const figure = renderPose(rig, pose, { side: 96, origin: { x: 16, y: 16 } });
-      const { head, legs } = posedJoints(rig, pose);
+    const { image } = await readSprite(spritePath(name));
+    const { frames, beats, rig } = act(image, "runs");
+    beats.forEach((beat, i) => {
+      const { head, legs } = posedJoints(rig, beat);
       assert.equal(legs.length > 0, name !== "slime");
       for (const { x, y } of [head, ...legs.flat()]) {
-        const spot = { x: Math.floor(x) + 15, y: Math.floor(y) + 15, width: 3, height: 3 };
-        assert.ok(boundsOf(crop(figure, spot)), `${name} at ${x}, ${y}`);
+        const spot = { x: Math.floor(x) + PAD, y: Math.floor(y) + PAD, width: 1, height: 1 };
+        assert.ok(boundsOf(crop(frames[i], spot)), `${name} at ${x}, ${y} in ${i}`);
       }
-    }
+    });
   }
 });

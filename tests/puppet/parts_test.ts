@@ -63,7 +63,7 @@ Deno.test("an arm over the trunk is found by its hand, and without one there is 
   assert.match(plain.doubts.join(), /arms.*parts mask/);
 });
 
-Deno.test("a sword, a staff and a flag on its pole are each one part, in the right hand", () => {
+Deno.test("a sword, a staff and a flag on its pole are each one part, in the hand that reaches for it", () => {
   const things = [
     [[15, 0, 2, 18, STEEL], [13, 11, 6, 1, STEEL]],
     [[15, 2, 1, 28, STEEL], [14, -1, 3, 3, STEEL]],
@@ -73,7 +73,7 @@ Deno.test("a sword, a staff and a flag on its pole are each one part, in the rig
   for (const thing of things) {
     const rig = findRig(drawn(...MAN, REACHING, ...thing)), held = partOf(rig, "held");
     assert.deepEqual(ownersOf(rig, STEEL), ["held"], JSON.stringify(thing));
-    assert.deepEqual([rig.plan, rig.legs.length, held.parent], ["biped", 2, "right_arm"]);
+    assert.deepEqual([rig.plan, rig.legs.length, held.parent], ["biped", 2, "left_arm"]);
     assert.ok(held.tip.y < held.joint.y - 8);
   }
 });

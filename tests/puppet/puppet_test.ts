@@ -34,6 +34,6 @@ Deno.test("the view gives the facing", () => {
 
 Deno.test("a body that cannot walk says what it does instead", () => {
   const notes = (rig) => puppetClip(start, { ...recipe, action: "walks", rig }).notes.join();
-  assert.match(notes({ plan: "robed" }), /no legs, so it glides/);
+  assert.match(notes({ plan: "blob" }), /no legs, so it bounces/);
   assert.doesNotMatch(notes(), /no legs/);
 });

@@ -4,9 +4,10 @@ import { createBitmap } from "../../lib/image/bitmap.ts";
 import { paste } from "../../lib/image/geometry.ts";
 import { parseRecipe } from "../../lib/recipe/recipe.ts";
 import { findRig } from "../../lib/puppet/autorig/mod.ts";
+import { boxOf } from "../../lib/puppet/autorig/shape.ts";
 import { toSprite } from "../../lib/steps/sprite/sprite.ts";
 import { grid } from "../support/grid.ts";
-import { BEAST, BIPED, BLOB } from "./figures.ts";
+import { act, BEAST, BIPED, BLOB } from "./figures.ts";
 
 Deno.test("the silhouette tells two legs from four and from none", () => {
   assert.deepEqual([BIPED, BEAST, BLOB].map((sprite) => findRig(sprite).legs.length), [2, 4, 0]);
@@ -17,13 +18,13 @@ Deno.test("a staff that reaches the floor is not a leg", () => {
   const sprite = paste(createBitmap(15, 20), BIPED);
   paste(sprite, createBitmap(1, 18, [90, 60, 30]), { x: 14, y: 2 });
   paste(sprite, createBitmap(3, 1, [90, 60, 30]), { x: 11, y: 9 });
-  assert.deepEqual(findRig(sprite).legs.map((leg) => leg.hip.x), [2.5, 8.5]);
+  assert.deepEqual(findRig(sprite).legs.map((leg) => leg.joint.x), [2.5, 8.5]);
 });
 
 Deno.test("legs drawn together are parted at the line between them", () => {
   const sprite = paste(createBitmap(11, 16), createBitmap(11, 11, [228, 59, 68]));
   paste(sprite, grid("#gg#gg# #gg#gg# #gg#gg# #gg#gg# #######"), { x: 2, y: 11 });
-  assert.deepEqual(findRig(sprite).legs.map((leg) => leg.hip.x), [3.5, 6.5]);
+  assert.deepEqual(findRig(sprite).legs.map((leg) => leg.joint.x), [3.5, 7]);
 });
 
 const MOTH = grid(`
@@ -47,15 +48,17 @@ Deno.test("wings end where the body begins, and plain figures have none", () => 
 });
 
 Deno.test("the face holds both eyes, and the trunk lies between head and hips", () => {
-  const { face, head, trunk, hipRow } = findRig(BIPED);
+  const { face, skin, parts, hipRow } = findRig(BIPED);
+  const [trunk, head] = parts.map(({ pixels }) => boxOf(skin, pixels));
   assert.ok(face.x <= 5 && face.x + face.width >= 9 && face.y <= 4 && face.y + face.height >= 6);
   assert.deepEqual([head.y + head.height, trunk.y + trunk.height], [trunk.y, hipRow]);
 });
 
-Deno.test("one stub under an end of the trunk has a tucked leg at the other", () => {
+Deno.test("one stub under an end of the trunk is enough for two steps", () => {
   const sprite = paste(createBitmap(12, 14), createBitmap(12, 12, [228, 59, 68]));
   paste(sprite, grid("### ###"), { x: 1, y: 12 });
-  assert.deepEqual(findRig(sprite).legs.map((leg) => leg.hip.x), [2, 9]);
+  const { bones } = act(sprite, "walks").beats[0].figure;
+  assert.ok(bones.right_leg.tip.x - bones.left_leg.tip.x >= 3);
 });
 
 Deno.test("the rows of a small emblem cost more than the plain ones around it", () => {
@@ -68,7 +71,8 @@ Deno.test("the rows of a small emblem cost more than the plain ones around it", 
 Deno.test("a correction sets the number of legs and their hip", () => {
   for (const sprite of [BIPED, BEAST, BLOB]) {
     for (const legs of [0, 2, 4]) {
-      assert.equal(findRig(sprite, { correction: { legs } }).legs.length, legs);
+      const { bones } = act(sprite, "walks", { rig: { legs } }).beats[0].figure;
+      assert.equal(Object.keys(bones).filter((name) => name.endsWith("leg")).length, legs);
     }
     assert.equal(findRig(sprite, { correction: { hip: 8 } }).hipRow, 8);
   }
@@ -100,8 +104,13 @@ Deno.test("any scatter of pixels has a rig that lies within it", async () => {
   await fc.assert(
     fc.property(rows, fc.boolean(), fc.constantFrom(undefined, 2, 4), (all, sideView, legs) => {
       const { image } = toSprite(grid(all.join(" ")));
-      const { face, head, trunk } = findRig(image, { sideView, correction: { legs } });
-      for (const { x, y, width, height } of [face, head, trunk]) {
+      const { face, skin, parts } = findRig(image, { sideView, correction: { legs } });
+      for (
+        const { x, y, width, height } of [
+          face,
+          ...parts.map(({ pixels }) => boxOf(skin, pixels)),
+        ]
+      ) {
         assert.ok(x >= 0 && y >= 0 && width > 0 && height > 0);
         assert.ok(x + width <= image.width && y + height <= image.height);
       }

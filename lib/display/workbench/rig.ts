@@ -27,7 +27,7 @@ export async function rigDraftOf(
   if (parts) checkFit(parts, own.image, "the panel", "the run's sprite");
   // An edited rig began as the result of the other keys, so only the face is left for them to say.
   const keys = run.rig?.face && { face: run.rig.face };
-  const sprite = parts ? { ...own, parts } : own, said = parts ? keys : run.rig;
+  const sprite = parts ? { ...own, parts } : own, said: Recipe["rig"] = parts ? keys : run.rig;
   const recipe = { ...run, rig: moved ? { ...said, points: { ...said?.points, ...moved } } : said };
   const { rig, file, joints, points } = rigOf(sprite, recipe);
   const tried = action ? parseRecipe({ ...recipe, guide: undefined, action }) : recipe;

@@ -16,7 +16,8 @@ function keyIn(key: Key, { size, weight }: Manner, loop: boolean): Key {
   return {
     ...key,
     root: root && [root[0] * size, root[1] * size * (1 - weight / 3)],
-    squash: squash * (1 + 0.4 * weight) + (weight > 0 && event ? THUD : 0),
+    squash: squash * (loop ? size ** 2 : 1) * (1 + (loop ? 0.6 : 0.4) * weight) +
+      (weight > 0 && event ? THUD : 0),
     angles: angles && Object.fromEntries(
       Object.entries(angles).map((
         [joint, angle],

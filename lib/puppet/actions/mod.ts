@@ -6,8 +6,10 @@ import idle from "../../../recipes/actions/idle.json" with { type: "json" };
 import run from "../../../recipes/actions/run.json" with { type: "json" };
 import runBackward from "../../../recipes/actions/run-backward.json" with { type: "json" };
 import shoot from "../../../recipes/actions/shoot.json" with { type: "json" };
+import thrust from "../../../recipes/actions/thrust.json" with { type: "json" };
 import walk from "../../../recipes/actions/walk.json" with { type: "json" };
 import type { Action } from "../pose.ts";
+import { partOf } from "../autorig/mod.ts";
 import { WHOLE } from "./creatures/limbless.ts";
 import { moving } from "./creatures/moves.ts";
 import { explode } from "./explode.ts";
@@ -60,7 +62,8 @@ const ROWS: readonly Row[] = [
   },
   {
     ...keyed(attack),
-    withGun: { biped: shoot, robed: shoot },
+    instead: (rig) =>
+      rig.traits.shoots ? shoot : rig.traits.armed && !partOf(rig, "held") ? thrust : undefined,
     words:
       /^((attack|kick|claw|fight|swing)(s|ed|ing)?|(slash|punch|smash|bash)(es|ed|ing)?|(strik|bit|lung|swip|slic|pounc)(es?|ing)|lunged|swiped|sliced|struck|swung|(stab|jab|chop|slam)(s|[bpm]ed|[bpm]ing)?|hits|hitting)$/,
     covers:

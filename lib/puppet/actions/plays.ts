@@ -16,8 +16,8 @@ export type Play = { readonly views: object } | Action["beats"] | string;
 /** An action's words, and how each body plan acts it. `beats` serves the plans not named. */
 export interface Row extends Omit<Action, "beats" | "keyframes">, Partial<Record<Plan, Play>> {
   readonly beats?: Play;
-  /** How a body acts it whose weapon shoots. */
-  readonly withGun?: Partial<Record<Plan, Play>>;
+  /** What a figure does instead that has a weapon which it cannot swing. */
+  instead?(rig: Rig): Play | undefined;
   /** The views in which its keyframes would look wrong, each with advice. */
   readonly unseen?: Partial<Record<View, string>>;
 }
@@ -33,10 +33,10 @@ export function keyed(
 /** The action of a row. It throws an `InputError` for a body that should not act it. */
 export function actionFrom(row: Row): Action {
   const { name, mode, words, covers, tempo } = row;
-  const playOf = ({ plan, view, traits }: Rig): Exclude<Play, string> => {
-    const own = traits.shoots && row.withGun?.[plan];
-    const play = own ||
-      (CREATURES[plan]?.[name] ?? row[plan] ?? row.beats ?? "Choose another action.");
+  const playOf = (rig: Rig): Exclude<Play, string> => {
+    const { plan, view } = rig;
+    const play = CREATURES[plan]?.[name] ?? row.instead?.(rig) ?? row[plan] ?? row.beats ??
+      "Choose another action.";
     const advice = typeof play === "object" ? row.unseen?.[view] : undefined;
     if (typeof play !== "string" && !advice) return play;
     const cause = advice ? `in a ${view} view. ${advice}` : `with this body (${plan}). ${play}`;

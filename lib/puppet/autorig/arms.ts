@@ -137,11 +137,9 @@ function kindOf(
   { layer, top, bottom }: Torso,
   { pixels }: Limb,
   rear: boolean,
-  shielded: boolean,
 ): "shield" | "cloth" | "arm" {
   const { y, width, height } = boxOf(layer, pixels), tall = bottom - top;
   const isBroad = width > layer.height * 0.18 && height > tall * 0.7;
-  if (shielded && pixels.length > layer.height ** 2 / 30) return "shield";
   if (rear && isBroad && y + height >= bottom && centroidOf(layer, pixels).y > y + height * 0.55) {
     return "cloth";
   }
@@ -159,10 +157,10 @@ export function takeArms(
   const { layer, axis } = torso, hands = complexion ? findHands(torso, complexion.isSkin) : [];
   const armed = held && (held.grip.x < axis ? -1 : 1);
   for (const side of [-1, 1] as const) {
+    // A shield is safest on the trunk, where no cut can run through it.
+    if (shielded && side !== armed) continue;
     const limb = limbBeside(torso, side, side === armed);
-    const kind = limb && side !== armed
-      ? kindOf(torso, limb, view === "side" && side < 0, shielded)
-      : "arm";
+    const kind = limb && side !== armed ? kindOf(torso, limb, view === "side" && side < 0) : "arm";
     if (limb && kind === "shield") {
       cutting.take("left_held", limb.pixels);
       continue;

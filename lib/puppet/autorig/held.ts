@@ -1,5 +1,6 @@
 import { clamp, median, minBy, range } from "../../base/numbers.ts";
 import { type Point, unpackColor } from "../../image/bitmap.ts";
+import { longerSide } from "../../image/geometry.ts";
 import type { Traits } from "../description.ts";
 import {
   brightness,
@@ -205,7 +206,12 @@ const MOST_TRIES = 5;
 export function findHeld(layer: Layer, sideView: boolean, traits: Traits): Held | undefined {
   const build = buildOf(layer), hammer = traits.shielded ? undefined : findHammer(build);
   const thing = hammer ?? findShaft(build, sideView);
-  return thing ?? (traits.armed ? findBlade(build) : undefined);
+  if (traits.armed === undefined || traits.shoots) return thing;
+  // With a description to go by, a short thing in the body's own colours is an arm.
+  const isLong = thing && longerSide(boxOf(layer, thing.pixels)) > layer.height * 0.6;
+  if (traits.polearm) return isLong ? thing : undefined;
+  const isForeign = thing && foreignShare(layer, thing.pixels) > (traits.armed ? 0.4 : 0.65);
+  return isForeign || isLong ? thing : traits.armed ? findBlade(build) ?? thing : undefined;
 }
 
 /** The longest streak of steel at the height of a hand, even if it lies across the body. */
@@ -227,16 +233,19 @@ function findBlade({ layer, depths }: Build): Held | undefined {
   );
   if (!blades.length) return undefined;
   const { pixels, ends, middle, length } = minBy(blades, ({ length }) => -length);
-  // A hand lies beyond the grip. If something lies beyond both ends, the point is the one over the body.
-  const beyond = ({ x, y }: Point): number => {
-    const far = 2 * Math.max(2, height / 16) / length,
-      u = Math.round(x + (x - middle.x) * far),
-      v = Math.round(y + (y - middle.y) * far);
-    return colorAt(layer, u, v) ? depths[v * width + u] : Infinity;
+  // A hand lies beyond the grip. If something lies beyond both ends, the blade points forward.
+  const isFree = ({ x, y }: Point): boolean => {
+    const far = Math.max(2.5, height / 14) / (length / 2);
+    const at = { x: x + (x - middle.x) * far, y: y + (y - middle.y) * far };
+    return !pixelsWhere(layer, (x, y, i) => gap({ x, y }, at) <= 1.6 && !isSteel(i)).length;
   };
   const own = among(layer, pixels), isNear = around(layer, own, 1), inks = new Set(layer.inks);
   const whole = pixelsWhere(layer, (_x, _y, i) => own(i) || isNear(i) && inks.has(colors[i]));
-  return { pixels: whole, grip: minBy(ends, beyond), across: whole.filter((i) => depths[i] > 2) };
+  return {
+    pixels: whole,
+    grip: minBy(ends, (end) => isFree(end) ? width : end.x),
+    across: whole.filter((i) => depths[i] > 2),
+  };
 }
 
 function findShaft(build: Build, sideView: boolean): Held | undefined {

@@ -2,14 +2,14 @@
 
 import { mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Box } from "../../image/bitmap.ts";
-import { centroidOf, type Layer, only, pixelsIn, regionsWhere } from "../layer.ts";
-import { among, around, boxOf, depthsOf, middleOf, pixelsWhere } from "./shape.ts";
+import { brightness, centroidOf, type Layer, only, pixelsIn, regionsWhere } from "../layer.ts";
+import { among, around, boxOf, depthsOf, middleOf, pixelsWhere, withCutOff } from "./shape.ts";
 
 /** The pixels of one leg, in ascending order. */
 export type Leg = readonly number[];
 
-/** Shares of the height: the longest legs, and how far above the floor a far foot may end. */
-const LONGEST = 0.5, RAISED_FOOT = 0.13;
+/** Shares of the height: the longest legs and the shortest, and how far above the floor a far foot may end. */
+const LONGEST = 0.5, SHORTEST = 0.15, RAISED_FOOT = 0.13;
 /** One leg of a pair has at most this many times the pixels of the other. */
 const UNEVEN = 2.6;
 /** A figure this many times as tall as it is broad is a grown-up, with legs and both thighs these shares of its height. */
@@ -31,21 +31,28 @@ function stalksBelow(layer: Layer, row: number, box: Box): Leg[] {
 function pairAround(layer: Layer, box: Box, axis: number, from: number): Leg[] {
   for (const row of range(from, bottomOf(box))) {
     const stalks = stalksBelow(layer, row, box);
+    // A sword or a tail that trails on the floor is far longer across.
+    const isUpright = (leg: Leg): boolean => {
+      const { width, height } = boxOf(layer, leg);
+      return width <= Math.max(1.2 * height, 0.45 * box.height);
+    };
     const offCentre = (pair: Leg[]): number =>
       Math.abs(mean(pair.map((leg) => columnOf(layer, leg))) - axis);
     const pairs = stalks.slice(1).map((leg, n) => [stalks[n], leg]).filter((pair) =>
       pair.every((leg, n) => leg.length <= UNEVEN * pair[1 - n].length) &&
-      offCentre(pair) <= box.width / 5
+      pair.every(isUpright) && offCentre(pair) <= box.width / 5
     );
     if (pairs.length) return minBy(pairs, offCentre);
   }
   return [];
 }
 
-/** A layer without the pixels in its outline's colours. */
+/** A layer without the pixels in its outline's colours, or if it has none, in black. */
 function fillOf(layer: Layer): Layer {
   const inks = new Set(layer.inks);
-  return only(layer, (i) => !inks.has(layer.colors[i]));
+  const isLine = (color: number): boolean =>
+    inks.size > 1 ? inks.has(color) : brightness(color) < 35;
+  return only(layer, (i) => !isLine(layer.colors[i]));
 }
 
 /** Legs of fill alone, each with the outline that is near it, and nearer than to the others. */
@@ -85,7 +92,10 @@ function trimmed(layer: Layer, leg: Leg): Leg {
   return rows.flatMap((row, n) => {
     const away = (i: number): number =>
       Math.min(...below.map((other) => Math.abs(i % width - other % width)));
-    const near = row.filter((i) => away(i) <= Math.max(2, height / (n > 1 ? 20 : 10)));
+    const runs = [...Map.groupBy(row, (i, k) => i - k).values()].filter((run) =>
+      run.some((i) => away(i) <= 1)
+    );
+    const near = runs.flat().filter((i) => away(i) <= Math.max(2, height / (n > 1 ? 20 : 10)));
     const widest = n < Math.max(2, rows.length / 3)
       ? Infinity
       : 1.6 * median(widths.slice(0, Math.max(2, rows.length / 2))) + 1.5;
@@ -93,6 +103,13 @@ function trimmed(layer: Layer, leg: Leg): Leg {
     if (kept.length) widths.push((below = kept).length);
     return kept;
   }).sort((a, b) => a - b);
+}
+
+/** A leg from the row down at which nothing else hangs on it, such as the end of a tail. */
+function clearOfOthers(layer: Layer, leg: Leg): Leg {
+  const top = leg[0] / layer.width | 0, below = leg.filter((i) => i >= (top + 1) * layer.width);
+  const carries = withCutOff(layer, leg).length - leg.length > layer.height / 2;
+  return carries && below.length ? clearOfOthers(layer, below) : leg;
 }
 
 /** The one stalk of a figure in strict profile, as far up as it stays slim. */
@@ -108,16 +125,19 @@ function legInProfile(layer: Layer, box: Box): Leg[] {
   return [];
 }
 
-/** A grown-up's legs go on above the gap, unless a cape or an apron is much wider there. */
+/** Legs go on above the gap between them, a grown-up's far, unless a cape or an apron is wider there. */
 function upToHips(layer: Layer, box: Box, legs: Leg[]): Leg[] {
-  const breadth = pixelsWhere(layer).length / box.height;
-  if (!legs.length || box.height < breadth * GROWN_UP.slender) return legs;
+  if (!legs.length) return legs;
+  const isGrownUp = box.height ** 2 >= pixelsWhere(layer).length * GROWN_UP.slender;
   const grown = legs.map((leg) => [...leg]), span = boxOf(layer, legs.flat());
-  for (let y = span.y - 1; y > bottomOf(box) - box.height * GROWN_UP.legs; y--) {
+  // Feet that stand far apart have more between them than legs.
+  if (span.width > box.height * 0.8) return legs;
+  for (let y = span.y - 1; y >= 0; y--) {
     const row = pixelsIn(layer, { x: span.x - 3, y, width: span.width + 6, height: 1 });
-    if (row.length < 2 || row.length > Math.min(span.width + 2, box.height * GROWN_UP.thighs)) {
-      break;
-    }
+    const share = (bottomOf(box) - y) / box.height;
+    const isThigh = isGrownUp && share < GROWN_UP.legs &&
+      row.length <= box.height * GROWN_UP.thighs;
+    if (row.length < 2 || row.length > span.width + 2 || share > SHORTEST && !isThigh) break;
     grown.forEach((leg, n) =>
       leg.unshift(...row.filter((_, k) => Math.floor(k * legs.length / row.length) === n))
     );
@@ -141,7 +161,7 @@ export function findTwoLegs(layer: Layer, sideView: boolean): Leg[] {
 }
 
 /** The hind legs and the forelegs of a body in profile, one or two of each, or none at all. */
-export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
+export function findFourLegs(layer: Layer, sure = false): [hind: Leg[], fore: Leg[]] {
   const box = boxOf(layer, pixelsWhere(layer)), depths = depthsOf(layer), floor = bottomOf(box);
   const deepest = depths.reduce((a, b) => Math.max(a, b)), { x: middle } = middleOf(layer);
   const trunk = boxOf(layer, pixelsWhere(layer, (_x, _y, i) => depths[i] > deepest / 2));
@@ -149,15 +169,22 @@ export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
   const isUnder = (leg: Leg): boolean => {
     const x = columnOf(layer, leg.slice(0, leg.length >> 1 || 1));
     const { x: rear, width, height } = boxOf(layer, leg);
-    if (rear === box.x && width > height && x < trunk.x) return false;
+    if (
+      rear === box.x && width > height * 0.7 && x < trunk.x + deepest / 2 && x - rear > deepest / 2
+    ) return false;
     return Math.max(trunk.x - x, x - trunk.x - trunk.width) < deepest;
   };
   // The belly is the highest row under which nothing is nearly as long as the body.
-  const cuts = [layer, fillOf(layer)].flatMap((shown) =>
-    range(Math.ceil(floor - box.height * LONGEST), floor - 1).map((row) => ({ shown, row }))
-  );
+  // If it is `sure` to have legs, a line between two stubs will do for a gap.
+  const cuts = [
+    { shown: layer, share: LONGEST },
+    ...sure ? [{ shown: fillOf(layer), share: SHORTEST }] : [],
+  ]
+    .flatMap(({ shown, share }) =>
+      range(Math.ceil(floor - box.height * share), floor - 1).map((row) => ({ shown, row }))
+    );
   for (const { shown, row } of cuts) {
-    const stalks = stalksBelow(shown, row, box).filter(isUnder).map((leg) => trimmed(layer, leg));
+    const stalks = stalksBelow(shown, row, box).filter(isUnder);
     const xs = stalks.map((leg) => columnOf(layer, leg));
     const isSlim = (leg: Leg): boolean => leg.length / (floor - row) < box.width * 0.3;
     if (xs.length < 2 || !stalks.every(isSlim) || xs.at(-1)! - xs[0] < box.width / 5) continue;
@@ -166,7 +193,11 @@ export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
       : minBy(range(1, xs.length), (n) =>
         Math.abs(mean([xs[n - 1], xs[n]]) - middle) / 2 - (xs[n] - xs[n - 1]));
     const [hind, fore] = [stalks.slice(0, parting).slice(-2), stalks.slice(parting, parting + 2)]
-      .map((group) => shown === layer ? parted(layer, box, group) : outlined(layer, box, group));
+      .map((group) =>
+        shown !== layer
+          ? outlined(layer, box, group)
+          : parted(layer, box, group).map((leg) => clearOfOthers(layer, trimmed(layer, leg)))
+      );
     return [hind, fore];
   }
   return [[], []];

@@ -87,12 +87,12 @@ function faceOf(skin: Layer, marks: readonly Mark[], floor: number, sideView: bo
   return eyes ? faceAround(skin, marks, eyes, floor) : findFace(skin, floor);
 }
 
-/** The box around the largest disc that fits in the body behind the face. */
+/** The largest disc that fits in the body behind the face, and all above it. */
 function shellOf(skin: Layer, face: Box): Box {
   const depths = depthsOf(skin), behind = pixelsWhere(skin, (x) => x <= face.x);
   const middle = minBy(behind.length ? behind : pixelsWhere(skin), (i) => -depths[i]);
-  const { x, y } = pointOf(skin, middle), radius = Math.ceil(depths[middle]);
-  return { x: x - radius, y: y - radius, width: 2 * radius + 1, height: 2 * radius - 1 };
+  const { x, y } = pointOf(skin, middle), radius = Math.ceil(depths[middle]) + 1;
+  return { x: x - radius, y: 0, width: 2 * radius + 1, height: y + radius };
 }
 
 /** The whole rig of a trimmed sprite whose parts are named. In a side view it faces right. */

@@ -65,8 +65,10 @@ export function choosePlan(signs: Signs, winged: boolean, needs: Traits["needs"]
   if (winged && (needs === "wings" || !walks)) return "flier";
   if (isBeast(signs)) return "quadruped";
   const isAlive = hasFace(signs) || held || complexion || view !== "side" && view !== "front";
+  // The folds under a wide body are no legs.
+  const stands = legs.length && (box.width < box.height * 1.3 || shown >= WALKING_LEGS);
   // A torch stands on a stem, and a campfire on stubs.
-  if (legs.length && (isAlive || needs === "legs" || legs.length > 1 && shown >= 0.13)) {
+  if (stands && (isAlive || needs === "legs" || legs.length > 1 && shown >= 0.13)) {
     return "biped";
   }
   if (isDressed(signs) && (complexion || held || box.height > box.width * TALL && eyes)) {
@@ -74,7 +76,7 @@ export function choosePlan(signs: Signs, winged: boolean, needs: Traits["needs"]
   }
   // What walks has feet, unless it is as squat as a slime.
   if (needs === "legs" && (box.width < box.height * 1.15 || complexion)) return "biped";
-  if (view === "top-down" && complexion) return "biped";
+  if (view !== "side" && complexion) return "biped";
   return hasFace(signs) || view === "back" ? "blob" : "object";
 }
 

@@ -157,7 +157,8 @@ function wingOnBack(layer: Layer, area: number): Wing[] {
     regionsWhere(layer, (i) => i < row * width).flatMap(({ pixels, x, width: wide }) => {
       const root = pixels.filter((i) => i >= (row - 1) * width).length;
       const isBehindHead = x + wide / 2 < width * 0.6;
-      return isBehindHead && pixels.length > area * 0.05 && pixels.length < area * 0.6
+      return isBehindHead && root < wide * 0.85 && pixels.length > area * 0.05 &&
+          pixels.length < area * 0.6
         ? [{ pixels, worth: pixels.length / root ** 1.5 }]
         : [];
     })
@@ -181,8 +182,16 @@ export function findWings(
     () => sure ? forkedWings(layer) : [],
     () => sure && sideView ? wingOnBack(layer, area) : [],
     () => sure ? spreadWings(layer, area, true) : [],
+    () => sure && lopsidedness(layer) < 0.1 ? flanks(layer) : [],
   ];
   return searches.values().map((search) => search()).find(({ length }) => length) ?? [];
+}
+
+/** The outermost columns on both sides, where a round bird has its stubs of wings. */
+function flanks(layer: Layer): Wing[] {
+  const { width, height } = layer,
+    box = { y: 0, width: Math.round(width / 6), height: Math.round(height * 0.85) };
+  return box.width ? wingsIn(layer, [{ ...box, x: 0 }, { ...box, x: width - box.width }]) : [];
 }
 
 /** The arms of a V, on both sides of the saddle where the body is. */
@@ -194,7 +203,7 @@ function forkedWings(layer: Layer): Wing[] {
   const [from, to] = [left, right].map((end) => minBy(end, (x) => tops[x]));
   const lowest = Math.max(...tops.slice(from, to)), depth = lowest - Math.max(tops[from], tops[to]);
   if (depth < height / 4) return [];
-  const saddle = range(from, to).filter((x) => tops[x] >= lowest - depth / 2.2);
+  const saddle = range(from, to).filter((x) => tops[x] >= lowest - depth / 2.6);
   const inTopStretch = (x: number, y: number): boolean =>
     range(tops[x], y).every((v) => colorAt(layer, x, v));
   return [(x: number) => x < saddle[0], (x: number) => x > saddle.at(-1)!].flatMap((isOut) => {

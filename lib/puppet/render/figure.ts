@@ -1,9 +1,9 @@
 // The puppet's one renderer: the legs first, then the trunk on them, then what hangs from that.
 
-import { clamp, mean } from "../../base/numbers.ts";
+import { clamp, mean, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import type { Stance } from "../keyframes/timeline.ts";
-import { closeOutline, fillPinholes, regionsWhere } from "../layer.ts";
+import { closeOutline, fillPinholes, only, regionsWhere } from "../layer.ts";
 import type { Bone, Figure } from "../pose.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
@@ -64,6 +64,8 @@ export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
   // A trunk that turns leaves the legs standing, whether or not the keys name them.
   const legs = stride?.legs ??
     (trunk.turn ? rig.legs.map((part) => rigid(rig, part, part.joint, 0)) : []);
+  // In the air, legs that spread or fold do not lower the hips.
+  const floats = how.striding && stance.root[1] > 0 ? stride?.bend ?? 0 : 0;
   const floor = height - drop + Math.round(stance.root[1] * height);
   const fallen = dropped ? rig.parts.filter(isHeld) : [];
   const upper = upperParts(rig, stance.stroke, reading, trunk)
@@ -78,11 +80,16 @@ export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
     core,
     trunk.place({ x: mean([joint.x, tip.x]), y: mean([joint.y, tip.y]) }),
   );
+  const eye = trunk.place({
+    x: rig.face.x + (rig.face.width >> 1),
+    y: rig.face.y + (rig.face.height >> 1),
+  });
   const bones: Record<string, Bone> = Object.fromEntries([
+    ["face", { joint: eye, tip: eye }],
     ...rig.parts.map((
       { name, joint, tip },
     ) => [name, { joint: trunk.place(joint), tip: trunk.place(tip) }]),
-    ...parts.map(({ part, joint, tip }) => [part.name, { joint, tip }]),
+    ...parts.map(({ part, joint, knee, tip }) => [part.name, { joint, knee, tip }]),
   ]);
   const cel = parts.length || fallen.length || !trunk.isAsDrawn
     ? assembled(rig, core, parts)
@@ -99,7 +106,7 @@ export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
     keepsFace && rig.parts.length > 1 ? core : undefined,
     rounded(minus(trunk.place(rig.face), rig.face)),
   );
-  const figure = staged(rig, { cel, bones, tear }, stance, how, { x: sway, y: drop });
+  const figure = staged(rig, { cel, bones, tear }, stance, how, { x: sway, y: drop - floats });
   return fallen.length
     ? { ...figure, props: fallen.map((part) => falling(rig, part, dropped)) }
     : figure;
@@ -174,6 +181,18 @@ function falling(rig: Rig, part: Part, share: number): Cel {
   return trim(closeOutline(merged([shifted(cel, { x: 0, y: Math.min(gap, gap * share ** 2) })])));
 }
 
+/** A lying body without the thin thing under it, such as an arm or a barrel, that would prop it up. */
+function settled(cel: Cel): Cel {
+  const { width, height, colors } = cel;
+  const broad =
+    range(0, height).findLast((y) =>
+      colors.subarray(y * width, (y + 1) * width).filter(Boolean).length > width / 4
+    ) ?? height;
+  if (height - broad < 4) return cel;
+  const rest = trim(only(cel, (i) => i < (broad + 2) * width));
+  return regionsWhere(rest, () => true).length > 1 ? cel : rest;
+}
+
 /** A figure turned whole, stood on the floor, and moved to where the stance's root and its legs have it. */
 function staged(
   rig: Rig,
@@ -186,7 +205,9 @@ function staged(
   const isFlier = rig.plan === "flier";
   // Wings change the drawing's box from frame to frame, so a flier turns about a fixed point.
   const pivot = turn ? rounded(centreOf(isFlier ? restCel(rig) : cel)) : { x: 0, y: 0 };
-  const whole = turnedWhole(cel, pivot, turn), sunk = height - bottomOf(whole);
+  const tipped = turnedWhole(cel, pivot, turn), lies = !isFlier && Math.abs(turn) === 90;
+  const whole = lies && rig.parts.length > 1 ? settled(tipped) : tipped,
+    sunk = height - bottomOf(whole);
   const rests = isFlier ? hips.y : turn ? sunk : Math.min(hips.y, sunk + Math.max(0, up) * height);
   // Seen head on, a step forward goes down the picture, or from behind up it, and looks shorter.
   const depth = plane === "head-on" ? (rig.view === "back" ? -0.4 : 0.4) : 0;
@@ -201,7 +222,11 @@ function staged(
     bones: Object.fromEntries(
       Object.entries(bones).map((
         [name, bone],
-      ) => [name, bone && { joint: place(bone.joint), tip: place(bone.tip) }]),
+      ) => [
+        name,
+        bone &&
+        { joint: place(bone.joint), knee: bone.knee && place(bone.knee), tip: place(bone.tip) },
+      ]),
     ),
   };
 }

@@ -1,6 +1,5 @@
 import type { Point } from "../../image/bitmap.ts";
 import { SIDES, skeletonOf } from "../keyframes/body.ts";
-import type { Stance } from "../keyframes/timeline.ts";
 import { bodyOf } from "../biped.ts";
 import type { Beat } from "../pose.ts";
 import type { Rig } from "../autorig/mod.ts";
@@ -19,45 +18,32 @@ export interface Joints {
   readonly arms: readonly Limb[];
 }
 
-/** The skeleton of a stance. A quadruped's pairs of limbs hang from where its legs are drawn. */
-function keyedJoints(rig: Rig, stance: Stance): Joints {
-  const { legs, face } = rig,
-    body = bodyOf(rig),
-    at = skeletonOf(body, stance, "side", !rig.sideView);
-  const limbs = SIDES.map((
-    side,
-  ): Limb => [at[`${side}_hip`], at[`${side}_knee`], at[`${side}_ankle`]]);
+/** The joints of a beat, where they are drawn. Arms that the rig lacks are where the keys have them. */
+export function posedJoints(rig: Rig, { stance, cels, figure }: Beat): Joints {
+  const { face, skin } = rig, { x, y, width, height } = figure?.cel ?? cels[0] ?? restCel(rig);
+  const middle = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
+  const limbs = (kind: string): Limb[] =>
+    SIDES.flatMap((side) => {
+      const bone = figure?.bones[`${side}_${kind}`];
+      if (!bone) return [];
+      const { joint, tip, knee = { x: (joint.x + tip.x) / 2, y: (joint.y + tip.y) / 2 } } = bone;
+      return [[middle(joint), middle(knee), middle(tip)]];
+    });
+  const head = middle(
+    figure?.bones.face?.joint ??
+      {
+        x: x + (face.x + face.width / 2) * width / skin.width,
+        y: y + (face.y + face.height / 2) * height / skin.height,
+      },
+  );
+  const legs = limbs("leg"), forelegs = limbs("foreleg");
+  if (!stance || forelegs.length) {
+    const [shoulder = head] = forelegs[0] ?? [];
+    return { head, neck: { x: shoulder.x, y: (head.y + shoulder.y) / 2 }, legs, arms: forelegs };
+  }
+  const at = skeletonOf(bodyOf(rig), stance, "side", !rig.sideView);
   const arms = SIDES.map((
     side,
   ): Limb => [at[`${side}_shoulder`], at[`${side}_elbow`], at[`${side}_wrist`]]);
-  if (rig.plan !== "quadruped" || !legs.length) {
-    return { head: { ...at.head, x: at.head.x + body.face }, neck: at.neck, legs: limbs, arms };
-  }
-  const hung = (pair: Limb[], x: number, scale: number): Limb[] =>
-    pair.map(([root, middle, tip]) => {
-      const place = (point: Point): Point => ({
-        x: x + (point.x - root.x) * scale,
-        y: at.spine.y + (point.y - root.y) * scale,
-      });
-      return [place(root), place(middle), place(tip)];
-    });
-  const head = { x: face.x + face.width / 2, y: face.y + face.height / 2 },
-    front = legs.at(-1)!.joint.x;
-  return {
-    head,
-    neck: { x: front, y: (head.y + at.spine.y) / 2 },
-    legs: hung(limbs, legs[0].joint.x, 1),
-    arms: hung(arms, front, body.leg / body.arm),
-  };
-}
-
-/** The joints of a beat. A body without legs has only a head, which goes where its drawing does. */
-export function posedJoints(rig: Rig, { stance, cels, figure }: Beat): Joints {
-  if (stance && /biped|robed|quadruped/.test(rig.plan)) return keyedJoints(rig, stance);
-  const { face, skin } = rig, { x, y, width, height } = figure?.cel ?? cels[0] ?? restCel(rig);
-  const at = (down: number): Point => ({
-    x: x + (face.x + face.width / 2) * width / skin.width,
-    y: y + (face.y + face.height * down) * height / skin.height,
-  });
-  return { head: at(0.5), neck: at(1), legs: [], arms: [] };
+  return { head, neck: at.neck, legs, arms };
 }

@@ -95,10 +95,10 @@ export function artOf(rig: Rig, { pixels }: Part): LegArt {
   );
 }
 
-/** The look of feet that the sprite hides, as under a robe: a dark colour of its lower half. */
+/** The look of feet that the sprite hides, as under a robe: a dark colour of its lowest quarter. */
 export function hiddenArt(rig: Rig): LegArt {
   const { skin } = rig, line = outlineOf(rig), inks = new Set(skin.inks);
-  const low = pixelsWhere(skin, (_, y, i) => y >= skin.height * 0.6 && !inks.has(skin.colors[i]));
+  const low = pixelsWhere(skin, (_, y, i) => y >= skin.height * 0.75 && !inks.has(skin.colors[i]));
   const tones = [...tally(skin, low)].filter(([color, count]) =>
     count * 16 >= low.length && brightness(color) > brightness(line.ink) + 20
   );

@@ -117,10 +117,6 @@ function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: Placed
   let at = plus(trunk.place(part.joint), { x: 0, y: -Math.max(0, lift) }),
     carry = trunk.turn - way * swing;
   if (arm) [at, carry] = [arm.tip, arm.turn];
-  // A shield stays upright, whatever its arm does.
-  if (part.name === "left_held" && rig.traits.shielded) {
-    return rigid(rig, part, arm ? at : trunk.place(part.joint), trunk.turn);
-  }
   if (angles.aim !== undefined && (part.name === "held" || !partOf(rig, "held"))) {
     // A weapon that is drawn back past upright goes behind the head, and leaves the face clear.
     const behind = part.behind || plane === "side" && angles.aim > 190;

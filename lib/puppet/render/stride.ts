@@ -1,7 +1,7 @@
 // Where a stance puts the hips, knees and feet. Short legs take longer steps than their bones
 // allow, and the body rises to show them, or a walk of 16 px would not read.
 
-import { clamp, mean, minBy } from "../../base/numbers.ts";
+import { clamp, mean, median, minBy } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { centroidOf, runsOf, widthOf } from "../layer.ts";
 import { kindOf, type PartName, twinOf } from "../parts/names.ts";
@@ -16,9 +16,11 @@ import { kept, type Placed } from "./placing.ts";
 /** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
 export const SHORTEST_LEG = 0.26;
 /** Of the height: how much leg a stride shows at least, under a hem and otherwise. */
-const SHOWN = { hem: 0.09, bare: 0.17 };
+const SHOWN = { hem: 0.09, bare: 0.19 };
 /** Of the height: the most that the body rises for that, beyond 2 px. */
-const MOST_RISE = 0.07;
+const MOST_RISE = 0.1;
+/** Pixels. A shorter leg lifts its foot as one of this length does, or it would never leave the floor. */
+const LEAST_REACH = 5;
 /** Degrees that a shin leans back before its foot points down. */
 const TRAILING = 55;
 /** Seen head on, a knee that comes forward hardly shortens the leg, so its lift is this much greater. */
@@ -29,6 +31,8 @@ export interface Stride {
   readonly legs: readonly Placed[];
   /** How far the hips are below where they are drawn. */
   readonly drop: number;
+  /** How much of that is from bent or spread legs. */
+  readonly bend: number;
   /** How much lower they should be than the legs have room for. */
   readonly sink: number;
   /** Seen head on, how far the body is over the foot that carries it. */
@@ -112,7 +116,7 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
   const legs = kept(rig, ["legs", striding, plane], () => legsOf(rig, reading));
   const angles = legs.map(({ part }) => anglesOf(part, reading) ?? [0, 0]);
   if (!legs.length || !striding && angles.flat().every((angle) => Math.abs(angle) <= 4)) return;
-  const top = Math.max(...legs.map(({ top }) => top)), drawn = height - top;
+  const drawn = height - Math.round(median(legs.map(({ top }) => top)));
   const footHeight = Math.max(...legs.map(({ art }) => art.footHeight));
   const thickness = mean(legs.map(({ art }) => art.thickness));
   const least = Math.max(
@@ -149,7 +153,7 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
   const lifts = reaches.map(({ ankle }) => {
     // Head on, the foot that is nearer to the viewer is lower in the picture.
     const nearer = plane === "head-on" ? ankle.x * (rig.view === "back" ? -0.15 : 0.15) : 0;
-    return full * (lowest - ankle.y - nearer) *
+    return Math.max(full, LEAST_REACH) * (lowest - ankle.y - nearer) *
       (plane === "head-on" && striding ? HEAD_ON_LIFT : 1);
   }).map((lift, _, all) =>
     Math.round(clamp(lift - Math.min(...all), 0, clamp(shown - bend - footHeight / 2, 1, highest)))
@@ -175,7 +179,8 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
     const trails = plane === "side" && angles[n][1] < -TRAILING && lifts[n] > art.footHeight / 2 &&
       length > art.thickness;
     const pose = { hip, knee, ankle, trails, hidden: Math.min(0.9, hidden / length) };
-    return { part, cel: drawLeg(art, pose), joint: hip, tip: ankle, turn: 0 };
+    const [joint, bent, tip] = [hip, knee, ankle].map(({ x, y }) => ({ x: x - 0.5, y }));
+    return { part, cel: drawLeg(art, pose), joint, knee: bent, tip, turn: 0 };
   });
-  return { legs: placed, drop, sink: striding ? 0 : Math.max(0, wanted - bend), sway };
+  return { legs: placed, drop, bend, sink: striding ? 0 : Math.max(0, wanted - bend), sway };
 }

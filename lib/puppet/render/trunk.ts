@@ -75,7 +75,9 @@ export function trunkIn(
   reading: Reading,
   { sink, posed }: { sink: number; posed: boolean },
 ): Trunk {
-  const { width, height } = rig.skin, lean = reading.plane === "head-on" ? 0 : spine;
+  // A lean would put a kink in a shield.
+  const { width, height } = rig.skin,
+    lean = reading.plane === "head-on" || rig.traits.shielded ? 0 : spine;
   const turn = Math.abs(lean) > DEEPEST_SLIDE && canBow(rig) ? snapped(lean, 10) : 0;
   // A bow towards the viewer only makes the trunk look shorter.
   const bow = reading.striding ? 0 : (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;

@@ -4,51 +4,35 @@ import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import { type Cel, centreOf, grown } from "./cel.ts";
 import { pieceOf } from "./pieces.ts";
-import { remap, scale, warp } from "./warp.ts";
-
-/** In pixels across. */
-const SHORTEST_TURNED = 8;
+import { remap, scale } from "./warp.ts";
 
 /** A wing at one moment of its beat. It is `near` when it hangs in front of the body. */
 export function beatWing(rig: Rig, part: Part, stroke: Stroke): { cel: Cel; near: boolean } {
-  const wing = rig.wings.find(({ pixels }) => pixels[0] === part.pixels[0])!;
-  const cel = pieceOf(rig, part), { width } = rig.skin, { strength } = stroke;
-  const root = { x: wing.root.x + 0.5, y: wing.root.y + 0.5 }, centre = centreOf(cel);
-  const drawn = Math.atan2(root.y - centre.y, Math.abs(centre.x - root.x));
-  const paired = rig.wings.some(({ side }) => side !== wing.side);
+  const { root, side } = rig.wings.find(({ pixels }) => pixels[0] === part.pixels[0])!;
+  const { lift, trail, spread, strength } = stroke,
+    cel = pieceOf(rig, part),
+    centre = centreOf(cel);
+  const drawn = Math.atan2(root.y + 0.5 - centre.y, Math.abs(centre.x - root.x - 0.5));
+  const paired = rig.wings.some((other) => other.side !== side);
   if (rig.sideView && drawn > (paired ? 1.1 : 0.6)) {
     // A raised wing seen from the side beats towards the viewer: it shortens, and then hangs down.
-    const wanted = 1 + (stroke.lift - 1) * 0.95 * Math.min(1, strength);
-    const height = (wanted < 0 ? -1 : 1) * Math.max(0.55, Math.abs(wanted) * stroke.spread);
+    const wanted = 1 + (lift - 1) * 0.95 * Math.min(1, strength);
+    const height = (wanted < 0 ? -1 : 1) * Math.max(0.55, Math.abs(wanted) * spread);
     // It shrinks towards its lower edge, or a slit would open between it and the back.
-    const hinge = height > 0 ? { x: root.x, y: cel.y + cel.height } : root;
+    const hinge = { x: root.x, y: height > 0 ? cel.y + cel.height : root.y + 0.5 };
     return { cel: height === 1 ? cel : scale(cel, hinge, 1, height), near: height < 0 && !paired };
   }
-  if (cel.width < SHORTEST_TURNED) {
-    // A small wing would be mush if it turned, so its columns slide up and down.
-    const slope = (0.75 * stroke.lift - 0.15) * strength;
-    return {
-      near: false,
-      cel: remap(cel, grown(cel, cel.width), (x, y) => {
-        const u = x - cel.x,
-          v = y - cel.y + Math.round(slope * Math.max(0, (x - wing.root.x) * wing.side + 0.5));
-        return u < 0 || u >= cel.width || v < 0 || v >= cel.height ? -1 : v * cel.width + u;
-      }),
-    };
-  }
-  const length = wing.pixels.reduce(
-    (most, i) => Math.max(most, Math.hypot(i % width - wing.root.x, (i / width | 0) - wing.root.y)),
-    1,
-  );
-  const turn = (clamp(drawn, -0.2, 0.2) - 0.1 - drawn + 0.75 * stroke.lift) * strength;
-  // A stubby wing is too stiff to curl or fold.
-  const supple = strength * clamp((length - 7) / 7, 0, 1),
-    spread = 1 - (1 - stroke.spread) * supple;
-  const box = grown({ ...root, width: 0, height: 0 }, length + 1);
-  const turned = warp(cel, box, (x, y) => {
-    const dx = (x - root.x) * wing.side, dy = root.y - y, far = Math.hypot(dx, dy) / spread;
-    const angle = Math.atan2(dy, dx) - turn - stroke.trail * supple * (far / length) ** 2;
-    return { x: root.x + wing.side * far * Math.cos(angle), y: root.y - far * Math.sin(angle) };
+  // Its columns slide up and down, the more the further out. Turning it would open a gap at the root.
+  const length = side > 0 ? cel.x + cel.width - root.x : root.x + 1 - cel.x;
+  const rest = Math.tan(clamp(drawn, -0.5, 0.8)), top = Math.max(rest, 0.7);
+  const slope = ((top - 0.7) / 2 + lift * (top + 0.7) / 2 - rest) * strength *
+    (length < 5 ? 1.7 : 1);
+  const shown = length > 7 ? 1 - (1 - spread) * Math.min(1, strength) : 1;
+  const beaten = remap(cel, grown(cel, 3 * length), (x, y) => {
+    const out = (x - root.x) * side, far = Math.max(0, out / shown + 0.5);
+    const u = root.x + side * Math.round(out > 0 ? out / shown : out) - cel.x;
+    const v = y - cel.y + Math.round(far * (slope + 0.6 * trail * strength * far / length));
+    return u < 0 || u >= cel.width || v < 0 || v >= cel.height ? -1 : v * cel.width + u;
   });
-  return { cel: turned, near: false };
+  return { cel: beaten, near: false };
 }

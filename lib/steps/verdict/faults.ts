@@ -216,8 +216,8 @@ export const FAULTS: Readonly<Record<string, Row>> = {
         value: unclear ? 0 : sum(shakes) / Math.max(1, count - (loop ? 0 : 2)),
         limits: [allowed / 2, allowed, 0.5],
         text: "shakes back and forth",
-        // A strike that the puppet acted winds back and lunges on purpose.
-        excused: drawn && inOrder && !loop,
+        // The puppet winds back, lunges and sways on purpose.
+        excused: drawn && inOrder,
         rank: smoothness,
       };
     },
