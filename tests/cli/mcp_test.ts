@@ -38,6 +38,19 @@ Deno.test("an assistant makes, looks at, edits and exports animations with the p
     assert.doesNotMatch(JSON.stringify(schemas), /"(auto|value|words|separator|stored)":/);
   });
 
+  await t.step("the rig is shown with coordinates, and takes other points", async () => {
+    const shown = await a.call("rig", { sprite: "knight.png" }),
+      { points } = shown.structuredContent.result;
+    assert.ok(points.neck[1] < points.hips[1] && points.weapon[0] > points.left_hand[0] - 3);
+    assert.ok((await imageIn(shown)).height > 700);
+    const moved = await a.make("rig", {
+      sprite: "knight.png",
+      rig: { points: { hips: [12, 22] } },
+    });
+    assert.deepEqual(moved.points.hips, [12, 22]);
+    assert.ok(moved.joints.right_leg[1] === 22);
+  });
+
   await t.step("a sequence goes into the Unity project", async () => {
     const args = { image_path: "knight.png", animation_type: "frontRun", fps: 24, loop: false };
     const { task_id, state } = await a.facts("generate_sprite_sequence", args);

@@ -3,6 +3,7 @@ import { createBitmap } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { boundsOf, paste } from "../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../lib/image/mask.ts";
+import { rigFile } from "../../lib/puppet/parts/format.ts";
 import { scoreFrames } from "../../lib/steps/verdict/score.ts";
 import * as reel from "../../mod.ts";
 import { scratch } from "../support/cli.ts";
@@ -14,10 +15,17 @@ const MOTH = rows([3, "...........bbbbbbbb"], [4, "rrrryyyyyyybbbbwbbb"], [
   3,
   "...........bbbbbbbb",
 ]);
-const WRONG = { plan: "flier", wings: [4, 0, 7, 10] };
+const PARTS = rigFile({
+  rows: [
+    ...Array(3).fill("...........TTTTTTTT"),
+    ...Array(4).fill("TTTTWWWWWWWTTTTTTTT"),
+    ...Array(3).fill("...........TTTTTTTT"),
+  ],
+  plan: "flier",
+});
 
 Deno.test("a rig that tears gives way to a simpler one, and the verdict says so", async () => {
-  const { frames, notes } = act(MOTH, "flies", { rig: WRONG });
+  const { frames, notes } = act(MOTH, "flies", { rig: { parts: PARTS } });
   assert.ok(frames.every((frame) => regionsOf(maskOf(frame)).length === 1));
   assert.match(notes.join(), /a part came off, so the puppet used a simpler rig/);
   assert.deepEqual(act(BIPED, "runs").notes, []);
@@ -27,7 +35,7 @@ Deno.test("a rig that tears gives way to a simpler one, and the verdict says so"
   const { score } = await reel.animate({
     sprite: dir.join("hero.png"),
     action: "flies",
-    rig: WRONG,
+    parts: PARTS,
   });
   assert.equal(score.verdict, "check");
   assert.match(score.reasons.join(), /simpler rig.*--rig points/);

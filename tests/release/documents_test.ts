@@ -173,14 +173,17 @@ Deno.test("a released batch keeps its directions, edits, rig and Wan item, with 
     rounds[0].items.filter(({ status }) => status !== "kept").map(({ folder }) => folder),
     ["knight/walk"],
   );
-  for (const { folder, reel: made, error } of rounds.flatMap(({ items }) => items)) {
+  for (const { folder, reel: made, error, status } of rounds.flatMap(({ items }) => items)) {
     assert.equal(error, undefined, folder);
     const { events, motion } = await readJsonFile(join(LATER, "batch", folder, "meta.json"));
-    assert.deepEqual(
-      pixelsOf(made.frames),
-      pixelsOf(await readFrames(join(LATER, "batch", folder))),
-      folder,
-    );
+    const released = pixelsOf(await readFrames(join(LATER, "batch", folder)));
+    // Today's puppet poses an item that is made again, and what it had stays as a take.
+    const shown = status === "kept" || motion !== "puppet"
+      ? made
+      : (await reel.history(dir.join("batch", folder))).map(({ animation }) => animation)
+        .find(({ frames }) => `${pixelsOf(frames)}` === `${released}`);
+    assert.deepEqual(pixelsOf(shown?.frames ?? []), released, folder);
+    assert.equal(made.frames.length, released.length, folder);
     assert.deepEqual(
       [made.events, made.provenance.motion, made.parked],
       [events, motion, []],

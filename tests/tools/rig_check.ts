@@ -30,6 +30,16 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
 
   const pad = await page.getByLabel("Parts", { exact: true }).boundingBox();
   const moveTo = (x, y) => page.mouse.move(pad.x + x * pad.width, pad.y + y * pad.height);
+  await button("Points").click();
+  await button("Point of hips").hover();
+  await page.mouse.down();
+  await moveTo(0.45, 0.72);
+  await page.mouse.up();
+  const raised = await latest(({ rows }) => /L.*l/.test(rows[rows.length * 0.72 | 0]));
+  assert.ok(`${raised.frames}` !== `${before.frames}`, "the preview follows the point");
+  await button("Back").click();
+  await latest(({ rows }) => `${rows}` === `${before.file.rows}`);
+
   await button("left_leg").click();
   await page.getByLabel("Brush").selectOption("4");
   await moveTo(0.3, 0.55);

@@ -87,10 +87,10 @@ function faceOf(skin: Layer, marks: readonly Mark[], floor: number, sideView: bo
   return eyes ? faceAround(skin, marks, eyes, floor) : findFace(skin, floor);
 }
 
-/** The largest disc that fits in the body behind the face, and all above it. */
-function shellOf(skin: Layer, face: Box): Box {
-  const depths = depthsOf(skin), behind = pixelsWhere(skin, (x) => x <= face.x);
-  const middle = minBy(behind.length ? behind : pixelsWhere(skin), (i) => -depths[i]);
+/** The largest disc that fits in the rear of the body, and all above it. */
+function shellOf(skin: Layer): Box {
+  const depths = depthsOf(skin),
+    middle = minBy(pixelsWhere(skin, (x) => x <= skin.width / 2), (i) => -depths[i]);
   const { x, y } = pointOf(skin, middle), radius = Math.ceil(depths[middle]) + 1;
   return { x: x - radius, y: 0, width: 2 * radius + 1, height: y + radius };
 }
@@ -114,7 +114,7 @@ function assemble(skin: Layer, marks: readonly Mark[], anatomy: Anatomy): Rig {
   );
   const hipRow = Math.min(skin.height, ...legs.map(({ pixels }) => pixels[0] / skin.width | 0));
   const face = anatomy.face ?? faceOf(skin, marks, Math.max(1, hipRow), sideView);
-  const shell = traits.shelled ? shellOf(skin, face) : undefined;
+  const shell = traits.shelled ? shellOf(skin) : undefined;
   return {
     skin,
     plan,

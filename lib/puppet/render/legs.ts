@@ -113,13 +113,17 @@ export function hiddenArt(rig: Rig): LegArt {
   return artFrom([colors], foot, line);
 }
 
-/** A leg a tone darker, so that the eye can follow two that cross. */
+/** A leg in shadow, flat and a tone darker, so that the eye can follow two that cross. */
 export function shaded(rig: Rig, art: LegArt): LegArt {
   const shade = shadesOf(rig);
+  const flat = (row: readonly number[]): number[] => {
+    const middling = row.toSorted((a, b) => brightness(a) - brightness(b))[row.length - 1 >> 1];
+    return row.map(() => shade(middling));
+  };
   return {
     ...art,
-    rows: art.rows.map((row) => row.map(shade)),
-    foot: art.foot.map((row) => ({ ...row, colors: row.colors.map(shade) })),
+    rows: art.rows.map(flat),
+    foot: art.foot.map((row) => ({ ...row, colors: flat(row.colors) })),
   };
 }
 

@@ -56,9 +56,14 @@ export function armIn(rig: Rig, part: Part, reading: Reading, lean: number): Arm
   const { plane, striding } = reading, reach = mean(angles);
   if (striding && Math.abs(angles[0]) < 75) {
     const isLaden = rig.parts.some(({ parent }) => parent === part.name);
-    if (isLaden || Math.abs(rest) > HANGING) return STILL;
+    // What is carried stays level, and is only drawn in on the backswing.
+    const drawnIn = plane === "side" && angles[0] < -15 && part.tip.x > part.joint.x
+      ? -rig.unit
+      : 0;
+    if (isLaden) return { swing: 0, offset: { x: drawnIn, y: 0 } };
+    if (Math.abs(rest) > HANGING) return STILL;
     const by = clamp(1.6 * sin(angles[0]), -1, 1) *
-      Math.max(1, length * (plane === "side" ? 0.35 : 0.15));
+      Math.max(1, length * (plane === "side" ? 0.5 : 0.15));
     return plane === "side"
       ? { ...STILL, swing: Math.round(by) }
       : { swing: 0, offset: { x: 0, y: -Math.max(0, Math.round(by)) } };

@@ -16,7 +16,7 @@ import { kept, type Placed } from "./placing.ts";
 /** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
 export const SHORTEST_LEG = 0.26;
 /** Of the height: how much leg a stride shows at least, under a hem and otherwise. */
-const SHOWN = { hem: 0.09, bare: 0.19 };
+const SHOWN = { hem: 0.09, bare: 0.18 };
 /** Of the height: the most that the body rises for that, beyond 2 px. */
 const MOST_RISE = 0.1;
 /** Pixels. A shorter leg lifts its foot as one of this length does, or it would never leave the floor. */
@@ -132,19 +132,17 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
     : Math.round(clamp(SHORTEST_LEG * height - shown, 1, shown));
   const length = Math.max(1, shown + hidden - footHeight),
     full = Math.max(length, SHORTEST_LEG * height);
-  const step = striding
-    ? clamp(
-      thickness * (rig.plan === "quadruped" ? 0.8 : 1.8),
-      full,
-      Math.max(full, Math.min(height / 2, rig.skin.width / 2)),
-    )
-    : length;
+  // Two thick legs need a long step to come apart. A beast's would meet under its belly.
+  const apart = rig.plan === "quadruped"
+    ? 0
+    : Math.min(1.8 * thickness, height / 2, rig.skin.width / 2);
+  const step = striding ? Math.max(full, apart) : length;
 
   const reaches = angles.map(reachOf), lowest = Math.max(...reaches.map(({ ankle }) => ankle.y));
   const wanted = Math.round(full * (1 - lowest) + squash * height);
   const deepest = striding
     ? Math.min(
-      Math.ceil((shown - footHeight) / 2),
+      Math.ceil((shown - footHeight) * 0.6),
       Math.ceil(height / (plane === "side" && rig.plan !== "quadruped" ? 12 : 25)),
     )
     : Math.floor((shown - 1) * 0.6);

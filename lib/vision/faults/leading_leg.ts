@@ -1,14 +1,14 @@
 // Image models tend to draw one step twice, or one stride throughout, so that the same leg leads.
 
-import { ascending, median, range } from "../../base/numbers.ts";
+import { ascending, mean, median, range } from "../../base/numbers.ts";
 import { type Bitmap, packedPixels, unpackColor } from "../../image/bitmap.ts";
-import { distance } from "../../image/color.ts";
+import { distance, luma } from "../../image/color.ts";
 import { boundsOf, crop, unionOf } from "../../image/geometry.ts";
 import { maskOf } from "../../image/mask.ts";
 import { footsteps, LEAST_STRIDE } from "../gameplay/events.ts";
 import { FEET, keepsItsBody, shapeChange } from "./gait.ts";
 
-/** Steps with less contrast are one drawing. The puppet's, whose legs differ only in shade, have 0.43. */
+/** Steps with less contrast are one drawing. */
 const SAME_STEP = 0.4;
 /** Feet never pass if they stay this far apart: as a share of their widest, and of the figure's height. */
 const APART = { widest: 0.72, height: 0.4 };
@@ -17,11 +17,33 @@ const LIMBS = 0.45;
 /** The RGB distance from which a pixel shows something else, as the far leg does in the near one's place. */
 const UNLIKE = 28;
 
+/** Levels of brightness by which the far foot is darker than the near one. */
+const SHADE = 12;
+
 /** Whether a loop is a walk or a run in which the legs do not take turns. */
 export function sameLegLeads(frames: readonly Bitmap[]): boolean {
   if (frames.length < 4 || !keepsItsBody(frames)) return false;
   const steps = footsteps({ frames, pivots: frames.map(() => ({ x: 0, y: 0 })) });
-  return steps.length === 2 && stepContrast(frames) < SAME_STEP || neverPass(frames);
+  return steps.length === 2 && stepContrast(frames) < SAME_STEP &&
+      !swapsShade(steps.map((t) => frames[t])) || neverPass(frames);
+}
+
+/** Whether the darker foot is ahead in one step and behind in the other. */
+function swapsShade(steps: readonly Bitmap[]): boolean {
+  const leads = steps.map((frame) => {
+    const box = boundsOf(frame)!, height = Math.ceil(FEET * box.height);
+    const band = crop(frame, { ...box, y: box.y + box.height - height, height });
+    const feet = boundsOf(band)!, width = feet.width >> 1 || 1;
+    const [left, right] = [feet.x, feet.x + feet.width - width].map((x) =>
+      mean(
+        [...packedPixels(crop(band, { ...feet, x, width }))].filter(Boolean).map((word) =>
+          luma(...unpackColor(word))
+        ),
+      )
+    );
+    return right - left;
+  });
+  return Math.max(...leads) > SHADE && Math.min(...leads) < -SHADE;
 }
 
 /** Whether an upright figure's feet move, but stay apart. */

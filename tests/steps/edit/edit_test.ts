@@ -31,8 +31,8 @@ Deno.test("pixels are set and erased, and no other frame changes", async () => {
 });
 
 Deno.test("a shift moves one frame, and says what leaves the canvas", async () => {
-  const { frames, notes } = await edit(run, { shift: { 3: [1, -2] } });
-  assert.equal(pixelAt(frames[3], 20, 18), pixelAt(run.frames[3], 19, 20));
+  const { frames, notes } = await edit(run, { shift: { 3: [1, 2] } });
+  assert.equal(pixelAt(frames[3], 20, 22), pixelAt(run.frames[3], 19, 20));
   assert.deepEqual(notes, run.notes);
   assert.match((await edit(run, { shift: { 3: [30, 0] } })).notes.at(-1), /left the canvas/);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import march from "../../../recipes/guides/march.json" with { type: "json" };
 import { colorsOf, sameBitmap } from "../../../lib/image/bitmap.ts";
 import { toHex } from "../../../lib/image/color.ts";
-import { LEAD_IN, leadOf } from "../../../lib/steps/motion/guide/lead.ts";
+import { fitGuide, LEAD_IN, leadOf } from "../../../lib/steps/motion/guide/lead.ts";
 import { drawKeypoints, keypointsOf } from "../../../lib/steps/motion/guide/openpose.ts";
 import { BONES, skeletonOf, turnTowards } from "../../../lib/puppet/keyframes/body.ts";
 import { keyframesText, stanceAt, withKey } from "../../../lib/puppet/keyframes/timeline.ts";
@@ -116,8 +116,7 @@ Deno.test("what a guide cannot do is refused with advice", async () => {
   const side = (...keys) => ({ guide: { ...march, views: { side: keys } } });
   for (
     const [options, message] of [
-      [{ sprite: spritePath("fox") }, /human skeleton.*4 legs.*--polish/],
-      [{ sprite: spritePath("slime") }, /no legs.*--rig legs=2/],
+      [{ sprite: spritePath("slime") }, /blob.*--rig legs=2/],
       [{ guide: { ...march, version: 2 } }, /version must be 1/],
       [{ guide: { ...march, views: { front: [{ at: 0 }] } } }, /no keys for a side view/],
       [side({ at: 0, angles: { trunk: 3 } }), /trunk is no joint/],
@@ -126,6 +125,12 @@ Deno.test("what a guide cannot do is refused with advice", async () => {
       [{ guide: "absent.json" }, /absent\.json/],
     ]
   ) await assert.rejects(reel.animate({ ...knight, ...options }), message);
+  const { image: fox } = await reel.readSprite(spritePath("fox"));
+  await assert.rejects(
+    fitGuide(fox, { guide: march, view: "side" }),
+    /human skeleton.*quadruped.*--polish/,
+  );
+  assert.ok((await reel.animate({ ...knight, sprite: spritePath("fox") })).frames.length > 4);
   await assert.rejects(lead({ guide: "puppet", action: "explodes" }), /no skeleton to give/);
 });
 

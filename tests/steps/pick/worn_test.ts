@@ -2,13 +2,20 @@ import assert from "node:assert/strict";
 import { wear } from "../../../lib/apps/simulation/wear.ts";
 import { range, sum } from "../../../lib/base/numbers.ts";
 import { cutOut } from "../../../lib/vision/matte/cut_out.ts";
-import { animate } from "../../../mod.ts";
+import { animate, importAnimation } from "../../../mod.ts";
 import { spritePath } from "../../support/cli.ts";
 import { pick } from "./clips.ts";
 
+/** The project's fox at a gallop, in eight frames from the puppet. */
+const GALLOP = `${import.meta.dirname}/gallop.png`;
+
 /** The puppet's poses in a worn video, which shows pose `poseAt(t, poses)` in frame `t`. */
 async function worn(name, action, count, poseAt, level = "melted") {
-  const { frames, selection } = await animate({ sprite: spritePath(name), action });
+  const { frames: posed, selection } = await animate({ sprite: spritePath(name), action });
+  const isGallop = name === "fox" && action === "runs";
+  const { frames } = isGallop
+    ? await importAnimation(GALLOP, { sheet_cell: "32" })
+    : { frames: posed };
   const played = range(0, count).map((t) => frames[poseAt(t, frames.length)]);
   const options = { level, key: selection.key.color, side: 192, seed: 2 };
   return { poses: frames.length, video: cutOut(await wear(played, options), {}) };
