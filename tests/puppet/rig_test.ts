@@ -39,11 +39,14 @@ const MOTH = grid(`
 
 Deno.test("wings end where the body begins, and plain figures have none", () => {
   const found = findRig(MOTH, { sideView: false }).wings;
-  assert.deepEqual(found.map((w) => [w.side, w.root.x, w.pixels.length]), [[-1, 5, 17], [
-    1,
-    10,
-    17,
-  ]]);
+  assert.deepEqual(found.map((w) => [Math.sign(w.tip.x - w.joint.x), w.joint.x, w.pixels.length]), [
+    [-1, 5, 17],
+    [
+      1,
+      10,
+      17,
+    ],
+  ]);
   assert.deepEqual([BIPED, BEAST, BLOB].flatMap((sprite) => findRig(sprite).wings), []);
 });
 
@@ -82,7 +85,7 @@ Deno.test("boxes are read from text, and flip with the sprite", () => {
   const { rig: correction } = parseRecipe({ rig: { face: "1,2,3,4", wings: [[0, 1, 3, 4]] } });
   const { face, wings } = findRig(MOTH, { correction, mirrored: true });
   assert.deepEqual(face, { x: 12, y: 2, width: 3, height: 4 });
-  assert.deepEqual(wings.map((wing) => wing.side), [1]);
+  assert.deepEqual(wings.map((wing) => Math.sign(wing.tip.x - wing.joint.x)), [1]);
   assert.deepEqual(
     findRig(MOTH, { correction: parseRecipe({ rig: { wings: "none" } }).rig }).wings,
     [],

@@ -22,6 +22,7 @@ const PARTS = rigFile({
     ...Array(3).fill("...........TTTTTTTT"),
   ],
   plan: "flier",
+  joints: { right_wing: [10, 4] },
 });
 
 Deno.test("a rig that tears gives way to a simpler one, and the verdict says so", async () => {

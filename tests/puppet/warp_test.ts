@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { packColor } from "../../lib/image/bitmap.ts";
 import { bitmapOf, colorAt, layerOf } from "../../lib/puppet/layer.ts";
-import { rotate } from "../../lib/puppet/render/warp.ts";
+import { rotateAbout } from "../../lib/puppet/render/warp.ts";
 import { grid, INK, letters } from "../support/grid.ts";
 
 const celOf = (image) => ({ ...layerOf(image), x: 0, y: 0 });
+const rotate = (cel, degrees) =>
+  rotateAbout(cel, { x: cel.width >> 1, y: cel.height >> 1 }, degrees);
 const BRICK = grid(
   ["#".repeat(12), ...Array(14).fill(`#${"r".repeat(10)}#`), "#".repeat(12)].join(" "),
 );

@@ -4,7 +4,7 @@ import type { Traits } from "../description.ts";
 import { centroidOf, type Layer, pixelsIn, regionsWhere, widthOf } from "../layer.ts";
 import { takeArms } from "./arms.ts";
 import { Cutting, sideName } from "./cutting.ts";
-import { faceAround, findEyes, findFace, headOf, type Mark } from "./head.ts";
+import { faceAround, findEyes, findFace, type Mark } from "./head.ts";
 import { findHeld } from "./held.ts";
 import { findFourLegs, findTwoLegs, type Leg, legsBelow } from "./legs.ts";
 import type { Anatomy, RigOverrides } from "./mod.ts";
@@ -49,9 +49,10 @@ function legsOf({ body, box, view }: Signs, plan: Plan, given: RigOverrides): Le
 /** A wing never takes the face along, however far its box reaches over the head. */
 function takeWings(cutting: Cutting, wings: readonly Wing[], view: View, face?: Box): void {
   const inFace = among(cutting.rest, face ? pixelsIn(cutting.rest, face) : []);
-  wings.forEach(({ pixels, side }, n) => {
-    const own = sideName(wings.length > 1 ? (n < wings.length / 2 ? -1 : 1) : side, view);
-    cutting.take(`${own}_wing`, pixels.filter((i) => !inFace(i)));
+  const { rest } = cutting, columnOf = (wing: Wing): number => centroidOf(rest, wing).x;
+  wings.toSorted((a, b) => columnOf(a) - columnOf(b)).forEach((wing, n) => {
+    const isFirst = wings.length > 1 ? n < wings.length / 2 : columnOf(wing) < rest.width / 2;
+    cutting.take(`${sideName(isFirst ? -1 : 1, view)}_wing`, wing.filter((i) => !inFace(i)));
   });
 }
 
@@ -198,7 +199,9 @@ export function findAnatomy(
   const tail = mayHaveTail ? findTail(cutting.rest, box, face, hipRow) : [];
   cutting.take("tail", tail);
   if (plan === "quadruped" || tail.length) {
-    cutting.take("head", pixelsIn(skin, headOf(cutting.rest, face, hipRow)));
+    // A beast carries its head ahead of its legs.
+    const neck = Math.max(box.x + box.width * 0.6, ...legs.map((leg) => leg[0] % skin.width || 0));
+    cutting.take("head", pixelsWhere(cutting.rest, (x, y) => x > neck && y < hipRow * 0.75));
   } else if (isUpright(plan)) takeUpperBody(cutting, signs, face, legs, traits);
 
   cutting.adoptScraps();

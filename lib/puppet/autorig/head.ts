@@ -125,33 +125,6 @@ export function faceAround(layer: Layer, marks: readonly Mark[], eyes: Box, floo
   return { x, y, width: Math.min(layer.width, centred + width) - x, height: bottom - y };
 }
 
-/** The box of a beast's head, down to the neck. */
-export function headOf(layer: Layer, face: Box, hipRow: number): Box {
-  const chin = face.y + face.height, middle = face.x + face.width / 2;
-  const runAt = (y: number): Box | undefined => {
-    const runs = runsOf(layer, y);
-    if (!runs.length) return undefined;
-    const { left, right } = minBy(runs, (r) => Math.max(0, r.left - middle, middle - r.right));
-    return { x: left, y, width: right - left + 1, height: 1 };
-  };
-  // A neck is narrow, often has a dark line across it, and is not far below the face.
-  const unlikely = (y: number): number => {
-    const light = range(face.x, face.x + face.width)
-      .reduce((total, x) => total + brightness(colorAt(layer, x, y)), 0) / face.width / 255;
-    return (runAt(y)?.width ?? 0) / layer.width + 0.5 * light + (y - chin) / layer.height;
-  };
-  const rows = range(chin - 1, Math.ceil((chin + hipRow) / 2));
-  const neck = rows.length ? minBy(rows, unlikely) + 1 : chin;
-  // A wing, a back or a tail in the same rows is no part of the head.
-  const near = (run?: Box): Box | undefined => {
-    if (!run) return undefined;
-    const x = Math.max(run.x, Math.round(middle - face.width * 1.2));
-    const width = Math.min(run.x + run.width, Math.round(middle + face.width * 1.2)) - x;
-    return width > 0 ? { ...run, x, width } : undefined;
-  };
-  return unionOf([face, ...range(0, neck).map(runAt).map(near)])!;
-}
-
 /** A face without eyes to go by: the most detailed patch, the nearer head height the better. */
 export function findFace(layer: Layer, floor: number): Box {
   const height = Math.max(1, Math.round(floor * 0.3));

@@ -2,7 +2,7 @@ import { InputError } from "../../base/errors.ts";
 import { minBy, range } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Traits } from "../description.ts";
-import { type Layer, layerOf, pinholesOf, pixelsIn, pointOf } from "../layer.ts";
+import { type Layer, layerOf, pixelsIn, pointOf } from "../layer.ts";
 import type { Points, RigFile } from "../parts/format.ts";
 import { findAnatomy } from "./anatomy.ts";
 import { faceAround, findEyes, findFace, findMarks, type Mark } from "./head.ts";
@@ -18,7 +18,6 @@ import {
 } from "./parts.ts";
 import { lineCosts } from "./seams.ts";
 import { depthsOf, pixelsWhere } from "./shape.ts";
-import { type Wing, wingOf } from "./wings.ts";
 
 /** What the puppet knows of a body. In a side view it faces right. Positions are sprite pixels. */
 export interface Rig {
@@ -30,14 +29,12 @@ export interface Rig {
   /** What the finder was unsure of, each with the correction that settles it. */
   readonly doubts: readonly string[];
   readonly sideView: boolean;
-  /** The artist left pinholes, which may be eyes, so none is ever filled. */
-  readonly perforated: boolean;
   /** The patch that only ever moves as a whole. */
   readonly face: Box;
   /** Those of its parts that are legs, from the left. A robe may show none. */
   readonly legs: readonly Part[];
   readonly traits: Traits;
-  readonly wings: readonly Wing[];
+  readonly wings: readonly Part[];
   /** The first row below the trunk. */
   readonly hipRow: number;
   /** Seam costs: what the drawing loses if a line is dropped or repeated. */
@@ -109,9 +106,9 @@ function assemble(skin: Layer, marks: readonly Mark[], anatomy: Anatomy): Rig {
   const names = anatomy.names.map((name) => name === root ? "trunk" : name);
   const parts = partsOf(skin, names, view, joints);
   const plan = anatomy.plan ?? planOf(parts.map(({ name }) => name));
-  const legs = parts.filter(({ name }) => name.endsWith("leg")).sort((a, b) =>
-    a.joint.x - b.joint.x
-  );
+  const partsCalled = (kind: string): Part[] =>
+    parts.filter(({ name }) => name.endsWith(kind)).sort((a, b) => a.joint.x - b.joint.x);
+  const legs = partsCalled("leg");
   const hipRow = Math.min(skin.height, ...legs.map(({ pixels }) => pixels[0] / skin.width | 0));
   const face = anatomy.face ?? faceOf(skin, marks, Math.max(1, hipRow), sideView);
   const shell = traits.shelled ? shellOf(skin) : undefined;
@@ -122,14 +119,10 @@ function assemble(skin: Layer, marks: readonly Mark[], anatomy: Anatomy): Rig {
     parts,
     doubts,
     sideView,
-    perforated: pinholesOf(skin).length > 0,
     face,
     legs,
     traits,
-    wings: parts.filter(({ name }) => name.endsWith("wing"))
-      .map(({ pixels }) => wingOf(skin, [...pixels])).sort((a, b) =>
-        a.pixels[0] % skin.width - b.pixels[0] % skin.width
-      ),
+    wings: partsCalled("wing"),
     hipRow,
     rowCosts: lineCosts(skin, "rows", { face, marks, shell }),
     columnCosts: lineCosts(skin, "columns", { face, marks, shell }),

@@ -42,11 +42,13 @@ function hasFace({ box, view, eyes }: Signs): boolean {
 
 /** A long body in profile, on legs that stand far apart. */
 function isBeast({ body, box, view, held }: Signs): boolean {
-  if (view !== "side" || held || box.width < box.height * 1.05) return false;
+  if (view !== "side" || held || box.width < box.height * 0.9) return false;
   const [hind, fore] = findFourLegs(body),
     x = (legs: typeof hind) => centroidOf(body, legs.flat()).x;
-  return hind.length > 0 && boxOf(body, fore[0]).height > 1 &&
-    (hind.length + fore.length > 2 || x(fore) - x(hind) > box.width * 0.33);
+  if (!hind.length) return false;
+  const shown = boxOf(body, fore[0]).height, count = hind.length + fore.length;
+  if (box.width < box.height * 1.05) return count > 2 && shown > box.height * WALKING_LEGS;
+  return shown > 1 && (count > 2 || x(fore) - x(hind) > box.width * 0.33);
 }
 
 /** Said to be in profile, but alike on both sides, with a pair of eyes in the middle. */
@@ -66,7 +68,8 @@ export function choosePlan(signs: Signs, winged: boolean, needs: Traits["needs"]
   if (isBeast(signs)) return "quadruped";
   const isAlive = hasFace(signs) || held || complexion || view !== "side" && view !== "front";
   // The folds under a wide body are no legs.
-  const stands = legs.length && (box.width < box.height * 1.3 || shown >= WALKING_LEGS);
+  const stands = legs.length &&
+    (box.width < box.height * 1.3 || shown >= WALKING_LEGS / (needs === "legs" ? 2 : 1));
   // A torch stands on a stem, and a campfire on stubs.
   if (stands && (isAlive || needs === "legs" || legs.length > 1 && shown >= 0.13)) {
     return "biped";

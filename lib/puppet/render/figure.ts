@@ -3,7 +3,7 @@
 import { clamp, mean, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import type { Stance } from "../keyframes/timeline.ts";
-import { closeOutline, fillPinholes, only, regionsWhere } from "../layer.ts";
+import { closeOutline, only, regionsWhere } from "../layer.ts";
 import type { Bone, Figure } from "../pose.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
@@ -37,6 +37,7 @@ import {
 import { strideOf } from "./stride.ts";
 import { tearIn } from "./tears.ts";
 import { trunkIn } from "./trunk.ts";
+import { mend } from "./warp.ts";
 
 /** Degrees from upright beyond which a body is lying. */
 const LYING = 40;
@@ -73,43 +74,32 @@ export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
     .map((one) => isHeld(one.part) && Math.abs(body) < LYING ? aboveFloor(rig, one, floor) : one);
   const loose = [...legs.toSorted((a, b) => a.part.name < b.part.name ? -1 : 1), ...upper];
   const core = trunk.draw(coreOf(rig, [...loose.map(({ part }) => part), ...fallen]));
-  const { joint, tip } = rig.parts[0];
-  const parts = fastened(
-    rig,
-    loose,
-    core,
-    trunk.place({ x: mean([joint.x, tip.x]), y: mean([joint.y, tip.y]) }),
-  );
-  const eye = trunk.place({
-    x: rig.face.x + (rig.face.width >> 1),
-    y: rig.face.y + (rig.face.height >> 1),
+  const middle = ({ joint, tip }: Bone): Point => ({
+    x: mean([joint.x, tip.x]),
+    y: mean([joint.y, tip.y]),
   });
+  const parts = fastened(rig, loose, core, trunk.place(middle(rig.parts[0])));
+  const { face } = rig, eye = { x: face.x + (face.width >> 1), y: face.y + (face.height >> 1) };
   const bones: Record<string, Bone> = Object.fromEntries([
-    ["face", { joint: eye, tip: eye }],
-    ...rig.parts.map((
-      { name, joint, tip },
-    ) => [name, { joint: trunk.place(joint), tip: trunk.place(tip) }]),
-    ...parts.map(({ part, joint, knee, tip }) => [part.name, { joint, knee, tip }]),
+    ...[{ name: "face", joint: eye, tip: eye }, ...rig.parts].map((
+      one,
+    ) => [one.name, boneAt(one, trunk.place)]),
+    ...parts.map((one) => [one.part.name, boneAt(one, (point) => point)]),
   ]);
-  const cel = parts.length || fallen.length || !trunk.isAsDrawn
-    ? assembled(rig, core, parts)
-    : restCel(rig);
-  const share = 1 -
-    fallen.flatMap(({ pixels }) => pixels).length /
-      rig.parts.flatMap(({ pixels }) => pixels).length;
-  const keepsFace = !trunk.turn && Math.abs(squash) < 0.1 && !spine && !sink &&
+  const isAsDrawn = !parts.length && !fallen.length && trunk.isAsDrawn;
+  const cel = isAsDrawn ? restCel(rig) : assembled(rig, core, parts);
+  // A squash or a lean may rightly run through a face, and folded legs hide behind the trunk.
+  const keepsFace = rig.parts.length > 1 && Math.abs(squash) < 0.1 && !spine && !sink &&
     !reading.angles.neck;
-  const tear = tearIn(
-    rig,
-    cel,
-    share * (1 - Math.max(0, squash)) * (stride && !how.striding ? 0.8 : 1),
-    keepsFace && rig.parts.length > 1 ? core : undefined,
-    rounded(minus(trunk.place(rig.face), rig.face)),
-  );
+  const share = (1 - Math.max(0, squash)) * (stride && !how.striding ? 0.8 : 1);
+  const head = keepsFace ? shifted(core, rounded(minus(face, trunk.place(face)))) : undefined;
+  const tear = tearIn(rig, cel, { share, hidden: stance.stroke ? rig.wings : fallen, head });
   const figure = staged(rig, { cel, bones, tear }, stance, how, { x: sway, y: drop - floats });
-  return fallen.length
-    ? { ...figure, props: fallen.map((part) => falling(rig, part, dropped)) }
-    : figure;
+  return dropped ? { ...figure, props: fallen.map((part) => falling(rig, part, dropped)) } : figure;
+}
+
+function boneAt({ joint, knee, tip }: Bone, place: (point: Point) => Point): Bone {
+  return { joint: place(joint), knee: knee && place(knee), tip: place(tip) };
 }
 
 /** The trunk and all that stays on it, filled in where the loose parts lay. */
@@ -150,18 +140,12 @@ function assembled(rig: Rig, core: Cel, parts: readonly Placed[]): Cel {
   const layer = (behind: boolean): Cel[] =>
     parts.filter(({ part }) => part.behind === behind)
       .toSorted((a, b) => depthOf(a.part) - depthOf(b.part)).map(closed);
-  const whole = merged([...layer(true), core, ...layer(false)]);
-  closeOutline(whole);
-  if (!rig.perforated) fillPinholes(whole);
   // A speck that the finder gave to the wrong part would be left in the air.
-  const pieces = regionsWhere(whole, () => true);
-  const drawn = pieces.length > 1 ? regionsWhere(rig.skin, () => true).length : 1;
-  for (const { pixels } of pieces.slice(drawn)) {
-    if (pixels.length <= 8 * rig.unit ** 2) {
-      for (const i of pixels) whole.colors[i] = whole.inks[i] = 0;
-    }
-  }
-  return trim(whole);
+  return mend(
+    closeOutline(merged([...layer(true), core, ...layer(false)])),
+    rig.skin,
+    8 * rig.unit ** 2,
+  );
 }
 
 /** Of the parts on one side of the trunk, those with the greater number are drawn later. */
@@ -216,17 +200,6 @@ function staged(
     y: rests + (clamp(forward, -0.3, 0.3) * depth - up) * height,
   });
   const place = (point: Point): Point => plus(plus(pivot, turned(minus(point, pivot), turn)), by);
-  return {
-    cel: shifted(whole, by),
-    tear,
-    bones: Object.fromEntries(
-      Object.entries(bones).map((
-        [name, bone],
-      ) => [
-        name,
-        bone &&
-        { joint: place(bone.joint), knee: bone.knee && place(bone.knee), tip: place(bone.tip) },
-      ]),
-    ),
-  };
+  const placed = Object.entries(bones).map(([name, bone]) => [name, boneAt(bone!, place)]);
+  return { cel: shifted(whole, by), tear, bones: Object.fromEntries(placed) };
 }

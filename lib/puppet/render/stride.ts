@@ -134,7 +134,7 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
     full = Math.max(length, SHORTEST_LEG * height);
   // Two thick legs need a long step to come apart. A beast's would meet under its belly.
   const apart = rig.plan === "quadruped"
-    ? 0
+    ? 1.25 * full
     : Math.min(1.8 * thickness, height / 2, rig.skin.width / 2);
   const step = striding ? Math.max(full, apart) : length;
 

@@ -1,7 +1,9 @@
 // Checks a pose for what a player would see as broken.
 
+import { sum } from "../../base/numbers.ts";
 import { colorAt, type Layer, pixelsIn, regionsWhere } from "../layer.ts";
 import type { Rig } from "../autorig/mod.ts";
+import type { Part } from "../autorig/parts.ts";
 import type { Cel } from "./cel.ts";
 import { layerWith } from "./pieces.ts";
 import { kept } from "./placing.ts";
@@ -11,31 +13,29 @@ const AREA = 0.75, FACE = 0.7;
 
 const areaOf = ({ colors }: Layer): number => colors.reduce((n, color) => n + Number(color > 0), 0);
 
-/**
- * What is wrong with a pose, in a few words. `head` is the drawing that has the face, before the
- * limbs were put on it, if that is upright. The area is `expected` times the sprite's.
- */
-export function tearIn(
-  rig: Rig,
-  pose: Cel,
-  expected: number,
-  head?: Cel,
-  at = { x: 0, y: 0 },
-): string | undefined {
-  const { skin, face } = rig;
-  const [pieces, area] = kept(
-    rig,
-    ["whole"],
-    () => [regionsWhere(skin, () => true).length, areaOf(skin)],
-  );
-  if (regionsWhere(pose, () => true).length > pieces) return "a part came off";
-  if (areaOf(pose) < AREA * expected * area) return "much of the body was lost";
+/** What a pose should show. */
+interface Expected {
+  /** The share of the sprite's area, without the parts that have fallen or may be foreshortened. */
+  readonly share: number;
+  readonly hidden: readonly Part[];
+  /** The drawing that has the face, moved to where the sprite has that. */
+  readonly head?: Cel;
+}
+
+/** What is wrong with a pose, in a few words. */
+export function tearIn(rig: Rig, pose: Cel, { share, hidden, head }: Expected): string | undefined {
+  const { skin, face } = rig,
+    piecesOf = (layer: Layer): number => regionsWhere(layer, () => true).length;
+  if (piecesOf(pose) > kept(rig, ["pieces"], () => piecesOf(skin))) return "a part came off";
+  const area = areaOf(skin) - sum(hidden.map(({ pixels }) => pixels.length));
+  if (areaOf(pose) < AREA * share * area) return "much of the body was lost";
   if (!head) return;
-  const own = rig.parts.filter(({ name }) => name === "trunk" || name === "head");
-  const features = pixelsIn(layerWith(rig, own), face);
-  const there = features.filter((i) =>
-    colorAt(head, i % skin.width + at.x - head.x, (i / skin.width | 0) + at.y - head.y) ===
-      skin.colors[i]
+  const features = kept(
+    rig,
+    ["face"],
+    () => pixelsIn(layerWith(rig, rig.parts.filter(({ name }) => /trunk|head/.test(name))), face),
   );
-  if (there.length < FACE * features.length) return "the face broke";
+  const isThere = (i: number): boolean =>
+    colorAt(head, i % skin.width - head.x, (i / skin.width | 0) - head.y) === skin.colors[i];
+  if (features.filter(isThere).length < FACE * features.length) return "the face broke";
 }

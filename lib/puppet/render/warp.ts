@@ -48,11 +48,11 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
 }
 
 /** Closes the outline, and clears the stray pixels and pinholes that `original` did not have. */
-export function mend(cel: Cel, original: Layer): Cel {
+export function mend(cel: Cel, original: Layer, speck = 4): Cel {
   const parts = regionsWhere(cel, () => true);
   const drawn = parts.length > 1 ? regionsWhere(original, () => true).length : 1;
   for (const { pixels } of parts.slice(drawn)) {
-    if (pixels.length <= 4) pixels.forEach((i) => cel.colors[i] = cel.inks[i] = 0);
+    if (pixels.length <= speck) pixels.forEach((i) => cel.colors[i] = cel.inks[i] = 0);
   }
   closeOutline(cel);
   if (!pinholesOf(original).length) fillPinholes(cel);
@@ -117,17 +117,6 @@ export function warp(source: Cel, box: Box, back: (x: number, y: number) => Poin
   });
 }
 
-/** The cel turned clockwise about its middle. Quarter turns lose nothing. */
-export function rotate(cel: Cel, degrees: number): Cel {
-  const quarters = Math.round(degrees / 90);
-  for (let turn = 0; turn < (quarters % 4 + 4) % 4; turn++) cel = quarterTurn(cel);
-  return rotateAbout(
-    cel,
-    { x: cel.x + cel.width / 2, y: cel.y + cel.height / 2 },
-    degrees - 90 * quarters,
-  );
-}
-
 /** Pixels. Settles a sample that falls on the border of two, whatever the rounding of a sine. */
 const TIE = 1e-6;
 
@@ -152,20 +141,6 @@ export function rotateAbout(cel: Cel, { x, y }: Point, degrees: number): Cel {
     if ((square.colors[i] = colorAt(cel, u, v))) square.inks[i] = cel.inks[v * cel.width + u];
   });
   return trim(square);
-}
-
-function quarterTurn({ x, y, width, height, colors, inks }: Cel): Cel {
-  const turn = (values: Uint32Array): Uint32Array =>
-    values.map((_, i) => values[(height - 1 - i % height) * width + (i / height | 0)]);
-  const offset = Math.trunc((width - height) / 2);
-  return {
-    x: x + offset,
-    y: y - offset,
-    width: height,
-    height: width,
-    colors: turn(colors),
-    inks: turn(inks),
-  };
 }
 
 /** The cel scaled about a point. A negative factor flips it. */
