@@ -40,8 +40,8 @@ function legsOf({ body, box, view }: Signs, plan: Plan, given: RigOverrides): Le
   if (!count) return [];
   if (hip !== undefined) return legsBelow(body, hip, count);
   const found = count === 4 && view === "side"
-    ? findFourLegs(body, true).flatMap(([one, other = []]) => one ? [one, other] : [])
-    : findTwoLegs(body, view === "side");
+    ? findFourLegs(body).flatMap(([one, other = []]) => one ? [one, other] : [])
+    : findTwoLegs(body, view === "side", plan === "robed");
   const usual = box.y + box.height - Math.max(2, Math.round(box.height * 0.17));
   return found.length || !given.legs ? found : legsBelow(body, Math.max(0, usual), count);
 }

@@ -145,12 +145,12 @@ function upToHips(layer: Layer, box: Box, legs: Leg[]): Leg[] {
   return grown;
 }
 
-/** The legs of an upright body, from the left: two, one that hides the other, or none. */
-export function findTwoLegs(layer: Layer, sideView: boolean): Leg[] {
+/** The legs of an upright body, from the left: two, one that hides the other, or none. A line in a robe is a fold. */
+export function findTwoLegs(layer: Layer, sideView: boolean, robed = false): Leg[] {
   const box = boxOf(layer, pixelsWhere(layer)),
     highest = Math.ceil(bottomOf(box) - box.height * LONGEST);
   const axis = middleOf(layer, (i) => i >= highest * layer.width).x;
-  const pair = findPair(layer, box, axis, highest);
+  const pair = (robed ? pairAround : findPair)(layer, box, axis, highest);
   // Seen head on, a small figure's hands hang as low as its feet, and two rows do not tell them apart.
   if (
     !sideView && stalksBelow(layer, bottomOf(box) - 1, box).length < 2 &&
@@ -161,7 +161,7 @@ export function findTwoLegs(layer: Layer, sideView: boolean): Leg[] {
 }
 
 /** The hind legs and the forelegs of a body in profile, one or two of each, or none at all. */
-export function findFourLegs(layer: Layer, sure = false): [hind: Leg[], fore: Leg[]] {
+export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
   const box = boxOf(layer, pixelsWhere(layer)), depths = depthsOf(layer), floor = bottomOf(box);
   const deepest = depths.reduce((a, b) => Math.max(a, b)), { x: middle } = middleOf(layer);
   const trunk = boxOf(layer, pixelsWhere(layer, (_x, _y, i) => depths[i] > deepest / 2));
@@ -175,16 +175,8 @@ export function findFourLegs(layer: Layer, sure = false): [hind: Leg[], fore: Le
     return Math.max(trunk.x - x, x - trunk.x - trunk.width) < deepest;
   };
   // The belly is the highest row under which nothing is nearly as long as the body.
-  // If it is `sure` to have legs, a line between two stubs will do for a gap.
-  const cuts = [
-    { shown: layer, share: LONGEST },
-    ...sure ? [{ shown: fillOf(layer), share: SHORTEST }] : [],
-  ]
-    .flatMap(({ shown, share }) =>
-      range(Math.ceil(floor - box.height * share), floor - 1).map((row) => ({ shown, row }))
-    );
-  for (const { shown, row } of cuts) {
-    const stalks = stalksBelow(shown, row, box).filter(isUnder);
+  for (const row of range(Math.ceil(floor - box.height * LONGEST), floor - 1)) {
+    const stalks = stalksBelow(layer, row, box).filter(isUnder);
     const xs = stalks.map((leg) => columnOf(layer, leg));
     const isSlim = (leg: Leg): boolean => leg.length / (floor - row) < box.width * 0.3;
     if (xs.length < 2 || !stalks.every(isSlim) || xs.at(-1)! - xs[0] < box.width / 5) continue;
@@ -194,9 +186,7 @@ export function findFourLegs(layer: Layer, sure = false): [hind: Leg[], fore: Le
         Math.abs(mean([xs[n - 1], xs[n]]) - middle) / 2 - (xs[n] - xs[n - 1]));
     const [hind, fore] = [stalks.slice(0, parting).slice(-2), stalks.slice(parting, parting + 2)]
       .map((group) =>
-        shown !== layer
-          ? outlined(layer, box, group)
-          : parted(layer, box, group).map((leg) => clearOfOthers(layer, trimmed(layer, leg)))
+        parted(layer, box, group).map((leg) => clearOfOthers(layer, trimmed(layer, leg)))
       );
     return [hind, fore];
   }

@@ -66,9 +66,9 @@ export function artOf(rig: Rig, { pixels }: Part): LegArt {
   const drawn = [...Map.groupBy(pixels, (i) => i / width | 0).values()];
   const isInk = (i: number): boolean => inks.has(colors[i]);
   // A leg that is no thicker than two outlines is a line itself.
-  const rim = median(drawn.map(({ length }) => length)) > 2 * line.rim || !pixels.every(isInk)
-    ? line.rim
-    : 0;
+  const isLine = median(drawn.map(({ length }) => length)) <= 2 * line.rim && pixels.every(isInk);
+  const edged = drawn.filter((row) => [row[0], row.at(-1)!].some((i) => colors[i] === line.ink));
+  const rim = isLine || 2 * edged.length < drawn.length ? 0 : line.rim;
   for (let n = 0; n < rim && drawn.length > 1 && drawn.at(-1)!.every(isInk); n++) drawn.pop();
   const fills = drawn.map((row) => {
     for (let n = 0; n < rim; n++) {
