@@ -41,16 +41,15 @@ export function gap(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
-/** How far along a line a point lies: 0 beside its start, and 1 beside its end. */
-export function shareAlong({ x, y }: Point, from: Point, to: Point): number {
-  return ((x - from.x) * (to.x - from.x) + (y - from.y) * (to.y - from.y)) /
-    (gap(from, to) ** 2 || 1);
-}
-
 /** The distance from a point to the stretch between two others. */
 export function gapToLine(point: Point, from: Point, to: Point): number {
-  const t = clamp(shareAlong(point, from, to), 0, 1);
-  return gap(point, { x: from.x + (to.x - from.x) * t, y: from.y + (to.y - from.y) * t });
+  const dx = to.x - from.x, dy = to.y - from.y;
+  const t = clamp(
+    ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1),
+    0,
+    1,
+  );
+  return gap(point, { x: from.x + dx * t, y: from.y + dy * t });
 }
 
 /** The mean position of some pixels. */

@@ -18,18 +18,23 @@ const GROWN_UP = { slender: 2.8, legs: 0.4, thighs: 0.23 };
 const bottomOf = ({ y, height }: Box): number => y + height;
 const columnOf = (layer: Layer, leg: Leg): number => centroidOf(layer, leg).x;
 
+/** The rows to try a cut at. In a large sprite, a row more or less is not worth the time. */
+function cutsIn({ height }: Box, from: number, to: number): number[] {
+  return range(from, to).filter((row) => (row - from) % Math.ceil(height ** 2 / 10_000) === 0);
+}
+
 /** What hangs from a row and reaches the floor, from left to right. */
 function stalksBelow(layer: Layer, row: number, box: Box): Leg[] {
   const floor = bottomOf(box) - Math.max(1, box.height * RAISED_FOOT);
   return regionsWhere(layer, (i) => i >= row * layer.width)
     .filter((stalk) => stalk.y === row && bottomOf(stalk) >= floor)
-    .map(({ pixels }) => [...pixels].sort((a, b) => a - b))
+    .map(({ pixels }) => [...pixels.toSorted()])
     .sort((a, b) => columnOf(layer, a) - columnOf(layer, b));
 }
 
 /** The two like stalks around the highest gap that is near the column `axis`. */
 function pairAround(layer: Layer, box: Box, axis: number, from: number): Leg[] {
-  for (const row of range(from, bottomOf(box))) {
+  for (const row of cutsIn(box, from, bottomOf(box))) {
     const stalks = stalksBelow(layer, row, box);
     // A sword or a tail that trails on the floor is far longer across.
     const isUpright = (leg: Leg): boolean => {
@@ -175,7 +180,7 @@ export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
     return Math.max(trunk.x - x, x - trunk.x - trunk.width) < deepest;
   };
   // The belly is the highest row under which nothing is nearly as long as the body.
-  for (const row of range(Math.ceil(floor - box.height * LONGEST), floor - 1)) {
+  for (const row of cutsIn(box, Math.ceil(floor - box.height * LONGEST), floor - 1)) {
     const stalks = stalksBelow(layer, row, box).filter(isUnder);
     const xs = stalks.map((leg) => columnOf(layer, leg));
     const isSlim = (leg: Leg): boolean => leg.length / (floor - row) < box.width * 0.3;

@@ -5,7 +5,7 @@
 import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { unionOf } from "../../image/geometry.ts";
-import { brightness, closeOutline, colorAt, gap, plot, runsOf, shareAlong } from "../layer.ts";
+import { brightness, closeOutline, colorAt, gap, plot, runsOf } from "../layer.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import { pixelsWhere, tally } from "../autorig/shape.ts";
@@ -159,22 +159,27 @@ export interface LegPose {
 
 /** Draws a leg with its outline. */
 export function drawLeg(art: LegArt, { hip, knee, ankle, hidden, trails }: LegPose): Cel {
-  const { rows, foot, ink, rim, thickness } = art;
+  const { rows, foot, ink, rim } = art;
   const points = [hip, knee, ankle].map((point) => ({ ...point, width: 0, height: 0 }));
-  const box = grown(unionOf(points)!, 2 * thickness + art.footHeight + foot[0].colors.length);
-  const bones = [[knee, ankle, 0.5], [hip, knee, 0]] as const;
+  const reach = Math.max(
+    ...rows.map(({ length }) => length / 2),
+    ...foot.flatMap(({ left, colors }) => [foot.length, -left, left + colors.length]),
+  );
+  const box = grown(unionOf(points)!, reach + rim + 2);
+  const bones = ([[knee, ankle, 0.5], [hip, knee, 0]] as const)
+    .map(([from, to, start]) => ({ from, to, start, length: gap(from, to) })).filter(({ length }) =>
+      length
+    );
   const stroke = paintCel(box, (x, y) => {
-    for (const [from, to, start] of bones) {
-      const length = gap(from, to);
-      if (!length) continue;
-      const share = shareAlong({ x, y }, from, to);
+    for (const { from, to, start, length } of bones) {
+      const share = ((x - from.x) * (to.x - from.x) + (y - from.y) * (to.y - from.y)) / length ** 2;
       const t = clamp(share, 0, 1), shown = (start + t / 2 - hidden) / (1 - hidden);
       const row = rows[clamp(Math.floor(shown * rows.length), 0, rows.length - 1)];
       const across = ((x - from.x) * (to.y - from.y) - (y - from.y) * (to.x - from.x)) / length;
       const beyond = (share - t) * length, half = row.length / 2;
       // The ends are round, apart from the ankle, which must not show under the sole.
       if (start && beyond > Math.min(half, foot.length - 0.5)) continue;
-      if (beyond && Math.hypot(beyond, across) > half) continue;
+      if (Math.abs(across) > half || beyond && Math.hypot(beyond, across) > half) continue;
       const color = row[Math.floor(across + half)];
       if (color && y < Math.max(ankle.y + foot.length, knee.y + half)) return color;
     }
