@@ -36,6 +36,9 @@ export function pointOf({ width }: Layer, i: number): Point {
   return { x: i % width, y: i / width | 0 };
 }
 
+/** The first row under a box. */
+export const bottomOf = ({ y, height }: Box): number => y + height;
+
 /** The distance between two points. */
 export function gap(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);

@@ -38,12 +38,9 @@ export function soundBeats(
     beats.find(({ figure }) => figure?.tear)?.figure?.tear;
   const beats = action.beats(rig, scene), tear = tearIn(beats);
   if (!tear) return { beats, notes: [] };
-  for (const { fixed, told } of STEPS) {
-    const simpler = kept(rig, ["fixed", fixed.source], () => withFixed(rig, fixed));
-    const others = action.beats(simpler, scene);
-    if (tearIn(others) && fixed !== STEPS.at(-1)!.fixed) continue;
-    const note = `In one pose ${tear}, so ${SIMPLER_RIG}: ${told}.`;
-    return { beats: others, notes: [note] };
-  }
-  return { beats, notes: [] };
+  const actedWith = (fixed: RegExp): Beat[] =>
+    action.beats(kept(rig, ["fixed", fixed.source], () => withFixed(rig, fixed)), scene);
+  const { fixed, told } = STEPS.slice(0, -1).find(({ fixed }) => !tearIn(actedWith(fixed))) ??
+    STEPS.at(-1)!;
+  return { beats: actedWith(fixed), notes: [`In one pose ${tear}, so ${SIMPLER_RIG}: ${told}.`] };
 }

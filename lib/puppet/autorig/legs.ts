@@ -2,7 +2,15 @@
 
 import { mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Box } from "../../image/bitmap.ts";
-import { brightness, centroidOf, type Layer, only, pixelsIn, regionsWhere } from "../layer.ts";
+import {
+  bottomOf,
+  brightness,
+  centroidOf,
+  type Layer,
+  only,
+  pixelsIn,
+  regionsWhere,
+} from "../layer.ts";
 import { among, around, boxOf, depthsOf, middleOf, pixelsWhere, withCutOff } from "./shape.ts";
 
 /** The pixels of one leg, in ascending order. */
@@ -15,7 +23,6 @@ const UNEVEN = 2.6;
 /** A figure this many times as tall as it is broad is a grown-up, with legs and both thighs these shares of its height. */
 const GROWN_UP = { slender: 2.8, legs: 0.4, thighs: 0.23 };
 
-const bottomOf = ({ y, height }: Box): number => y + height;
 const columnOf = (layer: Layer, leg: Leg): number => centroidOf(layer, leg).x;
 
 /** The rows to try a cut at. In a large sprite, a row more or less is not worth the time. */

@@ -2,6 +2,7 @@
 
 import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
+import { SIDES } from "../keyframes/body.ts";
 import { gap, gapToLine, pointOf, regionsWhere } from "../layer.ts";
 import type { PointName } from "../parts/names.ts";
 import { partOf, type Rig } from "./mod.ts";
@@ -9,8 +10,6 @@ import type { PartMap, PartName } from "./parts.ts";
 import { depthsOf, pixelsWhere, withCutOff } from "./shape.ts";
 
 type Points = Readonly<Record<PointName, Point>>;
-
-const SIDES = ["right", "left"] as const;
 
 /** Shares of the height: half of an arm's and a leg's thickness, and of the shoulders' breadth. */
 const ARM = 1 / 16, LEG = 1 / 8, SHOULDERS = 0.16;

@@ -3,7 +3,7 @@
 import { clamp, mean, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import type { Stance } from "../keyframes/timeline.ts";
-import { closeOutline, only, regionsWhere } from "../layer.ts";
+import { bottomOf, closeOutline, only, regionsWhere } from "../layer.ts";
 import type { Bone, Figure } from "../pose.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
@@ -25,7 +25,6 @@ import type { Reading } from "./limbs.ts";
 import { basePiece, pieceOf } from "./pieces.ts";
 import {
   aboveFloor,
-  bottomOf,
   isHeld,
   kept,
   movedBy,

@@ -2,6 +2,7 @@
 
 import type { Point } from "../../image/bitmap.ts";
 import type { Stroke } from "../keyframes/timeline.ts";
+import { bottomOf } from "../layer.ts";
 import type { Bone } from "../pose.ts";
 import { sideName } from "../autorig/cutting.ts";
 import { partOf, type Rig } from "../autorig/mod.ts";
@@ -58,8 +59,6 @@ export function movedBy(placed: Placed, by: Point): Placed {
   return { ...placed, cel: shifted(cel, by), joint: plus(joint, by), tip: plus(tip, by) };
 }
 
-/** The first row under a cel. */
-export const bottomOf = ({ y, height }: Cel): number => y + height;
 export const isHeld = ({ name }: Part): boolean => name.endsWith("held");
 
 /** A part by itself, with enough of it under its carrier that no gap opens as it turns. */
