@@ -4,7 +4,7 @@ import { ROOT } from "./support/cli.ts";
 const LAYERS =
   "base image vision puppet comfy steps recipe engine export document apps commands display cli"
     .split(" ");
-const STEPS = "sprite start motion pick redraw raster gameplay edit verdict".split(" ");
+const STEPS = "sprite start motion pick redraw raster dress gameplay edit verdict".split(" ");
 
 /** Every import within lib/, types and lazy ones included, as two paths split at their slashes. */
 async function importsFrom(entry) {

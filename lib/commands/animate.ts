@@ -13,8 +13,8 @@ import { retryNotes } from "../engine/seeds.ts";
 import { stemOf } from "../export/names.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import { type Recipe, recipeSchema } from "../recipe/schema.ts";
+import { clipFileOf, needsSprite } from "../steps/motion/mod.ts";
 import { readSprite } from "../steps/sprite/read_sprite.ts";
-import { clipFileOf } from "../steps/motion/mod.ts";
 import {
   command,
   type Context,
@@ -53,7 +53,8 @@ export const animateCommand = command({
   ): Promise<Result | Work<RunData | RowsData>> {
     const given = await recipeFrom(input, options, context);
     if (context.queues && given.sprite && !dry_run) await readSprite(given.sprite, given);
-    const source = input ?? given.sprite ?? clipFileOf(given) ?? context.paths.folder;
+    const source = input ?? given.sprite ?? clipFileOf(given) ?? given.effect ??
+      context.paths.folder;
     out ??= await context.paths.locate(join("out", nameOf(source, "recipe")), "written");
     if (given.rows) return planRows(given, out, { dry_run: !!dry_run, discard_edits }, context);
     if (context.queues) await readDocument(out);
@@ -187,7 +188,7 @@ async function withItsMotion(
   { say }: Context,
 ): Promise<Recipe> {
   const { doc } = await findRun(out), motion = doc.head && doc.baseOf(doc.head).recipe.motion;
-  if (recipe.motion || clipFileOf(recipe) || run.server || !motion || motion === "puppet") {
+  if (recipe.motion || !needsSprite(recipe) || run.server || !motion || motion === "puppet") {
     return recipe;
   }
   const asBefore = { ...recipe, motion, sent: recipe.sent ?? doc.baseOf(doc.head!).recipe.sent };

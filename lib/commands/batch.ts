@@ -21,6 +21,12 @@ const MANIFEST_ONLY = [
   "figures",
   "cuts",
   "sheet_row",
+  "effect",
+  "direction",
+  "skin",
+  "closed_eyes",
+  "open_mouth",
+  "points",
 ];
 
 export const batchCommand = command({
@@ -29,17 +35,20 @@ export const batchCommand = command({
     manifest: literal("file", "A JSON file of characters and actions"),
     out: optional("dir", "Folder for the results", "out/NAME"),
     dry_run: toggle("Contact nothing; print what is left to do", "--plan"),
+    new_videos: toggle(
+      "Make new videos of a sprite that has changed a little, and do not follow it as a skin",
+    ),
   },
   positional: ["manifest"],
   recipe: without(recipeSchema.shape, MANIFEST_ONLY),
   paths: { manifest: "read", out: "written" },
-  async plan({ manifest, out, dry_run, options }, context) {
+  async plan({ manifest, out, dry_run, new_videos, options }, context) {
     out ??= await context.paths.locate(join("out", parse(manifest).name), "written");
     const items = await readItems(manifest, options, out),
       recipes = items.map(({ recipe }) => recipe);
     // Some items may go to the usual address, but only a named server makes Wan the default.
     const { server } = runOptionsFor(recipes, { ...context, say() {} });
-    const run = { ...context, server, isUnnamed: !context.server };
+    const run = { ...context, server, isUnnamed: !context.server, newVideos: new_videos };
     const tellOfPuppet = (folders: string[]): void => {
       const isUnasked = items.some(({ folder, recipe }) =>
         !recipe.motion && folders.includes(folder)

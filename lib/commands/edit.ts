@@ -26,6 +26,11 @@ const PARTS = {
   duration: 'Milliseconds by frame: {"2": 200}',
   replace: 'Pictures of the same size by frame: {"3": "fixed.png"}',
   pixels: 'Pixels by frame: {"3": {"4,5": "#ff0000", "4,6": "clear"}}',
+  everywhere: "Have all frames follow the pixels that are changed on one",
+  skin: "The run's sprite, or else its frame 0, repainted; every frame follows",
+  track: 'A point on one frame, to follow through all: {"0": {"hand": [12, 20]}}',
+  points: 'Points by frame, each x, y and perhaps an angle: {"3": {"hand": [12, 20, 45]}}',
+  hold: 'Pictures to hang on points: [{"picture": "sword.png", "point": "hand"}]',
   recolor: 'Colours to change in every frame: {"#3050a0": "#a03030"}',
   shift: 'Pixels right and down by frame: {"3": [1, 0]}',
   flip: "Mirror every frame, and the pivot",
@@ -44,6 +49,15 @@ const FLAGS = {
   duration: several("2=200", "Milliseconds that frames show"),
   replace: several("3=FILE", "Take a frame from a picture of the same size"),
   pixel: several("3=X,Y,#rrggbb", "Set one pixel; clear in place of the colour erases it"),
+  everywhere: toggle(PARTS.everywhere),
+  skin: optional("file", PARTS.skin),
+  track: several("0=hand:X,Y", "Follow a point from this frame through all the others"),
+  points: several("3=hand:X,Y,ANGLE", "Move a point on these frames alone"),
+  hold: optional("file", "Hang a picture, drawn upright, on a point, as a layer apart"),
+  on: optional("point", "The point for --hold", "hand"),
+  grip: optional("X,Y", "The pixel of that picture which lies on the point", "low on its handle"),
+  behind: toggle("Hang it behind the body"),
+  baked: toggle("Draw it into the frames"),
   recolor: several("#rrggbb=#rrggbb", "Change a colour in every frame"),
   shift: several("3=1,0", "Move frames right and down, in pixels"),
   event: several("3=hit", "Name an event on a frame; no name removes its events"),
@@ -108,7 +122,15 @@ export function changeRun(
 }
 
 /** An edit with each list of texts, as flags give them, spelled out for a run of `length` frames. */
-function editOf(given: Arguments, length: number): Arguments {
+function editOf(
+  { on: point, grip, behind, baked, ...given }: Arguments,
+  length: number,
+): Arguments {
+  if (typeof given.hold === "string") {
+    given.hold = { picture: given.hold, point, grip, behind, baked };
+  } else if (point ?? grip ?? behind ?? baked) {
+    throw new InputError("--on, --grip, --behind and --baked go with --hold FILE.");
+  }
   const framesIn = (text: string, flag: string): number[] =>
     text.trim().split(/[\s,;]+/).flatMap((part) => {
       const [, first, last = first] = part.match(/^(\d{1,6})(?:(?:-|\.\.)(\d{1,6}))?$/) ?? [];
@@ -133,7 +155,13 @@ function editOf(given: Arguments, length: number): Arguments {
     return Object.fromEntries(
       Object.entries(byFrame).map(([frame, values]) => [
         frame,
-        split ? Object.fromEntries(values.map(split)) : flag === "event" ? values : values.at(-1),
+        split
+          ? Object.fromEntries(values.map(split))
+          : flag === "event"
+          ? values
+          : flag === "track" || flag === "points"
+          ? values.join(" ")
+          : values.at(-1),
       ]),
     );
   };

@@ -7,7 +7,7 @@ import { withMotion } from "../engine/evaluate.ts";
 import { serverSteps } from "../engine/jobs.ts";
 import { isRecipeFile, parseRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
-import { clipFileOf } from "../steps/motion/mod.ts";
+import { clipFileOf, needsSprite } from "../steps/motion/mod.ts";
 import { type Context, optional } from "./command.ts";
 
 /** What a command says when the puppet stands in for Wan. */
@@ -32,6 +32,9 @@ export async function recipeFrom(
   if (input && !isFile && options.sprite) {
     throw new InputError(`${input} is no recipe, and the sprite is named already. Drop one.`);
   }
+  if (options.effect && input && !isFile) {
+    throw new InputError(`--effect needs no sprite. Leave out ${input}.`);
+  }
   const base = isFile ? await readRecipe(input) : { sprite: input };
   const replaced = options.motion || clipFileOf(options)
     ? { video: undefined, sheet: undefined }
@@ -55,7 +58,7 @@ function needsServer(recipe: Recipe): boolean {
 export function runOptionsFor(recipes: readonly Recipe[], context: Context): RunOptions {
   if (recipes.some(needsServer)) return context.withServer();
   const motionUnset = recipes.some((recipe) =>
-    !recipe.motion && !clipFileOf(recipe) && recipe.sprite && recipe.action
+    !recipe.motion && needsSprite(recipe) && recipe.sprite && recipe.action
   );
   if (motionUnset && !context.server) context.say(PUPPET_NOTICE);
   return context;

@@ -12,7 +12,9 @@ import { stemOf } from "../export/names.ts";
 import type { Point } from "../image/bitmap.ts";
 import { toHex } from "../image/color.ts";
 import { fitFrames, type Size } from "../image/frame_size.ts";
-import { boundsOf, crop, unionOf } from "../image/geometry.ts";
+import { boundsOf, unionOf } from "../image/geometry.ts";
+import { artAt, moveArt } from "../image/layers.ts";
+import { minus } from "../image/points.ts";
 import type { Reel } from "../image/reel.ts";
 import type { SheetOptions } from "../recipe/sheet_options.ts";
 import type { Target } from "../recipe/targets.ts";
@@ -124,7 +126,7 @@ export function isByHand({ id }: Edit): boolean {
 }
 
 /** A mirror or a variant is another run with one more edit. So it costs no job, and its recipe repeats it. */
-async function derived(found: RunFolder, { flip, recolor = {} }: Edit): Promise<Run> {
+async function derived(found: RunFolder, { flip, recolor = {}, skin, hold }: Edit): Promise<Run> {
   const base = await openHead(found), shown = new Set(base.palette.map(toHex));
   // Under its own id, an edit of the base would stay here after it is undone there.
   const edits = base.recipe.edits?.map((edit) => ({ ...edit, id: BATCH }));
@@ -133,6 +135,8 @@ async function derived(found: RunFolder, { flip, recolor = {} }: Edit): Promise<
     {
       id: BATCH,
       ...flip && { flip },
+      ...skin && { skin },
+      ...hold && { hold },
       ...swaps.length > 0 && { recolor: Object.fromEntries(swaps) },
     },
   ]);
@@ -220,9 +224,11 @@ export async function exportCharacter(
       import("../export/export.ts"),
       import("../export/character.ts"),
     ]);
-    const reels = inOneFrame(opened, size), { frames, actions, pivot } = characterOf(name, reels);
+    const reels = inOneFrame(opened, size),
+      { frames, actions, pivot, layers } = characterOf(name, reels);
     const whole = {
       frames,
+      layers,
       durations: actions.flatMap((one) => one.durations),
       pivots: frames.map(() => pivot),
       loop: true,
@@ -311,7 +317,11 @@ function partOf(drawn: Reworked, indices: readonly number[], origin: Point, run:
   ])!;
   const corners = indices.map((_, i) => ({ x: cornerOf(i).x + box.x, y: cornerOf(i).y + box.y }));
   return {
-    frames: indices.map((at, i) => crop(drawn.frames[at], { ...box, ...corners[i] })),
+    ...moveArt(
+      artAt({ frames: drawn.frames, layers: drawn.layers }, indices),
+      box,
+      (i) => minus({ x: 0, y: 0 }, corners[i]),
+    ),
     durations: indices.map((at) => drawn.durations![at]),
     pivots: drawn.pivots &&
       indices.map((at, i) => ({

@@ -23,11 +23,13 @@ import {
 import { range } from "../base/numbers.ts";
 import type { Say } from "../base/progress.ts";
 import type { Run } from "../engine/results.ts";
+import { distinct, stemOf } from "../export/names.ts";
 import { packSheet } from "../export/sheet.ts";
 import { sheetJson } from "../export/sheet_json.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
 import { encodeGif } from "../image/gif.ts";
+import { asShown } from "../image/layers.ts";
 import { frameName } from "../image/reel.ts";
 import { sniffImage } from "../image/sniff.ts";
 import { inSchemaOrder, loadRecipe, readRecipe, recipeText } from "../recipe/recipe.ts";
@@ -246,12 +248,19 @@ async function filesOf(
   const files: Contents = {
     "spritesheet.png": sheet.png,
     "spritesheet.json": jsonText(sheetJson([{ ...run, name, first: 0 }], sheet, "spritesheet.png")),
-    "preview.gif": encodeGif(run),
+    "preview.gif": encodeGif({ ...run, frames: asShown(run) }),
     ...Object.fromEntries(pngs.map((png, i) => [`frames/${frameName(i, pngs.length)}`, png])),
     "recipe.json": jsonText(inSchemaOrder({ ...recipe, edits: edits?.length ? edits : undefined })),
     ...receipt && { [RECEIPT]: jsonText(receipt) },
     ...exported,
   };
+  const apart = run.layers?.filter(({ apart }) => apart) ?? [],
+    stems = distinct(apart.map(({ name }) => stemOf(name)));
+  for (const [n, layer] of apart.entries()) {
+    for (const [i, frame] of layer.frames.entries()) {
+      files[`layers/${stems[n]}/${frameName(i, frames.length)}`] = await encodePng(frame);
+    }
+  }
   for (const [name, sha256] of Object.entries(sources)) {
     if (untouched.includes(name)) continue;
     const [shown] = Object.entries(doc.content.written).find(([, all]) => all.includes(sha256)) ??

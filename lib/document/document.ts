@@ -5,6 +5,8 @@ import { digest } from "../base/digest.ts";
 import { staysInside } from "../base/files/ledger.ts";
 import { type Contents, hashOfContent } from "../base/files/write.ts";
 import type { Format } from "../export/options.ts";
+import { TRACKS } from "../image/layers.ts";
+import type { Layer } from "../image/reel.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import type { Target } from "../recipe/targets.ts";
@@ -17,11 +19,17 @@ import type { Score } from "../steps/verdict/score.ts";
 export const DOCUMENT = ".spritereel-run.json", OBJECTS = ".spritereel-objects";
 /** What a batch's item shows of its `receipt`. */
 export const RECEIPT = "receipt.json";
-export const DOCUMENT_VERSION = 2;
+export const DOCUMENT_VERSION = 3;
 /** Revisions that are no take are kept for undo, and to merge a stale file against, up to this many. */
 const MOST_RECENT = 200;
 /** A clip and its redraw are large. While the folder shows them, the objects hold no second copy. */
 export const BULKY = /^(video|krea)\//;
+
+/** A raster with the name of an object for each picture. A layer's or a track's pictures are one row. */
+export type StoredRaster =
+  & Omit<Raster, "frames" | "sprite" | "original" | "layers" | typeof TRACKS[number]>
+  & Partial<Record<"sprite" | "original" | typeof TRACKS[number], string>>
+  & { frames: string[]; layers?: (Omit<Layer, "frames"> & { frames: string })[] };
 
 /** What the steps made, before any edit. */
 export interface Base {
@@ -33,8 +41,7 @@ export interface Base {
   readonly recipeInDoubt?: boolean;
   /** The object of each file that it was made from, by the file's name in the folder. */
   readonly sources: Readonly<Record<string, string>>;
-  /** Each picture is the name of an object. */
-  readonly raster: Omit<Raster, "frames" | "sprite"> & { frames: string[]; sprite?: string };
+  readonly raster: StoredRaster;
   readonly facts: Omit<Provenance, "unedited" | "edited">;
   readonly timing: Readonly<Record<string, number>>;
 }
@@ -195,7 +202,13 @@ export class RunDocument {
     const shown = Object.entries(head && !all ? this.baseOf(head).sources : {});
     const inFolder = new Set(shown.flatMap(([name, hash]) => BULKY.test(name) ? hash : []));
     for (const { raster, sources } of Object.values(this.content.bases)) {
-      for (const picture of [...raster.frames, raster.sprite]) if (picture) names.add(picture);
+      const rows = [
+        ...TRACKS.map((key) => raster[key]),
+        ...raster.layers?.map(({ frames }) => frames) ?? [],
+      ];
+      for (const picture of [...raster.frames, raster.sprite, raster.original, ...rows]) {
+        if (picture) names.add(picture);
+      }
       for (const [name, hash] of Object.entries(sources)) {
         if (!BULKY.test(name) || !inFolder.has(hash)) names.add(hash);
       }
@@ -230,9 +243,8 @@ export class RunDocument {
 
   /** The file's text, with a line for each record, so that version control shows what changed. */
   text(changes: Partial<Content> = {}): string {
-    const entries = Object.entries({ ...this.content, ...changes }).filter(([, v]) =>
-      v !== undefined
-    );
+    const entries = Object.entries({ ...this.content, ...changes, version: DOCUMENT_VERSION })
+      .filter(([, v]) => v !== undefined);
     const lines = entries.map(([key, value]) => {
       if (typeof value !== "object") return `"${key}": ${JSON.stringify(value)}`;
       const rows = Array.isArray(value)

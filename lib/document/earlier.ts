@@ -8,7 +8,7 @@ import { type Bitmap, sameBitmap, zeroTransparent } from "../image/bitmap.ts";
 import { decodeImage } from "../image/codec.ts";
 import { parseColors } from "../image/color.ts";
 import { decodeDataUrl } from "../image/data_url.ts";
-import { crop } from "../image/geometry.ts";
+import { splitRow } from "../image/geometry.ts";
 import { loadRecipe, parseRecipe, readRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { boxesOf } from "../steps/gameplay/mod.ts";
@@ -23,7 +23,7 @@ import { confined } from "./revision.ts";
 
 /** The files of a run that it was made from, as opposed to those that its frames give. */
 const SOURCE =
-  /^(input\.png|start\.png|\w+_workflow\.json|(guide|parts|to)(_\d+)?\.\w+|(video|krea|rough)\/.*)$/;
+  /^(input\.png|start\.png|\w+_workflow\.json|(guide|parts|to|skin|closed_eyes|open_mouth)(_\d+)?\.\w+|(video|krea|rough)\/.*)$/;
 /** Milliseconds by which the files of one copy may differ in age. FAT counts in steps of this. */
 const SAME_AGE_MS = 2000;
 
@@ -119,6 +119,7 @@ export async function fromFiles(home: string): Promise<Earlier | undefined> {
       ...reel,
       boxes: isMeasured ? undefined : forEach(playback.boxes!),
       offsets: meta.offsets && forEach(meta.offsets),
+      ...playback.points && { points: forEach(playback.points) },
       sprite: sprite && given ? recolor([sprite.image], given)[0] : sprite?.image,
       lockedTo: parseColors(meta.palette ?? []),
     },
@@ -180,12 +181,4 @@ export async function showsRecipe({ home, recipe, facts, isFound }: Earlier): Pr
 export async function namesIn(folder: string): Promise<string[]> {
   const entries = await Array.fromAsync(Deno.readDir(folder)).catch(() => []);
   return entries.map(({ name }) => name).sort();
-}
-
-function splitRow(image: Bitmap, count: number): Bitmap[] | undefined {
-  const width = image.width / count;
-  if (!Number.isInteger(width)) return undefined;
-  return range(0, count).map((i) =>
-    crop(image, { x: i * width, y: 0, width, height: image.height })
-  );
 }

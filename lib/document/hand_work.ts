@@ -362,6 +362,7 @@ export function asepriteDifference(written: Reel, drawn: Reworked): Promise<Edit
   const loop = drawn.tags?.length === 1 ? drawn.loop : undefined;
   return difference({ ...written, pivots }, {
     frames: drawn.frames,
+    layers: drawn.layers,
     pivots: drawn.pivots,
     durations,
     loop,

@@ -7,6 +7,7 @@ import { showable } from "../base/showable.ts";
 import type { Run } from "../engine/results.ts";
 import { SHEET_OPTIONS } from "../recipe/sheet_options.ts";
 import { describeEdit, isDrawing } from "../steps/edit/mod.ts";
+import { picturesOf } from "../steps/edit/schema.ts";
 import type { Score } from "../steps/verdict/score.ts";
 import { keyOf, type Mark, type Revision, type RunDocument } from "./document.ts";
 import { undo, withOwnChanges } from "./edit.ts";
@@ -216,7 +217,7 @@ export async function prune(
     const old = takes.filter((mark) => mark !== present && !mark.starred).reverse().slice(newest);
     const drawingsIn = ({ revision }: Mark): string[] =>
       doc.editsOf(doc.revision(revision)!).filter(isDrawing)
-        .map(({ replace, pixels, order }) => keyOf([replace, pixels, order]));
+        .map((edit) => keyOf([edit.pixels, picturesOf(edit)]));
     const drawings = new Set(takes.filter((mark) => !old.includes(mark)).flatMap(drawingsIn));
     for (const mark of old) {
       const unique = drawingsIn(mark).filter((drawing) => !drawings.has(drawing));

@@ -22,7 +22,7 @@ const META_VERSION = 1;
 export interface Meta
   extends
     Omit<Score, "kind">,
-    Pick<Reel, "pivots" | "durations" | "events" | "tags" | "offsets">,
+    Pick<Reel, "pivots" | "durations" | "events" | "tags" | "offsets" | "points">,
     Pick<Provenance, "motion" | "redraw" | "picked" | "cycle" | "key" | "notes"> {
   readonly version: number;
   readonly mode: "loop" | "once";
@@ -32,6 +32,8 @@ export interface Meta
   readonly boxes: readonly FrameBoxes[];
   /** The parts of edits that do not fit the frames, in words. */
   readonly parked: readonly string[];
+  /** The layers that are apart, each in its folder under `layers/`. */
+  readonly layers?: readonly string[];
   readonly grid: number;
   readonly palette: readonly string[];
   readonly timing: Readonly<Record<string, number>>;
@@ -56,6 +58,8 @@ export function metaOf(run: Run): Meta {
     events: run.events,
     suggested_events: suggestEvents(run),
     boxes: boxesOf(run),
+    points: run.points,
+    layers: run.layers?.filter(({ apart }) => apart).map(({ name }) => name),
     offsets: run.offsets,
     tags: run.tags,
     score,
@@ -84,6 +88,16 @@ const playbackSchema = z.object({
   events: z.array(z.strictObject({ frame: whole(0, 1e6), name: z.string() }), "must be a list")
     .optional(),
   boxes: z.array(z.strictObject({ body: box, hit: box }), "must be a list").optional(),
+  points: z.array(
+    z.record(
+      z.string(),
+      z.strictObject(
+        { x: z.int(), y: z.int(), angle: z.int() },
+        "must have x, y and angle as whole numbers",
+      ),
+    ),
+    "must be a list",
+  ).optional(),
   revision: z.int().optional(),
 }, "must be the record of a run");
 
@@ -101,7 +115,7 @@ const REPORTED = new Set([
     "suggested_events",
   ],
   ...["offsets", "tags", "score", "verdict", "reasons", "measures", "timing", "parked", "notes"],
-  ...["files", "exports", "jobs", "release"],
+  ...["files", "exports", "jobs", "release", "layers"],
 ]);
 
 /** Keys that other programs have for what ours say. */
@@ -138,7 +152,7 @@ export async function readPlayback(path: string): Promise<Playback> {
  * or else the files that a person left in frames/.
  */
 export function reworkedIn(
-  { path, mode, durations, pivots, events, boxes }: Playback,
+  { path, mode, durations, pivots, events, boxes, points }: Playback,
   reel: Reel,
   frames: readonly Bitmap[],
 ): [before: Reel, after: Reworked] {
@@ -166,6 +180,7 @@ export function reworkedIn(
     durations: oneEach("durations", durations),
     pivots: oneEach("pivots", pivots),
     boxes: oneEach("boxes", boxes),
+    points: oneEach("points", points),
   };
   const shown = reel.durations.map((ms) => Number(ms.toFixed(3)));
   return [{ ...reel, durations: shown, boxes: after.boxes && boxesOf(reel) }, after];

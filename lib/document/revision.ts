@@ -11,6 +11,8 @@ import { brokenLimitNotes } from "../engine/broken_limits.ts";
 import type { Run, Stored } from "../engine/results.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { decodeImage, encodePng } from "../image/codec.ts";
+import { row, splitRow } from "../image/geometry.ts";
+import { TRACKS } from "../image/layers.ts";
 import { mapPaths, parseRecipe } from "../recipe/recipe.ts";
 import { PATH_OPTIONS, type Recipe, type RecipeInput, recipeSchema } from "../recipe/schema.ts";
 import { SHEET_OPTIONS } from "../recipe/sheet_options.ts";
@@ -30,6 +32,7 @@ import {
   OBJECTS,
   type Revision,
   type RunDocument,
+  type StoredRaster,
 } from "./document.ts";
 
 /** A run that was read from its folder. */
@@ -85,11 +88,19 @@ export async function addBase(
     if (!doc.stored.has(name)) doc.pending[name] ??= await encodePng(image);
     return name;
   };
-  const raster = {
-    ...unedited,
-    frames: await Promise.all(unedited.frames.map(store)),
-    sprite: unedited.sprite && await store(unedited.sprite),
+  const { frames, sprite, original, layers, body: _body, maps: _maps, unsure: _unsure, ...plain } =
+    unedited;
+  const raster: StoredRaster = {
+    ...plain,
+    frames: await Promise.all(frames.map(store)),
+    sprite: sprite && await store(sprite),
+    original: original && await store(original),
+    layers: layers &&
+      await Promise.all(
+        layers.map(async (one) => ({ ...one, frames: await store(row(one.frames)) })),
+      ),
   };
+  for (const key of TRACKS) raster[key] = unedited[key] && await store(row(unedited[key]));
   const recipe = { ...made.recipe, edits: undefined };
   return putBase(doc, { release: config.version, timing, ...made, recipe, raster, facts });
 }
@@ -161,13 +172,27 @@ export function replay(
       if (!bytes) throw damaged(doc, `needs ${OBJECTS}/${name}, which is missing`);
       return await decodeImage(bytes, join(doc.folder, OBJECTS, name));
     });
+  const pictures = async (name: string): Promise<Bitmap[]> =>
+    splitRow(await picture(name), raster.frames.length)!;
   let key = base;
-  let edited = once(doc, key, async () =>
-    unedited({
-      ...raster,
-      frames: await Promise.all(raster.frames.map(picture)),
-      sprite: raster.sprite ? await picture(raster.sprite) : undefined,
-    }));
+  let edited = once(doc, key, async () => {
+    const { frames, sprite, original, layers, body, maps, unsure, ...plain } = raster;
+    return unedited({
+      ...plain,
+      frames: await Promise.all(frames.map(picture)),
+      sprite: sprite ? await picture(sprite) : undefined,
+      ...original && { original: await picture(original) },
+      ...layers &&
+        {
+          layers: await Promise.all(
+            layers.map(async (one) => ({ ...one, frames: await pictures(one.frames) })),
+          ),
+        },
+      ...body && { body: await pictures(body) },
+      ...maps && { maps: await pictures(maps) },
+      ...unsure && { unsure: await pictures(unsure) },
+    });
+  });
   for (const name of edits.slice(baked)) {
     const before = edited;
     edited = once(doc, key = keyOf([key, name]), async () => {

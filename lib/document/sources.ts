@@ -7,8 +7,9 @@ import type { Animation, Run } from "../engine/results.ts";
 import { encodePng } from "../image/codec.ts";
 import { frameName } from "../image/reel.ts";
 import { filesOf } from "../recipe/recipe.ts";
+import { readDrawing } from "../steps/dress/mod.ts";
 import { spriteOf } from "../steps/motion/mod.ts";
-import { encodeSprite } from "../steps/sprite/sprite.ts";
+import { DRAWINGS, encodeSprite } from "../steps/sprite/sprite.ts";
 import { type Base, readObject, type RunDocument } from "./document.ts";
 import { type OpenedRun, storedRecipe } from "./revision.ts";
 
@@ -43,6 +44,11 @@ async function ofFresh(doc: RunDocument, { recipe, selection }: Animation): Prom
   const small: Record<string, Contents[string] | Promise<Uint8Array>> = {};
   const sprite = spriteOf(clip);
   if (sprite) small[repeat.sprite = "input.png"] = encodeSprite(sprite.image);
+  // The copy of the sprite is flat, so its hidden layers become files.
+  const hidden = DRAWINGS.filter((name) => sprite?.drawings?.[name] && !recipe[name]);
+  for (const name of hidden) {
+    small[repeat[name] = `${name}.png`] = encodePng(sprite!.drawings![name]!);
+  }
   small["start.png"] = clip.start
     ? encodePng(clip.start.image)
     : clip.frames([0]).then(([first]) => encodePng(first));
@@ -61,7 +67,10 @@ async function ofFresh(doc: RunDocument, { recipe, selection }: Animation): Prom
       const name = key.endsWith("_workflow")
         ? `${key}.json`
         : `${key}${isList ? `_${i + 1}` : ""}${extname(path).toLowerCase()}`;
-      small[name] = readBytes(path, key.replace("_", " "));
+      // A drawing's place may be known only from the canvas of the sprite's file, which is not kept.
+      small[name] = DRAWINGS.some((one) => one === key)
+        ? readDrawing(path, recipe.sprite, sprite).then(encodePng)
+        : readBytes(path, key.replace("_", " "));
       return name;
     });
     Object.assign(repeat, { [key]: isList ? copies : copies[0] });

@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { deflateSync } from "node:zlib";
 import { roundRunning } from "../base/numbers.ts";
 import {
+  APART,
   CEL_TYPE,
   CHUNK,
   DIRECTIONS,
@@ -9,12 +10,19 @@ import {
   FILE_MAGIC,
   FRAME_MAGIC,
   LAYER_FLAG,
+  POINT_SLICE,
   SLICE_FLAG,
   USER_DATA_FLAG,
 } from "../image/aseprite/format.ts";
-import { type Bitmap, colorsOf, type Point } from "../image/bitmap.ts";
+import { type Bitmap, colorsOf, createBitmap, packedPixels, type Point } from "../image/bitmap.ts";
 import type { Rgb } from "../image/color.ts";
+import { boundsOf, crop } from "../image/geometry.ts";
+import { type Drawn, showsAtFirst, stackOf } from "../image/layers.ts";
+import { rounded, turned } from "../image/points.ts";
 import { repeatOf, type Tag } from "../image/reel.ts";
+import { partIn } from "../image/source_map.ts";
+import { PART_NAMES } from "../puppet/parts/names.ts";
+import { filledMap } from "../vision/skin/find_map.ts";
 import { type Character, tagOf } from "./character.ts";
 import { type FrameData, gameplayOf } from "./gameplay.ts";
 import { decimal } from "./names.ts";
@@ -23,28 +31,48 @@ import { decimal } from "./names.ts";
 const LONGEST_MS = 0xffff;
 const MOST_COLORS = 256;
 
+/** Pixels from a point to the pivot of its slice, which shows its angle to within a degree. */
+const POINTER = 64;
+
+/** A layer as Aseprite has it. */
+interface Sheet {
+  readonly name: string;
+  readonly frames: readonly Bitmap[];
+  readonly hidden?: boolean;
+}
+
 /**
- * An RGBA .aseprite file: one layer, a tag an animation, the palette, and pivot and boxes as slices. A
- * lone animation that came from such a file keeps its frames, tags and pivots as they are.
+ * An RGBA .aseprite file: layers, a tag an animation, the palette, and pivot, boxes and points as slices.
+ * A lone animation that came from such a file keeps its frames, tags and pivots as they are.
  */
 export function encodeAseprite(character: Character): Uint8Array {
   const { stem, actions, drawn } = character;
-  const { frames } = drawn ?? character;
+  const art = drawn ?? character, { frames } = art;
   const { width, height } = frames[0];
   const used = colorsOf(...frames).slice(0, MOST_COLORS);
   const colors: Rgb[] = used.length ? used : [[0, 0, 0]];
   const reels = drawn ? [drawn] : actions;
   const data = reels.flatMap((reel) => gameplayOf(reel));
+  // Unity reads a cel's whole text as one event, so each further text needs a layer with a cel.
+  const texts = data.map(textsOf), blank = frames.map(() => createBitmap(1, 1));
+  const layers = layersOf(art, stem);
+  while (layers.length < Math.max(...texts.map(({ length }) => length))) {
+    layers.push({ name: `data ${layers.length}`, frames: blank });
+  }
   const opening = [
     palette(colors),
-    layer(stem),
+    ...layers.map(layer),
     tags(drawn?.tags ?? actions.map(tagOf)),
     slice(frames[0], drawn?.pivots ?? [character.pivot]),
     ...boxSlice("body", data),
     ...boxSlice("hit", data),
+    ...[...new Set(data.flatMap(({ points = {} }) => Object.keys(points)))].map((name) =>
+      pointSlice(name, data)
+    ),
   ];
   const body = reels.flatMap(({ durations }) => roundRunning(durations)).map((ms, i) => {
-    const chunks = [...i ? [] : opening, cel(frames[i]), ...userData(data[i])];
+    const cels = layers.flatMap((one, n) => cel(n, one.frames[i], texts[i][n]));
+    const chunks = [...i ? [] : opening, ...cels];
     const header = u16(FRAME_MAGIC, chunks.length, Math.min(ms, LONGEST_MS), 0);
     return sized(header, u32(chunks.length), ...chunks);
   });
@@ -69,8 +97,30 @@ function palette(colors: readonly Rgb[]): Uint8Array {
   return sized(u16(CHUNK.palette), u32(colors.length, 0, colors.length - 1), zeros(8), ...entries);
 }
 
-function layer(name: string): Uint8Array {
-  const flags = LAYER_FLAG.visible | LAYER_FLAG.editable;
+/** The layers from the bottom up: the body, in the puppet's parts if it has any, between the others. */
+function layersOf(art: Drawn, stem: string): Sheet[] {
+  const { body, layers } = stackOf(art);
+  const maps = art.maps?.map((map, t) => packedPixels(filledMap(map, body[t], Infinity)));
+  const parts = [stem, ...PART_NAMES].map((name, n) => ({
+    name: n ? name.replaceAll("_", " ") : name,
+    frames: body.map((frame, t) => {
+      const own = packedPixels(frame).map((word, i) => partIn(maps?.[t][i] ?? 0) === n ? word : 0);
+      return { ...frame, data: new Uint8Array(own.buffer) };
+    }),
+  })).filter(({ frames }) => frames.some(boundsOf));
+  const side = (behind: boolean): Sheet[] =>
+    layers.filter((one) => !!one.behind === behind).map((one) => (
+      {
+        name: one.name + (one.apart ? APART : ""),
+        frames: one.frames,
+        hidden: one.apart && !showsAtFirst(one, layers),
+      }
+    ));
+  return [...side(true), ...parts.length ? parts : [{ name: stem, frames: body }], ...side(false)];
+}
+
+function layer({ name, hidden }: Sheet): Uint8Array {
+  const flags = (hidden ? 0 : LAYER_FLAG.visible) | LAYER_FLAG.editable;
   return sized(u16(CHUNK.layer, flags), zeros(10), u8(255), zeros(3), text(name));
 }
 
@@ -104,20 +154,44 @@ function boxSlice(name: "body" | "hit", data: readonly FrameData[]): Uint8Array[
   return [sized(u16(CHUNK.slice), u32(keys.length, 0, 0), text(name), ...keys)];
 }
 
-/** A frame's events and travel, a line each. User data belongs to the chunk before it: the cel. */
-function userData({ events, offset }: FrameData): Uint8Array[] {
-  const lines = events.map((name) => `event:${name}`);
-  if (offset) lines.push(`offset:${decimal(offset.x)},${decimal(offset.y)}`);
-  if (!lines.length) return [];
-  return [sized(u16(CHUNK.userData), u32(USER_DATA_FLAG.text), text(lines.join("\n")))];
+/** A slice of one pixel at a point, whose pivot lies the way that an upright thing points there. */
+function pointSlice(name: string, data: readonly FrameData[]): Uint8Array {
+  const keys = data.map(({ points }, frame) => {
+    const at = points?.[name], way = rounded(turned({ x: 0, y: -POINTER }, at?.angle ?? 0));
+    return at ? u32(frame, at.x, at.y, 1, 1, way.x, way.y) : u32(frame, 0, 0, 0, 0, 0, 0);
+  });
+  return sized(
+    u16(CHUNK.slice),
+    u32(keys.length, SLICE_FLAG.pivot, 0),
+    text(POINT_SLICE + name),
+    ...keys,
+  );
 }
 
-function cel({ width, height, data }: Bitmap): Uint8Array {
-  const layerAndPosition = u16(0, 0, 0);
-  const opacity = u8(255);
-  const compressed = u16(CEL_TYPE.compressed);
-  const header = [layerAndPosition, opacity, compressed, zeros(7), u16(width, height)];
-  return sized(u16(CHUNK.cel), ...header, deflateSync(data));
+/** A frame's events and travel, as the texts of its cels. */
+function textsOf({ events, offset }: FrameData): string[] {
+  return [
+    ...events.map((name) => `event:${name}`),
+    ...offset ? [`offset:${decimal(offset.x)},${decimal(offset.y)}`] : [],
+  ];
+}
+
+/** A cel, and its user data, which belongs to the chunk before it. One with neither is left out. */
+function cel(layer: number, frame: Bitmap, note?: string): Uint8Array[] {
+  const box = boundsOf(frame) ?? (note ? { x: 0, y: 0, width: 1, height: 1 } : undefined);
+  if (!box) return [];
+  const opacity = u8(255), compressed = u16(CEL_TYPE.compressed);
+  const header = [
+    u16(layer, box.x, box.y),
+    opacity,
+    compressed,
+    zeros(7),
+    u16(box.width, box.height),
+  ];
+  return [
+    sized(u16(CHUNK.cel), ...header, deflateSync(crop(frame, box).data)),
+    ...note ? [sized(u16(CHUNK.userData), u32(USER_DATA_FLAG.text), text(note))] : [],
+  ];
 }
 
 /** The file, a frame and a chunk each begin with their own size. */

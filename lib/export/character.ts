@@ -1,11 +1,26 @@
 import { InputError } from "../base/errors.ts";
 import { type Bitmap, createBitmap, type Point } from "../image/bitmap.ts";
 import { fitFrames, parseSize } from "../image/frame_size.ts";
-import { paste } from "../image/geometry.ts";
-import { eventsAfter, isOneTag, moveBoxes, playOrder, type Reel, type Tag } from "../image/reel.ts";
+import {
+  artAt,
+  besideFrames,
+  type Drawn,
+  moveArt,
+  showsAtFirst,
+  stackOf,
+} from "../image/layers.ts";
+import {
+  eventsAfter,
+  isOneTag,
+  type Layer,
+  playOrder,
+  type Reel,
+  type Tag,
+} from "../image/reel.ts";
 import { limitColors } from "../vision/raster/limit_colors.ts";
 import { distinct, stemOf } from "./names.ts";
 import type { Format } from "./options.ts";
+import { packSheet, type Sheet } from "./sheet.ts";
 
 /** One animation of a character. */
 export interface Action extends Reel {
@@ -14,10 +29,12 @@ export interface Action extends Reel {
   readonly stem: string;
   /** The index of its first frame among the character's. */
   readonly first: number;
+  /** Set if it is a layer of an action, whose events and boxes are the body's. */
+  readonly isOverlay?: boolean;
 }
 
 /** Animations whose frames all have one size and one pivot. */
-export interface Character {
+export interface Character extends Drawn {
   /** The stem of the files that its actions share. */
   readonly stem: string;
   readonly actions: readonly Action[];
@@ -26,6 +43,14 @@ export interface Character {
   readonly pivot: Point;
   /** A lone animation from a file that can have tags, before it was padded and split by them. */
   readonly drawn?: Reel;
+}
+
+/** A layer that is apart, as a character of its own that plays in step. */
+export interface Overlay extends Pick<Layer, "name" | "behind"> {
+  readonly character: Character;
+  readonly sheet: Sheet;
+  /** Whether it shows at first. */
+  readonly visible: boolean;
 }
 
 type Named = readonly [string, Reel];
@@ -56,7 +81,6 @@ export function characterOf(
   }));
   const width = Math.max(...placed.map(({ frame, at }) => at.x + frame.width));
   const height = Math.max(...placed.map(({ frame, at }) => at.y + frame.height));
-  const frames = placed.map(({ frame, at }) => paste(createBitmap(width, height), frame, at));
 
   const stems = distinct(reels.map(([name]) => stemOf(name)));
   let next = 0;
@@ -64,16 +88,76 @@ export function characterOf(
     const { durations, loop, events, offsets } = reel;
     const first = next;
     next += durations.length;
-    const own = frames.slice(first, next);
-    const pivots = own.map(() => pivot);
-    const boxes = reel.boxes?.map((set, n) => moveBoxes(set, placed[first + n].at));
-    const data = { events, offsets, boxes };
-    return { name, stem: stems[i], first, frames: own, pivots, durations, loop, ...data };
+    const art = moveArt(reel, { width, height }, (n) => placed[first + n].at),
+      { frames, boxes } = art;
+    const data = { events, offsets, boxes, ...besideFrames(art) };
+    return {
+      name,
+      stem: stems[i],
+      first,
+      frames,
+      pivots: frames.map(() => pivot),
+      durations,
+      loop,
+      ...data,
+    };
   });
   const [[, lone]] = given;
   const tags = lone.tags?.length ? tagsOf(lone) : actions.map(tagOf);
   const drawn = given.length === 1 && lone.tags ? { ...lone, tags } : undefined;
-  return { stem: stemOf(name), actions, frames, pivot, drawn };
+  return { stem: stemOf(name), actions, ...joined(actions), pivot, drawn };
+}
+
+/** The art of several actions in a row. A layer that one lacks is empty there. */
+function joined(actions: readonly Action[]): Drawn {
+  const stacks = actions.map(stackOf),
+    [{ width, height }] = actions[0].frames,
+    empty = createBitmap(width, height);
+  const inRow = (own: (n: number) => readonly Bitmap[] | undefined): Bitmap[] =>
+    actions.flatMap(({ frames }, n) => own(n) ?? frames.map(() => empty));
+  const keyOf = ({ name, apart }: Layer): string => `${name} ${!apart}`;
+  const layers = [...Map.groupBy(stacks.flatMap(({ layers }) => layers), keyOf)].map((
+    [key, [first]],
+  ) => (
+    {
+      ...first,
+      frames: inRow((n) => stacks[n].layers.find((layer) => keyOf(layer) === key)?.frames),
+    }
+  ));
+  return {
+    frames: inRow((n) => actions[n].frames),
+    body: inRow((n) => stacks[n].body),
+    layers,
+    maps: inRow((n) => actions[n].maps),
+    points: actions.flatMap(({ frames, points }) => points ?? frames.map(() => ({}))),
+  };
+}
+
+/** Each layer of a character that is apart, with a sheet of its own. */
+export function overlaysOf(character: Character, format: Format): Promise<Overlay[]> {
+  const all = character.layers ?? [], apart = all.filter(({ apart }) => apart);
+  const stems = distinct(apart.map(({ name }) => `${character.stem}_${stemOf(name)}`));
+  return Promise.all(apart.map(async (layer, n) => {
+    const actions = character.actions.map((
+      { name, stem, first, frames, durations, pivots, loop },
+    ) => (
+      {
+        name,
+        stem,
+        first,
+        durations,
+        pivots,
+        loop,
+        frames: layer.frames.slice(first, first + frames.length),
+        isOverlay: true,
+      }
+    ));
+    return {
+      ...{ name: layer.name, behind: layer.behind, visible: showsAtFirst(layer, all) },
+      character: { stem: stems[n], actions, frames: layer.frames, pivot: character.pivot },
+      sheet: await packSheet(layer.frames, format),
+    };
+  }));
 }
 
 /** The animations in the frame size and the number of colours that were asked for. */
@@ -81,7 +165,18 @@ function formatted(animations: readonly Named[], { frame_size, colors }: Format)
   const names = animations.map(([name]) => name);
   let reels = animations.map(([, reel]) => reel);
   if (frame_size) reels = fitFrames(reels, parseSize(frame_size), names);
-  if (colors) reels = limitColors(reels, colors);
+  if (colors) {
+    const limited = limitColors<Pick<Reel, "frames">>([
+      ...reels,
+      ...reels.flatMap(({ layers = [] }) => layers),
+    ], colors);
+    let next = reels.length;
+    reels = reels.map((reel, i) => ({
+      ...reel,
+      ...limited[i],
+      layers: reel.layers?.map(() => limited[next++] as Layer),
+    }));
+  }
   return reels.map((reel, i) => [names[i], reel]);
 }
 
@@ -115,10 +210,10 @@ function untagged({ frames, tags = [], loop }: Reel): Tag[] {
   });
 }
 
-function played({ frames, durations, pivots, events = [], offsets, boxes }: Reel, tag: Tag): Reel {
-  const order = playOrder(tag);
+function played(reel: Reel, tag: Tag): Reel {
+  const { frames, durations, pivots, events = [], offsets, boxes } = reel, order = playOrder(tag);
   return {
-    frames: order.map((i) => frames[i]),
+    ...artAt({ frames, ...besideFrames(reel) }, order),
     durations: order.map((i) => durations[i]),
     pivots: order.map((i) => pivots[i]),
     events: eventsAfter(events, order),

@@ -8,7 +8,7 @@ import { createBitmap } from "../image/bitmap.ts";
 import type { Reel } from "../image/reel.ts";
 import { type SheetOptions, sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { parseTargets, type Target } from "../recipe/targets.ts";
-import { characterOf } from "./character.ts";
+import { characterOf, overlaysOf } from "./character.ts";
 import { EXPORTERS, isSettledMeta, mayBeExport } from "./exporters.ts";
 import { stemOf } from "./names.ts";
 import { type Format, formatOf } from "./options.ts";
@@ -127,10 +127,11 @@ export async function exportFiles(
   const targets = parseTargets(to);
   const format = formatOf(options);
   const character = characterOf(name, named(animations, name), format);
-  const sheet = await packSheet(character.frames, format);
+  const sheet = await packSheet(character.frames, format),
+    overlays = await overlaysOf(character, format);
   return Object.fromEntries(
     targets.flatMap((target) =>
-      Object.entries(EXPORTERS[target].files(character, sheet, guidsFor(id, guids)))
+      Object.entries(EXPORTERS[target].files(character, sheet, overlays, guidsFor(id, guids)))
         .map(([file, content]) => [`${target}/${file}`, content])
     ),
   );

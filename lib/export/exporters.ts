@@ -6,7 +6,7 @@ import { encodeGif } from "../image/gif.ts";
 import type { Reel } from "../image/reel.ts";
 import type { Target } from "../recipe/targets.ts";
 import { encodeAseprite } from "./aseprite.ts";
-import { type Character, fileStem } from "./character.ts";
+import { type Character, fileStem, type Overlay } from "./character.ts";
 import { godot3Files, godotFiles } from "./godot.ts";
 import type { Sheet } from "./sheet.ts";
 import { sheetJson } from "./sheet_json.ts";
@@ -15,7 +15,7 @@ import { type Guids, unityFiles } from "./unity/unity.ts";
 /** How one target's files are written, and recognised later. */
 interface Exporter {
   /** The files, by their name in the target's folder. */
-  files(character: Character, sheet: Sheet, guids: Guids): Files;
+  files(character: Character, sheet: Sheet, overlays: readonly Overlay[], guids: Guids): Files;
   /** Whether its frames are packed into a sheet. */
   readonly hasSheet?: true;
   /**
@@ -39,10 +39,7 @@ export const EXPORTERS: Readonly<Record<Target, Exporter>> = {
     signature: { text: "SpriteFrames", ending: "tres" },
   },
   sheet: {
-    files: ({ stem, actions }, sheet) => ({
-      [`${stem}.png`]: sheet.png,
-      [`${stem}.json`]: jsonText(sheetJson(actions, sheet, `${stem}.png`)),
-    }),
+    files: sheetFiles,
     hasSheet: true,
     signature: { text: "frameTags", ending: "json" },
   },
@@ -54,12 +51,25 @@ export const EXPORTERS: Readonly<Record<Target, Exporter>> = {
   gif: { files: filePerAction("gif", encodeGif), signature: { text: "GIF8" } },
 };
 
+function sheetFiles(
+  { stem, actions }: Character,
+  sheet: Sheet,
+  overlays: readonly Overlay[] = [],
+): Files {
+  return Object.assign({
+    [`${stem}.png`]: sheet.png,
+    [`${stem}.json`]: jsonText(sheetJson(actions, sheet, `${stem}.png`, overlays)),
+  }, ...overlays.map(({ character, sheet }) => sheetFiles(character, sheet)));
+}
+
 function filePerAction(ending: string, encode: (reel: Reel) => Uint8Array): Exporter["files"] {
-  return (character) =>
+  return (body, _, overlays) =>
     Object.fromEntries(
-      character.actions.map((
-        action,
-      ) => [`${fileStem(character, action)}.${ending}`, encode(action)]),
+      [body, ...overlays.map(({ character }) => character)].flatMap((character) =>
+        character.actions.map((
+          action,
+        ) => [`${fileStem(character, action)}.${ending}`, encode(action)])
+      ),
     );
 }
 

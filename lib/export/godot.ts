@@ -1,9 +1,9 @@
 import type { Files } from "../base/files/write.ts";
 import { mean, range, sum } from "../base/numbers.ts";
 import type { Box, Point } from "../image/bitmap.ts";
-import type { Action, Character } from "./character.ts";
+import type { Action, Character, Overlay } from "./character.ts";
 import { type FrameData, gameplayOf } from "./gameplay.ts";
-import { decimal } from "./names.ts";
+import { decimal, stemOf } from "./names.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** Milliseconds by which a frame may be off in Godot 3: a quarter of a screen's frame at 60 Hz. */
@@ -13,7 +13,11 @@ const TOLERANCE_MS = 4;
  * A Godot 4 SpriteFrames, and a scene for what a SpriteFrames cannot hold: pivot and filter.
  * Paths are relative, so the files can lie anywhere in a project.
  */
-export function godotFiles(character: Character, sheet: Sheet): Files {
+export function godotFiles(
+  character: Character,
+  sheet: Sheet,
+  overlays: readonly Overlay[] = [],
+): Files {
   const { stem, actions } = character;
   const { regions, offset } = atlasOf(character, sheet);
   const textures = regions.map((region, i) =>
@@ -29,7 +33,24 @@ ${region}
     );
     return animation(frames, loop, `&${quote(name)}`, 1000 / meanMs);
   });
+  const resources = overlays.map(({ character }, n) =>
+    `[ext_resource type="SpriteFrames" path="${character.stem}.tres" id="${n + 2}"]\n`
+  );
+  const script = overlays.length
+    ? `\n[sub_resource type="GDScript" id="follow"]\nscript/source = ${
+      quote(follower("AnimatedSprite2D"))
+    }\n`
+    : "";
+  const children = overlays.map((overlay, n) => `
+[node name="${stemOf(overlay.name)}" type="AnimatedSprite2D" parent="."]
+${childFields(overlay)}
+sprite_frames = ExtResource("${n + 2}")
+animation = &${quote(actions[0].name)}
+offset = ${vector(offset)}
+script = SubResource("follow")
+`);
   return {
+    ...overlayFiles(overlays, godotFiles),
     [`${stem}.png`]: sheet.png,
     [`${stem}.tres`]: `[gd_resource type="SpriteFrames" load_steps=${textures.length + 2} format=3]
 
@@ -40,10 +61,10 @@ ${textures.join("\n")}
 metadata/gameplay = ${metadata(character)}
 animations = [${animations.join(", ")}]
 `,
-    [`${stem}.tscn`]: `[gd_scene load_steps=2 format=3]
+    [`${stem}.tscn`]: `[gd_scene load_steps=${overlays.length ? overlays.length + 3 : 2} format=3]
 
 [ext_resource type="SpriteFrames" path="${stem}.tres" id="1"]
-
+${resources.join("")}${script}
 [node name="${stem}" type="AnimatedSprite2D"]
 texture_filter = 1
 sprite_frames = ExtResource("1")
@@ -51,12 +72,56 @@ animation = &${quote(actions[0].name)}
 autoplay = ${quote(actions[0].name)}
 centered = false
 offset = ${vector(offset)}
-`,
+${children.join("")}`,
   };
 }
 
+/** The script of a layer. It follows just before drawing, when the game has done with the body. */
+function follower(type: "AnimatedSprite2D" | "AnimatedSprite"): string {
+  const connect = type === "AnimatedSprite2D"
+    ? "RenderingServer.frame_pre_draw.connect(follow)"
+    : 'VisualServer.connect("frame_pre_draw", self, "follow")';
+  return `extends ${type}
+
+func _ready():
+\tvar body = get_parent()
+\t${
+    type === "AnimatedSprite2D"
+      ? "body.frame_changed.connect(follow)"
+      : 'body.connect("frame_changed", self, "follow")'
+  }
+\t${connect}
+
+func follow():
+\tvar body = get_parent()
+\tanimation = body.animation
+\tframe = body.frame
+\tflip_h = body.flip_h
+`;
+}
+
+function childFields({ behind, visible }: Overlay): string {
+  return [
+    ...visible ? [] : ["visible = false"],
+    ...behind ? ["show_behind_parent = true"] : [],
+    "centered = false",
+  ].join("\n");
+}
+
+/** The sheet and the SpriteFrames of each layer. The body's scene holds its node. */
+function overlayFiles(overlays: readonly Overlay[], filesOf: typeof godotFiles): Files {
+  const files = overlays.flatMap(({ character, sheet }) =>
+    Object.entries(filesOf(character, sheet))
+  );
+  return Object.fromEntries(files.filter(([name]) => !name.endsWith(".tscn")));
+}
+
 /** The same for Godot 3. `flags` follows `atlas`, because it sets the filter of that texture. */
-export function godot3Files(character: Character, sheet: Sheet): Files {
+export function godot3Files(
+  character: Character,
+  sheet: Sheet,
+  overlays: readonly Overlay[] = [],
+): Files {
   const { stem, actions } = character;
   const { regions, offset } = atlasOf(character, sheet);
   const textures = regions.map((region, i) =>
@@ -74,7 +139,24 @@ ${spaced(region)}
     const speed = Number((1000 * frames.length / sum(action.durations)).toPrecision(5));
     return animation(frames, action.loop, quote(action.name), speed);
   });
+  const resources = overlays.map(({ character }, n) =>
+    `[ext_resource path="${character.stem}.tres" type="SpriteFrames" id=${n + 2}]\n`
+  );
+  const script = overlays.length
+    ? `\n[sub_resource type="GDScript" id=1]\nscript/source = ${
+      quote(follower("AnimatedSprite"))
+    }\n`
+    : "";
+  const children = overlays.map((overlay, n) => `
+[node name="${stemOf(overlay.name)}" type="AnimatedSprite" parent="."]
+${childFields(overlay)}
+frames = ExtResource( ${n + 2} )
+animation = ${quote(actions[0].name)}
+offset = ${spaced(vector(offset))}
+script = SubResource( 1 )
+`);
   return {
+    ...overlayFiles(overlays, godot3Files),
     [`${stem}.png`]: sheet.png,
     [`${stem}.tres`]: `[gd_resource type="SpriteFrames" load_steps=${textures.length + 2} format=2]
 
@@ -87,17 +169,17 @@ __meta__ = {
 }
 animations = [${animations.join(", ")}]
 `,
-    [`${stem}.tscn`]: `[gd_scene load_steps=2 format=2]
+    [`${stem}.tscn`]: `[gd_scene load_steps=${overlays.length ? overlays.length + 3 : 2} format=2]
 
 [ext_resource path="${stem}.tres" type="SpriteFrames" id=1]
-
+${resources.join("")}${script}
 [node name="${stem}" type="AnimatedSprite"]
 frames = ExtResource( 1 )
 animation = ${quote(actions[0].name)}
 playing = true
 centered = false
 offset = ${spaced(vector(offset))}
-`,
+${children.join("")}`,
   };
 }
 
@@ -134,12 +216,16 @@ function metadata({ actions, pivot }: Character, repeats?: typeof repeatsOf): st
   return `{\n${entries.join(",\n")}\n}`;
 }
 
-function dictionary({ events, body, hit, offset }: FrameData): string {
+function dictionary({ events, body, hit, offset, points }: FrameData): string {
+  const named = Object.entries(points ?? {}).map(([name, at]) =>
+    `${quote(name)}: {"position": ${vector(at)}, "angle": ${at.angle}}`
+  );
   const entries = [
     `"events": [${events.map(quote).join(", ")}]`,
     body && `"body": ${rect(body)}`,
     hit && `"hit": ${rect(hit)}`,
     offset && `"offset": ${vector(offset)}`,
+    points && `"points": {${named.join(", ")}}`,
   ];
   return `{${entries.filter(Boolean).join(", ")}}`;
 }

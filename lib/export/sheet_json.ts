@@ -3,7 +3,7 @@ import { roundRunning } from "../base/numbers.ts";
 import { parseAtlas, reelOfAtlas } from "../image/atlas.ts";
 import type { Bitmap, Box } from "../image/bitmap.ts";
 import { playOrder, repeatOf } from "../image/reel.ts";
-import { type Action, tagOf, tagsOf } from "./character.ts";
+import { type Action, type Overlay, tagOf, tagsOf } from "./character.ts";
 import { gameplayOf } from "./gameplay.ts";
 import type { Layout } from "./sheet.ts";
 
@@ -15,11 +15,12 @@ export function sheetJson(
   actions: readonly Omit<Action, "stem">[],
   { width, height, cells }: Layout,
   image: string,
+  overlays: readonly Overlay[] = [],
 ): object {
   const frames = actions.flatMap((action) => {
     const { frames: [{ width: w, height: h }], pivots, first } = action;
     const durations = roundRunning(action.durations);
-    return gameplayOf(action).map(({ events, body, hit, offset }, i) => {
+    return gameplayOf(action).map(({ events, body, hit, offset, points }, i) => {
       const cell = cells[first + i];
       return [first + i, {
         frame: rectOf(cell),
@@ -33,6 +34,7 @@ export function sheetJson(
         body: body && rectOf(body),
         hit: hit && rectOf(hit),
         offset,
+        points,
       }];
     });
   });
@@ -58,6 +60,11 @@ export function sheetJson(
         ...!tag.loop && { repeat: String(repeatOf(tag)) },
       })),
       ...events.length > 0 && { events },
+      ...overlays.length > 0 && {
+        layers: overlays.map(({ name, character: { stem }, behind = false, visible }) => (
+          { name, image: `${stem}.png`, json: `${stem}.json`, behind, visible }
+        )),
+      },
     },
   };
 }

@@ -31,6 +31,13 @@ export function packedPixels({ data }: Bitmap): Uint32Array {
   return new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
 }
 
+/** The packed pixel at a position, which may lie outside the image. */
+export function wordAt({ width, height, data }: Bitmap, x: number, y: number): number {
+  if (x < 0 || y < 0 || x >= width || y >= height) return 0;
+  const at = 4 * (y * width + x);
+  return (data[at] | data[at + 1] << 8 | data[at + 2] << 16 | data[at + 3] << 24) >>> 0;
+}
+
 /** An opaque colour as `packedPixels` holds it. */
 export function packColor([r, g, b]: Rgb): number {
   return (0xff000000 | b << 16 | g << 8 | r) >>> 0;

@@ -3,8 +3,9 @@ import { InputError } from "../base/errors.ts";
 import { clamp } from "../base/numbers.ts";
 import { writtenAsText } from "../base/options/fields.ts";
 import type { Box, Point } from "./bitmap.ts";
-import { boundsOf, crop, unionOf } from "./geometry.ts";
-import { moveBoxes, type Reel } from "./reel.ts";
+import { boundsOf, unionOf } from "./geometry.ts";
+import { flattened, moveArt } from "./layers.ts";
+import type { Reel } from "./reel.ts";
 
 /** The width and height of a frame, in pixels. */
 export type Size = Pick<Box, "width" | "height">;
@@ -64,20 +65,12 @@ export function placeFrames<T extends Reel>(reel: T, size: Size, pivot: Point): 
     x: pivot.x - Math.round(x),
     y: pivot.y - Math.round(y),
   }));
-  const { width, height } = size;
-  return {
-    ...reel,
-    frames: reel.frames.map((frame, i) =>
-      crop(frame, { x: -moves[i].x, y: -moves[i].y, width, height })
-    ),
-    pivots: moves.map(() => pivot),
-    ...reel.boxes && { boxes: reel.boxes.map((set, i) => moveBoxes(set, moves[i])) },
-  };
+  return { ...moveArt(reel, size, (i) => moves[i]), pivots: moves.map(() => pivot) };
 }
 
 /** The box around each frame's art, counted from its pivot. */
-function boxesAboutPivot({ frames, pivots }: Reel): (Box | undefined)[] {
-  return frames.map(boundsOf).map((box, i) =>
+function boxesAboutPivot({ frames, pivots, layers = [] }: Reel): (Box | undefined)[] {
+  return flattened({ body: frames, layers }, ({ apart }) => !!apart).map(boundsOf).map((box, i) =>
     box && { ...box, x: box.x - Math.round(pivots[i].x), y: box.y - Math.round(pivots[i].y) }
   );
 }

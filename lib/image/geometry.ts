@@ -1,3 +1,4 @@
+import { range } from "../base/numbers.ts";
 import { type Bitmap, type Box, createBitmap, packedPixels, type Point } from "./bitmap.ts";
 import type { Rgb } from "./color.ts";
 
@@ -68,6 +69,15 @@ export function row(images: readonly Bitmap[]): Bitmap {
   const sheet = createBitmap(width * images.length, height);
   images.forEach((image, i) => paste(sheet, image, { x: i * width, y: 0 }));
   return sheet;
+}
+
+/** The images of a `row`, if its width divides into so many. */
+export function splitRow(image: Bitmap, count: number): Bitmap[] | undefined {
+  const width = image.width / count;
+  if (!Number.isInteger(width)) return undefined;
+  return range(0, count).map((i) =>
+    crop(image, { x: i * width, y: 0, width, height: image.height })
+  );
 }
 
 /** The image mirrored left to right. */

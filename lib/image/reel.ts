@@ -18,6 +18,49 @@ export interface Reel {
   readonly offsets?: readonly Point[];
   /** The boxes that a person set on each frame. `boxesOf` measures the rest. */
   readonly boxes?: readonly FrameBoxes[];
+  /** Each frame's named points, such as `hand`. */
+  readonly points?: readonly FramePoints[];
+  /** Effects and held things, back to front. */
+  readonly layers?: readonly Layer[];
+  /** The frames without their baked layers, if they have any. */
+  readonly body?: readonly Bitmap[];
+  /** For each pixel of the body, the pixel of the sprite that it shows, where the puppet knows. */
+  readonly maps?: readonly Bitmap[];
+  /** The pixels that a skin had to guess at. */
+  readonly unsure?: readonly Bitmap[];
+}
+
+/** The pixel that something hangs from, and the degrees clockwise by which an upright thing turns there. */
+export interface Socket extends Point {
+  readonly angle: number;
+}
+
+/** A frame's points by name. One that does not show on the frame is absent. */
+export type FramePoints = Readonly<Record<string, Socket>>;
+
+/** Pictures in step with the body. */
+export interface Layer {
+  readonly name: string;
+  readonly frames: readonly Bitmap[];
+  readonly behind?: boolean;
+  /** Set if the frames do not show it, so that a game can swap or hide it. Otherwise it is baked. */
+  readonly apart?: boolean;
+  /** What it is drawn from, if it hangs on a point. */
+  readonly held?: Held;
+}
+
+/** A picture that hangs on a point by its pixel `grip`, and is turned by a further `angle`. */
+export interface Held {
+  readonly image: Bitmap;
+  readonly point: string;
+  readonly grip: Point;
+  readonly angle: number;
+}
+
+/** A point on whole pixels, with an angle in whole degrees above -180. */
+export function socketAt({ x, y }: Point, angle: number): Socket {
+  const turn = 180 - ((180 - Math.round(angle)) % 360 + 360) % 360;
+  return { x: Math.round(x) || 0, y: Math.round(y) || 0, angle: turn };
 }
 
 /** Where a frame can be hurt, and where it strikes, in pixels from its top left corner. */

@@ -2,16 +2,16 @@
 
 import { InputError } from "../base/errors.ts";
 import { clamp, range } from "../base/numbers.ts";
+import type { Rig } from "./autorig/mod.ts";
+import { keyedView } from "./biped.ts";
 import { SIDES } from "./keyframes/body.ts";
 import type { Key, Keyframes, View } from "./keyframes/format.ts";
 import { type Stance, stanceAt } from "./keyframes/timeline.ts";
-import { keyedView } from "./biped.ts";
 import type { Beat, Performance, Scene } from "./pose.ts";
 import { fits, restCel } from "./render/cel.ts";
 import { figureOf } from "./render/figure.ts";
 import { EFFECTS } from "./render/key_effects.ts";
-import { handOf, isHeld, kept } from "./render/placing.ts";
-import { partOf, type Rig } from "./autorig/mod.ts";
+import { handOf, isHeld, kept, weaponHand } from "./render/placing.ts";
 
 /** Degrees that cloth and tails rise as the body falls by its height in a frame, and at most. */
 const TRAIL = { lag: 260, most: 22 };
@@ -36,12 +36,7 @@ export function handed(rig: Rig, motion: Keyframes): Keyframes {
   if (!joints.includes("held") && !joints.includes("aim") || joints.includes("left_held")) {
     return motion;
   }
-  const weapon = partOf(rig, "held") ?? partOf(rig, "left_held");
-  const hand = weapon
-    ? handOf(rig, weapon)
-    : rig.sideView && partOf(rig, "left_arm")
-    ? "left"
-    : "right";
+  const hand = weaponHand(rig);
   if (hand === (motion.hand ?? "right")) return motion;
   const other = (joint: string): string =>
     joint.replace(/(right|left)(?=_shoulder|_elbow)/, (side) => side === "left" ? "right" : "left");

@@ -2,6 +2,8 @@ import { clamp, range, sum } from "../base/numbers.ts";
 import { type Bitmap, type Box, createBitmap, packedPixels, type Point } from "../image/bitmap.ts";
 import { luma } from "../image/color.ts";
 import { type Region, regionsOf } from "../image/mask.ts";
+import { gap } from "../image/points.ts";
+import { sourceWord } from "../image/source_map.ts";
 
 /** Part of a sprite that remembers its outline, so that a cut or a shear can be closed again. */
 export interface Layer {
@@ -11,6 +13,8 @@ export interface Layer {
   readonly colors: Uint32Array;
   /** For a pixel inside the outline, the colour that outlines it if a cut exposes it; else 0. */
   readonly inks: Uint32Array;
+  /** The pixel of the sprite that each shows, as a word of a map; 0 for one that was made up. */
+  readonly sources: Uint32Array;
 }
 
 /** The columns `left` to `right`, inclusive, of one row. */
@@ -22,8 +26,8 @@ export interface Span {
 
 /** An empty layer. */
 export function createLayer(width: number, height: number): Layer {
-  const size = width * height;
-  return { width, height, colors: new Uint32Array(size), inks: new Uint32Array(size) };
+  const plane = (): Uint32Array => new Uint32Array(width * height);
+  return { width, height, colors: plane(), inks: plane(), sources: plane() };
 }
 
 /** The colour at a position, which may lie outside the layer. */
@@ -38,11 +42,6 @@ export function pointOf({ width }: Layer, i: number): Point {
 
 /** The first row under a box. */
 export const bottomOf = ({ y, height }: Box): number => y + height;
-
-/** The distance between two points. */
-export function gap(a: Point, b: Point): number {
-  return Math.hypot(a.x - b.x, a.y - b.y);
-}
 
 /** The distance from a point to the stretch between two others. */
 export function gapToLine(point: Point, from: Point, to: Point): number {
@@ -92,10 +91,25 @@ export function only<T extends Layer>(layer: T, test: (i: number) => boolean): T
 }
 
 /** Sets one pixel in place, unless it lies outside the layer. */
-export function plot(layer: Layer, x: number, y: number, color: number, ink: number): void {
+export function plot(
+  layer: Layer,
+  x: number,
+  y: number,
+  color: number,
+  ink: number,
+  source = 0,
+): void {
   if (x < 0 || y < 0 || x >= layer.width || y >= layer.height) return;
   layer.colors[y * layer.width + x] = color;
   layer.inks[y * layer.width + x] = ink;
+  layer.sources[y * layer.width + x] = source;
+}
+
+/** Copies one pixel, with its ink and its source, between layers or within one. */
+export function copyPixel(from: Layer, i: number, to: Layer, j: number): void {
+  to.colors[j] = from.colors[i];
+  to.inks[j] = from.inks[i];
+  to.sources[j] = from.sources[i];
 }
 
 /** The number of pixels in a span. */
@@ -131,6 +145,7 @@ export function layerOf(sprite: Bitmap): Layer {
   colors.forEach((color, i) => {
     if (!color) return;
     const x = i % width;
+    layer.sources[i] = sourceWord(x, i / width | 0);
     const isInside = x && x < width - 1 && colors[i - 1] && colors[i + 1] && colors[i - width] &&
       colors[i + width];
     if (isInside) inner.push(i);

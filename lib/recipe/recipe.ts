@@ -9,7 +9,7 @@ import { toHex } from "../image/color.ts";
 import { namesFile } from "../image/color_fields.ts";
 import { sniffImage } from "../image/sniff.ts";
 import { mapPictures } from "../steps/edit/mod.ts";
-import { clipFileOf } from "../steps/motion/mod.ts";
+import { needsSprite } from "../steps/motion/mod.ts";
 import { migrateOptions, migrateRecipe } from "./migrate.ts";
 import { expandPreset, setByPreset } from "./presets.ts";
 import { fromPvs } from "./pvs.ts";
@@ -67,7 +67,7 @@ export async function readRecipe(path: string): Promise<Recipe> {
   const content = await readJson(path, "recipe"), folder = dirname(path);
   const recipe = parseOptions(recipeSchema, optionsInFile(content, path), path);
   const beside = resolve(folder, "input.png");
-  const implied = !recipe.sprite && !clipFileOf(recipe) && await exists(beside);
+  const implied = !recipe.sprite && needsSprite(recipe) && await exists(beside);
   return await migrateRecipe(implied ? { ...recipe, sprite: beside } : recipe);
 }
 

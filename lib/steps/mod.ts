@@ -1,6 +1,7 @@
+import { dressStep } from "./dress/mod.ts";
 import { editStep } from "./edit/mod.ts";
 import { gameplayStep } from "./gameplay/mod.ts";
-import { clipFileOf, motionStep, type SourceChoice } from "./motion/mod.ts";
+import { motionStep, needsSprite, type SourceChoice } from "./motion/mod.ts";
 import { pickStep } from "./pick/mod.ts";
 import { rasterStep } from "./raster/mod.ts";
 import { redrawStep } from "./redraw/mod.ts";
@@ -16,6 +17,7 @@ const CHAIN = [
   pickStep,
   redrawStep,
   rasterStep,
+  dressStep,
   gameplayStep,
   editStep,
   verdictStep,
@@ -38,8 +40,10 @@ export const STEP_OPTIONS: Merged<typeof CHAIN[number]["options"]> = Object.assi
  * needs no sprite either.
  */
 export function stepsFor(recipe: SourceChoice & { as_drawn?: boolean }): AnyStep[] {
-  if (!clipFileOf(recipe)) return [...STEPS];
-  const skipped: AnyStep[] = recipe.as_drawn ? [spriteStep, startStep] : [startStep];
+  if (needsSprite(recipe)) return [...STEPS];
+  const skipped: AnyStep[] = recipe.as_drawn || recipe.effect
+    ? [spriteStep, startStep]
+    : [startStep];
   return STEPS.filter((step) => !skipped.includes(step));
 }
 

@@ -13,6 +13,8 @@ import type { BatchRun } from "./survey.ts";
 export interface BatchOptions extends RunOptions {
   /** Options that win over the manifest's, for every item. */
   readonly overrides?: RecipeInput;
+  /** Make new videos of a sprite that has changed a little, where the old ones would follow it as a skin. */
+  readonly newVideos?: boolean;
 }
 
 /**

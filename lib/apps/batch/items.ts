@@ -1,15 +1,15 @@
 import { basename, dirname } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import { readJson } from "../../base/files/read.ts";
-import { EXPORT_FOLDER } from "../../document/character.ts";
+import { BATCH, EXPORT_FOLDER } from "../../document/character.ts";
 import { type Direction, mirrorOf } from "../../image/direction.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 import type { Edit } from "../../steps/edit/mod.ts";
-import { clipFileOf } from "../../steps/motion/mod.ts";
+import { needsSprite } from "../../steps/motion/mod.ts";
 import { mergeFacings, MIRROR, VIEWS } from "./directions.ts";
 import { type Character, charactersOf, isPreset, type Manifest } from "./manifest.ts";
-import { swapsOf } from "./variants.ts";
+import { changesOf, withPictures } from "./variants.ts";
 
 /** One character doing one action. */
 export interface Item {
@@ -75,12 +75,12 @@ async function castOf(
     cast.push(...items);
     for (const [variant, given] of character.variants) {
       const name = `${character.name}-${variant}`;
-      const recolor = await within(name, () => swapsOf(given, items, root));
-      cast.push(...items.map((item) => ({
+      const changes = await within(name, () => changesOf(given, items, root));
+      cast.push(...items.map((item, i) => ({
         ...item,
         character: name,
         folder: `${folderName(name)}/${basename(item.folder)}`,
-        derived: { from: item.folder, change: { recolor } },
+        derived: { from: item.folder, change: changes[i] },
       })));
     }
   }
@@ -91,14 +91,18 @@ async function itemsOf(one: Character, overrides: RecipeInput): Promise<CastItem
   const { name: character, defaults, own, actions } = one;
   const model = await within(character, () => modelOf(one, overrides));
   refuseCollisions(actions.map(([name]) => name), "actions");
-  const items: CastItem[] = [];
+  const items: CastItem[] = [], hold = await within(character, () => withPictures(one.held));
   for (const [action, layers] of actions) {
     const home = `${model.folder}/${folderName(action)}`;
     const written = [own, ...layers].map(({ options }) => options);
     const itemWith = (particular: RecipeInput): CastItem => {
       const all = [defaults, ...written, particular, overrides];
       const ownPalette = all.some(({ palette }) => palette);
-      return { character, action, folder: home, recipe: recipeOf(action, all), model, ownPalette };
+      const recipe = recipeOf(action, all);
+      if (hold.length && !recipe.effect) {
+        recipe.edits = [...recipe.edits ?? [], { hold, id: BATCH }];
+      }
+      return { character, action, folder: home, recipe, model, ownPalette };
     };
     const made = await within(`${character}/${action}`, (): CastItem[] => {
       if (folderName(action).toLowerCase() === EXPORT_FOLDER) {
@@ -152,11 +156,11 @@ function refuseOneView(layers: readonly RecipeInput[], files: readonly string[])
 
 /** The preset goes below every layer, so that whatever the user wrote wins over it. */
 function recipeOf(name: string, layers: readonly RecipeInput[]): Recipe {
-  const described = layers.some(({ action, video, sheet, to }) => action || video || sheet || to);
+  const described = layers.some((layer) => layer.action || layer.to || !needsSprite(layer));
   const preset = layers.findLast((layer) => layer.preset)?.preset ??
     (isPreset(name) || !described ? name : undefined);
   const recipe = parseRecipe({ preset }, ...layers.map(({ preset: _, ...rest }) => rest));
-  if (recipe.sprite || clipFileOf(recipe)) return recipe;
+  if (recipe.sprite || !needsSprite(recipe)) return recipe;
   throw new InputError('There is nothing to animate. Give the character a "sprite".');
 }
 

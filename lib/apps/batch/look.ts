@@ -123,20 +123,22 @@ async function spritesOf({ sprites }: Model): Promise<Bitmap[]> {
 /** Whether an item's body is in its character's colours, and not in any that it was given. */
 export function wearsLook({ recipe, model, ownPalette }: CastItem): boolean {
   const ownSprite = recipe.sprite && !model.sprites.some(({ sprite }) => sprite === recipe.sprite);
-  return !ownSprite && !recipe.as_drawn && !recipe.body_palette &&
+  return !ownSprite && !recipe.as_drawn && !recipe.effect && !recipe.body_palette &&
     (!ownPalette || recipe.palette === "base");
 }
 
 /** An item's recipe with the look written into it, so that it repeats the item by itself. */
 export function withLook(item: CastItem, recipe: Recipe, look?: Look): Recipe {
   if (!look) return recipe;
-  const scales = !recipe.sprite && !recipe.as_drawn && recipe.size === item.model.recipe.size &&
+  const scales = !recipe.sprite && !recipe.as_drawn && !recipe.effect &&
+    recipe.size === item.model.recipe.size &&
     recipeSchema.shape.body_size.safeParse(look.height).success;
   // An action that allows fewer colours than the body has takes its pick of them.
   const lock = look.palette.length > (recipe.colors ?? Infinity) ? "palette" : "body_palette";
   return {
     ...recipe,
-    ...wearsLook(item) && { [lock]: [...look.palette] },
+    // A video that follows a changed sprite stays in the colours that it was made in.
+    ...wearsLook(item) && !recipe.body_palette && { [lock]: [...look.palette] },
     ...scales && { body_size: recipe.body_size ?? look.height },
   };
 }

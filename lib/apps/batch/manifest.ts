@@ -13,9 +13,10 @@ import { migrateOptions } from "../../recipe/migrate.ts";
 import { PRESETS } from "../../recipe/presets.ts";
 import { resolvePaths } from "../../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
+import { heldSchema } from "../../steps/edit/mod.ts";
 import { namedRows } from "../../steps/motion/mod.ts";
 import { directionNamed, type Facings, MIRROR } from "./directions.ts";
-import { parseVariant, type Variant } from "./variants.ts";
+import { type Hold, parseHeld, parseVariant, type Variant } from "./variants.ts";
 
 const MANIFEST_VERSION = 1;
 
@@ -26,8 +27,10 @@ type Options = RecipeInput & {
 
 type CharacterOptions = Options & {
   readonly actions?: Actions;
-  /** For each name, colours and what they become, or a recoloured copy of the sprite. */
-  readonly variants?: Readonly<Record<string, Variant>>;
+  /** For each name, colours and what they become, a repainted copy of the sprite, or its `skin` and `held`. */
+  readonly variants?: Readonly<Record<string, string | Readonly<Record<string, unknown>>>>;
+  /** For each name, a picture to hang on a point, or that with its options. */
+  readonly held?: Readonly<Record<string, string | z.input<typeof heldSchema>>>;
 };
 
 /** Names, or for each name a sentence, a preset or options. `false` leaves an action out. */
@@ -71,6 +74,7 @@ const CHARACTER = DEFAULTS.extend({
   rows: recipeSchema.shape.rows,
   actions: actionsSchema,
   directions: directionsSchema,
+  held: namesSchema('{"sword": "sword.png"}'),
   variants: namesSchema('{"red": {"#3050a0": "#a03030"}}'),
 });
 /** What all directions of an action must agree in cannot be set for one. */
@@ -90,6 +94,7 @@ export interface Character {
   /** Each action's options, from the most general to the most particular. */
   readonly actions: readonly (readonly [name: string, layers: readonly Layer[]])[];
   readonly variants: readonly (readonly [name: string, variant: Variant])[];
+  readonly held: Hold;
 }
 
 /** Checks a manifest and lists who does what. Paths in it are taken as relative to `folder`. */
@@ -130,7 +135,7 @@ export function charactersOf(content: unknown, folder: string): Character[] {
   const common = table(manifest.actions ?? [], "actions"), shared = new Map(common);
   return entriesAsWritten(manifest.characters).map(([name, value]) => {
     const where = `characters.${name}`;
-    const { actions = {}, variants = {}, ...written } = checked(
+    const { actions = {}, variants = {}, held = {}, ...written } = checked(
       CHARACTER,
       typeof value === "string" ? { sprite: value } : value,
       where,
@@ -157,6 +162,7 @@ export function charactersOf(content: unknown, folder: string): Character[] {
       name,
       defaults,
       own: layerOf(options, "sprite", where),
+      held: parseHeld(held, folder, `${where}.held`),
       actions: kept.map((
         [action],
       ) => [action, [

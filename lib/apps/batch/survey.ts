@@ -14,6 +14,7 @@ import { describePlan, type Plan, planOf } from "../../engine/plan.ts";
 import type { Recipe } from "../../recipe/schema.ts";
 import { sourceOf } from "../../steps/motion/mod.ts";
 import { foreseeParked } from "../foresee.ts";
+import { followingSprite } from "./follow.ts";
 import type { CastItem, Model } from "./items.ts";
 import { lookKey, readLook, withLook } from "./look.ts";
 import { type Standing, standingOf } from "./receipt.ts";
@@ -22,6 +23,8 @@ import { type Standing, standingOf } from "./receipt.ts";
 export interface BatchRun extends RunOptions {
   /** Set if the user named no server, so that `server` is only for items that name their motion. */
   readonly isUnnamed?: boolean;
+  /** Make new videos of a sprite that has changed a little, where the old ones would follow it. */
+  readonly newVideos?: boolean;
 }
 
 /** What a batch has left to do. */
@@ -53,6 +56,7 @@ export async function survey(
   const read: Reader = (home) => folders.get(home) ?? folders.set(home, findRun(home)).get(home)!;
   const todo: Survey["todo"][number][] = [], toDerive: CastItem[] = [], toMend: CastItem[] = [];
   const kept: CastItem[] = [], failed = new Map<CastItem, string>(), stayed: string[] = [];
+  const followed: string[] = [];
   const usual = comfyOf(given) && !given.isUnnamed ? "wan" : "puppet";
 
   const placeOf = async (item: CastItem): Promise<() => unknown> => {
@@ -65,7 +69,9 @@ export async function survey(
     const standing = derived
       ? undefined
       : await standingOf(item.recipe, await looks.get(model)!, doc, usual);
-    const isCurrent = standing?.isCurrent ??
+    // An item that follows its sprite has a skin that the manifest does not give it.
+    const follower = !!doc.head && !!doc.baseOf(doc.head).recipe.skin && !standing?.recipe.skin;
+    const isCurrent = standing && follower && given.newVideos ? false : standing?.isCurrent ??
       (!todo.some((one) => one.item === base) && await follows(root, item, read));
     const missing = isCurrent ? await missingFiles(found) : undefined;
     // A clip that is made here is made again. One that a server made is not bought for its files' sake.
@@ -80,7 +86,9 @@ export async function survey(
     await readLook(model, root);
     await videoJobs(standing.recipe, given);
     await sourceOf(standing.recipe).check?.(standing.recipe);
-    return () => todo.push({ ...standing, item });
+    const following = !given.newVideos && await followingSprite(standing.recipe, doc, given);
+    if (following) followed.push(item.folder);
+    return () => todo.push({ ...standing, item, ...following && { recipe: following } });
   };
   const depthOf = ({ derived }: CastItem): number =>
     derived ? 1 + depthOf(items.find(({ folder }) => folder === derived.from)!) : 0;
@@ -112,6 +120,13 @@ export async function survey(
       ? [
         `These were worked on with the puppet's motion, and keep it unless you add --motion wan: ${
           stayed.sort().join(", ")
+        }.`,
+      ]
+      : [],
+    ...followed.length
+      ? [
+        `These keep their videos, and follow the changed sprite as a skin. For new videos, add --new-videos: ${
+          followed.sort().join(", ")
         }.`,
       ]
       : [],

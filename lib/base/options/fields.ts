@@ -87,3 +87,27 @@ export function names(): z.ZodType<string[], readonly string[] | string> {
     schema,
   );
 }
+
+/** `head:12,9 tail:3,20` as an object of texts. Text of any other form stays, to be refused. */
+export function readPoints(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const point = /([\p{L}_][\p{L}\d_-]*)\s*[:=]\s*([\d.]+(?:\s*,\s*-?[\d.]+){1,2})[\s,;]*/gu;
+  if (value.replace(point, "").trim()) return value;
+  return Object.fromEntries([...value.matchAll(point)].map(([, name, at]) => [name, at]));
+}
+
+/** Named points, each as x, y and perhaps an angle. */
+export const socketsField: z.ZodType<
+  Record<string, number[]>,
+  string | Readonly<Record<string, string | readonly number[]>>
+> = z.preprocess(
+  readPoints,
+  z.record(
+    text(),
+    list(whole(-8192, 8192)).refine(
+      ({ length }) => length === 2 || length === 3,
+      "must be X,Y or X,Y,ANGLE",
+    ),
+    "must be named points, such as hand:12,20",
+  ),
+) as never;

@@ -138,7 +138,8 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
     async translate({ recipe, out }, options, root) {
       const path = recipe && await root.recipeFile(recipe);
       const base = path ? await readRecipe(path) : undefined;
-      const source = options.sprite ?? base?.sprite ?? clipFileOf({ ...base, ...options });
+      const source = options.sprite ?? base?.sprite ?? clipFileOf({ ...base, ...options }) ??
+        options.effect ?? base?.effect;
       if (!source) {
         throw new InputError("There is nothing to animate. Give sprite, video, sheet or recipe.");
       }

@@ -6,17 +6,18 @@ import { type Bitmap, colorsOf, mapPixels, packedPixels, type Point } from "../.
 import { toHex } from "../../image/color.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { crop, mirror } from "../../image/geometry.ts";
-import type { FrameBoxes, FrameEvent } from "../../image/reel.ts";
+import { showsAtFirst } from "../../image/layers.ts";
+import type { FrameBoxes, FrameEvent, FramePoints } from "../../image/reel.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { sharp } from "../../image/sharp.ts";
+import { appliedIn } from "../../steps/edit/mod.ts";
 import { boxesOf, suggestEvents } from "../../steps/gameplay/mod.ts";
 import { isFinished } from "../../steps/motion/mod.ts";
-import { plate } from "../../vision/grid/plate.ts";
-import { inOptions } from "../../steps/verdict/advice.ts";
-import type { Place } from "../../steps/verdict/places.ts";
-import type { Score, Verdict } from "../../steps/verdict/score.ts";
-import { appliedIn } from "../../steps/edit/mod.ts";
 import type { RedrawnSelection } from "../../steps/redraw/mod.ts";
+import { inOptions } from "../../steps/verdict/advice.ts";
+import { type Place, wherever } from "../../steps/verdict/places.ts";
+import type { Score, Verdict } from "../../steps/verdict/score.ts";
+import { plate } from "../../vision/grid/plate.ts";
 
 /** An animation to look at. */
 export interface ViewerData {
@@ -33,6 +34,16 @@ export interface ViewerData {
   /** Each frame's, measured where none was set. */
   readonly boxes: readonly FrameBoxes[];
   readonly offsets?: readonly Point[];
+  readonly points?: readonly FramePoints[];
+  /** The layers that are apart, each frame as a `data:` URL. */
+  readonly overlays?: readonly {
+    name: string;
+    behind: boolean;
+    visible: boolean;
+    frames: readonly string[];
+  }[];
+  /** The pixels that a skin had to guess at. */
+  readonly unsure?: Place;
   /** The colours in the frames as `#rrggbb`, commonest first. */
   readonly palette: readonly string[];
   readonly verdict: Verdict;
@@ -70,7 +81,12 @@ export interface Trial {
 /** A run, or the less that a report knows of one. */
 export type Viewable =
   & Pick<Run, "frames" | "durations">
-  & Partial<Pick<Run, "pivots" | "loop" | "events" | "tags" | "offsets" | "boxes">>
+  & Partial<
+    Pick<
+      Run,
+      "pivots" | "loop" | "events" | "tags" | "offsets" | "boxes" | "points" | "layers" | "unsure"
+    >
+  >
   & { readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places"> };
 
 /** Layers are stored in notebooks, so they have few pixels an art pixel, and a longest side. */
@@ -96,6 +112,15 @@ export async function viewerData(
     suggested: suggestEvents(reel),
     boxes: boxesOf(reel),
     offsets,
+    points: viewable.points,
+    overlays: viewable.layers &&
+      await Promise.all(
+        viewable.layers.filter(({ apart }) => apart).map(async (layer, _, all) => ({
+          ...{ name: layer.name, behind: !!layer.behind, visible: showsAtFirst(layer, all) },
+          frames: await Promise.all(layer.frames.map(encodeDataUrl)),
+        })),
+      ),
+    unsure: viewable.unsure && wherever(viewable.unsure, Boolean),
     palette: colorsOf(...frames).map(toHex),
     verdict,
     score: score.score,

@@ -1,16 +1,20 @@
 // The text of Unity's assets: clip, prefab and a picture's import settings.
+
+import { crc32 } from "node:zlib";
 import { sum } from "../../base/numbers.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
 import type { Reel } from "../../image/reel.ts";
 import { decimal } from "../names.ts";
 import { type Cell, textureSize } from "../sheet.ts";
 import {
+  angleCurves,
   childId,
   childObjects,
   colliderCurves,
   eventList,
   type Part,
-  travelCurves,
+  pointPath,
+  positionCurves,
 } from "./gameplay.ts";
 import {
   asset,
@@ -44,24 +48,57 @@ interface Clip {
   readonly rate: number;
   /** The children of the prefab that it moves. */
   readonly parts?: readonly Part[];
+  readonly points?: readonly string[];
+  readonly layers?: readonly ChildLayer[];
+}
+
+/** A child of the prefab that shows a layer, `order` places in front of the body. */
+interface ChildLayer {
+  readonly path: string;
+  readonly order: number;
+  readonly visible: boolean;
+  readonly sprites: readonly string[];
 }
 
 /** An AnimationClip that shows `sprites`, one reference a frame, in a SpriteRenderer. */
 export function clipAsset(
   reel: Reel,
-  { name, sprites, rate, parts = [] }: Clip,
+  { name, sprites, rate, parts = [], points = [], layers = [] }: Clip,
 ): string {
   const { durations, loop } = reel;
-  const keys = sprites.map((sprite, i) => ({ sprite, time: sum(durations.slice(0, i)) / 1000 }));
+  const keys = durations.map((_, frame) => ({
+    frame,
+    time: sum(durations.slice(0, frame)) / 1000,
+  }));
   // Unity ends a clip one sample after its last key, so a longer last frame needs a second key.
   const total = sum(durations) / 1000;
   const last = keys.at(-1)!;
   const closing = total - 1 / rate;
   if (closing > last.time + SAME_TIME_SECONDS) keys.push({ ...last, time: closing });
-  const curve = lines(
-    keys,
-    (key) => `    - time: ${decimal(key.time)}\n      value: ${key.sprite}`,
+  const renderers = [{ path: "", sprites }, ...layers];
+  const curves = lines(
+    renderers,
+    ({ path, sprites }) =>
+      `  - curve:${
+        lines(
+          keys,
+          ({ frame, time }) => `    - time: ${decimal(time)}\n      value: ${sprites[frame]}`,
+        )
+      }
+    attribute: m_Sprite
+    path: ${path && scalar(path)}
+    classID: 212
+    script: {fileID: 0}`,
   );
+  const bindings = lines(renderers, ({ path }) =>
+    `    - serializedVersion: 2
+      path: ${crc32(path)}
+      attribute: 0
+      script: {fileID: 0}
+      typeID: 212
+      customType: 23
+      isPPtrCurve: 1`);
+  const mapping = renderers.flatMap(({ sprites }) => keys.map(({ frame }) => sprites[frame]));
   const fields = `
   m_Name: ${scalar(name)}
   serializedVersion: 6
@@ -70,31 +107,19 @@ export function clipAsset(
   m_UseHighQualityCurve: 1
   m_RotationCurves: []
   m_CompressedRotationCurves: []
-  m_EulerCurves: []
-  m_PositionCurves:${travelCurves(reel, parts)}
+  m_EulerCurves:${angleCurves(reel, points)}
+  m_PositionCurves:${positionCurves(reel, parts, points)}
   m_ScaleCurves: []
   m_FloatCurves:${colliderCurves(reel, parts)}
-  m_PPtrCurves:
-  - curve:${curve}
-    attribute: m_Sprite
-    path: ${""}
-    classID: 212
-    script: {fileID: 0}
+  m_PPtrCurves:${curves}
   m_SampleRate: ${decimal(rate)}
   m_WrapMode: 0
   m_Bounds:
     m_Center: {x: 0, y: 0, z: 0}
     m_Extent: {x: 0, y: 0, z: 0}
   m_ClipBindingConstant:
-    genericBindings:
-    - serializedVersion: 2
-      path: 0
-      attribute: 0
-      script: {fileID: 0}
-      typeID: 212
-      customType: 23
-      isPPtrCurve: 1
-    pptrCurveMapping:${lines(keys, ({ sprite }) => `    - ${sprite}`)}
+    genericBindings:${bindings}
+    pptrCurveMapping:${lines(mapping, (sprite) => `    - ${sprite}`)}
   m_AnimationClipSettings:
     serializedVersion: 2
     m_AdditiveReferencePoseClip: {fileID: 0}
@@ -126,17 +151,19 @@ export function prefabAsset(
   name: string,
   sprite: string,
   controller: string,
-  { parts, first }: { parts: readonly Part[]; first: Reel },
+  { parts, points, layers, first }: Required<Pick<Clip, "parts" | "points" | "layers">> & {
+    first: Reel;
+  },
 ): string {
-  const renderer = `
-  m_GameObject: {fileID: ${ROOT}}
-  m_Enabled: 1
+  const renderer = (owner: number, sprite: string, order = 0, visible = true): string => `
+  m_GameObject: {fileID: ${owner}}
+  m_Enabled: ${Number(visible)}
   m_CastShadows: 0
   m_ReceiveShadows: 0
   m_Materials:
   - ${MATERIAL}
   m_SortingLayerID: 0
-  m_SortingOrder: 0
+  m_SortingOrder: ${order}
   m_Sprite: ${sprite}
   m_Color: {r: 1, g: 1, b: 1, a: 1}
   m_FlipX: 0
@@ -157,10 +184,28 @@ export function prefabAsset(
   m_AllowConstantClipSamplingOptimization: 1`;
   return asset(
     gameObject(ROOT, name, [TRANSFORM, RENDERER, ANIMATOR]),
-    transformObject(TRANSFORM, ROOT, 0, parts.map(childId)),
-    object("SpriteRenderer", RENDERER, renderer),
+    transformObject(
+      TRANSFORM,
+      ROOT,
+      0,
+      [...parts, ...points.map(pointPath), ...layers.map(({ path }) => path)].map(childId),
+    ),
+    object("SpriteRenderer", RENDERER, renderer(ROOT, sprite)),
     object("Animator", ANIMATOR, animator),
     ...parts.flatMap((part) => childObjects(part, first, TRANSFORM)),
+    ...points.map(pointPath).flatMap((path) => [
+      gameObject(fileId(path), path, [childId(path)]),
+      transformObject(childId(path), fileId(path), TRANSFORM),
+    ]),
+    ...layers.flatMap(({ path, sprites, order, visible }) => [
+      gameObject(fileId(path), path, [childId(path), fileId(`${path} renderer`)]),
+      transformObject(childId(path), fileId(path), TRANSFORM),
+      object(
+        "SpriteRenderer",
+        fileId(`${path} renderer`),
+        renderer(fileId(path), sprites[0], order, visible),
+      ),
+    ]),
   );
 }
 

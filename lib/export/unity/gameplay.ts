@@ -1,9 +1,10 @@
 // Gameplay data in Unity: events of a clip, and children of the prefab that its curves move.
 import { sum } from "../../base/numbers.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
-import type { Reel } from "../../image/reel.ts";
+import { plus } from "../../image/points.ts";
+import type { Reel, Socket } from "../../image/reel.ts";
 import { gameplayOf } from "../gameplay.ts";
-import { decimal } from "../names.ts";
+import { decimal, stemOf } from "../names.ts";
 import {
   fileId,
   gameObject,
@@ -72,19 +73,57 @@ export function colliderCurves(reel: Reel, parts: readonly Part[]): string {
   }).join("") || " []";
 }
 
-/** The value of a clip's `m_PositionCurves`, which move the child `Travel`. */
-export function travelCurves(reel: Reel, parts: readonly Part[]): string {
-  if (!parts.includes("offset")) return " []";
-  const values = reel.frames.map((_, i) => {
-    const { x, y } = inUnits(reel.offsets?.[i] ?? { x: 0, y: 0 });
-    return `{x: ${decimal(x)}, y: ${decimal(y)}, z: 0}`;
-  });
-  const slope = "{x: Infinity, y: Infinity, z: Infinity}";
-  return `\n${steps(reel, values, slope)}\n    path: ${CHILDREN.offset}`;
+/** The name of the child that follows a point. */
+export function pointPath(name: string): string {
+  return `Point ${stemOf(name)}`;
+}
+
+/** The value of a clip's `m_PositionCurves`, which move the child `Travel` and those of the points. */
+export function positionCurves(
+  reel: Reel,
+  parts: readonly Part[],
+  points: readonly string[],
+): string {
+  const travel = reel.frames.map((_, i) => inUnits(reel.offsets?.[i] ?? { x: 0, y: 0 }));
+  return [
+    ...parts.includes("offset") ? [vectorCurve(reel, CHILDREN.offset, travel)] : [],
+    ...points.map((name) =>
+      vectorCurve(
+        reel,
+        pointPath(name),
+        socketsOf(reel, name).map((at) => inUnits(plus(at, { x: 0.5, y: 0.5 }))),
+      )
+    ),
+  ].join("") || " []";
+}
+
+/** The value of a clip's `m_EulerCurves`, which turn the points. Unity's angles go anticlockwise. */
+export function angleCurves(reel: Reel, points: readonly string[]): string {
+  const turnsOf = (name: string): Vector[] =>
+    socketsOf(reel, name).map(({ angle }) => ({ x: 0, y: 0, z: -angle }));
+  return points.map((name) => vectorCurve(reel, pointPath(name), turnsOf(name))).join("") || " []";
+}
+
+/** A point on each frame, counted from the pivot. Where it does not show, it is at the pivot. */
+function socketsOf(reel: Reel, name: string): Socket[] {
+  return gameplayOf(reel, reel.pivots[0]).map(({ points }) =>
+    points?.[name] ?? { x: 0, y: 0, angle: 0 }
+  );
+}
+
+type Vector = Point & { readonly z?: number };
+
+function vectorCurve(reel: Reel, path: string, vectors: readonly Vector[]): string {
+  const values = vectors.map(({ x, y, z = 0 }) =>
+    `{x: ${decimal(x)}, y: ${decimal(y)}, z: ${decimal(z)}}`
+  );
+  return `\n${steps(reel, values, "{x: Infinity, y: Infinity, z: Infinity}")}\n    path: ${
+    scalar(path)
+  }`;
 }
 
 /** The fileID of a child's Transform. */
-export function childId(part: Part): number {
+export function childId(part: string): number {
   return fileId(`${part} transform`);
 }
 

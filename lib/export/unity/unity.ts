@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Files } from "../../base/files/write.ts";
 import { encodePng } from "../../image/codec.ts";
 import type { Reel } from "../../image/reel.ts";
-import { type Character, checkReel, fileStem } from "../character.ts";
+import { type Character, checkReel, fileStem, type Overlay } from "../character.ts";
 import { frameName, stemOf } from "../names.ts";
 import type { Sheet } from "../sheet.ts";
 import { clipAsset, prefabAsset, sampleRate, textureMeta } from "./assets.ts";
@@ -11,35 +11,55 @@ import { partsOf } from "./gameplay.ts";
 import { fileId, hexId, MAIN, meta, nativeMeta, nativeRef, spriteRef } from "./yaml.ts";
 
 /** A sliced sheet, a clip an animation, a controller, and a prefab that plays the first. */
-export function unityFiles(character: Character, sheet: Sheet, guid: Guids): Files {
-  const { stem, actions, pivot } = character;
-  const [png, controller, prefab] = ["png", "controller", "prefab"].map((end) => `${stem}.${end}`);
-  const slices = actions.flatMap(({ stem, first, frames }) =>
-    frames.map((_, i) => ({ ...sheet.cells[first + i], name: `${stem}_${i}` }))
-  );
-  const sprites = slices.map(({ name }) => spriteRef(guid(png), fileId(name)));
-  const parts = partsOf(actions);
-  const files: Files = {};
+export function unityFiles(
+  character: Character,
+  sheet: Sheet,
+  overlays: readonly Overlay[],
+  guid: Guids,
+): Files {
+  const { stem, actions } = character, files: Files = {};
+  const [controller, prefab] = ["controller", "prefab"].map((end) => `${stem}.${end}`);
+  const spritesOf = ({ stem, actions, pivot }: Character, sheet: Sheet): string[] => {
+    const png = `${stem}.png`;
+    const slices = actions.flatMap(({ stem, first, frames }) =>
+      frames.map((_, i) => ({ ...sheet.cells[first + i], name: `${stem}_${i}` }))
+    );
+    Object.assign(files, {
+      [png]: sheet.png,
+      [`${png}.meta`]: textureMeta(guid(png), sheet, pivot, slices),
+    });
+    return slices.map(({ name }) => spriteRef(guid(png), fileId(name)));
+  };
+  const sprites = spritesOf(character, sheet), parts = partsOf(actions);
+  const points = [...new Set(actions.flatMap(({ points = [] }) => points.flatMap(Object.keys)))];
+  const layers = overlays.map(({ name, behind, visible, ...own }, n) => (
+    {
+      path: `Layer ${stemOf(name)}`,
+      order: behind ? n - overlays.length : n + 1,
+      visible,
+      sprites: spritesOf(own.character, own.sheet),
+    }
+  ));
   const states = actions.map((action) => {
     const name = fileStem(character, action);
     const file = `${name}.anim`;
+    const own = (all: readonly string[]): string[] =>
+      all.slice(action.first, action.first + action.frames.length);
     files[file] = clipAsset(action, {
-      name,
-      sprites: sprites.slice(action.first, action.first + action.frames.length),
-      rate: sampleRate(action.durations),
-      parts,
+      ...{ name, parts, points, sprites: own(sprites), rate: sampleRate(action.durations) },
+      layers: layers.map((layer) => ({ ...layer, sprites: own(layer.sprites) })),
     });
     files[`${file}.meta`] = nativeMeta(guid(file), MAIN.clip);
     return { name: action.stem, clip: nativeRef(guid(file), MAIN.clip) };
   });
   return {
     ...files,
-    [png]: sheet.png,
-    [`${png}.meta`]: textureMeta(guid(png), sheet, pivot, slices),
     [controller]: controllerAsset(stem, states),
     [`${controller}.meta`]: nativeMeta(guid(controller), MAIN.controller),
     [prefab]: prefabAsset(stem, sprites[0], nativeRef(guid(controller), MAIN.controller), {
       parts,
+      points,
+      layers,
       first: actions[0],
     }),
     [`${prefab}.meta`]: meta(guid(prefab), "PrefabImporter"),

@@ -52,7 +52,11 @@ export interface StoredTag extends Omit<Tag, "loop" | "repeat"> {
 /** A named box. Each of its pivots lies on the canvas, and holds from its frame on. */
 export interface Slice {
   readonly name: string;
-  readonly pivots: readonly (Point & { readonly frame: number })[];
+  readonly pivots: readonly (Point & {
+    readonly frame: number;
+    /** The box's top left corner, unless the slice is hidden then. */
+    readonly corner?: Point;
+  })[];
 }
 
 interface Frame {
@@ -172,10 +176,12 @@ function readSlice(chunk: DataView): Slice {
   const pivotAt = flags & SLICE_FLAG.ninePatch ? 36 : 20;
   const pivots = [];
   for (let at = 14 + u16(chunk, 12); pivots.length < count; at += pivotAt + 8) {
+    const [frame, x, y, width] = [0, 4, 8, 12].map((n) => chunk.getInt32(at + n, true));
     pivots.push({
-      frame: chunk.getUint32(at, true),
-      x: chunk.getInt32(at + 4, true) + chunk.getInt32(at + pivotAt, true),
-      y: chunk.getInt32(at + 8, true) + chunk.getInt32(at + pivotAt + 4, true),
+      frame,
+      x: x + chunk.getInt32(at + pivotAt, true),
+      y: y + chunk.getInt32(at + pivotAt + 4, true),
+      ...width > 0 && { corner: { x, y } },
     });
   }
   return { name: textAt(chunk, 12), pivots };

@@ -24,3 +24,9 @@ export const SLICE_FLAG = { ninePatch: 1, pivot: 2 } as const;
 export const USER_DATA_FLAG = { text: 1 } as const;
 /** The directions of a tag, by their number. */
 export const DIRECTIONS = ["forward", "reverse", "pingpong", "pingpong_reverse"] as const;
+
+/** Ends the name of a layer that is no part of the frames, since a game draws it by itself. */
+export const APART = " (apart)";
+
+/** Begins the name of a slice that is a named point. */
+export const POINT_SLICE = "point:";

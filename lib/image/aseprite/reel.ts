@@ -1,11 +1,13 @@
 import { InputError } from "../../base/errors.ts";
 import { range } from "../../base/numbers.ts";
 import { suggest } from "../../base/phrases.ts";
-import type { Point } from "../bitmap.ts";
-import { isOneTag, type Reel, type Tag } from "../reel.ts";
+import type { Bitmap, Point } from "../bitmap.ts";
+import { minus, RADIANS } from "../points.ts";
+import { isOneTag, type Reel, socketAt, type Tag } from "../reel.ts";
 import { checkPixels, undecodable } from "../sniff.ts";
 import { type Document, type Layer, readDocument, type Slice, type StoredTag } from "./document.ts";
 import { flatten } from "./flatten.ts";
+import { APART, POINT_SLICE } from "./format.ts";
 
 /** Milliseconds for a frame that has none stated, as in browsers and Aseprite. */
 export const USUAL_DURATION = 100;
@@ -36,8 +38,22 @@ export function readAsepriteReel(
 function reelOf(document: Document, name: string): DrawnReel {
   const count = document.frames.length;
   checkPixels(name, document.width, document.height, count);
+  const only = (shows: (layer: Layer) => boolean): Bitmap[] => {
+    const layers = document.layers.map((layer) => ({ ...layer, shown: shows(layer) }));
+    return document.frames.map((_, i) => flatten({ ...document, layers }, i, name));
+  };
+  const apart = document.layers.filter((layer) => layer.name.endsWith(APART));
+  const lowest = document.layers.findIndex((layer) => !apart.includes(layer));
+  const layers = apart.map((layer) => ({
+    name: layer.name.slice(0, -APART.length),
+    frames: only((one) => one === layer),
+    ...document.layers.indexOf(layer) < lowest && { behind: true },
+    apart: true,
+  }));
   return {
-    frames: document.frames.map((_, i) => flatten(document, i, name)),
+    frames: only((layer) => layer.shown && !apart.includes(layer)),
+    ...layers.length > 0 && { layers },
+    ...pointsOf(document.slices, count),
     durations: document.frames.map(({ duration }) => duration || USUAL_DURATION),
     pivots: pivotsOf(document.slices, count),
     ...playbackOfTags(document.tags, count),
@@ -71,7 +87,14 @@ function withLayers(document: Document, names: readonly string[], file: string):
       if (reached.has(layer)) shown[n] = !leftOut;
     });
   }
-  return { ...document, layers: layers.map((layer, n) => ({ ...layer, shown: shown[n] })) };
+  return {
+    ...document,
+    layers: layers.map((layer, n) => ({
+      ...layer,
+      name: layer.name.replace(APART, ""),
+      shown: shown[n],
+    })),
+  };
 }
 
 /** The tags of a file of `count` frames, and whether it loops as a whole. */
@@ -99,10 +122,26 @@ function tagOf({ name, from, to, direction, repeat }: StoredTag, count: number):
 
 /** The pivots of `count` frames: from the slice called "pivot", or else the first that has one. */
 export function pivotsOf(slices: readonly Slice[], count: number): Point[] | undefined {
-  const withPivot = slices.filter(({ pivots }) => pivots.length);
+  const withPivot = slices.filter(({ name, pivots }) =>
+    pivots.length && !name.startsWith(POINT_SLICE)
+  );
   const slice = withPivot.find(({ name }) => name.toLowerCase() === "pivot") ?? withPivot[0];
   return slice && range(0, count).map((i) => {
     const { x, y } = slice.pivots.findLast(({ frame }) => frame <= i) ?? slice.pivots[0];
     return { x, y };
   });
+}
+
+/** The points that slices give: each lies at its slice's corner, and faces the slice's pivot. */
+function pointsOf(slices: readonly Slice[], count: number): Pick<Reel, "points"> {
+  const own = slices.filter(({ name }) => name.startsWith(POINT_SLICE));
+  const points = range(0, count).map((i) =>
+    Object.fromEntries(own.flatMap(({ name, pivots }) => {
+      const key = pivots.findLast(({ frame }) => frame <= i);
+      if (!key?.corner) return [];
+      const { x, y } = minus(key, key.corner);
+      return [[name.slice(POINT_SLICE.length), socketAt(key.corner, Math.atan2(x, -y) / RADIANS)]];
+    }))
+  );
+  return own.length ? { points } : {};
 }

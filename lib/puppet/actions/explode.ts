@@ -19,7 +19,7 @@ import type { Rig } from "../autorig/mod.ts";
 import { posing, sizeOf } from "./creatures/moves.ts";
 
 /** From white heat through flame to smoke. */
-const RAMP: readonly Rgb[] = [
+export const FIRE: readonly Rgb[] = [
   [255, 250, 232],
   [255, 214, 82],
   [247, 134, 42],
@@ -29,7 +29,11 @@ const RAMP: readonly Rgb[] = [
 ];
 
 /** A ball of round puffs that fills the room, cools and drifts apart as `time` goes from 0 to 1. */
-function fireball({ seed, room, manner }: Scene, ramp: readonly number[], time: number): Cel[] {
+export function fireball(
+  { seed, room, manner }: Scene,
+  ramp: readonly number[],
+  time: number,
+): Cel[] {
   const random = seededRandom(seed), turn = random() * Math.PI;
   const ring = (count: number, far: number, size: number, heat: number) =>
     Array.from({ length: count }, (_, i) => ({
@@ -81,7 +85,8 @@ function cutPiece(skin: Layer, from: Point, radius: number, turns: number): Laye
       const [dx, dy] = [[u, v], [v, -u], [-u, -v], [-v, u]][turns % 4];
       const color = colorAt(skin, from.x + dx, from.y + dy);
       if (!color || Math.abs(dx - 0.4) * 0.8 + Math.abs(dy - 0.4) > radius) continue;
-      plot(piece, u + half, v + half, color, skin.inks[(from.y + dy) * skin.width + from.x + dx]);
+      const i = (from.y + dy) * skin.width + from.x + dx;
+      plot(piece, u + half, v + half, color, skin.inks[i], skin.sources[i]);
     }
   }
   return closeOutline(piece);
@@ -140,7 +145,7 @@ export const explode: Action = {
     const width = Math.min(wanted.x + wanted.width, room.x + room.width) - x;
     const height = Math.min(wanted.y + wanted.height, room.y + room.height) - y;
     const within = { ...scene, room: { x, y, width, height } };
-    const ramp = clearOfKey(RAMP, scene.key);
+    const ramp = clearOfKey(FIRE, scene.key);
     const swollen = fitted(
       room,
       (strength) =>

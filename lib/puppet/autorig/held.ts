@@ -1,16 +1,9 @@
 import { clamp, median, minBy, range } from "../../base/numbers.ts";
 import { type Point, unpackColor } from "../../image/bitmap.ts";
 import { longerSide } from "../../image/geometry.ts";
+import { gap } from "../../image/points.ts";
 import type { Traits } from "../description.ts";
-import {
-  brightness,
-  centroidOf,
-  colorAt,
-  gap,
-  type Layer,
-  pointOf,
-  regionsWhere,
-} from "../layer.ts";
+import { brightness, centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
 import { touching } from "./parts.ts";
 import {
   among,

@@ -2,8 +2,9 @@
 
 import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
+import { gap } from "../../image/points.ts";
 import { SIDES } from "../keyframes/body.ts";
-import { gap, gapToLine, pointOf, regionsWhere } from "../layer.ts";
+import { gapToLine, pointOf, regionsWhere } from "../layer.ts";
 import type { PointName } from "../parts/names.ts";
 import { partOf, type Rig } from "./mod.ts";
 import type { PartMap, PartName } from "./parts.ts";

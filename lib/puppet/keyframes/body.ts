@@ -1,6 +1,7 @@
 // From angles to points on a body of some size, and back. The workbench's page runs this too.
 
 import type { Point } from "../../image/bitmap.ts";
+import { RADIANS } from "../../image/points.ts";
 import type { View } from "./format.ts";
 import type { Stance } from "./timeline.ts";
 
@@ -60,8 +61,6 @@ export interface Body {
   readonly hips: number;
   readonly shoulders: number;
 }
-
-const RADIANS = Math.PI / 180;
 
 /**
  * A body in a stance that was keyed for a view. With all angles 0 it stands straight, arms hanging.

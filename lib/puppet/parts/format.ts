@@ -2,7 +2,7 @@
 // it is drawn, from 0 at the top left.
 
 import { z } from "zod";
-import { choice, list, number, text, truth, whole } from "../../base/options/fields.ts";
+import { choice, list, number, readPoints, text, truth, whole } from "../../base/options/fields.ts";
 import { isRecord } from "../../base/options/parse.ts";
 import { suggest } from "../../base/phrases.ts";
 import { PART_NAMES, PARTS, PLANS, POINT_NAMES, UNSAID } from "./names.ts";
@@ -34,14 +34,6 @@ function positions<N extends string>(
 ): z.ZodType<Partial<Record<N, number[]>>, string | Written<N>> {
   const at = list(number(0, 4096)).refine(({ length }) => length === 2, "must be x,y");
   return z.preprocess(readPoints, byName(names, kind, at, `${names[1]}:12,9`)) as never;
-}
-
-/** `head:12,9 tail:3,20` as an object. Text of any other form stays, to be refused. */
-function readPoints(value: unknown): unknown {
-  if (typeof value !== "string") return value;
-  const point = /([a-z_]+)\s*[:=]\s*([\d.]+\s*,\s*[\d.]+)[\s,;]*/gi;
-  if (value.replace(point, "").trim()) return value;
-  return Object.fromEntries([...value.matchAll(point)].map(([, name, at]) => [name, at]));
 }
 
 /** The points that parts turn about. */

@@ -3,16 +3,12 @@
 import { clamp } from "../../base/numbers.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
 import { unionOf } from "../../image/geometry.ts";
+import { minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
 import { colorAt, plot } from "../layer.ts";
 import type { Bone } from "../pose.ts";
 import { type Cel, emptyCel, grown, moved, stackCel, trim } from "./cel.ts";
 import { rotateAbout, warp } from "./warp.ts";
 
-export const RADIANS = Math.PI / 180;
-
-export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
-export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
-export const rounded = ({ x, y }: Point): Point => ({ x: Math.round(x), y: Math.round(y) });
 export const shifted = (cel: Cel, by: Point): Cel => moved(cel, by.x, -by.y);
 
 export function lengthOf({ joint, tip }: Bone): number {
@@ -22,12 +18,6 @@ export function lengthOf({ joint, tip }: Bone): number {
 /** How far a bone is from hanging straight, in degrees towards the right. */
 export function hangOf({ joint, tip }: Bone): number {
   return Math.atan2(tip.x - joint.x, tip.y - joint.y) / RADIANS;
-}
-
-/** A step turned clockwise. */
-export function turned({ x, y }: Point, degrees: number): Point {
-  const cos = Math.cos(degrees * RADIANS), sin = Math.sin(degrees * RADIANS);
-  return { x: x * cos - y * sin, y: x * sin + y * cos };
 }
 
 /** The nearest angle at which pixels turn well. Within `slack` of a right angle, they stay exact. */
@@ -134,7 +124,7 @@ export function swung(cel: Cel, { joint, tip }: Bone, by: number): Cel {
   cel.colors.forEach((color, i) => {
     const y = cel.y + (i / cel.width | 0), share = clamp((y - joint.y) / wrist, 0, 1);
     const x = cel.x + i % cel.width + Math.round(by * share);
-    if (color) plot(slid, x - slid.x, y - slid.y, color, cel.inks[i]);
+    if (color) plot(slid, x - slid.x, y - slid.y, color, cel.inks[i], cel.sources[i]);
   });
   return trim(slid);
 }

@@ -1,9 +1,9 @@
 import { clamp } from "../../base/numbers.ts";
-import { type Bitmap, type Box, createBitmap, type Point } from "../../image/bitmap.ts";
-import { boundsOf, paste, unionOf } from "../../image/geometry.ts";
-import { bitmapOf, centroidOf, createLayer, drawnPixels, type Layer } from "../layer.ts";
-import type { Beat } from "../pose.ts";
+import type { Box, Point } from "../../image/bitmap.ts";
+import { boundsOf, unionOf } from "../../image/geometry.ts";
 import type { Rig } from "../autorig/mod.ts";
+import { bitmapOf, centroidOf, copyPixel, createLayer, drawnPixels, type Layer } from "../layer.ts";
+import type { Beat } from "../pose.ts";
 
 /** A drawing and its place, in sprite pixels. It has no canvas, so nothing can cut it off. */
 export interface Cel extends Layer, Point {}
@@ -39,16 +39,14 @@ export function grown({ x, y, width, height }: Box, by: number): Box {
 
 /** Draws `source` over `target`, in place, as far as it lies on it. */
 export function stackCel(target: Cel, source: Cel): void {
-  const { width, height, colors, inks } = source,
+  const { width, height, colors } = source,
     dx = source.x - target.x,
     dy = source.y - target.y;
   const right = Math.min(width, target.width - dx), bottom = Math.min(height, target.height - dy);
   for (let y = Math.max(0, -dy); y < bottom; y++) {
     for (let x = Math.max(0, -dx); x < right; x++) {
       const from = y * width + x, to = (y + dy) * target.width + x + dx;
-      if (!colors[from]) continue;
-      target.colors[to] = colors[from];
-      target.inks[to] = inks[from];
+      if (colors[from]) copyPixel(source, from, target, to);
     }
   }
 }
@@ -105,13 +103,10 @@ export function showing(hold: number, ...cels: Cel[]): Beat {
   return { hold, cels };
 }
 
-/** Draws cels on an image of the room. One that is larger than the room is left out. */
-export function renderCels(cels: readonly Cel[], room: Box): Bitmap {
-  const frame = createBitmap(room.width, room.height);
-  for (const cel of cels.filter((cel) => fits(cel, room))) {
-    const { x, y } = slideInto(cel, room);
-    paste(frame, bitmapOf(cel), { x: x - room.x, y: y - room.y });
-  }
+/** Draws cels on the room. One that is larger than the room is left out. */
+export function renderCels(cels: readonly Cel[], room: Box): Cel {
+  const frame = emptyCel(room);
+  for (const cel of cels) if (fits(cel, room)) stackCel(frame, slideInto(cel, room));
   return frame;
 }
 

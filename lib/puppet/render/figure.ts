@@ -2,29 +2,19 @@
 
 import { clamp, mean, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
+import { minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
+import type { Rig } from "../autorig/mod.ts";
+import type { Part } from "../autorig/parts.ts";
 import type { Stance } from "../keyframes/timeline.ts";
 import { bottomOf, closeOutline, only, regionsWhere } from "../layer.ts";
 import type { Bone, Figure } from "../pose.ts";
-import type { Rig } from "../autorig/mod.ts";
-import type { Part } from "../autorig/parts.ts";
-import {
-  hangOf,
-  minus,
-  plus,
-  RADIANS,
-  rounded,
-  shifted,
-  snapped,
-  stepToTouch,
-  touches,
-  turned,
-  turnedWhole,
-} from "./bones.ts";
+import { hangOf, shifted, snapped, stepToTouch, touches, turnedWhole } from "./bones.ts";
 import { type Cel, centreOf, merged, restCel, trim } from "./cel.ts";
 import type { Reading } from "./limbs.ts";
 import { basePiece, pieceOf } from "./pieces.ts";
 import {
   aboveFloor,
+  handBones,
   isHeld,
   kept,
   movedBy,
@@ -84,6 +74,8 @@ export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
       one,
     ) => [one.name, boneAt(one, trunk.place)]),
     ...parts.map((one) => [one.part.name, boneAt(one, (point) => point)]),
+    ...(/biped|robed/.test(rig.plan) ? handBones(rig, reading, trunk, parts, floor) : [])
+      .map((bone, n) => [n ? "other_hand" : "hand", bone]),
   ]);
   const isAsDrawn = !parts.length && !fallen.length && trunk.isAsDrawn;
   const cel = isAsDrawn ? restCel(rig) : assembled(rig, core, parts);

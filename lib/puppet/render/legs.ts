@@ -5,10 +5,11 @@
 import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { unionOf } from "../../image/geometry.ts";
-import { brightness, closeOutline, colorAt, gap, plot, runsOf } from "../layer.ts";
+import { gap } from "../../image/points.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import { pixelsWhere, tally } from "../autorig/shape.ts";
+import { brightness, closeOutline, colorAt, plot, runsOf, widthOf } from "../layer.ts";
 import { type Cel, emptyCel, grown, paintCel, trim } from "./cel.ts";
 import { shadesOf } from "./pieces.ts";
 
@@ -24,6 +25,8 @@ export interface LegArt {
   /** The leg's usual thickness and the foot's height, both with the outline. */
   readonly thickness: number;
   readonly footHeight: number;
+  /** The rows of the sprite's leg that it is drawn after, as words of a map. */
+  readonly sources?: readonly (readonly number[])[];
 }
 
 /** How many pixels thick the sprite's outline is, and its commonest colour. */
@@ -88,11 +91,12 @@ export function artOf(rig: Rig, { pixels }: Part): LegArt {
   const colorsIn = (row: readonly number[]): number[] => row.map((i) => colors[i]);
   // The shadow or the line under a hem is no stripe on the leg.
   const first = Math.max(0, shin.findIndex((row) => !row.every(isInk)));
-  return artFrom(
+  const art = artFrom(
     plain(shin.slice(first <= rim ? first : 0).map(colorsIn), Math.ceil(usual * 1.25)),
     fills.slice(-footRows).map((row) => ({ left: row[0] % width - ankle, colors: colorsIn(row) })),
     { ink: line.ink, rim },
   );
+  return { ...art, sources: fills.map((row) => row.map((i) => rig.skin.sources[i])) };
 }
 
 /** The look of feet that the sprite hides, as under a robe: a dark colour of its lowest quarter. */
@@ -199,8 +203,22 @@ export function drawLeg(art: LegArt, { hip, knee, ankle, hidden, trails }: LegPo
     })
   );
   const fill = leg.inks.slice();
+  if (art.sources) trace(leg, art.sources, hip.y + hidden * (ankle.y - hip.y));
   for (let n = 0; n < rim; n++) {
     closeOutline(leg).colors.forEach((color, i) => leg.inks[i] = color && ink);
   }
   return trim({ ...leg, inks: fill });
+}
+
+/** Gives each pixel of a leg, which shows from the row `top`, the like place on the sprite's leg. */
+function trace(leg: Cel, rows: NonNullable<LegArt["sources"]>, top: number): void {
+  const bottom = leg.y + Math.floor(leg.colors.findLastIndex(Boolean) / leg.width) + 1;
+  const at = <T>(all: readonly T[], share: number): T =>
+    all[clamp(Math.floor(share * all.length), 0, all.length - 1)];
+  for (const run of range(0, leg.height).flatMap((y) => runsOf(leg, y))) {
+    const row = at(rows, (leg.y + run.y + 0.5 - top) / Math.max(1, bottom - top));
+    for (let x = run.left; x <= run.right; x++) {
+      leg.sources[run.y * leg.width + x] = at(row, (x + 0.5 - run.left) / widthOf(run));
+    }
+  }
 }

@@ -2,9 +2,10 @@
 
 import { clamp, mean } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
+import { RADIANS } from "../../image/points.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
-import { chained, hangOf, lengthOf, RADIANS, type Segment, snapped } from "./bones.ts";
+import { chained, hangOf, lengthOf, type Segment, snapped } from "./bones.ts";
 
 /** Pixels. A shorter arm has no room for an elbow, and points whole to where the hand would be. */
 const SHORTEST_BENT_ARM = 10;

@@ -2,21 +2,17 @@
 
 import { type Point, unpackColor } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
-import { brightness, createLayer, type Layer, regionsWhere, SIDES } from "../layer.ts";
+import { besideSource } from "../../image/source_map.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import { hueGap } from "../autorig/shape.ts";
+import { brightness, copyPixel, createLayer, type Layer, regionsWhere, SIDES } from "../layer.ts";
 import { type Cel, trim } from "./cel.ts";
 
 /** The pixels of some parts, on a layer of the sprite's size. */
 export function layerWith({ skin }: Rig, parts: readonly Part[]): Layer {
   const layer = createLayer(skin.width, skin.height);
-  for (const { pixels } of parts) {
-    for (const i of pixels) {
-      layer.colors[i] = skin.colors[i];
-      layer.inks[i] = skin.inks[i];
-    }
-  }
+  for (const { pixels } of parts) for (const i of pixels) copyPixel(skin, i, layer, i);
   // What the artist drew under other layers is outlined as that colour is elsewhere.
   for (const [i, color] of parts.flatMap(({ covered }) => [...covered ?? []])) {
     if (layer.colors[i]) continue;
@@ -40,8 +36,8 @@ function spread(layer: Layer, open: Uint8Array, steps = Infinity): void {
         const x = i % width + dx, to = i + dy * width + dx;
         if (x < 0 || x >= width || !open[to]) continue;
         open[to] = 0;
-        colors[to] = colors[i];
-        inks[to] = inks[i];
+        copyPixel(layer, i, layer, to);
+        layer.sources[to] &&= besideSource(layer.sources[to]);
         next.push(to);
       }
     }
@@ -158,7 +154,9 @@ export function liftedOffShadow(rig: Rig): { rig: Rig; shadow?: Cel } {
   const parts = rig.parts.filter((other) => other !== part);
   const body = layerWith(rig, parts), { width } = body;
   const height = Math.floor(body.colors.findLastIndex(Boolean) / width) + 1;
-  const [colors, inks] = [body.colors, body.inks].map((plane) => plane.slice(0, width * height));
+  const [colors, inks, sources] = [body.colors, body.inks, body.sources].map((plane) =>
+    plane.slice(0, width * height)
+  );
   const ground = layerWith(rig, [part]);
   ground.inks.fill(0);
   spread(ground, between(ground).map((is, i) => is && body.colors[i] ? 1 : 0));
@@ -166,7 +164,7 @@ export function liftedOffShadow(rig: Rig): { rig: Rig; shadow?: Cel } {
     rig: {
       ...rig,
       parts,
-      skin: { width, height, colors, inks },
+      skin: { width, height, colors, inks, sources },
       hipRow: Math.min(rig.hipRow, height),
       rowCosts: rig.rowCosts.slice(0, height),
     },

@@ -1,26 +1,23 @@
 // Puts each loose part of the cut-out puppet where a stance has it.
 
 import type { Point } from "../../image/bitmap.ts";
-import type { Stroke } from "../keyframes/timeline.ts";
-import { bottomOf } from "../layer.ts";
-import type { Bone } from "../pose.ts";
+import { minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
 import { sideName } from "../autorig/cutting.ts";
 import { partOf, type Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
+import { pointsOf } from "../autorig/points.ts";
+import type { Stroke } from "../keyframes/timeline.ts";
+import { bottomOf } from "../layer.ts";
+import type { Bone } from "../pose.ts";
 import {
   carried,
   curled,
   hangOf,
   jointed,
   lengthOf,
-  minus,
-  plus,
-  RADIANS,
-  rounded,
   shifted,
   snapped,
   swung,
-  turned,
   turnedWhole,
 } from "./bones.ts";
 import type { Cel } from "./cel.ts";
@@ -105,8 +102,21 @@ export function handOf(rig: Rig, part: Part): "right" | "left" {
   return sideName(part.joint.x < rig.parts[0].joint.x ? -1 : 1, rig.view);
 }
 
-/** A held thing in its hand. Without an arm to carry it, it turns as a forearm would. */
-function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: Placed): Placed {
+/** The hand that has the weapon. Unarmed, that is the leading one. */
+export function weaponHand(rig: Rig): "right" | "left" {
+  const weapon = partOf(rig, "held") ?? partOf(rig, "left_held");
+  if (weapon) return handOf(rig, weapon);
+  return rig.sideView && partOf(rig, "left_arm") ? "left" : "right";
+}
+
+/** Where a held thing's grip is, and its turn. Without an arm to carry it, it turns as a forearm would. */
+function gripOf(
+  rig: Rig,
+  part: Part,
+  reading: Reading,
+  trunk: Trunk,
+  arm?: Placed,
+): { at: Point; turn: number; behind: boolean } {
   const { angles, plane, striding } = reading, side = handOf(rig, part);
   const way = plane === "side" ? 1 : outwardOf(rig, part);
   // The unseen forearm is taken to be level, as it is under an upright sword.
@@ -119,12 +129,53 @@ function held(rig: Rig, part: Part, reading: Reading, trunk: Trunk, arm?: Placed
   if (angles.aim !== undefined && (part.name === "held" || !partOf(rig, "held"))) {
     // A weapon that is drawn back past upright goes behind the head, and leaves the face clear.
     const behind = part.behind || plane === "side" && angles.aim > 190;
-    const turn = snapped(hangOf(part) - way * angles.aim, SLACK.held);
-    return rigid(rig, { ...part, behind }, at, turn);
+    return { at, behind, turn: snapped(hangOf(part) - way * angles.aim, SLACK.held) };
   }
-  // A walker keeps what it carries steady.
-  const turn = (striding ? trunk.turn : carry) + way * (angles[part.name] ?? 0);
-  return rigid(rig, part, at, snapped(turn, SLACK.held));
+  // A walker keeps what it carries steady. So does an empty hand, whose arm may swing right round.
+  const turn = (striding || !part.pixels.length ? trunk.turn : carry) +
+    way * (angles[part.name] ?? 0);
+  return { at, behind: part.behind, turn: snapped(turn, SLACK.held) };
+}
+
+/** Degrees. An upright thing in a hand that hangs by the body would hide the face, so it tips outward. */
+const TIPPED = 45;
+
+/** A bone from each hand along what it holds, or would hold. The weapon's hand comes first. */
+export function handBones(
+  rig: Rig,
+  reading: Reading,
+  trunk: Trunk,
+  placed: readonly Placed[],
+  floor: number,
+): Bone[] {
+  const first = weaponHand(rig), usual = kept(rig, ["points"], () => pointsOf(rig));
+  return ([first, first === "right" ? "left" : "right"] as const).map((side) => {
+    const thing = rig.parts.find((part) => isHeld(part) && handOf(rig, part) === side);
+    const moved = (name?: string): Placed | undefined =>
+      placed.find(({ part }) => part.name === name);
+    if (thing) {
+      return moved(thing.name) ?? { joint: trunk.place(thing.joint), tip: trunk.place(thing.tip) };
+    }
+    const joint = usual[`${side}_hand`],
+      out = joint.x < rig.parts[0].joint.x && !rig.sideView ? -1 : 1;
+    const isClear =
+      Math.abs(joint.x - rig.face.x - rig.face.width / 2) > rig.face.width / 2 + 3 * rig.unit &&
+      (!rig.sideView || joint.x > rig.face.x);
+    const blade = turned({ x: 0, y: -rig.skin.height / 2 }, isClear ? 0 : out * TIPPED);
+    const empty: Part = {
+      name: "held",
+      pixels: [],
+      joint,
+      tip: plus(joint, blade),
+      parent: `${side}_arm`,
+      behind: false,
+    };
+    const { aim: _, ...unaimed } = reading.angles;
+    const own = side === first ? reading : { ...reading, angles: unaimed };
+    const { at, turn } = gripOf(rig, empty, own, trunk, moved(empty.parent));
+    const way = turned(blade, turn), sinks = at.y + way.y > floor && way.x;
+    return { joint: at, tip: plus(at, sinks ? { x: way.x, y: 0 } : way) };
+  });
 }
 
 /** A part that would go through the floor, turned by the least that keeps it above. */
@@ -156,9 +207,9 @@ export function upperParts(
           : rigid(rig, part, at, trunk.turn),
       );
     } else if (isHeld(part)) {
-      placed.push(
-        held(rig, part, reading, trunk, placed.find((one) => one.part.name === part.parent)),
-      );
+      const carrier = placed.find((one) => one.part.name === part.parent);
+      const grip = gripOf(rig, part, reading, trunk, carrier);
+      placed.push(rigid(rig, { ...part, behind: grip.behind }, grip.at, grip.turn));
     } else if (stroke && name.endsWith("wing")) {
       const { cel, near } = kept(rig, [name, stroke], () => beatWing(rig, part, stroke));
       const wing = { ...part, part: { ...part, behind: part.behind && !near }, cel, turn: 0 };

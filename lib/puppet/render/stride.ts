@@ -3,11 +3,12 @@
 
 import { clamp, mean, median, minBy } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
-import { centroidOf, runsOf, widthOf } from "../layer.ts";
-import { kindOf, type PartName, twinOf } from "../parts/names.ts";
+import { RADIANS } from "../../image/points.ts";
+import { withPart } from "../../image/source_map.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
-import { RADIANS } from "./bones.ts";
+import { centroidOf, runsOf, widthOf } from "../layer.ts";
+import { kindOf, PART_NAMES, type PartName, twinOf } from "../parts/names.ts";
 import { artOf, drawLeg, facingForward, hiddenArt, type LegArt, shaded } from "./legs.ts";
 import { anglesOf, outwardOf, type Reading } from "./limbs.ts";
 import { layerWith } from "./pieces.ts";
@@ -178,7 +179,10 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
       length > art.thickness;
     const pose = { hip, knee, ankle, trails, hidden: Math.min(0.9, hidden / length) };
     const [joint, bent, tip] = [hip, knee, ankle].map(({ x, y }) => ({ x: x - 0.5, y }));
-    return { part, cel: drawLeg(art, pose), joint, knee: bent, tip, turn: 0 };
+    // A far leg may be drawn after the near one, so its source does not tell which it is.
+    const cel = drawLeg(art, pose), label = PART_NAMES.indexOf(part.name) + 1;
+    cel.sources.forEach((word, i) => cel.sources[i] = word && withPart(word, label));
+    return { part, cel, joint, knee: bent, tip, turn: 0 };
   });
   return { legs: placed, drop, bend, sink: striding ? 0 : Math.max(0, wanted - bend), sway };
 }

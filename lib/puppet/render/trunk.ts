@@ -2,11 +2,12 @@
 
 import { clamp, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
-import type { Stance } from "../keyframes/timeline.ts";
-import { colorAt, plot, runsOf, widthOf } from "../layer.ts";
+import { minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
 import { partOf, type Rig } from "../autorig/mod.ts";
 import { cheapestLines } from "../autorig/seams.ts";
-import { minus, plus, RADIANS, rounded, snapped, turned, turnedWhole } from "./bones.ts";
+import type { Stance } from "../keyframes/timeline.ts";
+import { colorAt, plot, runsOf, widthOf } from "../layer.ts";
+import { snapped, turnedWhole } from "./bones.ts";
 import { type Cel, emptyCel, grown, trim } from "./cel.ts";
 import type { Reading } from "./limbs.ts";
 import { layerWith } from "./pieces.ts";
@@ -114,8 +115,9 @@ export function trunkIn(
       rows.forEach((row, v) =>
         columns.forEach((column, u) => {
           const x = column - core.x, y = row - core.y, color = colorAt(core, x, y);
+          const i = y * core.width + x;
           if (color) {
-            plot(cel, pad + u + slides[row], pad + v, color, core.inks[y * core.width + x]);
+            plot(cel, pad + u + slides[row], pad + v, color, core.inks[i], core.sources[i]);
           }
         })
       );

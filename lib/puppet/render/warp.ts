@@ -3,6 +3,7 @@ import { unionOf } from "../../image/geometry.ts";
 import {
   closeOutline,
   colorAt,
+  copyPixel,
   fillPinholes,
   type Layer,
   pinholesOf,
@@ -32,8 +33,7 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
     for (let u = 1; u < width - 1; u++) {
       const from = sourceOf(out.x + u, out.y + v), to = v * width + u;
       if (from < 0 || !cel.colors[from]) continue;
-      colors[to] = cel.colors[from];
-      inks[to] = cel.inks[from];
+      copyPixel(cel, from, out, to);
       outline[to] = Number(!inks[to] && isOutline(cel, from));
     }
   }
@@ -138,7 +138,7 @@ export function rotateAbout(cel: Cel, { x, y }: Point, degrees: number): Cel {
   square.colors.forEach((_, i) => {
     const at = back(square.x + i % square.width + 0.5, square.y + (i / square.width | 0) + 0.5);
     const u = Math.floor(at.x + TIE) - cel.x, v = Math.floor(at.y + TIE) - cel.y;
-    if ((square.colors[i] = colorAt(cel, u, v))) square.inks[i] = cel.inks[v * cel.width + u];
+    if (colorAt(cel, u, v)) copyPixel(cel, v * cel.width + u, square, i);
   });
   return trim(square);
 }

@@ -1,9 +1,9 @@
 import { clamp } from "../../base/numbers.ts";
-import type { Stroke } from "../keyframes/timeline.ts";
-import { centroidOf } from "../layer.ts";
+import { rounded } from "../../image/points.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
-import { rounded } from "./bones.ts";
+import type { Stroke } from "../keyframes/timeline.ts";
+import { centroidOf } from "../layer.ts";
 import { type Cel, centreOf, grown } from "./cel.ts";
 import { pieceOf } from "./pieces.ts";
 import { remap, scale } from "./warp.ts";

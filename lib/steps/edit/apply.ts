@@ -6,17 +6,28 @@ import {
   type Bitmap,
   type Box,
   colorsOf,
+  createBitmap,
   mapPixels,
   packColor,
   packedPixels,
   type Point,
+  sameBitmap,
 } from "../../image/bitmap.ts";
 import { parseColors, type Rgb, toHex } from "../../image/color.ts";
-import { crop, mirror } from "../../image/geometry.ts";
-import { eventsAfter, type FrameBoxes, type FrameEvent, tagsAfter } from "../../image/reel.ts";
+import { boundsOf, crop, mirror } from "../../image/geometry.ts";
+import { mirrorArt, moveArt, withTracks } from "../../image/layers.ts";
+import {
+  eventsAfter,
+  type FrameBoxes,
+  type FrameEvent,
+  type Socket,
+  socketAt,
+  tagsAfter,
+} from "../../image/reel.ts";
+import { defaultGrip, rehung, withHeld, withPoint, withSkin } from "../dress/mod.ts";
 import { distinctIds } from "../motion/mod.ts";
 import type { Raster } from "../raster/mod.ts";
-import { dotsOf, withDots } from "./dots.ts";
+import { changedDots, dotsOf, withDots } from "./dots.ts";
 import { type Edit, framesOf } from "./schema.ts";
 
 /** Frames after some edits. */
@@ -47,8 +58,21 @@ export function applyEdit(before: Edited, edit: Edit, materials: Materials): Edi
     throw new InputError(`There is no frame ${absent}. Choose from 0 to ${last}.`);
   }
   const frames = before.frames.map((frame, i) => drawOn(frame, i, edit, materials));
-  let edited = recolor({ ...before, frames }, edit.recolor);
-  edited = shift(edited, edit.shift, materials);
+  const sized = edit.canvas ? moveArt(before, frames[0], () => ({ x: 0, y: 0 })) : before;
+  let edited = dress(
+    edit.everywhere ? everywhere(sized, frames, materials) : repainted(sized, frames),
+    edit,
+    materials,
+  );
+  if (edited.frames[0].data.length !== frames[0].data.length) {
+    // The canvas has grown for a hat or a weapon, which moves every place on it.
+    const { width, height } = edited.frames[0];
+    edited = {
+      ...edited,
+      stances: edited.stances.map((stance) => digest(stance, `${width}x${height}`).slice(0, 8)),
+    };
+  }
+  edited = shift(recolor(edited, edit.recolor), edit.shift, materials);
   if (edit.flip) edited = flip(edited);
   edited = {
     ...edited,
@@ -68,6 +92,101 @@ export function applyEdit(before: Edited, edit: Edit, materials: Materials): Edi
     loop: edit.loop ?? edited.loop,
   };
   return edit.order || edit.drop ? rearrange(edited, edit, materials) : edited;
+}
+
+/** The share of a frame that may be painted over before its map says nothing of it any more. */
+const REDRAWN = 0.3;
+
+function repainted(edited: Edited, frames: readonly Bitmap[]): Edited {
+  const maps = edited.maps?.map((map, i) => {
+    const changed = changedDots(edited.frames[i], frames[i]).length;
+    return changed && changed > REDRAWN * areaOf(frames[i])
+      ? createBitmap(map.width, map.height)
+      : map;
+  });
+  return { ...edited, frames, ...maps && { maps } };
+}
+
+/** Frames that all follow what was painted on one. */
+function everywhere(edited: Edited, painted: readonly Bitmap[], { say }: Materials): Edited {
+  const [frame, ...more] = [...painted.keys()].filter((i) =>
+    !sameBitmap(painted[i], edited.frames[i])
+  );
+  if (more.length) {
+    throw new InputError(
+      "All frames can follow only one that is painted on. Make an edit for each.",
+    );
+  }
+  return frame === undefined
+    ? edited
+    : withSkin(edited, edited.frames[frame], painted[frame], { frame, say });
+}
+
+/** The parts of an edit that concern layers, points, the skin and held things. */
+function dress(edited: Edited, edit: Edit, materials: Materials): Edited {
+  const { picture, say } = materials, before = edited.points;
+  for (const [at, pictures] of Object.entries(edit.layers ?? {})) {
+    for (const [name, source] of Object.entries(pictures)) {
+      const image = pictureLike(edited.frames[+at], source, materials);
+      const { layers = [] } = edited,
+        empty = edited.frames.map(({ width, height }) => createBitmap(width, height));
+      const layer = layers.find((one) => one.name === name && one.apart) ??
+        { name, apart: true, frames: empty };
+      const changed = { ...layer, frames: layer.frames.with(+at, image) };
+      edited = {
+        ...edited,
+        layers: layers.includes(layer)
+          ? layers.with(layers.indexOf(layer), changed)
+          : [...layers, changed],
+      };
+    }
+  }
+  const socketsIn = (part: Edit["points"] = {}): [number, string, Socket][] =>
+    Object.entries(part).flatMap(([at, all]) =>
+      Object.entries(all).map(([name, [x, y, angle]]): [number, string, Socket] => [
+        +at,
+        name,
+        socketAt({ x, y }, angle ?? before?.[+at][name]?.angle ?? 0),
+      ])
+    );
+  for (const [frame, name, at] of socketsIn(edit.track)) {
+    edited = withPoint(edited, name, at, frame);
+  }
+  for (const [frame, name, at] of socketsIn(edit.points)) {
+    const points = edited.points ?? edited.frames.map(() => ({}));
+    edited = { ...edited, points: points.with(frame, { ...points[frame], [name]: at }) };
+  }
+  const { points } = edited;
+  if (points !== before) {
+    edited = rehung(
+      edited,
+      (_, t, name) =>
+        `${Object.values(points![t][name] ?? {})}` !== `${Object.values(before?.[t][name] ?? {})}`,
+    );
+  }
+  if (edit.skin) {
+    edited = withSkin(edited, picture(edit.skin_of!).image, picture(edit.skin).image, { say });
+  }
+  for (
+    const { picture: source, name = "held", point = "hand", grip, angle = 0, behind, baked }
+      of edit.hold ?? []
+  ) {
+    const { image } = picture(source);
+    if (!boundsOf(image)) throw new InputError(`The picture of ${name} is fully transparent.`);
+    const held = {
+      image,
+      point,
+      angle,
+      grip: grip ? { x: grip[0], y: grip[1] } : defaultGrip(image, point),
+    };
+    edited = withHeld(edited, {
+      name,
+      held,
+      ...behind && { behind },
+      ...!baked && { apart: true },
+    });
+  }
+  return edited;
 }
 
 function drawOn(frame: Bitmap, index: number, edit: Edit, materials: Materials): Bitmap {
@@ -120,24 +239,23 @@ function recolor(edited: Edited, swaps: Edit["recolor"]): Edited {
   return {
     ...edited,
     frames: edited.frames.map(repaint),
+    ...edited.body && { body: edited.body.map(repaint) },
     sprite: edited.sprite && repaint(edited.sprite),
     lockedTo: edited.lockedTo.map(swap),
   };
 }
 
 function shift(edited: Edited, moves: Edit["shift"], materials: Materials): Edited {
-  const frames = edited.frames.map((frame, i) => {
-    if (!moves?.[i]) return frame;
-    const [x, y] = moves[i];
-    const moved = crop(frame, { x: -x, y: -y, width: frame.width, height: frame.height });
-    noteLoss(frame, moved, i, materials);
-    return moved;
-  });
-  const boxes = edited.boxes?.map((own, i) => {
-    const [x, y] = moves?.[i] ?? [0, 0];
-    return mapBoxes(own, (box) => ({ ...box, x: box.x + x, y: box.y + y }));
-  });
-  return { ...edited, frames, boxes };
+  if (!moves) return edited;
+  const moved = moveArt(
+    edited,
+    edited.frames[0],
+    (i) => ({ x: moves[i]?.[0] ?? 0, y: moves[i]?.[1] ?? 0 }),
+  );
+  for (const i of Object.keys(moves).map(Number)) {
+    noteLoss(edited.frames[i], moved.frames[i], i, materials);
+  }
+  return moved;
 }
 
 function mapBoxes(boxes: FrameBoxes, change: (box: Box) => Box): FrameBoxes {
@@ -176,8 +294,8 @@ function noteLoss(before: Bitmap, after: Bitmap, index: number, { say }: Materia
 function flip(edited: Edited): Edited {
   const { frames, pivots, sprite, offsets, boxes } = edited;
   return {
-    ...edited,
-    frames: frames.map(mirror),
+    ...mirrorArt(edited, sprite?.width),
+    ...edited.original && { original: mirror(edited.original) },
     pivots: pivots.map(({ x, y }) => ({ x: frames[0].width - x, y })),
     offsets: offsets?.map(({ x, y }) => ({ x: -x || 0, y })),
     boxes: boxes?.map((own) =>
@@ -228,8 +346,14 @@ function rearrange(edited: Edited, { order, drop = [] }: Edit, materials: Materi
   const addedIds = shown.map((frame, i) =>
     added[i] && `new:${digest(packedPixels(frame).filter(Boolean).join()).slice(0, 8)}`
   );
+  const art = withTracks(
+    edited,
+    (pictures) =>
+      from.map((at, i) => added[i] ? createBitmap(shown[i].width, shown[i].height) : pictures[at]),
+    (points) => from.map((at) => points[at]),
+  );
   return {
-    ...edited,
+    ...art,
     frames: shown,
     durations: from.map((at, i) => added[i]?.duration ?? durations[at]),
     pivots: from.map((at) => pivots[at]),

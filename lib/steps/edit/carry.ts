@@ -7,6 +7,7 @@ import { decodeDataUrl, encodeDataUrl } from "../../image/data_url.ts";
 import { crop, massOf } from "../../image/geometry.ts";
 import { indexOfId } from "../motion/mod.ts";
 import { isSameSubject } from "../raster/mod.ts";
+import { only } from "../step.ts";
 import { areaOf, type Edited, onCanvas } from "./apply.ts";
 import { changedDots, type Dot, dotsOf, inksOf, withDots } from "./dots.ts";
 import { followPatch, patchAround } from "./patch.ts";
@@ -18,7 +19,16 @@ const OTHER_SCALE = 0.12;
 /** The parts of an edit that belong to the pose, wherever and however it is drawn. */
 const TIMING = ["duration", "event"] as const;
 /** The parts that name places on a frame. */
-const PLACED = ["replace", "pixels", "shift", "pivots", "box"] as const;
+const PLACED = [
+  "replace",
+  "pixels",
+  "shift",
+  "pivots",
+  "box",
+  "layers",
+  "track",
+  "points",
+] as const;
 
 /** An edit that remembers these frames. Its pictures are `data:` URLs. */
 export async function anchor(edit: Edit, edited: Edited): Promise<Edit> {
@@ -95,7 +105,7 @@ export async function carry(edit: Edit, edited: Edited): Promise<Carried> {
     return match ? [[at, match] as const] : [];
   }));
   const [witness] = matches.values(), sameSize = (on!.size ?? sizeOf(first)) === sizeOf(first);
-  const applied: Edit = { flip: edit.flip, loop: edit.loop, repair: edit.repair };
+  const applied: Edit = only(edit, "flip", "loop", "repair", "skin", "skin_of", "hold");
   const parked: Edit = {};
 
   if (edit.canvas) {
@@ -122,11 +132,18 @@ export async function carry(edit: Edit, edited: Edited): Promise<Carried> {
         put(parked, "pixels", at, lost.length ? inksOf(lost) : undefined);
       } else if (match && part === "pivots") value = match.move(...given as [number, number]);
       else if (match && part === "box") value = moveBoxes(edit.box![at], match);
+      else if (match && (part === "track" || part === "points")) {
+        const moved = Object.entries(edit[part]![at]).map((
+          [name, [x, y, ...angle]],
+        ) => [name, [...match.move(x, y), ...angle]]);
+        value = Object.fromEntries(moved);
+      } else if (match && part === "layers" && !match.inPlace) [value, rest] = [undefined, given];
       else if (match && part === "shift" && match.scale !== 1) [value, rest] = [undefined, given];
       put(applied, part, match?.index ?? at, value);
       put(parked, part, at, rest);
     }
   }
+  if (applied.pixels || applied.replace) applied.everywhere = edit.everywhere;
   applied.drop = edit.drop?.flatMap((at) => matches.get(at)?.index ?? []);
   parked.drop = edit.drop?.filter((at) => !matches.has(at));
   applied.order = edit.order && witness &&

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { range } from "../../base/numbers.ts";
 import { type Bitmap, sameBitmap } from "../../image/bitmap.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
-import { crop } from "../../image/geometry.ts";
+import { boundsOf, crop } from "../../image/geometry.ts";
 import type { Reel } from "../../image/reel.ts";
 import { changedDots, inksOf } from "./dots.ts";
 import { type Edit, type FRAME_PARTS, trimmed } from "./schema.ts";
@@ -30,6 +30,12 @@ export async function difference(before: Reel, after: Reworked): Promise<Edit | 
     fits(frame) ? frame : crop(frame, { x: 0, y: 0, width, height });
   const old = before.frames.map(fit);
   const frames = after.frames.map(fit);
+  // A caller that rearranges an animation's frames itself leaves its layers and points as they were.
+  after = {
+    ...after,
+    layers: isDeepStrictEqual(after.layers, before.layers) ? undefined : after.layers,
+    points: isDeepStrictEqual(after.points, before.points) ? undefined : after.points,
+  };
   const places = frames.keys().toArray();
   const origins = after.exact ? places : originsOf(frames, old, after.named ?? places);
 
@@ -39,6 +45,9 @@ export async function difference(before: Reel, after: Reworked): Promise<Edit | 
     shift: {},
     pivots: {},
     box: {},
+    layers: {},
+    track: {},
+    points: {},
     duration: {},
     event: {},
     order: [],
@@ -62,6 +71,16 @@ export async function difference(before: Reel, after: Reworked): Promise<Edit | 
       if (isDeepStrictEqual(box, before.boxes?.[at][kind])) continue;
       const value = box ? [box.x, box.y, box.width, box.height] : "auto";
       edit.box[at] = { ...edit.box[at], [kind]: value };
+    }
+    for (const { name, frames: pictures } of after.layers?.filter(({ apart }) => apart) ?? []) {
+      const was = before.layers?.find((layer) => layer.name === name)?.frames[at],
+        is = pictures[i] && fit(pictures[i]);
+      if (!is || (was ? sameBitmap(fit(was), is) : !boundsOf(is))) continue;
+      edit.layers[at] = { ...edit.layers[at], [name]: await encodeDataUrl(is) };
+    }
+    for (const [name, { x, y, angle }] of Object.entries(after.points?.[i] ?? {})) {
+      if (isDeepStrictEqual({ x, y, angle }, before.points?.[at][name])) continue;
+      edit.points[at] = { ...edit.points[at], [name]: [x, y, angle] };
     }
     const names = eventNames(after, i);
     if (after.events && !isDeepStrictEqual(names, eventNames(before, at))) {

@@ -6,6 +6,7 @@ import { type Bitmap, zeroTransparent } from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
 import { decodeDataUrl, encodeDataUrl } from "../../image/data_url.ts";
 import { maskOf } from "../../image/mask.ts";
+import { paintedOver, readPainting } from "../dress/mod.ts";
 import type { Gameplay } from "../gameplay/mod.ts";
 import type { Raster } from "../raster/mod.ts";
 import type { Step } from "../step.ts";
@@ -59,12 +60,13 @@ export function unedited(raster: Raster): Edited {
 export async function applyEdits(edited: Edited, given: readonly Edit[]): Promise<Editing> {
   const edits: Edit[] = [], notes: string[] = [];
   for (const one of given) {
-    const edit = await withPictures(one), { on, id: _, ...parts } = edit;
+    const edit = await withPictures(one, edited), { on, id: _, ...parts } = edit;
     let outcome: Carried = on ? await carry(edit, edited) : { applied: trimmed(parts) };
     let after = edited;
     try {
       if (outcome.applied) {
-        const urls = picturesOf(outcome.applied), names = picturesOf(one);
+        const { skin_of } = outcome.applied, names = picturesOf(one);
+        const urls = [...picturesOf(outcome.applied), ...skin_of ? [skin_of] : []];
         const images = await Promise.all(urls.map(decodeDataUrl));
         after = applyEdit(edited, outcome.applied, {
           picture: (url) => ({ image: images[urls.indexOf(url)], name: names[urls.indexOf(url)] }),
@@ -92,11 +94,21 @@ export function appliedIn({ outcomes }: Edited): Edit[] {
 }
 
 /** An edit that holds its pictures themselves, and names no file. */
-async function withPictures(edit: Edit): Promise<Edit> {
+async function withPictures(given: Edit, edited: Edited): Promise<Edit> {
   const urls = new Map<string, string>();
-  for (const path of picturesOf(edit).filter((source) => !source.startsWith("data:"))) {
-    const image = await decodeImage(await readBytes(path, "picture"), path);
-    urls.set(path, await encodeDataUrl(zeroTransparent(image)));
+  for (const path of picturesOf(given).filter((source) => !source.startsWith("data:"))) {
+    const image = path === given.skin
+      ? await readPainting(path, edited)
+      : zeroTransparent(await decodeImage(await readBytes(path, "picture"), path));
+    urls.set(path, await encodeDataUrl(image));
   }
-  return mapPictures(edit, (source) => urls.get(source) ?? source);
+  const edit = mapPictures(given, (source) => urls.get(source) ?? source);
+  if (!edit.skin || edit.skin_of) return edit;
+  // With what it was painted over, a skin does not undo a later retouch of the sprite.
+  const from = paintedOver(
+    edited,
+    await decodeDataUrl(edit.skin),
+    urls.size ? given.skin! : "The skin",
+  );
+  return { ...edit, skin_of: await encodeDataUrl(from) };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { list, number, text, truth, whole } from "../../base/options/fields.ts";
+import { list, number, socketsField, text, truth, whole } from "../../base/options/fields.ts";
 import { count } from "../../base/phrases.ts";
 import { toHex } from "../../image/color.ts";
 import { colors } from "../../image/color_fields.ts";
@@ -64,6 +64,19 @@ export type FrameMark = z.output<typeof frameMark>;
 
 const newFrame = z.strictObject({ picture, duration: milliseconds.optional() });
 
+/** A picture that hangs on a point. It is a layer apart unless it is `baked`. */
+export const heldSchema = z.strictObject({
+  picture,
+  /** The layer's name. The default is the picture's. */
+  name: text().optional(),
+  point: text().optional(),
+  /** The picture's pixel that lies on the point. */
+  grip: pair(offset).optional(),
+  angle: number(-360, 360).optional(),
+  behind: truth().optional(),
+  baked: truth().optional(),
+}, 'must be as in { "picture": "sword.png", "point": "hand" }');
+
 /**
  * One correction, which `undo` takes back as a whole. Its parts apply in this order, and all of
  * them count the frames as they were before it.
@@ -74,6 +87,23 @@ export const editSchema = z.strictObject({
   pixels: byFrame(
     keyed(z.string().regex(/^\d+,\d+$/), ink, '{ "4,5": "#ff0000" }'),
     '{ "4,5": "#ff0000" }',
+  ).optional(),
+  /** Every other frame follows what `replace` and `pixels` change. */
+  everywhere: truth().optional(),
+  /** The sprite or frame 0, repainted, and the picture that it was painted over. */
+  skin: picture.optional(),
+  skin_of: inlinePicture.optional(),
+  /** Pictures for layers that are apart, by frame and by the layer's name. */
+  layers: byFrame(
+    keyed(text(), picture, '{ "effects": "fixed.png" }'),
+    '{ "effects": "fixed.png" }',
+  ).optional(),
+  /** Points to follow from a frame through all the others, and points to set on one frame alone. */
+  track: byFrame(socketsField, '{ "hand": [12, 20] }').optional(),
+  points: byFrame(socketsField, '{ "hand": [12, 20, 45] }').optional(),
+  hold: z.preprocess(
+    (given: z.input<typeof heldSchema> | readonly z.input<typeof heldSchema>[]) => [given].flat(),
+    z.array(heldSchema),
   ).optional(),
   recolor: keyed(color as z.ZodType<string, string>, color, '{ "#3050a0": "#a03030" }').optional(),
   shift: byFrame(pair(offset), "[1, 0]").optional(),
@@ -117,6 +147,9 @@ export const FRAME_PARTS = [
   "shift",
   "pivots",
   "box",
+  "layers",
+  "track",
+  "points",
   "duration",
   "event",
 ] as const;
@@ -144,12 +177,22 @@ export function trimmed({ id, on, repair, ...parts }: Edit): Edit | undefined {
 
 /** An edit with the source of each of its pictures changed. */
 export function mapPictures(edit: Edit, change: (source: string) => string): Edit {
-  const { replace, order } = edit;
+  const { replace, order, skin, layers, hold } = edit;
+  const each = <T>(all: Record<string, T>, map: (one: T) => T): Record<string, T> =>
+    Object.fromEntries(Object.entries(all).map(([key, one]) => [key, map(one)]));
   return {
     ...edit,
-    ...replace && {
-      replace: Object.fromEntries(Object.entries(replace).map(([at, from]) => [at, change(from)])),
-    },
+    ...replace && { replace: each(replace, change) },
+    ...skin && { skin: change(skin) },
+    ...layers && { layers: each(layers, (pictures) => each(pictures, change)) },
+    ...hold &&
+      {
+        hold: hold.map((thing) => ({
+          ...thing,
+          name: thing.name ?? nameOf(thing.picture),
+          picture: change(thing.picture),
+        })),
+      },
     ...order && {
       order: order.map((entry) =>
         typeof entry === "number" ? entry : { ...entry, picture: change(entry.picture) }
@@ -159,9 +202,15 @@ export function mapPictures(edit: Edit, change: (source: string) => string): Edi
 }
 
 /** The sources of an edit's pictures. */
-export function picturesOf({ replace = {}, order = [] }: Edit): string[] {
-  const added = order.flatMap((entry) => typeof entry === "number" ? [] : entry.picture);
-  return [...Object.values(replace), ...added];
+export function picturesOf(edit: Edit): string[] {
+  const sources: string[] = [];
+  mapPictures(edit, (source) => (sources.push(source), source));
+  return sources;
+}
+
+/** A held thing is called after its file. */
+function nameOf(source: string): string {
+  return source.startsWith("data:") ? "held" : source.replace(/^.*[/\\]|\.\w*$/g, "");
 }
 
 /** Whether an edit holds pixels that a person drew. */
@@ -178,6 +227,12 @@ export function describeEdit(edit: Edit): string {
     edit.canvas && `canvas ${edit.canvas.join("×")}`,
     each(edit.replace, (at) => `${edit.repair ? "repair" : "replace"} frame ${at}`),
     each(edit.pixels, (at, set) => `${count(Object.keys(set).length, "pixel")} of frame ${at}`),
+    edit.everywhere && "all frames follow",
+    edit.skin && "skin",
+    each(edit.layers, (at, set) => `${Object.keys(set).join(" and ")} of frame ${at}`),
+    each(edit.track, (at, set) => `follow ${Object.keys(set).join(" and ")} from frame ${at}`),
+    each(edit.points, (at, set) => `move ${Object.keys(set).join(" and ")} on frame ${at}`),
+    edit.hold?.map(({ name = "a picture", point = "hand" }) => `${name} on ${point}`),
     each(edit.recolor, (from, to) => `recolour ${from} to ${to}`),
     each(edit.shift, (at, by) => `shift frame ${at} by ${by}`),
     edit.flip && "flip",

@@ -7,6 +7,7 @@ import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { decodeImage, encodePng } from "../../image/codec.ts";
 import type { Rgb } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
+import type { Drawn } from "../../image/layers.ts";
 import type { Reel } from "../../image/reel.ts";
 import { shrink } from "../../image/resize.ts";
 import type { Sprite } from "../sprite/mod.ts";
@@ -43,7 +44,7 @@ interface Footage extends Prior {
 }
 
 /** Frames that are pixel art already: the puppet's, or an import's. */
-export interface Art extends Prior {
+export interface Art extends Prior, Drawn {
   readonly kind: "art";
   /** One for each frame of the clip, at one pixel a cell. A drawing that is held is one object. */
   readonly frames: readonly Bitmap[];

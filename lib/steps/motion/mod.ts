@@ -3,6 +3,7 @@ import { range } from "../../base/numbers.ts";
 import { choice } from "../../base/options/fields.ts";
 import { type Merged, only, type Parsed, type Shape, type Step } from "../step.ts";
 import type { Clip } from "./clip.ts";
+import { effect } from "./effect.ts";
 import { file } from "./file/mod.ts";
 import { frameIdsOf } from "./frame_ids.ts";
 import { guide } from "./guide/mod.ts";
@@ -41,12 +42,13 @@ export const SOURCES = {
   sheet,
   poses,
   polish,
+  effect,
 };
 
 /** The name of a source of motion. */
 export type SourceName = keyof typeof SOURCES;
 
-type Named = Exclude<SourceName, "video" | "sheet" | "poses" | "polish" | "guide">;
+type Named = Exclude<SourceName, "video" | "sheet" | "poses" | "polish" | "guide" | "effect">;
 type Row = typeof SOURCES[SourceName];
 
 const rows: Source<Shape, Shape>[] = Object.values(SOURCES);
@@ -63,7 +65,10 @@ const own = {
 };
 const reads: Merged<Row["reads"]> = Object.assign({}, ...rows.map((row) => row.reads));
 
-type Chooser = Extract<keyof typeof own, "motion" | "video" | "sheet" | "to" | "polish" | "guide">;
+type Chooser = Extract<
+  keyof typeof own,
+  "motion" | "video" | "sheet" | "to" | "polish" | "guide" | "effect"
+>;
 
 /** The options that choose the source. A step that calls `sourceOf` reads them all. */
 export const SOURCE_CHOICE = only(
@@ -80,6 +85,11 @@ export function clipFileOf(
   { video, sheet }: Pick<SourceChoice, "video" | "sheet">,
 ): string | undefined {
   return video ?? sheet;
+}
+
+/** Whether the motion is made from a sprite, and is not a file's or an effect. */
+export function needsSprite(options: Pick<SourceChoice, "video" | "sheet" | "effect">): boolean {
+  return !clipFileOf(options) && !options.effect;
 }
 
 /** The source that an option of its own chooses, if one does. Two that exclude each other fail. */
@@ -134,7 +144,7 @@ export const motionStep: Step<SourceInput, Clip, typeof own, typeof reads> = {
   },
   async run(input, options, run) {
     const source = sourceOf(options);
-    if (!clipFileOf(options) && !options.to && !options.action && !options.wan.prompt) {
+    if (needsSprite(options) && !options.to && !options.action && !options.wan.prompt) {
       throw new InputError('Say what the sprite does, such as --action "runs", or give a --video.');
     }
     const clip = await source.make(input, options, run);

@@ -3,11 +3,13 @@ import { InputError } from "../../base/errors.ts";
 import { mean, minBy } from "../../base/numbers.ts";
 import { choice, list, number, whole } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import type { Bitmap, Point } from "../../image/bitmap.ts";
+import { type Bitmap, type Point, sameBitmap } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { paletteColors, paletteSource } from "../../image/color_fields.ts";
 import { frameSize } from "../../image/frame_size.ts";
 import { mirror } from "../../image/geometry.ts";
+import { artAt, besideFrames, type Drawn, moveArt } from "../../image/layers.ts";
+import { minus } from "../../image/points.ts";
 import { eventsAfter, type Reel, tagsAfter } from "../../image/reel.ts";
 import { type EdgeContact, edgeContact } from "../../vision/faults/silhouette.ts";
 import { takeOutTravel } from "../../vision/gameplay/travel.ts";
@@ -43,6 +45,8 @@ export interface Raster extends Reel {
   readonly sprite?: Bitmap;
   /** The colours that they were locked to. None, if they keep the video's. */
   readonly lockedTo: readonly Rgb[];
+  /** The sprite in its own colours, if the frames have others. A skin may be painted over either. */
+  readonly original?: Bitmap;
   /** The clip's cues, on these frames. */
   readonly cues?: Reel["events"];
   /** How the clip's edge cut the subject, if the frames as they are laid out show otherwise. */
@@ -173,7 +177,10 @@ async function makeRaster(
     y: y - selection.canvas.y,
   });
   const frameIds = clip.frameIds ?? pixelIds(clip.previews);
+  const original = sprite && (clip.mirrored ? mirror(sprite) : sprite),
+    shown = original && repaint(original);
   const raster: Raster = {
+    ...layersOn(selection, repaint),
     frames,
     durations: durationsOf(selection, options),
     pivots: picked.map((t) => options.pivot || !pivots ? pivot : onCanvas(pivots[t])),
@@ -191,7 +198,8 @@ async function makeRaster(
     subject: sprite && SOURCES[clip.source].kind !== "recorded"
       ? spriteSubject(sprite)
       : clipSubject(frameIds, clip.motion.kind === "art" ? clip.previews : []),
-    sprite: sprite && repaint(clip.mirrored ? mirror(sprite) : sprite),
+    sprite: shown,
+    ...shown && !sameBitmap(shown, original) && { original },
     lockedTo,
   };
   const asOffsets = options.travel === "offsets";
@@ -216,6 +224,24 @@ async function makeRaster(
     ...misleads && { edge },
     ...notes.length > 0 && { notes },
   };
+}
+
+/** The layers, maps and points of the picked art. A redraw has other pixels, and keeps only the points. */
+function layersOn(
+  { clip: { motion }, picked, canvas, redrawn }: Selection,
+  repaint: (image: Bitmap) => Bitmap,
+): Omit<Drawn, "frames"> {
+  if (motion.kind !== "art") return {};
+  const art = artAt(motion, picked);
+  const { points, maps, body, layers } = isFinished(motion)
+    ? art
+    : moveArt(art, canvas, () => minus({ x: 0, y: 0 }, canvas));
+  return besideFrames(
+    redrawn ? { frames: [], points } : {
+      ...{ frames: [], points, maps, body: body?.map(repaint) },
+      layers: layers?.map((layer) => ({ ...layer, frames: layer.frames.map(repaint) })),
+    },
+  );
 }
 
 function durationsOf({ clip, holds, stride }: Selection, { fps }: RasterOptions): number[] {

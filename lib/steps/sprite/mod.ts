@@ -9,7 +9,7 @@ import type { Sprite } from "./sprite.ts";
 export { jointsField, pointsField, type RigFile } from "../../puppet/parts/format.ts";
 export * from "../../puppet/parts/names.ts";
 export { canvasOf, standOn } from "./place.ts";
-export { encodeSprite, toSprite } from "./sprite.ts";
+export { type DrawingName, DRAWINGS, encodeSprite, toSprite } from "./sprite.ts";
 export { readSprite, type Sprite };
 
 const own = {

@@ -51,12 +51,17 @@ export async function readSprite(path: string, options: SpriteOptions = {}): Pro
   const bytes = await readBytes(path, "sprite");
   const sprite = await decodeSprite(bytes, path, options);
   if (!options.parts && !isAseprite(bytes)) return sprite;
-  const { readParts } = await import("./parts/read_parts.ts");
+  const { readDrawings, readParts } = await import("./parts/read_parts.ts");
   const frame = options.sheet_cell ? 0 : options.sheet_index ?? 0;
   const canvas = canvasAround(await (await openImage(bytes, path)).frame(frame), options, path);
   const origin = { path, bytes, frame, canvas, sprite: sprite.image };
   const { parts, notes } = await readParts(options.parts, origin);
-  return parts ? showable({ ...sprite, parts, notes: [...sprite.notes, ...notes] }) : sprite;
+  const drawings = isAseprite(bytes) ? readDrawings(origin) : undefined;
+  return showable({
+    ...sprite,
+    ...parts && { parts, notes: [...sprite.notes, ...notes] },
+    ...drawings && { drawings },
+  });
 }
 
 /** Where the sprite lies in a frame of its file. */

@@ -8,6 +8,10 @@ import { boundsOf, crop } from "../../image/geometry.ts";
 import { chunk } from "../../image/png.ts";
 import type { RigFile } from "../../puppet/parts/format.ts";
 
+/** The other drawings of a part that actions know when to show. */
+export const DRAWINGS = ["closed_eyes", "open_mouth"] as const;
+export type DrawingName = typeof DRAWINGS[number];
+
 /** A sprite at its native size, trimmed, with hard alpha. */
 export interface Sprite {
   readonly kind: "sprite";
@@ -16,6 +20,8 @@ export interface Sprite {
   readonly palette: readonly Rgb[];
   /** What its layers, a mask or a rig file say of its parts. */
   readonly parts?: RigFile;
+  /** The sprite with each hidden layer on it that is another drawing of a part. */
+  readonly drawings?: Readonly<Partial<Record<DrawingName, Bitmap>>>;
   /** What was done to the file to get here. */
   readonly notes: readonly string[];
 }

@@ -134,6 +134,8 @@ export const FAULTS: Readonly<Record<string, Row>> = {
         value: share / sparksIn(of),
         limits: [0.001, 0.004, 0.02],
         text: `${percent(share)} of the pixels are stray specks`,
+        // Sparks are specks on purpose.
+        excused: of.source === "effect",
       };
     },
     place: ({ spots }) => atPixels(spots.speckle),
@@ -312,7 +314,8 @@ export const FAULTS: Readonly<Record<string, Row>> = {
   },
   crumbs: {
     // A single action may throw something.
-    read: ({ crumbs, loop }) => ({
+    read: ({ crumbs, loop, source }) => ({
+      excused: source === "effect",
       value: crumbs,
       limits: [0, loop ? 0.15 : 1, 10],
       text: `${+crumbs.toFixed(1)} loose specks a frame`,

@@ -2,6 +2,7 @@ import type { Search } from "../../comfy/server.ts";
 import { colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { gifSpeedNotes } from "../../image/gif.ts";
+import { besideFrames } from "../../image/layers.ts";
 import { type FrameEvent, frameName, type Reel } from "../../image/reel.ts";
 import { type Edited, type Editing, parkedIn } from "../edit/mod.ts";
 import type { Gameplay } from "../gameplay/mod.ts";
@@ -112,6 +113,7 @@ export function judge(provenance: Provenance, options: Advised, notes: readonly 
     tags,
     offsets,
     boxes,
+    ...besideFrames(provenance.edited),
     palette: colorsOf(...frames),
     score: scoreFrames(frames, scoreOptionsOf(provenance, options)),
     notes: [

@@ -1,6 +1,7 @@
 import { minBy } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
+import { asShown } from "../../image/layers.ts";
 import type { FrameBoxes, Reel } from "../../image/reel.ts";
 import { bodyOf } from "../faults/body.ts";
 import { reachOf } from "./events.ts";
@@ -10,11 +11,11 @@ const FRONT = 0.25;
 
 /** Every frame's boxes: those that a person set, and measured ones for the rest. */
 export function boxesOf(reel: Reel): FrameBoxes[] {
-  const { frames, events = [], boxes } = reel;
+  const { frames, events = [], boxes } = reel, armed = { ...reel, frames: asShown(reel) };
   return frames.map((frame, i) => {
     const body = boxes?.[i]?.body ?? bodyOf([frame])?.box;
     const hits = events.some((event) => event.frame === i && event.name === "hit");
-    const hit = boxes?.[i]?.hit ?? (hits && body ? strikeOf(reel, i, body) : undefined);
+    const hit = boxes?.[i]?.hit ?? (hits && body ? strikeOf(armed, i, body) : undefined);
     return { ...body && { body }, ...hit && { hit } };
   });
 }

@@ -1,6 +1,8 @@
 import { clamp, median } from "../../base/numbers.ts";
 import type { Bitmap, Point } from "../../image/bitmap.ts";
 import { boundsOf, crop } from "../../image/geometry.ts";
+import { moveArt } from "../../image/layers.ts";
+import { minus } from "../../image/points.ts";
 import type { Reel } from "../../image/reel.ts";
 import { type Body, bodyOf } from "../faults/body.ts";
 import { FEET, keepsItsBody, spanOf } from "../faults/gait.ts";
@@ -41,9 +43,7 @@ export function takeOutTravel<T extends Reel>(reel: T): T {
       y: clamp(Math.round(down), y + height - frame.height, y) || 0,
     };
   });
-  const { width, height } = frames[0];
-  const inPlace = frames.map((frame, i) => crop(frame, { ...offsets[i], width, height }));
-  return { ...reel, frames: inPlace, offsets };
+  return { ...moveArt(reel, frames[0], (i) => minus({ x: 0, y: 0 }, offsets[i])), offsets };
 }
 
 /** The x midway between the feet. */

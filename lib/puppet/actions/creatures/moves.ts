@@ -1,15 +1,15 @@
 // Actions of the whole body, for those that have no limbs to act with.
 
 import { range } from "../../../base/numbers.ts";
+import { RADIANS } from "../../../image/points.ts";
+import type { Rig } from "../../autorig/mod.ts";
 import type { Stance } from "../../keyframes/timeline.ts";
 import { only } from "../../layer.ts";
 import type { Action, Beat, Figure, Scene } from "../../pose.ts";
-import { RADIANS } from "../../render/bones.ts";
 import { type Cel, centreOf, fitted, moved, restCel, showing } from "../../render/cel.ts";
 import { figureOf } from "../../render/figure.ts";
 import { EFFECTS } from "../../render/key_effects.ts";
 import { kept } from "../../render/placing.ts";
-import type { Rig } from "../../autorig/mod.ts";
 
 /** One drawing of such an action, as seen from the side. Lengths are shares of the body's size. */
 export interface Move {

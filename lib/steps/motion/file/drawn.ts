@@ -4,6 +4,7 @@ import { range } from "../../../base/numbers.ts";
 import { count, suggest } from "../../../base/phrases.ts";
 import type { CallOptions } from "../../../base/progress.ts";
 import { zeroTransparent } from "../../../image/bitmap.ts";
+import { besideFrames } from "../../../image/layers.ts";
 import { isOneTag, playOrder, type Tag } from "../../../image/reel.ts";
 import { checkPixels } from "../../../image/sniff.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
@@ -44,7 +45,18 @@ async function wholeClip(file: FileClip, path: string, options: FileOptions): Pr
   const frames = order.map((t) => cut.frames[t]);
   const clip = clipFromFrames(frames, {
     ...wholeFacts(playback),
-    ...options.as_drawn && { motion: { kind: "art", frames, whole: true, pivots, tags }, events },
+    ...options.as_drawn &&
+      {
+        motion: {
+          kind: "art",
+          frames,
+          whole: true,
+          pivots,
+          tags,
+          ...besideFrames({ ...playback, frames }),
+        },
+        events,
+      },
     notes: [...file.notes ?? [], ...cut.notes, ...notes],
   });
   if (!options.as_drawn) await checkHasMotion(clip, path);

@@ -7,6 +7,7 @@ import { exists, jsonText } from "../../../base/files/write.ts";
 import { mean } from "../../../base/numbers.ts";
 import { DIRECTIONS } from "../../../image/aseprite/format.ts";
 import { type DrawnReel, USUAL_DURATION } from "../../../image/aseprite/reel.ts";
+import { artAt, besideFrames } from "../../../image/layers.ts";
 import { eventsAfter, tagsAfter } from "../../../image/reel.ts";
 import type { Clip, ClipFacts, ClipFile } from "../clip.ts";
 
@@ -114,6 +115,7 @@ export function playbackFor(names: readonly string[], saved: Playback): Playback
 export function rearranged(playback: Playback, order: readonly number[]): Playback {
   const { durations, loop, pivots, events, tags } = playback;
   return {
+    ...besideFrames(artAt({ ...playback, frames: [] }, order)),
     durations: order.map((t) => durations[t]),
     loop,
     pivots: pivots && order.map((t) => pivots[t]),

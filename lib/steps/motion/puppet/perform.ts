@@ -1,33 +1,41 @@
 import { createMemo } from "../../../base/memo.ts";
 import { sum } from "../../../base/numbers.ts";
-import { type Bitmap, type Box, colorsOf, type Point } from "../../../image/bitmap.ts";
+import { type Bitmap, colorsOf, type Point } from "../../../image/bitmap.ts";
 import { type Rgb, toHex } from "../../../image/color.ts";
-import { boundsOf, flatten, mirror, paste, unionOf } from "../../../image/geometry.ts";
+import { boundsOf, flatten, mirror, unionOf } from "../../../image/geometry.ts";
+import {
+  artAt,
+  besideFrames,
+  type Drawn,
+  EFFECTS_LAYER,
+  mirrorArt,
+} from "../../../image/layers.ts";
 import type { FrameEvent } from "../../../image/reel.ts";
 import { enlarge } from "../../../image/resize.ts";
+import { standInNotes } from "../../../puppet/actions/creatures/mod.ts";
+import { givenRig } from "../../../puppet/autorig/given.ts";
+import type { Correction, Rig } from "../../../puppet/autorig/mod.ts";
+import { requireWalker } from "../../../puppet/biped.ts";
+import { readTraits } from "../../../puppet/description.ts";
+import { actionOf } from "../../../puppet/keyed.ts";
+import type { Keyframes, View } from "../../../puppet/keyframes/format.ts";
+import { unusedJoints } from "../../../puppet/keyframes/timeline.ts";
+import type { Beat, Performance } from "../../../puppet/pose.ts";
+import { fits, moved, slideInto, trim } from "../../../puppet/render/cel.ts";
+import { dissect, type Dissected } from "../../../puppet/render/dissect.ts";
+import { liftedOffShadow } from "../../../puppet/render/pieces.ts";
+import { describeAct, type Manner, PLAIN, readSentence } from "../../../puppet/sentence.ts";
+import { soundBeats } from "../../../puppet/simplify.ts";
 import type { StartImage } from "../../start/mod.ts";
 import { type Clip, clipFromFrames } from "../clip.ts";
 import { keyId } from "../frame_ids.ts";
-import type { Keyframes, View } from "../../../puppet/keyframes/format.ts";
-import { unusedJoints } from "../../../puppet/keyframes/timeline.ts";
-import { standInNotes } from "../../../puppet/actions/creatures/mod.ts";
-import { requireWalker } from "../../../puppet/biped.ts";
-import { actionOf } from "../../../puppet/keyed.ts";
 import type { PuppetOptions } from "./mod.ts";
-import type { Beat, Performance } from "../../../puppet/pose.ts";
-import { readTraits } from "../../../puppet/description.ts";
-import { soundBeats } from "../../../puppet/simplify.ts";
-import { type Cel, fits, moved, renderCels, slideInto, trim } from "../../../puppet/render/cel.ts";
-import { liftedOffShadow } from "../../../puppet/render/pieces.ts";
-import { givenRig } from "../../../puppet/autorig/given.ts";
-import type { Correction, Rig } from "../../../puppet/autorig/mod.ts";
-import { describeAct, type Manner, PLAIN, readSentence } from "../../../puppet/sentence.ts";
 
 /** Which way the sprite is drawn. A back or a top-down view counts as `front`. */
 export type Facing = "right" | "left" | "front";
 
 /** The drawings of an action, and how many clip frames each shows for. */
-interface Poses {
+interface Poses extends Drawn {
   readonly frames: Bitmap[];
   readonly holds: number[];
   /** By clip frame. */
@@ -77,29 +85,32 @@ export function perform(
   options: PerformOptions,
 ): Poses & { rig: Rig } {
   const { facing, side, origin: at, seed, key, manner = PLAIN } = options;
-  const turn = facing === "left" ? mirror : (image: Bitmap): Bitmap => image;
+
   const origin = facing === "left" ? { x: side - at.x - sprite.width, y: at.y } : at;
   const rig = rigFor(sprite, options);
   const room = { x: -origin.x, y: -origin.y, width: side, height: side };
   const { rig: body, shadow } = lifted(rig);
   const { beats, notes } = soundBeats(action, body, { seed, room, key, manner });
   const holds = beats.map(({ hold }) => hold);
-  const frames = beats.map(({ cels, shift = 0 }) => {
-    const figure = renderCels(cels, room);
-    return turn(shadow ? onShadow(figure, moved(shadow, shift), room) : figure);
-  });
+  const drawn = beats.map((beat) => dissect(body, beat, room, shadow));
+  const all = <Key extends keyof Dissected>(key: Key): Dissected[Key][] =>
+    drawn.map((one) => one[key]);
+  const art = {
+    ...{ frames: all("frame"), maps: all("map"), points: all("points") },
+    ...all("effects").some(boundsOf) &&
+      { body: all("body"), layers: [{ name: EFFECTS_LAYER, frames: all("effects") }] },
+  };
   const events = beats.flatMap(({ event }, i) =>
     event ? [{ frame: sum(holds.slice(0, i)), name: event }] : []
   );
-  return { frames, holds, events, beats, notes, rig };
-}
-
-/** A figure over its shadow, which goes when the figure does. */
-function onShadow(figure: Bitmap, shadow: Cel, room: Box): Bitmap {
-  if (!boundsOf(figure)) return figure;
-  const frame = renderCels([shadow], room);
-  paste(frame, figure, { x: 0, y: 0 });
-  return frame;
+  return {
+    ...facing === "left" ? mirrorArt(art, sprite.width) : art,
+    holds,
+    events,
+    beats,
+    notes,
+    rig,
+  };
 }
 
 /** The margin around the canvas that holds the action. */
@@ -206,14 +217,14 @@ export function puppetPoses(start: StartImage, options: Script): Poses {
   const { action, performer, mirrored } = interpret(options);
   const stage = { side: start.grid, origin: start.at, seed: options.seed, key: start.key.color };
   const poses = perform(start.sprite.image, action, { ...stage, ...performer });
-  return mirrored ? { ...poses, frames: poses.frames.map(mirror) } : poses;
+  return mirrored ? mirrorArt(poses, start.sprite.image.width) : poses;
 }
 
 /** The poses as a clip on the key colour. A loop repeats, so that its period can be found. */
 export function puppetClip(start: StartImage, options: Script): Clip {
   const { action: { mode, tempo = 1, name = "" }, performer, mirrored, notes } = interpret(options);
   const { keyframes } = options;
-  const { frames, holds, events, notes: simpler } = puppetPoses(start, options);
+  const poses = puppetPoses(start, options), { frames, holds, events, notes: simpler } = poses;
   const factor = start.grid > LARGEST_ENLARGED ? 1 : Math.max(2, Math.floor(192 / start.grid));
   const shown = frames.map((frame) => enlarge(flatten(frame, start.key.color), factor));
   const played = holds.flatMap((hold, i) => Array<number>(hold).fill(i));
@@ -227,7 +238,7 @@ export function puppetClip(start: StartImage, options: Script): Clip {
   return clipFromFrames(order.map((i) => shown[i]), {
     motion: {
       kind: "art",
-      frames: order.map((i) => frames[i]),
+      ...artAt({ frames, ...besideFrames(poses) }, order),
       span: keyframes || isAsMeant ? { start: 0, end: played.length } : undefined,
     },
     frameIds: order.map((i) => keyId(name, played.indexOf(i), played.length)),

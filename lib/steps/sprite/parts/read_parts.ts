@@ -1,11 +1,14 @@
+import { flatten } from "../../../image/aseprite/flatten.ts";
 import { InputError } from "../../../base/errors.ts";
 import { readBytes, readJson } from "../../../base/files/read.ts";
 import { minBy, range } from "../../../base/numbers.ts";
 import { parseOptions } from "../../../base/options/parse.ts";
 import { readDocument } from "../../../image/aseprite/document.ts";
-import type { Bitmap } from "../../../image/bitmap.ts";
+import { type Bitmap, hardenAlpha } from "../../../image/bitmap.ts";
 import { openImage } from "../../../image/codec.ts";
+import { crop, paste } from "../../../image/geometry.ts";
 import { maskOf } from "../../../image/mask.ts";
+import { resizeNearest } from "../../../image/resize.ts";
 import { isAseprite, sniffImage } from "../../../image/sniff.ts";
 import {
   type RigFile,
@@ -15,6 +18,7 @@ import {
 } from "../../../puppet/parts/format.ts";
 import { type Canvas, readMask } from "../../../puppet/parts/mask.ts";
 import { namesIn, PART_NAMES, rowsOf, UNSAID } from "../../../puppet/parts/names.ts";
+import { type DrawingName, DRAWINGS, type Sprite } from "../sprite.ts";
 import { readLayers } from "./layers.ts";
 
 /** A sprite, and the file that it was read from. */
@@ -111,4 +115,29 @@ function fromLayers(origin: Origin): { parts?: RigFile; notes: string[] } {
     (unnamed.length ? `No part is known by "${unnamed.join('", "')}". ` : "") +
     "--parts none leaves them unused.";
   return { parts: read.rig, notes: [note] };
+}
+
+const DRAWING_LAYERS: Readonly<Record<DrawingName, RegExp>> = {
+  closed_eyes: /blink|eyes?\W*_?(closed|shut)|(closed|shut)\W*_?eye/i,
+  open_mouth: /mouth\W*_?open|open\W*_?mouth/i,
+};
+
+/** The sprite as each hidden layer of an Aseprite file that names a drawing makes it. */
+export function readDrawings({ path, bytes, frame, sprite, canvas }: Origin): Sprite["drawings"] {
+  const document = readDocument(bytes, path);
+  const drawings = DRAWINGS.flatMap((name) => {
+    const layers = document.layers.map((layer) => (
+      { ...layer, shown: !layer.shown && DRAWING_LAYERS[name].test(layer.path.join(" ")) }
+    ));
+    if (!layers.some(({ shown }) => shown)) return [];
+    const alone = hardenAlpha(crop(flatten({ ...document, layers }, frame, path), canvas.box));
+    return [[
+      name,
+      paste(
+        { ...sprite, data: sprite.data.slice() },
+        resizeNearest(alone, sprite.width, sprite.height),
+      ),
+    ]];
+  });
+  return drawings.length ? Object.fromEntries(drawings) : undefined;
 }
