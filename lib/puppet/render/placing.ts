@@ -139,6 +139,8 @@ function gripOf(
 
 /** Degrees. An upright thing in a hand that hangs by the body would hide the face, so it tips outward. */
 const TIPPED = 45;
+/** From a hand behind the face, it has to pass under that. */
+const LOWERED = 90;
 
 /** A bone from each hand along what it holds, or would hold. The weapon's hand comes first. */
 export function handBones(
@@ -161,7 +163,10 @@ export function handBones(
     const isClear =
       Math.abs(joint.x - rig.face.x - rig.face.width / 2) > rig.face.width / 2 + 3 * rig.unit &&
       (!rig.sideView || joint.x > rig.face.x);
-    const blade = turned({ x: 0, y: -rig.skin.height / 2 }, isClear ? 0 : out * TIPPED);
+    const blade = turned(
+      { x: 0, y: -rig.skin.height / 2 },
+      isClear ? 0 : rig.sideView && joint.x < rig.face.x ? LOWERED : out * TIPPED,
+    );
     const empty: Part = {
       name: "held",
       pixels: [],
@@ -173,7 +178,7 @@ export function handBones(
     const { aim: _, ...unaimed } = reading.angles;
     const own = side === first ? reading : { ...reading, angles: unaimed };
     const { at, turn } = gripOf(rig, empty, own, trunk, moved(empty.parent));
-    const way = turned(blade, turn), sinks = at.y + way.y > floor && way.x;
+    const way = turned(blade, turn), sinks = rig.sideView && at.y + way.y > floor && way.x;
     return { joint: at, tip: plus(at, sinks ? { x: way.x, y: 0 } : way) };
   });
 }

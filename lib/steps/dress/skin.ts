@@ -30,7 +30,7 @@ import {
   sourceY,
 } from "../../image/source_map.ts";
 import { bitmapOf, createLayer, plot } from "../../puppet/layer.ts";
-import { shifted, turnedWhole } from "../../puppet/render/bones.ts";
+import { shifted, stepToTouch, touches, turnedWhole } from "../../puppet/render/bones.ts";
 import {
   type Cel,
   centreOf,
@@ -42,6 +42,7 @@ import {
 } from "../../puppet/render/cel.ts";
 import { overlayOn } from "../../vision/skin/align.ts";
 import { filledMap, mapFinder } from "../../vision/skin/find_map.ts";
+import { markKeeper } from "../../vision/skin/marks.ts";
 import { matchesIn, motionOf } from "../../vision/skin/motion.ts";
 import { repainter, type Repainting } from "../../vision/skin/repaint.ts";
 import type { Raster } from "../raster/mod.ts";
@@ -196,7 +197,8 @@ function changeOn(
   fresh.forEach((word, i) => word === old[i] || (packedPixels(after)[i] = word));
 
   let finder: ((frame: Bitmap) => Bitmap) | undefined;
-  const found = (picture: Bitmap): Bitmap => (finder ??= mapFinder(before))(picture);
+  const withMarks = markKeeper({ before, after });
+  const found = (picture: Bitmap): Bitmap => withMarks((finder ??= mapFinder(before))(picture));
   const isKnown = (t: number): boolean => !!known && isThere && !!boundsOf(known[t]);
   const own = sprite &&
     {
@@ -250,6 +252,7 @@ interface Addition {
   readonly cel: Cel;
   /** The sprite's pixels that it goes with, marked by index. */
   readonly holds: Uint8Array;
+  readonly isJoined: boolean;
   /** If it is thin: for each of the sprite's pixels at its edge, the added ones that are nearest to that. */
   readonly fringe?: ReadonlyMap<number, readonly number[]>;
 }
@@ -271,9 +274,11 @@ function additionsIn({ before, after }: Repainting): Addition[] {
       const isThin = [...fringe].every(([j, own]) =>
         own.every((i) => gap(pointOf(i), pointOf(j)) <= THIN)
       );
+      const cel = celAt(image, { x: 0, y: 0 });
       return {
-        cel: celAt(image, { x: 0, y: 0 }),
+        cel,
         holds,
+        isJoined: touches(cel, celAt(before, { x: 0, y: 0 })),
         fringe: isThin && edge.length > 4 * reach ? fringe : undefined,
       };
     });
@@ -289,7 +294,7 @@ function withAdditions(
 ): Cel {
   const { width } = before,
     indexOf = (word: number): number => sourceY(word) * width + sourceX(word);
-  const pieces = additions.flatMap(({ cel, holds, fringe }) => {
+  const pieces = additions.flatMap(({ cel, holds, fringe, isJoined }) => {
     const matches = matchesIn(map, (x, y) => !!holds[y * width + x]), motion = motionOf(matches);
     if (!motion) return [];
     const pivot = rounded(centreOf(cel)), to = rounded(motion.move(pivot));
@@ -306,6 +311,11 @@ function withAdditions(
         }
       }
     }
+    // Where the head is drawn anew, a hat must not float over it.
+    const body = celAt(image, { x: 0, y: 0 });
+    if (!fringe && isJoined) {
+      piece = shifted(piece, stepToTouch(piece, body, to, rounded(centreOf(body))));
+    }
     // A body that flashes in one colour takes its hat along.
     const shown = Map.groupBy(matches, ([p]) => wordAt(frame, p.x, p.y)),
       [color, most] = minBy([...shown], ([, all]) => -all.length);
@@ -317,7 +327,8 @@ function withAdditions(
       const x = piece.x + i % piece.width,
         y = piece.y + (i / piece.width | 0),
         source = wordAt(map, x, y);
-      const isCovered = wordAt(image, x, y) && (fringe || !source || !holds[indexOf(source)]);
+      const isCovered = wordAt(image, x, y) &&
+        (fringe || source && !isBeside(source) && !holds[indexOf(source)]);
       return word && !isCovered ? flashes ? color : word : 0;
     });
     return [{ ...piece, colors }];

@@ -2,8 +2,8 @@
 // taken to be a few rigid pieces: patches of it vote for their motions, and each pixel then takes the
 // motion that best explains the pixels around it.
 
-import { minBy, range } from "../../base/numbers.ts";
-import { type Bitmap, createBitmap, packedPixels, type Point } from "../../image/bitmap.ts";
+import { mean, minBy, range } from "../../base/numbers.ts";
+import { type Bitmap, createBitmap, packedPixels, type Point, wordAt } from "../../image/bitmap.ts";
 import { boundsOf, crop, longerSide, paste } from "../../image/geometry.ts";
 import { gap, plus, rounded, turned } from "../../image/points.ts";
 import { besideSource, sourceWord } from "../../image/source_map.ts";
@@ -11,7 +11,7 @@ import { besideSource, sourceWord } from "../../image/source_map.ts";
 /** The sum of the channels' gaps, of 765, from which two colours are wholly unlike. */
 const UNLIKE = 150;
 /** Degrees that the body may be turned by, and that a limb may be turned by besides. */
-const BODY_TURNS = range(-11, 13).map((n) => 15 * n), LIMB_TURNS = [0, -25, 25, -50, 50];
+const BODY_TURNS = range(-11, 13).map((n) => 15 * n), LIMB_TURNS = [-25, 25, -50, 50];
 /** A turned motion needs this many times the votes. Artists seldom turn pixels, and chance often does. */
 const TURN_MARGIN = 1.35;
 /** A patch is this share of the sprite's longer side, and this many of its pixels vote. */
@@ -20,6 +20,9 @@ const PATCH = 1 / 5, VOTERS = 40;
 const MOST_ALIKE = 300;
 /** What a motion costs, in unlike pixels, that takes a pixel a body's length from where the body has it. */
 const STRAYING = 1.2;
+
+/** The shares of a body and of a patch that a motion must explain for no turned one to be tried. */
+const UPRIGHT = 0.65, SETTLED = 0.85;
 
 /** Leads from a frame to the sprite: a turn about the origin, and then a step. */
 interface Way extends Point {
@@ -106,23 +109,28 @@ function waysOf(
     return best;
   };
   const sample = spread(drawn, 4 * VOTERS);
-  const turn = minBy(
-    BODY_TURNS,
-    (angle) => -elect(sample, angle, () => angle ? 1 / TURN_MARGIN : 1).votes,
-  );
-  const body = elect(spread(drawn, 20 * VOTERS), turn, () => 1),
+  const explained = (way: Way, pixels: readonly number[]): number =>
+    mean(pixels.map((i) => {
+      const { x, y } = back(way, { x: i % width, y: i / width | 0 });
+      return +(unlikeness(words[i], wordAt(sprite, x, y)) < 0.5);
+    }));
+  const upright = elect(spread(drawn, 10 * VOTERS), 0, () => 1);
+  const turn = explained(upright, sample) > UPRIGHT
+    ? 0
+    : minBy(BODY_TURNS, (angle) => -elect(sample, angle, () => angle ? 1 / TURN_MARGIN : 1).votes);
+  const body = turn ? elect(spread(drawn, 10 * VOTERS), turn, () => 1) : upright,
     side = Math.max(4, Math.round(size * PATCH));
   const patches = Map.groupBy(drawn, (i) => `${i % width / side | 0} ${i / width / side | 0}`);
   const limbs = [...patches.values()].flatMap((pixels) => {
     const middle = pixels[pixels.length >> 1], at = { x: middle % width, y: middle / width | 0 };
-    const [plain, ...others] = LIMB_TURNS.map((by) =>
-      elect(
-        spread(pixels, VOTERS),
-        turn + by,
-        (way) => Math.max(0.1, 1 - gap(back(way, at), back(body, at)) / size),
-      )
-    );
-    const best = minBy(others, ({ votes }) => -votes);
+    if (explained(body, pixels) > SETTLED) return [];
+    const nearBody = (way: Way): number =>
+      Math.max(0.1, 1 - gap(back(way, at), back(body, at)) / size);
+    const turnedBy = (by: number): Way & { votes: number } =>
+      elect(spread(pixels, VOTERS), turn + by, nearBody);
+    const plain = turnedBy(0);
+    if (explained(plain, pixels) > SETTLED) return [plain];
+    const best = minBy(LIMB_TURNS.map(turnedBy), ({ votes }) => -votes);
     return best.votes > TURN_MARGIN * plain.votes ? [plain, best] : [plain];
   });
   const bobs = [[0, 1], [0, -1], [1, 0], [-1, 0]].map(([x, y]) => ({
