@@ -1,6 +1,6 @@
 // What is drawn once and shows in every frame: a skin, closed eyes, an open mouth, points and effects.
 
-import { z } from "zod";
+import type { z } from "zod";
 import { choice, socketsField, text } from "../../base/options/fields.ts";
 import { stackOf, withStack } from "../../image/layers.ts";
 import { motionStep, SOURCE_CHOICE, sourceOf, SOURCES } from "../motion/mod.ts";
