@@ -29,7 +29,7 @@ export const FIRE: readonly Rgb[] = [
 ];
 
 /** A ball of round puffs that fills the room, cools and drifts apart as `time` goes from 0 to 1. */
-export function fireball(
+function fireball(
   { seed, room, manner }: Scene,
   ramp: readonly number[],
   time: number,

@@ -6,12 +6,9 @@ import { createBitmap, packColor, packedPixels, type Point } from "../../image/b
 import { luma, type Rgb } from "../../image/color.ts";
 import { type Direction, DIRECTIONS, mirrorOf, VECTORS } from "../../image/direction.ts";
 import { mirror } from "../../image/geometry.ts";
-import { plus, RADIANS, rounded, turned } from "../../image/points.ts";
+import { gap, minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
 import type { Reel } from "../../image/reel.ts";
-import { FIRE, fireball } from "../actions/explode.ts";
-import { colorAt } from "../layer.ts";
-import { renderCels } from "../render/cel.ts";
-import { PLAIN } from "../sentence.ts";
+import { FIRE } from "../actions/explode.ts";
 import type { EffectName } from "./names.ts";
 import { puff, ray, ring, type Shape, stacked, star } from "./shapes.ts";
 
@@ -81,51 +78,117 @@ function slash({ frame, pixel, random }: Moment): Shape {
   };
 }
 
-function dust({ time, random }: Moment): Shape {
-  const eased = 1 - (1 - time) ** 2;
-  return stacked([[0.85, 0.44], [0.5, 0.35], [0.2, 0.27], [-0.05, 0.18]].map(([far, size], n) => {
-    const radius = size * (0.9 + 0.2 * random()) * (0.55 + 0.6 * eased) * (1 - 0.5 * time ** 3);
-    const x = -0.72 + (0.25 + 1.1 * eased) * far + 0.1 * random(),
-      rise = time ** 1.5 * (0.25 + 0.3 * random()) * far;
-    return puff(
-      { x, y: 1 - radius * 0.75 - rise },
-      radius,
-      +(n === 1),
-      Math.max(0, time * 1.7 - 0.62 + 0.08 * n),
-      { x: -0.7, y: 0.7 },
-    );
+/** A puff's life: it is born at `birth` of the effect's time, swells fast, and shrinks as a hole eats it. */
+interface Cloud {
+  readonly from: Point;
+  readonly to: Point;
+  readonly size: number;
+  readonly birth: number;
+  readonly life: number;
+  /** Its tone at an age from 0 to 1. */
+  tone(age: number): number;
+}
+
+/** Each cloud is two lobes, so that none is a plain disc. */
+function clouds({ time, pixel, random }: Moment, all: readonly Cloud[]): Shape {
+  return stacked(all.flatMap(({ from, to, size, birth, life, tone }) => {
+    const age = (time - birth) / life,
+      lobe = turned({ x: 0.6, y: 0 }, 360 * random() + 70 * age),
+      scale = 0.9 + 0.3 * random();
+    const radius = size * scale * Math.min(1, 0.55 + 2.2 * age) * (1 - 0.7 * age ** 2),
+      way = minus(to, from);
+    if (age < 0 || age >= 1 || radius < pixel) return [];
+    const far = 1 - (1 - age) ** 2.2,
+      at = plus(from, { x: way.x * far, y: way.y * far }),
+      length = gap(to, from);
+    const behind = { x: -way.x / length, y: -way.y / length }, spent = Math.max(0, 2 * age - 1.15);
+    const beside = plus(at, { x: lobe.x * radius, y: lobe.y * radius });
+    return [
+      puff(beside, 0.68 * radius, tone(age), 1.5 * spent, behind),
+      puff(at, radius, tone(age), spent, behind),
+    ];
   }));
 }
 
-function smoke({ time, random }: Moment): Shape {
-  const eased = 1 - (1 - time) ** 2;
-  return stacked(
-    [[0, 1, 0.42], [-0.42, 0.72, 0.33], [0.44, 0.66, 0.34], [-0.18, 0.36, 0.3], [0.2, 0.2, 0.24]]
-      .map(([aside, up, size], n) => {
-        const radius = size * (0.9 + 0.2 * random()) * (0.55 + 0.6 * eased) *
-          (1 - 0.55 * time ** 3);
-        const x = (aside + 0.15 * (random() - 0.5)) * (0.45 + 0.75 * eased),
-          y = 0.8 - up * (0.3 + 0.75 * eased) - 0.4 * time;
-        return puff(
-          { x, y },
-          radius,
-          +(n % 2 === 1) + +(time > 0.6),
-          Math.max(0, time * 1.75 - 0.8 + 0.07 * n),
-          { x: -aside, y: 0.9 },
-        );
-      }),
+function dust(moment: Moment): Shape {
+  const puffs = [
+    [0.62, 0.4, 0.4, 0, 1.05],
+    [0.1, 0.1, 0.28, 0.1, 0.9],
+    [0.05, 0.78, 0.32, 0, 0.85],
+    [-0.5, 0.6, 0.23, 0.1, 0.75],
+  ];
+  return clouds(
+    moment,
+    puffs.map(([x, y, size, birth, life], n) => (
+      {
+        from: { x: -0.5 - 0.08 * n, y: 0.84 },
+        to: { x, y },
+        size,
+        birth,
+        life,
+        tone: (age) => +(age > 0.7 || n === 1),
+      }
+    )),
   );
 }
 
-function explosion({ frame, pixel, random }: Moment): Shape {
-  const side = Math.round(2 / pixel), room = { x: 0, y: 0, width: side, height: side };
-  const scene = { seed: Math.floor(random() * 2 ** 31), room, manner: PLAIN };
-  const tones = FIRE.map(packColor), time = [0, 0.14, 0.3, 0.46, 0.62, 0.78, 0.9][frame];
-  const cel = renderCels(fireball(scene, tones, time), room);
-  return (x, y) => {
-    const color = colorAt(cel, Math.floor((x + 1) / pixel), Math.floor((y + 1) / pixel));
-    return color ? tones.indexOf(color) : undefined;
+function smoke(moment: Moment): Shape {
+  const puffs = [[-0.1, -0.6, 0.44, 0], [0.48, -0.35, 0.38, 0.1], [-0.5, -0.2, 0.36, 0.2], [
+    0.2,
+    0,
+    0.3,
+    0.33,
+  ], [-0.15, 0.3, 0.24, 0.45]];
+  return clouds(
+    moment,
+    puffs.map(([x, y, size, birth], n) => (
+      {
+        from: { x: 0, y: 0.7 },
+        to: { x, y },
+        size,
+        birth,
+        life: 0.8 - 0.07 * n,
+        tone: (age) => n % 2 + +(age > 0.55),
+      }
+    )),
+  );
+}
+
+function explosion(moment: Moment): Shape {
+  const { frame, time, pixel, random } = moment, middle = { x: 0, y: 0 };
+  const ways = range(0, 8).map((n) => 45 * (n + 0.7 * random()));
+  if (!frame) return stacked([star(middle, 0.6, pixel, 0), ring(0, 0.24, 0)]);
+  const cooling = (lag: number) => (age: number): number =>
+    [0, 1, 2, 4][[0.12, 0.3, 0.5].filter((from) => age > from + lag).length];
+  const outer = ways.map((degrees, n) => {
+    const to = plus(turned({ x: 0.5 + 0.2 * random(), y: 0 }, degrees), { x: 0, y: -0.06 });
+    return {
+      from: { x: to.x * 0.4, y: to.y * 0.4 },
+      to,
+      size: n % 2 ? 0.26 : 0.36,
+      birth: 0.1,
+      life: 0.7 + 0.25 * random(),
+      tone: cooling(0),
+    };
+  });
+  const core = {
+    from: middle,
+    to: { x: 0, y: -0.3 },
+    size: 0.46,
+    birth: 0.1,
+    life: 0.6,
+    tone: cooling(0.3),
   };
+  const sparks = frame > 3 ? [] : ways.map((degrees) =>
+    ray(
+      degrees + 22,
+      [2.1 * time, Math.min(1.05, 0.7 + 1.4 * time)],
+      Math.max(0.06, 0.7 * pixel),
+      1,
+      0.6,
+    )
+  );
+  return stacked([...sparks, clouds(moment, [...outer, core])]);
 }
 
 /** Blobs that leave a round head and shrink as they trail off, each with a hotter one inside. */
@@ -146,7 +209,7 @@ function tongues(
       size: radius * 0.8 * (1 - age) ** 1.1,
     };
   });
-  blobs.push({ ...head, size: radius * (1 + 0.04 * Math.sin(TAU * time)) });
+  blobs.push({ ...head, size: radius * (0.96 + 0.08 * Math.sin(2 * TAU * time + 1)) });
   const way = Math.hypot(trail.x, trail.y);
   return (u, v) => {
     // A wave runs out along it, and grows as it goes.
@@ -187,7 +250,7 @@ const ROWS: Readonly<Record<EffectName, Row>> = {
   slash: { frames: 5, fps: 18, goes: "east", ramp: COLD, draw: slash },
   dust: { frames: 6, fps: 14, goes: "east", grounded: true, ramp: EARTH, draw: dust },
   smoke: { frames: 8, fps: 12, goes: "north", grounded: true, ramp: GREY, draw: smoke },
-  explosion: { frames: 7, fps: 14, goes: "north", ramp: FIRE, draw: explosion },
+  explosion: { frames: 8, fps: 14, goes: "north", ramp: FIRE, draw: explosion },
   flame: {
     ...{ frames: 8, fps: 12, goes: "north", loop: true, grounded: true, ramp: HOT },
     draw: (moment) => tongues(moment, { x: 0, y: 0.48 }, 0.5, { x: 0, y: -1.4 }, 0.26),

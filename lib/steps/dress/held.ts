@@ -14,7 +14,7 @@ import { boundsOf, crop, longerSide, unionOf } from "../../image/geometry.ts";
 import { grownToHold, stackOf, withStack } from "../../image/layers.ts";
 import { gap, minus } from "../../image/points.ts";
 import type { Held, Layer, Socket } from "../../image/reel.ts";
-import { bitmapOf, layerOf } from "../../puppet/layer.ts";
+import { bitmapOf, bottomOf, layerOf } from "../../puppet/layer.ts";
 import { shifted, snapped, turnedWhole } from "../../puppet/render/bones.ts";
 import { type Cel, emptyCel, reframe, trim } from "../../puppet/render/cel.ts";
 import { SLACK } from "../../puppet/render/placing.ts";
@@ -57,9 +57,15 @@ export function rehung<T extends Raster>(
   raster: T,
   isStale: (layer: string, frame: number, point: string) => boolean,
 ): T {
+  const floorOf = (t: number): number => {
+    const box = boundsOf(raster.frames[t]);
+    return Math.max(raster.pivots[t].y, box ? bottomOf(box) : 0);
+  };
   const cels = (raster.layers ?? []).map(({ name, held }) =>
     raster.frames.map((_, t) =>
-      held && isStale(name, t, held.point) ? celOf(held, raster.points?.[t][held.point]) : undefined
+      held && isStale(name, t, held.point)
+        ? celOf(held, raster.points?.[t][held.point], floorOf(t))
+        : undefined
     )
   );
   if (!cels.flat().some(Boolean)) return raster;
@@ -86,16 +92,25 @@ export function rehung<T extends Raster>(
   return { ...withStack(reel, { ...stack, layers }), lockedTo };
 }
 
-function celOf({ image, grip, angle }: Held, at?: Socket): Cel {
+/** A thing on its point. One that is held out sideways is raised until it clears the floor. */
+function celOf({ image, grip, angle }: Held, at: Socket | undefined, floor: number): Cel {
   if (!at) return emptyCel({ x: 0, y: 0, width: 0, height: 0 });
-  const turn = snapped(at.angle + angle, SLACK.held), cel = { ...layerOf(image), x: 0, y: 0 };
-  // A picture that is not turned keeps its see-through pixels.
-  return trim(
-    shifted(
-      turn ? turnedWhole(cel, grip, turn) : { ...cel, colors: packedPixels(image) },
-      minus(at, grip),
-    ),
-  );
+  const cel = { ...layerOf(image), x: 0, y: 0 };
+  const turnedBy = (degrees: number): Cel => {
+    const turn = snapped(degrees + angle, SLACK.held);
+    // A picture that is not turned keeps its see-through pixels.
+    return trim(
+      shifted(
+        turn ? turnedWhole(cel, grip, turn) : { ...cel, colors: packedPixels(image) },
+        minus(at, grip),
+      ),
+    );
+  };
+  const plain = turnedBy(at.angle);
+  if (bottomOf(plain) <= floor + 1 || Math.abs(Math.abs(at.angle) - 90) > 30) return plain;
+  return [15, 30, 45].values().map((by) => turnedBy(at.angle - Math.sign(at.angle) * by)).find((
+    one,
+  ) => bottomOf(one) <= floor + 1) ?? plain;
 }
 
 /** A thing without the pixels that the fist around it covers. */

@@ -274,6 +274,12 @@ function additionsIn({ before, after }: Repainting): Addition[] {
       const isThin = [...fringe].every(([j, own]) =>
         own.every((i) => gap(pointOf(i), pointOf(j)) <= THIN)
       );
+      // It takes along the repainted pixels beside it, or it would crack where an outline is redrawn.
+      for (const i of drawn) {
+        if (is[i] !== was[i] && edge.some((at) => gap(at, pointOf(i)) <= THIN)) {
+          packedPixels(image)[i] = is[i];
+        }
+      }
       const cel = celAt(image, { x: 0, y: 0 });
       return {
         cel,
