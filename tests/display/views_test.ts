@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { heatMap, onionSkin } from "../../lib/display/results/playback.ts";
+import { heatMap, onionSkin, playbackOf } from "../../lib/display/results/playback.ts";
 import { packedPixels } from "../../lib/image/bitmap.ts";
-import { animate, InputError, views } from "../../mod.ts";
+import { animate, edit, InputError, views } from "../../mod.ts";
 import { grid, letters } from "../support/grid.ts";
 
 const show = (value) => value[Symbol.for("Jupyter.display")]();
@@ -58,4 +58,13 @@ Deno.test("a view of the wrong thing says what it needs", () => {
 
 Deno.test("outside a notebook, live leaves Ctrl-C alone", () => {
   assert.equal(views.live().signal, undefined);
+});
+
+Deno.test("still views show the first thing that is held, though it is a layer apart", async () => {
+  const hold = ["sword", "axe"].map((name) => ({ picture: `recipes/sprites/${name}.png` }));
+  const stripOf = async (hold) => playbackOf(await edit(animation, { hold })).frames[0];
+  const [both, baked] = [await stripOf(hold), await stripOf({ ...hold[0], baked: true })];
+  const drawn = (frame) => packedPixels(frame).filter(Boolean);
+  assert.deepEqual(drawn(both), drawn(baked));
+  assert.notDeepEqual(drawn(both), drawn(animation.frames[0]));
 });

@@ -135,6 +135,120 @@ Deno.test("in Chromium, the workbench", async (t) => {
   assert.deepEqual(errors, []);
 });
 
+Deno.test("in Chromium, what is drawn once", async (t) => {
+  await using dir = await scratch();
+  const run = await reel.edit(
+    await reel.animate({ sprite: spritePath("knight-unarmed"), action: "runs", motion: "puppet" }),
+    { hold: [{ picture: spritePath("sword") }, { picture: spritePath("axe") }] },
+  );
+  const bench = await reel.workbench(run, dir.path);
+  await using _ = { [Symbol.asyncDispose]: bench.close };
+  await using browser = await startChromium();
+  const page = await browser.newPage({ viewport: { width: 1100, height: 720 } }), errors = [];
+  page.setDefaultTimeout(20_000);
+  page.on("pageerror", (error) => errors.push(error));
+  await page.goto(bench.url);
+  await button(page, "Frame 0").click();
+  const pane = page.locator(".viewer-pane"), { width } = run.frames[0];
+  const allFrames = page.getByLabel("All frames");
+  const edits = () => bench.animation.recipe.edits;
+  const edited = async (work) => {
+    const { length } = edits();
+    await work();
+    await until("the edit", () => edits().length > length);
+    await page.getByRole("tab", { name: new RegExp(`Edits\\s*${length + 1}`) }).waitFor();
+  };
+  const click = async ({ x, y }) => {
+    const zoom = (await pane.boundingBox()).width / width;
+    await pane.click({ position: { x: (x + 0.5) * zoom, y: (y + 0.5) * zoom } });
+  };
+  /** Whether the stage has every pixel of a layer's first frame. */
+  const shows = (name) =>
+    pane.locator("canvas").evaluate((canvas, [width, data]) => {
+      const zoom = canvas.width / width, context = canvas.getContext("2d");
+      return data.every((alpha, at) => {
+        if (at % 4 < 3 || alpha < 255) return true;
+        const [x, y] = [(at >> 2) % width, (at >> 2) / width | 0].map((n) => (n + 0.5) * zoom);
+        return String(context.getImageData(x, y, 1, 1).data) === String(data.slice(at - 3, at + 1));
+      });
+    }, [width, [...run.layers.find((layer) => layer.name === name).frames[0].data]]);
+  const { head, hand } = run.points[0];
+
+  await t.step("shows one weapon at a time, or none", async () => {
+    await until("the sword", () => shows("sword"));
+    assert.ok(!await shows("axe"));
+    await button(page, "axe").click();
+    await until("the axe", () => shows("axe"));
+    assert.equal(await button(page, "sword").getAttribute("aria-pressed"), "false");
+    await button(page, "axe").click();
+    await until("empty hands", async () => !await shows("axe") && !await shows("sword"));
+    await button(page, "sword").click();
+  });
+
+  await t.step("draws and erases on all frames", async () => {
+    for (const [tool, y] of [["Pencil", head.y + 6], ["Eraser", head.y + 8]]) {
+      const before = pixelsOf(bench.animation.frames).map(String);
+      await button(page, tool).click();
+      await allFrames.check();
+      await page.locator(".viewer-swatches button").last().click();
+      await edited(() => click({ x: head.x, y }));
+      assert.equal(edits().at(-1).everywhere, true);
+      pixelsOf(bench.animation.frames).forEach((now, i) => assert.notEqual(String(now), before[i]));
+    }
+  });
+
+  await t.step("tracks a new point from one click", async () => {
+    await button(page, "Point").click();
+    await page.getByLabel("Name of the point").fill("brow");
+    await edited(() => click({ x: head.x, y: head.y + 5 }));
+    const brows = bench.animation.points.map(({ brow }) => brow);
+    assert.deepEqual(brows[0], { x: head.x, y: head.y + 5, angle: 0 });
+    assert.ok(new Set(brows.map(({ x, y }) => `${x},${y}`)).size > 1);
+  });
+
+  await t.step("moves and turns a point on one frame", async () => {
+    // The canvas grows to hold a weapon, so places count from the pivot.
+    const hands = ({ points, pivots } = bench.animation) =>
+      points.map(({ hand: { x, y, angle } }, i) => [x - pivots[i].x, y - pivots[i].y, angle]);
+    const [[x, y], ...others] = hands();
+    await page.getByLabel("Known points").selectOption("hand");
+    await allFrames.uncheck();
+    await edited(() => click({ x: hand.x - 1, y: hand.y }));
+    await page.getByTitle("Angle of the point").fill("20");
+    await edited(() => page.keyboard.press("Enter"));
+    assert.deepEqual(hands(), [[x - 1, y, 20], ...others]);
+  });
+
+  await t.step("fits a narrow cell", async () => {
+    await page.setViewportSize({ width: 380, height: 820 });
+    for (const part of ["html", ".wb-body"]) {
+      assert.equal(
+        await page.locator(part).evaluate((one) => one.scrollWidth - one.clientWidth),
+        0,
+      );
+    }
+  });
+
+  assert.deepEqual(errors, []);
+});
+
+Deno.test("in Chromium, a skin's guesses can be marked", async () => {
+  await using dir = await scratch();
+  const sprite = spritePath("knight-unarmed");
+  await reel.save(await reel.animate({ sprite, action: "runs" }), dir.join("drawn"));
+  const drawn = await reel.importAnimation(dir.join("drawn", "frames"));
+  const run = await reel.edit(drawn, { skin: spritePath("knight-horned") });
+  const bench = await reel.workbench(run, dir.join("run"));
+  await using _ = { [Symbol.asyncDispose]: bench.close };
+  await using browser = await startChromium();
+  const page = await browser.newPage();
+  await page.goto(bench.url);
+  await page.getByRole("button", { name: /skin had to guess.*\d+ pixels/ }).click();
+  const unsure = run.unsure.filter(({ data }) => data.some(Boolean)).length;
+  const marked = page.locator(".wb-cel[data-marked=true]");
+  await until("the marks", async () => await marked.count() === unsure);
+});
+
 Deno.test("in Chromium, a sweep is a gallery that opens each cell", async () => {
   await using dir = await scratch();
   const sweep = await reel.sweep({ sprite: spritePath("knight"), action: "runs" }, {

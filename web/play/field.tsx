@@ -3,7 +3,8 @@ import { clamp, median } from "../../lib/base/numbers.ts";
 import type { Point } from "../../lib/image/bitmap.ts";
 import { paintBackdrop } from "../shared/backdrop.ts";
 import { usePictures } from "../shared/frames.ts";
-import { paintBoxes, paintPivot } from "../shared/marks.ts";
+import { paintBoxes, paintPivot, paintPoints } from "../shared/marks.ts";
+import { showing, type Switched } from "../shared/overlays.tsx";
 import { everyFrame } from "../shared/playback.ts";
 import { usePixelRatio, useSize } from "../shared/screen.ts";
 import { useTheme } from "../shared/theme.tsx";
@@ -21,18 +22,25 @@ interface Props {
   /** The way that the keys push. */
   readonly push: () => Point;
   readonly marks: boolean;
+  readonly switched: Switched;
   /** Called after each repaint. */
   readonly onTick: () => void;
 }
 
 /** The ground that a character walks on. Every frame is drawn about its pivot, at one zoom. */
-export function Field({ walker, push, marks, onTick }: Props) {
+export function Field({ walker, push, marks, switched, onTick }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(box);
   const ratio = usePixelRatio();
   const theme = useTheme();
-  const urls = useMemo(() => walker.roles.flatMap(({ data }) => data.frames), [walker]);
+  const urls = useMemo(
+    () =>
+      walker.roles.flatMap(({ data }) =>
+        [data, ...data.overlays ?? []].flatMap(({ frames }) => frames)
+      ),
+    [walker],
+  );
   const pictures = usePictures(urls);
   const [width, height] = [size.width, size.height].map((side) => Math.floor(side * ratio));
 
@@ -57,7 +65,12 @@ export function Field({ walker, push, marks, onTick }: Props) {
         y: down + Math.round(walker.position.y + body / 2),
       };
       const { role: { data }, frame, flipped, offset } = walker.pose;
-      const picture = pictures[urls.indexOf(data.frames[frame])];
+      const shown = showing(data.overlays, switched);
+      const inDepth = [
+        ...shown.filter(({ behind }) => behind),
+        data,
+        ...shown.filter(({ behind }) => !behind),
+      ];
       paintBackdrop(context, "checker", theme, scale);
       context.save();
       context.imageSmoothingEnabled = false;
@@ -65,13 +78,21 @@ export function Field({ walker, push, marks, onTick }: Props) {
       context.scale(flipped ? -1 : 1, 1);
       const pivot = data.pivots[frame];
       context.translate(-Math.round(pivot.x * scale), -Math.round(pivot.y * scale));
-      if (picture) context.drawImage(picture.canvas, 0, 0, data.width * scale, data.height * scale);
-      if (marks) paintBoxes(context, data.boxes[frame], scale, line);
+      for (const { frames } of inDepth) {
+        const picture = pictures[urls.indexOf(frames[frame])];
+        if (picture) {
+          context.drawImage(picture.canvas, 0, 0, data.width * scale, data.height * scale);
+        }
+      }
+      if (marks) {
+        paintBoxes(context, data.boxes[frame], scale, line);
+        paintPoints(context, data.points?.[frame] ?? {}, scale, line);
+      }
       context.restore();
       if (marks) paintPivot(context, foot, scale, line);
       onTick();
     });
-  }, [walker, walker.character, pictures, marks, width, height, theme]);
+  }, [walker, walker.character, pictures, marks, switched, width, height, theme]);
 
   return (
     <div class="play-field" ref={box}>

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Point } from "../../lib/image/bitmap.ts";
 import { Button, Select } from "../shared/controls.tsx";
+import { OverlaySwitches, type Switched } from "../shared/overlays.tsx";
 import { Field } from "./field.tsx";
 import css from "./play.css" with { type: "text" };
 import { type Role, Walker } from "./walker.ts";
@@ -37,6 +38,7 @@ function Playground(
   const walker = useMemo(() => new Walker(roles, first), [roles]);
   const held = useRef(new Set<string>()).current;
   const [marks, setMarks] = useState(false);
+  const [switched, setSwitched] = useState<Switched>({});
   const [status, setStatus] = useState("");
   const characters = [...new Set(roles.map(({ character }) => character))];
   const takeKeys = () => dialog.current!.focus();
@@ -100,6 +102,13 @@ function Playground(
             {i < 10 && <span class="mono faint">{(i + 1) % 10}</span>} {name}
           </Button>
         ))}
+        <OverlaySwitches
+          all={roles.flatMap(({ character, data }) =>
+            character === walker.character && data.overlays || []
+          )}
+          switched={switched}
+          onChange={setSwitched}
+        />
         <span class="play-last group">
           {!walker.hasDirections && (
             <Button
@@ -124,7 +133,13 @@ function Playground(
           />
         </span>
       </div>
-      <Field walker={walker} push={push} marks={marks} onTick={() => setStatus(statusOf(walker))} />
+      <Field
+        walker={walker}
+        push={push}
+        marks={marks}
+        switched={switched}
+        onTick={() => setStatus(statusOf(walker))}
+      />
       <div class="play-bar">
         <span class="play-status mono">{status}</span>
         <span class="play-last faint">

@@ -1,7 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ViewerData } from "../../lib/display/viewer/data.ts";
 import { paintBackdrop } from "./backdrop.ts";
-import { type Frame, useFrames } from "./frames.ts";
+import type { Frame } from "./frames.ts";
+import { useShownFrames } from "./overlays.tsx";
 import { Clock, everyFrame, frameAt } from "./playback.ts";
 import { scaleOf, useOnScreen, usePixelRatio } from "./screen.ts";
 import { useTheme } from "./theme.tsx";
@@ -9,7 +10,10 @@ import { useTheme } from "./theme.tsx";
 const PAGE_CLOCK = new Clock();
 
 export interface PlayerProps {
-  readonly data: Pick<ViewerData, "width" | "height" | "frames" | "durations" | "loop">;
+  readonly data: Pick<
+    ViewerData,
+    "width" | "height" | "frames" | "overlays" | "durations" | "loop"
+  >;
   readonly zoom: number;
   /** By default, all players on a page share one. */
   readonly clock?: Clock;
@@ -19,7 +23,7 @@ export interface PlayerProps {
 /** An animation that plays small, with no controls. It rests when off screen. */
 export function Player({ data, zoom, clock = PAGE_CLOCK, label = "Animation" }: PlayerProps) {
   const box = useRef<HTMLDivElement>(null);
-  const frames = useFrames(data);
+  const frames = useShownFrames(data);
   const visible = useOnScreen(box);
   const [index, setIndex] = useState(0);
   useEffect(() => {

@@ -52,7 +52,7 @@ export function commandsOf(controls: Controls) {
     grid: command("Pixel grid", ["g"], toggle("grid")),
     onion: command("Onion skin", ["o"], toggle("onion")),
     pivot: command("Pivot", ["p"], toggle("pivot")),
-    boxes: command("Body and hit boxes", ["x"], toggle("boxes")),
+    boxes: command("Boxes and points", ["x"], toggle("boxes")),
     backdrop: command("Next backdrop", ["k"], () => {
       change({ backdrop: after(BACKDROPS, settings.backdrop) });
     }),

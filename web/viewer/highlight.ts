@@ -1,8 +1,10 @@
 import type { ViewerData } from "../../lib/display/viewer/data.ts";
 import { type Frame, pixelsOfColor } from "../shared/frames.ts";
 
-/** What the reader asked to see: a colour's pixels, or what a reason of the verdict means. */
-export type Subject = { readonly color: string } | { readonly reason: string };
+/** What the reader asked to see: a colour, what a reason of the verdict means, or a skin's guesses. */
+export type Subject = { readonly color: string } | { readonly reason: string } | {
+  readonly unsure: true;
+};
 
 /** Where a subject is. */
 export interface Highlight {
@@ -15,10 +17,11 @@ export interface Highlight {
 /** Finds a subject. Nothing, once an edit has removed it. */
 export function locate(
   subject: Subject | undefined,
-  { reasons }: ViewerData,
+  { reasons, unsure }: ViewerData,
   frames: readonly Frame[],
 ): Highlight | undefined {
   if (!subject) return undefined;
+  if ("unsure" in subject) return unsure?.frames.length ? unsure : undefined;
   if ("reason" in subject) return reasons.find(({ text }) => text === subject.reason);
   const pixels = frames.map((frame) => pixelsOfColor(frame, subject.color));
   const having = [...pixels.keys()].filter((i) => pixels[i].length);

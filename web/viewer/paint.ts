@@ -1,10 +1,11 @@
 // Draws one frame with everything that the viewer lays under and over it.
 
 import type { Point } from "../../lib/image/bitmap.ts";
-import type { FrameBoxes } from "../../lib/image/reel.ts";
+import type { FrameBoxes, FramePoints } from "../../lib/image/reel.ts";
 import { type Backdrop, paintBackdrop } from "../shared/backdrop.ts";
 import { blankCanvas, type Frame } from "../shared/frames.ts";
-import { paintBoxes, paintPivot } from "../shared/marks.ts";
+import { paintBoxes, paintPivot, paintPoints } from "../shared/marks.ts";
+import type { Around } from "../shared/overlays.tsx";
 import type { Theme } from "../shared/theme.tsx";
 
 /** Pixels drawn over the current frame, by `"x,y"`: `#rrggbb`, or `clear` to erase. */
@@ -15,6 +16,7 @@ export interface Scene {
   readonly width: number;
   readonly height: number;
   readonly picture?: Frame | null;
+  readonly around?: Around;
   readonly backdrop: Backdrop;
   readonly grid: boolean;
   /** The frames of the onion skin. */
@@ -23,6 +25,7 @@ export interface Scene {
   readonly overlay?: Overlay;
   readonly pivot?: Point;
   readonly boxes?: FrameBoxes;
+  readonly points?: FramePoints;
   /** The pixels to light up, while all others dim. */
   readonly lit?: readonly number[];
 }
@@ -50,11 +53,15 @@ export function paint(context: Context, scene: Scene, theme: Theme, scale: numbe
   if (scene.picture) {
     // Video is finer than the art, and must not pass for pixel art.
     context.imageSmoothingEnabled = scene.picture.canvas.width > scene.width;
+    const { behind = [], front = [] } = scene.around ?? {};
+    for (const { canvas } of behind) context.drawImage(canvas, 0, 0, width, height);
     context.drawImage(withOverlay(scene.picture, scene.overlay), 0, 0, width, height);
+    for (const { canvas } of front) context.drawImage(canvas, 0, 0, width, height);
   }
   if (scene.grid && scale >= LEAST_GRID_SCALE) paintGrid(context, scale);
   if (scene.lit) paintLit(context, scene.lit, scene.width, scale, line);
   if (scene.boxes) paintBoxes(context, scene.boxes, scale, line);
+  if (scene.points) paintPoints(context, scene.points, scale, line);
   if (scene.pivot) paintPivot(context, scene.pivot, scale, line);
 }
 

@@ -119,6 +119,26 @@ export function Verdict({ data, lit, onClick }: VerdictProps) {
   );
 }
 
+interface UnsureProps {
+  readonly data: ViewerData;
+  readonly lit: boolean;
+  readonly onClick: () => void;
+}
+
+/** Offers to mark the pixels that a skin had to guess at, if there are any. */
+export function Unsure({ data: { unsure, frames }, lit, onClick }: UnsureProps) {
+  if (!unsure?.frames.length) return null;
+  return (
+    <section aria-label="Skin">
+      <div class="viewer-heading">Skin</div>
+      <button type="button" class="viewer-reason" aria-pressed={lit} onClick={onClick}>
+        The skin had to guess in places.
+        <span class="viewer-where">Show {describe(unsure, frames.length)}</span>
+      </button>
+    </section>
+  );
+}
+
 /** Advice writes settings in braces, and the names of options in backticks. */
 function withCode(text: string) {
   return text.split(/(\{.*?\}|`.*?`)/)

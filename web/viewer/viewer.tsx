@@ -2,12 +2,13 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Layers, ViewerData } from "../../lib/display/viewer/data.ts";
 import { colorAt, useFrames, usePictures } from "../shared/frames.ts";
+import { OverlaySwitches, type Switched, useAround, useStacked } from "../shared/overlays.tsx";
 import { type Playback, usePlayback } from "../shared/playback.ts";
 import { useOnScreen, usePixelRatio, useSize } from "../shared/screen.ts";
 import { commandsOf, type Controls, isShortcut } from "./commands.ts";
 import { locate, type Subject } from "./highlight.ts";
 import type { Overlay, Scene } from "./paint.ts";
-import { Palette, Readout, Verdict } from "./panels.tsx";
+import { Palette, Readout, Unsure, Verdict } from "./panels.tsx";
 import { beside, DEFAULTS, type LayerName, layerNames, zoomsFor } from "./settings.ts";
 import { type Cursor, fittingZoom, Stage, type StageProps } from "./stage.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -42,7 +43,7 @@ export interface ViewerProps {
   /** The swatch to show as chosen, such as the pencil's. */
   readonly color?: string;
   /** What shows whatever the reader has chosen, since a tool works on it. */
-  readonly shows?: "pivot" | "boxes";
+  readonly shows?: "pivot" | "boxes" | "points";
   /** More items for the toolbar. */
   readonly toolbar?: ComponentChildren;
   /** Stands in place of the timeline. A function gets the frames that have what is lit up. */
@@ -65,7 +66,10 @@ export function Viewer(props: ViewerProps) {
   const own = usePlayback(data, visible && !props.playback);
   const playback = props.playback ?? own;
   const frame = Math.min(playback.frame, count - 1);
-  const frames = useFrames(data);
+  const [switched, setSwitched] = useState<Switched>({});
+  const bodies = useFrames(data);
+  const around = useAround(data, switched);
+  const frames = useStacked(bodies, around);
   const pictures = {
     video: usePictures(layers?.video),
     mask: usePictures(layers?.mask),
@@ -76,12 +80,18 @@ export function Viewer(props: ViewerProps) {
   const [settings, setSettings] = useState(DEFAULTS);
   const [cursor, setCursor] = useState<Cursor>();
   const [subject, setSubject] = useState<Subject>();
-  const highlight = useMemo(() => locate(subject, data, frames), [subject, data.reasons, frames]);
+  const highlight = useMemo(() => locate(subject, data, frames), [
+    subject,
+    data.reasons,
+    data.unsure,
+    frames,
+  ]);
   const marked = highlight?.frames ?? [];
   const lit = highlight?.pixels && (highlight.pixels[frame] ?? NO_PIXELS);
   const litColor = highlight && subject && "color" in subject ? subject.color : undefined;
   const litReason = subject && "reason" in subject ? subject.reason : undefined;
 
+  const litUnsure = !!subject && "unsure" in subject;
   const showPivot = settings.pivot || props.shows === "pivot";
   const names = layerNames(layers);
   const layer = names.includes(settings.layer) ? settings.layer : "result";
@@ -109,7 +119,7 @@ export function Viewer(props: ViewerProps) {
     setSubject(next);
     const found = locate(next, data, frames)?.frames;
     if (!next || !found) return;
-    if ("reason" in next) playback.seek(found[0]);
+    if (!("color" in next)) playback.seek(found[0]);
     else if (found.length < count) playback.seek(found.includes(frame) ? frame : found[0]);
   }
   const showColor = (color: string | null) =>
@@ -162,7 +172,8 @@ export function Viewer(props: ViewerProps) {
     return {
       width,
       height,
-      picture: pictures[name][frame],
+      picture: (isResult ? bodies : pictures[name])[frame],
+      around: isResult ? around[frame] : undefined,
       backdrop: settings.backdrop,
       grid: settings.grid,
       before: neighbour(-1),
@@ -170,6 +181,7 @@ export function Viewer(props: ViewerProps) {
       overlay: isResult ? overlay : undefined,
       pivot: showPivot ? data.pivots[frame] : undefined,
       boxes: settings.boxes || props.shows === "boxes" ? data.boxes[frame] : undefined,
+      points: settings.boxes || props.shows === "points" ? data.points?.[frame] : undefined,
       lit,
     };
   }
@@ -185,7 +197,10 @@ export function Viewer(props: ViewerProps) {
       onMouseDown={onMouseDown}
     >
       <style>{css}</style>
-      <Toolbar controls={controls} commands={commands} zoom={zoom}>{props.toolbar}</Toolbar>
+      <Toolbar controls={controls} commands={commands} zoom={zoom}>
+        <OverlaySwitches all={data.overlays} switched={switched} onChange={setSwitched} />
+        {props.toolbar}
+      </Toolbar>
       <div class="viewer-body">
         <div class="viewer-main">
           <Stage
@@ -231,6 +246,11 @@ export function Viewer(props: ViewerProps) {
             lit={litReason}
             onClick={({ text }) =>
               show(text === litReason ? undefined : { reason: text })}
+          />
+          <Unsure
+            data={data}
+            lit={litUnsure}
+            onClick={() => show(litUnsure ? undefined : { unsure: true })}
           />
         </div>
       </div>

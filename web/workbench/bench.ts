@@ -17,11 +17,21 @@ export interface Bench {
   /** The colour that the pencil draws with, and that recolour replaces. */
   readonly ink: string;
   setInk(ink: string): void;
+  readonly toolSettings: ToolSettings;
+  setToolSettings(changes: Partial<ToolSettings>): void;
   /** Whether the server has stopped answering. Nothing can be changed then. */
   readonly gone: boolean;
   /** These resolve to whether the server took it. A refusal shows by itself. */
   send(action: Action): Promise<boolean>;
   edit(edit: EditInput): Promise<boolean>;
+}
+
+export interface ToolSettings {
+  /** Whether all frames follow a stroke of the pencil or the eraser. */
+  readonly paintsAll: boolean;
+  /** The name of the point to set, and whether it is tracked through all frames. */
+  readonly point: string;
+  readonly tracks: boolean;
 }
 
 export interface BenchProps {

@@ -51,6 +51,11 @@ function Workbench(
   );
   const playback = usePlayback(animation);
   const [ink, setInk] = useState(state.inks[0] ?? "#000000");
+  const [toolSettings, setToolSettings] = useState({
+    paintsAll: false,
+    point: "hand",
+    tracks: true,
+  });
   const [marked, setMarked] = useState<readonly number[]>([]);
   const bench: Bench = {
     run: connection.run,
@@ -62,6 +67,8 @@ function Workbench(
     goTo: playback.seek,
     ink,
     setInk,
+    toolSettings,
+    setToolSettings: (changes) => setToolSettings((old) => ({ ...old, ...changes })),
     gone,
     send: (action) => connection.send(action),
     edit: (edit) => connection.send({ type: "edit", edit }),

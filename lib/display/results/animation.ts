@@ -1,6 +1,7 @@
 import { sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Animation, Clip, Run } from "../../engine/results.ts";
+import { asShown } from "../../image/layers.ts";
 import { appliedIn, describeEdit } from "../../steps/edit/mod.ts";
 import { SOURCES } from "../../steps/motion/mod.ts";
 import {
@@ -53,7 +54,7 @@ export function clipView(clip: Clip): View {
 
 /** The viewer, or else the animation with its onion skin, flicker, verdict, frames and palette. */
 export function animationView(animation: Run & Partial<Animation>): View {
-  const { frames, durations, loop, palette, score, provenance } = animation;
+  const { durations, loop, palette, score, provenance } = animation, frames = asShown(animation);
   const { motion, redraw } = provenance;
   const { width, height } = frames[0], seconds = +(sum(durations) / 1000).toFixed(2);
   const title = `${count(frames.length, "frame")} of ${width}×${height}, ` +

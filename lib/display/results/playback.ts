@@ -10,6 +10,7 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
+import { asShown } from "../../image/layers.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/faults/difference.ts";
 import { captioned, picture, playing, sample, type View, viewer } from "../view.ts";
@@ -47,7 +48,7 @@ export function playbackOf(result: WithFrames): Playback {
       return { frames, durations, numbers: result.picked };
     }
     case "animation": {
-      const { frames } = result;
+      const frames = asShown(result);
       return { frames, durations: withRest(result), numbers: range(0, frames.length) };
     }
     default:

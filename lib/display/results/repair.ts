@@ -2,6 +2,7 @@ import type { Repair } from "../../apps/repair/repair.ts";
 import { count } from "../../base/phrases.ts";
 import { mapPixels, packColor } from "../../image/bitmap.ts";
 import { paste } from "../../image/geometry.ts";
+import { asShown } from "../../image/layers.ts";
 import {
   captioned,
   column,
@@ -36,7 +37,7 @@ export function repairView(repair: Repair): View {
     row([
       captioned(picture(before, SIDE, "The frame before"), "Before"),
       ...mask.data.includes(0) ? [captioned(picture(masked, SIDE, "The mask"), "Mask")] : [],
-      captioned(playing(animation.frames, animation.durations, SIDE, "The result"), "Animation"),
+      captioned(playing(asShown(animation), animation.durations, SIDE, "The result"), "Animation"),
     ], 12),
     text("Each candidate, with the animation's score and the pixels that it changes:"),
     { ...row(cards, 12), wrapAt: 720 },

@@ -1,6 +1,7 @@
 import type { Card, Report, Section } from "../../apps/report.ts";
 import { count } from "../../base/phrases.ts";
 import type { History } from "../../document/history.ts";
+import { asShown } from "../../image/layers.ts";
 import { inOptions } from "../../steps/verdict/advice.ts";
 import { captioned, card, column, playing, row, text, type View, viewer } from "../view.ts";
 import { viewerData } from "../viewer/data.ts";
@@ -85,7 +86,7 @@ function outcomeViews(
   const { frames, score } = outcome;
   const { width, height } = frames[0];
   const side = shown.cardZoom * Math.max(width, height);
-  const plain = playing(frames, withRest(outcome), side, label);
+  const plain = playing(asShown(outcome), withRest(outcome), side, label);
   if (!score) return [plain];
   return [
     viewer(

@@ -40,6 +40,8 @@ export interface ViewerData {
     name: string;
     behind: boolean;
     visible: boolean;
+    /** The point that it hangs on, which shows one thing at a time. */
+    point?: string;
     frames: readonly string[];
   }[];
   /** The pixels that a skin had to guess at. */
@@ -117,6 +119,7 @@ export async function viewerData(
       await Promise.all(
         viewable.layers.filter(({ apart }) => apart).map(async (layer, _, all) => ({
           ...{ name: layer.name, behind: !!layer.behind, visible: showsAtFirst(layer, all) },
+          point: layer.held?.point,
           frames: await Promise.all(layer.frames.map(encodeDataUrl)),
         })),
       ),

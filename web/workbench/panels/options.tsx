@@ -13,6 +13,7 @@ const STEP_TITLES: Readonly<Record<string, string>> = {
   pick: "Picking frames",
   redraw: "Redraw",
   raster: "Pixels",
+  dress: "Skin and points",
   gameplay: "Gameplay",
 };
 

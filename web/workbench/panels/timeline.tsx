@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../shared/controls.tsx";
+import { useShownFrames } from "../../shared/overlays.tsx";
+import { Still, zoomToFit } from "../../shared/player.tsx";
 import type { Bench, BenchProps } from "../bench.ts";
 import { CommandButton } from "../command_button.tsx";
 import { COMMANDS, moveFrame } from "../commands.ts";
 import { Entry } from "../entry.tsx";
-import { useFrames } from "../../shared/frames.ts";
-import { Still, zoomToFit } from "../../shared/player.tsx";
 
 /** The largest side of a frame here, in CSS pixels: sprites up to 40 px show doubled. */
 const THUMBNAIL = 80;
@@ -15,7 +15,7 @@ const THUMBNAIL = 80;
 export function Timeline({ bench }: BenchProps): JSX.Element {
   const { animation, frame, playing } = bench;
   const { width, height } = animation;
-  const pictures = useFrames(animation);
+  const pictures = useShownFrames(animation);
   const zoom = zoomToFit(animation, THUMBNAIL);
   const [drag, setDrag] = useState<{ from: number; to: number }>();
   const list = useRef<HTMLOListElement>(null);

@@ -9,7 +9,8 @@ import type { EditInput } from "../../../lib/steps/edit/mod.ts";
  */
 export function rearranged(animation: ViewerData, edit: EditInput): ViewerData {
   if (!edit.order && !edit.drop) return animation;
-  const { frames, durations, pivots, events, suggested, boxes, offsets } = animation;
+  const { frames, durations, pivots, events, suggested, boxes, offsets, points, overlays } =
+    animation;
   const dropped = numbersIn(edit.drop) ?? [];
   const order = (numbersIn(edit.order) ?? range(0, frames.length))
     .filter((frame) => frame < frames.length && !dropped.includes(frame));
@@ -23,6 +24,11 @@ export function rearranged(animation: ViewerData, edit: EditInput): ViewerData {
     suggested: eventsAfter(suggested, order),
     boxes: order.map((frame) => boxes[frame]),
     offsets: offsets && order.map((frame) => offsets[frame]),
+    points: points && order.map((frame) => points[frame]),
+    overlays: overlays?.map((layer) => ({
+      ...layer,
+      frames: order.map((frame) => layer.frames[frame]),
+    })),
   };
 }
 

@@ -5,7 +5,17 @@ import type { EditInput } from "../../../lib/steps/edit/mod.ts";
 import type { IconName } from "../../shared/icons.tsx";
 import type { ArtPointer } from "../../viewer/viewer.tsx";
 import type { Bench, BenchProps } from "../bench.ts";
-import { BoxBar, InkBar, PivotBar, RecolorBar, ShiftBar } from "./tool_bars.tsx";
+import {
+  BoxBar,
+  EraserBar,
+  InkBar,
+  PencilBar,
+  PivotBar,
+  PointBar,
+  RecolorBar,
+  setPoint,
+  ShiftBar,
+} from "./tool_bars.tsx";
 
 /** What the pointer does on the frame. With none of `paint`, `press`, `drag` and `box`, it pans. */
 export interface Tool {
@@ -24,7 +34,7 @@ export interface Tool {
   /** The box that a drag draws or moves. */
   readonly box?: keyof FrameBoxes;
   /** What the viewer shows while it is chosen. */
-  readonly shows?: "pivot" | "boxes";
+  readonly shows?: "pivot" | "boxes" | "points";
 }
 
 export function pickInk(bench: Bench, { color }: ArtPointer): void {
@@ -55,7 +65,7 @@ export const TOOLS = {
     icon: "pencil",
     key: "B",
     hint: "Alt-click picks a colour.",
-    Bar: InkBar,
+    Bar: PencilBar,
     paint: ({ ink }) => ink,
   },
   eraser: {
@@ -63,6 +73,7 @@ export const TOOLS = {
     icon: "eraser",
     key: "E",
     hint: "Click or drag to erase.",
+    Bar: EraserBar,
     paint: () => "clear",
   },
   eyedropper: {
@@ -101,6 +112,15 @@ export const TOOLS = {
       const pivot = [x, y + 1];
       bench.edit(event.shiftKey ? { pivots: { [frame]: pivot } } : { pivot });
     },
+  },
+  point: {
+    label: "Point",
+    icon: "pin",
+    key: "J",
+    hint: "Click where the point is.",
+    shows: "points",
+    Bar: PointBar,
+    press: (bench, { x, y, frame }) => setPoint(bench, frame, [x, y]),
   },
   bodyBox: boxTool("body", "person", "Y"),
   hitBox: boxTool("hit", "bolt", "T"),

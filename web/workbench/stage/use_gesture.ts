@@ -51,7 +51,8 @@ export function useGesture(
         .filter(({ x, y }) => x >= 0 && y >= 0 && x < width && y < height)
         .map(({ x, y }) => [`${x},${y}`, ink]);
       gesture.pixels = { ...gesture.pixels, ...Object.fromEntries(added) };
-      if (added.length) gesture.edit = { pixels: { [frame]: gesture.pixels } };
+      const reach = bench.toolSettings.paintsAll && { everywhere: true };
+      if (added.length) gesture.edit = { pixels: { [frame]: gesture.pixels }, ...reach };
     } else if (tool.drag) {
       const by = { x: to.x - start.x, y: to.y - start.y };
       gesture.pixels = shifted(frames[frame], by);
