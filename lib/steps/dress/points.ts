@@ -29,11 +29,12 @@ export function withPoint<T extends Raster>(raster: T, name: string, at: Socket,
     ? wordAt(maps[body.indexOf(picture)], at.x, at.y)
     : 0;
   const onSprite = { x: sourceX(source), y: sourceY(source) };
-  const track = maps?.some(boundsOf) && source
-    ? maps.map((map) => {
-      const motion = motionNear(map, onSprite, reach) ?? motionNear(map, onSprite, 3 * reach);
-      return motion && socketAt(motion.move(onSprite), motion.angle + at.angle);
-    })
+  const motions = source && maps?.some(boundsOf) &&
+    maps.map((map) => motionNear(map, onSprite, reach) ?? motionNear(map, onSprite, 3 * reach));
+  // The clicked frame may be turned itself.
+  const angle = at.angle - (motions && motions[from ?? -1]?.angle || 0);
+  const track = motions
+    ? motions.map((motion) => motion && socketAt(motion.move(onSprite), motion.angle + angle))
     : trackPoint(picture, at, body);
   const points = track.map((point, t) => {
     const { [name]: _, ...others } = raster.points?.[t] ?? {}, own = t === from ? at : point;
