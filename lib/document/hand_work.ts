@@ -363,6 +363,7 @@ export function asepriteDifference(written: Reel, drawn: Reworked): Promise<Edit
   return difference({ ...written, pivots }, {
     frames: drawn.frames,
     layers: drawn.layers,
+    points: drawn.points,
     pivots: drawn.pivots,
     durations,
     loop,

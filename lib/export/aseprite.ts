@@ -31,8 +31,8 @@ import { decimal } from "./names.ts";
 const LONGEST_MS = 0xffff;
 const MOST_COLORS = 256;
 
-/** Pixels from a point to the pivot of its slice, which shows its angle to within a degree. */
-const POINTER = 64;
+/** Pixels from a point to the pivot of its slice, which is far enough to give back its angle in whole degrees. */
+const POINTER = 100;
 
 /** A layer as Aseprite has it. */
 interface Sheet {
