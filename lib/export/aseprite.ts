@@ -53,10 +53,11 @@ export function encodeAseprite(character: Character): Uint8Array {
   const colors: Rgb[] = used.length ? used : [[0, 0, 0]];
   const reels = drawn ? [drawn] : actions;
   const data = reels.flatMap((reel) => gameplayOf(reel));
-  // Unity reads a cel's whole text as one event, so each further text needs a layer with a cel.
+  // Unity reads a cel's whole text as one event, so each further text needs a cel on a visible layer.
   const texts = data.map(textsOf), blank = frames.map(() => createBitmap(1, 1));
   const layers = layersOf(art, stem);
-  while (layers.length < Math.max(...texts.map(({ length }) => length))) {
+  const shown = (): Sheet[] => layers.filter(({ hidden }) => !hidden);
+  while (shown().length < Math.max(...texts.map(({ length }) => length))) {
     layers.push({ name: `data ${layers.length}`, frames: blank });
   }
   const opening = [
@@ -71,7 +72,7 @@ export function encodeAseprite(character: Character): Uint8Array {
     ),
   ];
   const body = reels.flatMap(({ durations }) => roundRunning(durations)).map((ms, i) => {
-    const cels = layers.flatMap((one, n) => cel(n, one.frames[i], texts[i][n]));
+    const cels = layers.flatMap((one, n) => cel(n, one.frames[i], texts[i][shown().indexOf(one)]));
     const chunks = [...i ? [] : opening, ...cels];
     const header = u16(FRAME_MAGIC, chunks.length, Math.min(ms, LONGEST_MS), 0);
     return sized(header, u32(chunks.length), ...chunks);

@@ -1,5 +1,6 @@
 import type { Files } from "../base/files/write.ts";
 import { mean, range, sum } from "../base/numbers.ts";
+import { connect } from "../comfy/connect.ts";
 import type { Box, Point } from "../image/bitmap.ts";
 import type { Action, Character, Overlay } from "./character.ts";
 import { type FrameData, gameplayOf } from "./gameplay.ts";
@@ -76,21 +77,15 @@ ${children.join("")}`,
   };
 }
 
-/** The script of a layer. It follows just before drawing, when the game has done with the body. */
+/**
+ * The script of a layer. It follows by a deferred call: by then the game has done with the body, and the
+ * layer is still redrawn in the same frame.
+ */
 function follower(type: "AnimatedSprite2D" | "AnimatedSprite"): string {
-  const connect = type === "AnimatedSprite2D"
-    ? "RenderingServer.frame_pre_draw.connect(follow)"
-    : 'VisualServer.connect("frame_pre_draw", self, "follow")';
   return `extends ${type}
 
-func _ready():
-\tvar body = get_parent()
-\t${
-    type === "AnimatedSprite2D"
-      ? "body.frame_changed.connect(follow)"
-      : 'body.connect("frame_changed", self, "follow")'
-  }
-\t${connect}
+func _process(_delta):
+\tcall_deferred("follow")
 
 func follow():
 \tvar body = get_parent()

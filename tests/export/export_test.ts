@@ -3,11 +3,11 @@ import { Buffer } from "node:buffer";
 import Aseprite from "ase-parser";
 import omggif from "omggif";
 import UPNG from "upng-js";
-import { createBitmap } from "../../lib/image/bitmap.ts";
-import { decodeImage } from "../../lib/image/codec.ts";
-import { crop } from "../../lib/image/geometry.ts";
 import { exportFiles } from "../../lib/export/export.ts";
 import { packSheet } from "../../lib/export/sheet.ts";
+import { createBitmap } from "../../lib/image/bitmap.ts";
+import { decodeImage } from "../../lib/image/codec.ts";
+import { crop, paste } from "../../lib/image/geometry.ts";
 import { TARGETS } from "../../lib/recipe/targets.ts";
 import { letters } from "../support/grid.ts";
 import { KNIGHT, ODD, PADDED } from "./knight.ts";
@@ -30,7 +30,13 @@ Deno.test("ase-parser reads back pixels, timing, tags, palette and pivot", () =>
   const file = new Aseprite(Buffer.from(files["aseprite/knight.aseprite"]), "knight");
   file.parse();
   assert.equal(file.fileSize, files["aseprite/knight.aseprite"].length);
-  assert.deepEqual(file.frames.map(({ cels }) => drawn(cels[0].rawCelData)), PADDED);
+  const placed = ({ xpos: x, ypos: y, w: width, h: height, rawCelData }) =>
+    paste(createBitmap(file.width, file.height), {
+      width,
+      height,
+      data: new Uint8Array(rawCelData),
+    }, { x, y });
+  assert.deepEqual(file.frames.map(({ cels }) => letters(placed(cels[0]))), PADDED);
   assert.deepEqual(file.frames.map((frame) => frame.frameDuration), [83, 84, 83, 50, 200]);
   assert.deepEqual(
     file.tags.map(({ name, from, to, repeat }) => [name, from, to, repeat]),

@@ -70,7 +70,10 @@ Deno.test("Aseprite gets boxes as slices and events as user data, and reads as b
   assert.deepEqual(file.slices.map(({ name }) => name), ["pivot", "body", "hit"]);
   const keys = file.slices[2].keys.map(({ frameNumber, x, width }) => [frameNumber, x, width]);
   assert.deepEqual(keys, [[0, 0, 0], [1, 1, 1], [2, 0, 0]]);
-  assert.ok(Buffer.from(bytes).includes("event:hit\noffset:4,-8"));
+  // Each text has its length before it, and so is the whole of a cel's user data.
+  for (const text of ["event:hit", "offset:4,-8"]) {
+    assert.ok(Buffer.from(bytes).includes(`${String.fromCharCode(text.length, 0)}${text}`), text);
+  }
   const { frames, pivots } = await readAsepriteReel(bytes, "a");
   assert.deepEqual([frames.map(letters), pivots], [STRIKE.frames.map(letters), STRIKE.pivots]);
 });

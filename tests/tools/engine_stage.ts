@@ -4,10 +4,13 @@ import assert from "node:assert/strict";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { sum } from "../../lib/base/numbers.ts";
+import { openRun } from "../../lib/document/open_run.ts";
+import { writeExport } from "../../lib/export/export.ts";
 import { createBitmap } from "../../lib/image/bitmap.ts";
 import { crop, mirror, paste } from "../../lib/image/geometry.ts";
-import { writeExport } from "../../lib/export/export.ts";
 import { cli, readFrames, readJsonFile, ROOT, scratch } from "../support/cli.ts";
+import { layerOf, touches } from "../support/outfits.ts";
+import { pixelAt } from "../support/runs.ts";
 
 const PACKINGS = [{}, { trim: true, padding: 2, extrude: 1, max_width: 512, power_of_two: true }];
 const CELL = 128;
@@ -96,4 +99,73 @@ export function assertPlayed(engine, drawn, { width, height, places, actions }, 
     const seen = changes(drawn[action] ?? []).slice(0, expected.length);
     assert.deepEqual(seen, expected, `${engine} draws ${action} otherwise`);
   }
+}
+
+/** Who shows from which step on. The swaps come within a stride. */
+const SWAPS = [
+  { step: 0, outfit: "knight", weapon: "sword" },
+  { step: 12, outfit: "knight", weapon: "axe" },
+  { step: 27, outfit: "knight-horned", weapon: "axe" },
+];
+
+/** Exports the example's knight to `target/`, and gives a stage on which he runs and changes his gear. */
+export async function armoury(dir, target) {
+  await cp(join(ROOT, "recipes/sprites"), dir.join("sprites"), { recursive: true });
+  const game = await readJsonFile(join(ROOT, "recipes/game.json"));
+  const manifest = {
+    ...game,
+    defaults: { export: [target] },
+    characters: { knight: game.characters.knight },
+  };
+  await Deno.writeTextFile(dir.join("game.json"), JSON.stringify(manifest));
+  const { code, err } = await cli(dir, ["batch", "game.json", "--out", "out"]);
+  assert.equal(code, 0, err);
+  const reels = {};
+  for (const name of ["knight", "knight-horned"]) {
+    await cp(dir.join("out", name, "export", target), dir.join(target), { recursive: true });
+    reels[name] = await openRun(dir.join("out", name, "run"));
+  }
+  const places = [false, true].map((flipped, i) => ({
+    flipped,
+    x: CELL * (i + 0.5),
+    y: CELL - 16,
+  }));
+  return { reels, stage: { width: 2 * CELL, height: CELL, places, swaps: SWAPS, steps: 80 } };
+}
+
+/**
+ * Asserts that each step's `picture` is the outfit with the weapon, at the `hand` that the engine read
+ * (from the foot point), and that the run goes on through the swaps.
+ */
+export function assertSwapped(engine, drawn, { width, height, places, swaps, steps }, reels) {
+  assert.equal(drawn.length, steps);
+  const staged = (t, ...parts) => {
+    const image = createBitmap(width, height);
+    for (const [{ pivots }, { frames }] of parts) {
+      for (const { flipped, x, y } of places) {
+        const left = flipped ? frames[t].width - pivots[t].x : pivots[t].x;
+        paste(image, flipped ? mirror(frames[t]) : frames[t], { x: x - left, y: y - pivots[t].y });
+      }
+    }
+    return image;
+  };
+  const { length } = reels.knight.frames, order = [];
+  for (const [step, { picture, frame, hand }] of drawn.entries()) {
+    const { outfit, weapon } = swaps.findLast((swap) => swap.step <= step);
+    const body = [reels[outfit], reels[outfit]],
+      held = [reels.knight, layerOf(reels.knight, weapon)];
+    const where = `${engine}, step ${step}: ${outfit} with the ${weapon}`;
+    assert.equal(picture, pictureOf(staged(frame, body, held).data), where);
+    assert.notEqual(picture, pictureOf(staged(frame, body).data), where);
+    const at = { x: places[0].x + hand.x, y: places[0].y + hand.y };
+    assert.ok(touches(staged(frame, held), at), where);
+    assert.notEqual(pixelAt(staged(frame, body), at.x, at.y), "#00000000", where);
+    if (frame !== order.at(-1)) order.push(frame);
+  }
+  assert.ok(order.length > length, `${engine} does not get through the run`);
+  assert.deepEqual(order, order.map((_, i) => i % length), `${engine} breaks the stride`);
+  for (const { step } of swaps.slice(1)) assert.ok(drawn[step].frame > 0);
+  assert.notDeepEqual(
+    ...Object.values(reels).map((reel) => pictureOf(staged(0, [reel, reel]).data)),
+  );
 }

@@ -2,8 +2,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { exportAnimations } from "../../lib/document/save.ts";
 import { KNIGHT, ODD, STRIKE } from "../export/knight.ts";
-import { readPng, scratch } from "../support/cli.ts";
-import { assertPlayed, pictureOf, snippet, stages } from "./engine_stage.ts";
+import { listFolder, readPng, scratch } from "../support/cli.ts";
+import {
+  armoury,
+  assertPlayed,
+  assertSwapped,
+  pictureOf,
+  snippet,
+  stages,
+} from "./engine_stage.ts";
 
 /** Only the editor imports pictures, so the script puts the sheet in the resource cache itself. */
 const SCRIPT = `extends SceneTree
@@ -101,20 +108,26 @@ const SCENE = `[gd_scene load_steps=2 format=2]
 script = ExtResource( 1 )
 `;
 
+/** Runs a script on a viewport. The server build draws nothing, so this is the full one on a virtual screen. */
+async function printedBy(script, folder, pattern) {
+  const settings = "config_version=4\n[display]\nwindow/vsync/use_vsync=false\n";
+  await Deno.writeTextFile(join(folder, "project.godot"), settings);
+  await Deno.writeTextFile(join(folder, "play.gd"), script);
+  await Deno.writeTextFile(join(folder, "play.tscn"), SCENE);
+  const flags = "--video-driver GLES2 --audio-driver Dummy --resolution 64x64 --fixed-fps 60";
+  const { stdout, stderr } = await new Deno.Command("xvfb-run", {
+    args: ["-a", "timeout", "120", "godot3", "--path", folder, ...flags.split(" "), "play.tscn"],
+    env: { XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
+  }).output();
+  const lines = [...new TextDecoder().decode(stdout).matchAll(pattern)],
+    errors = new TextDecoder().decode(stderr);
+  assert.ok(lines.length && !errors.includes("SCRIPT ERROR"), errors);
+  return lines;
+}
+
 Deno.test("Godot 3 draws the example's character on one foot point, flipped or trimmed", async () => {
   for await (const { folder, stage, reels } of stages("godot3")) {
-    const settings = "config_version=4\n[display]\nwindow/vsync/use_vsync=false\n";
-    await Deno.writeTextFile(join(folder, "project.godot"), settings);
-    await Deno.writeTextFile(join(folder, "play.gd"), player(stage));
-    await Deno.writeTextFile(join(folder, "play.tscn"), SCENE);
-    const flags = "--video-driver GLES2 --audio-driver Dummy --resolution 64x64 --fixed-fps 60";
-    // The server build draws nothing, so this is the full one on a virtual screen.
-    const { stdout, stderr } = await new Deno.Command("xvfb-run", {
-      args: ["-a", "timeout", "120", "godot3", "--path", folder, ...flags.split(" "), "play.tscn"],
-      env: { XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder, XDG_CACHE_HOME: folder },
-    }).output();
-    const lines = [...new TextDecoder().decode(stdout).matchAll(/^DREW (\S+) (\d+) True/gm)];
-    assert.ok(lines.length, new TextDecoder().decode(stderr));
+    const lines = await printedBy(player(stage), folder, /^DREW (\S+) (\d+) True/gm);
     const drawn = {};
     for (const [, action, step] of lines) {
       const { data } = await readPng(join(folder, `${action}.${step}.png`));
@@ -122,4 +135,67 @@ Deno.test("Godot 3 draws the example's character on one foot point, flipped or t
     }
     assertPlayed("Godot 3", drawn, stage, reels);
   }
+});
+
+/** Has the knight run, changes his gear on the way, and saves the picture of every step. */
+const swapper = (stage, sheets) =>
+  `extends Viewport
+${snippet("# Godot 3")}
+func wear(sprite, scene):
+	var outfit = load(scene).instance()
+	sprite.frames = outfit.frames
+	sprite.offset = outfit.offset
+	outfit.free()
+
+func _ready():
+	var stage = parse_json(${JSON.stringify(JSON.stringify(stage))})
+	size = Vector2(stage.width, stage.height)
+	usage = USAGE_2D
+	transparent_bg = true
+	render_target_v_flip = true
+	render_target_update_mode = UPDATE_ALWAYS
+	var sheets = []
+	for file in ${JSON.stringify(sheets)}:
+		var image = Image.new()
+		image.load("res://godot3/" + file)
+		sheets.append(ImageTexture.new())
+		sheets[-1].create_from_image(image)
+		sheets[-1].take_over_path("res://godot3/" + file)
+	var knights = []
+	for place in stage.places:
+		knights.append(add_character("res://godot3/knight.tscn", Vector2(place.x, place.y)))
+	yield(VisualServer, "frame_post_draw")
+	for i in knights.size():
+		play(knights[i], "run", stage.places[i].flipped)
+	for step in int(stage.steps):
+		for swap in stage.swaps:
+			if step and swap.step == step:
+				for knight in knights:
+					wear(knight, "res://godot3/%s.tscn" % swap.outfit)
+					for weapon in ["sword", "axe"]:
+						knight.get_node(weapon).visible = weapon == swap.weapon
+		yield(VisualServer, "frame_post_draw")
+		var image = get_texture().get_data()
+		image.convert(Image.FORMAT_RGBA8)
+		image.save_png("res://%d.png" % step)
+		var hand = frame_data(knights[0]).points.hand.position
+		print("DREW %d %d %d %d" % [step, knights[0].frame, hand.x, hand.y])
+	get_tree().quit()
+`;
+
+Deno.test("Godot 3 swaps the knight's weapon and outfit in mid-run", async () => {
+  await using dir = await scratch();
+  const { stage, reels } = await armoury(dir, "godot3");
+  const sheets = (await listFolder(dir.join("godot3"))).filter((name) => name.endsWith(".png"));
+  const lines = await printedBy(
+    swapper(stage, sheets),
+    dir.path,
+    /^DREW (\d+) (\d+) (\S+) (\S+)/gm,
+  );
+  const drawn = await Promise.all(lines.map(async ([, step, frame, x, y]) => ({
+    picture: pictureOf((await readPng(dir.join(`${step}.png`))).data),
+    frame: +frame,
+    hand: { x: +x, y: +y },
+  })));
+  assertSwapped("Godot 3", drawn, stage, reels);
 });

@@ -5,7 +5,14 @@ import { chromium } from "playwright-core";
 import { exportAnimations } from "../../lib/document/save.ts";
 import { KNIGHT, ODD } from "../export/knight.ts";
 import { scratch } from "../support/cli.ts";
-import { assertPlayed, pictureOf, snippet, stages } from "./engine_stage.ts";
+import {
+  armoury,
+  assertPlayed,
+  assertSwapped,
+  pictureOf,
+  snippet,
+  stages,
+} from "./engine_stage.ts";
 
 /** Installed in a scratch folder, so that they stay out of the project's own dependencies. */
 const ENGINES = { "phaser": "4.3.0", "pixi.js": "8.23.0" };
@@ -99,6 +106,55 @@ async function playInPage({ engine, code, pictureCode, stage }) {
   }));
 }
 
+/** Runs in the page. The knight runs, and each sheet that shows takes its frame from his. */
+async function swapInPhaser({ code, pictureCode, stage }) {
+  const { Phaser } = globalThis, { width, height, places, swaps, steps } = stage;
+  const pictureOf = new Function(`return ${pictureCode}`)();
+  const docs = new Function(`${code}\nreturn { loadCharacter, addCharacter, play, frameData };`)();
+  const { meta } = await (await fetch("knight.json")).json();
+  const sheetOf = (layer) =>
+    meta.layers.find(({ name }) => name === layer).json.replace(".json", "");
+  const scene = await new Promise((resolve) => {
+    const scene = {
+      preload() {
+        const names = swaps.flatMap(({ outfit, weapon }) => [outfit, sheetOf(weapon)]);
+        for (const name of new Set(names)) docs.loadCharacter(this, name);
+      },
+      create() {
+        resolve(this);
+      },
+    };
+    const look = { width, height, transparent: true, pixelArt: true };
+    new Phaser.Game({ type: Phaser.WEBGL, audio: { noAudio: true }, ...look, scene });
+  });
+  scene.game.loop.sleep();
+  let worn, now = performance.now();
+  const [knight] = places.map(({ x, y, flipped }) => {
+    const lead = docs.addCharacter(scene, "knight", x, y).setVisible(false);
+    docs.play(lead, "run", flipped);
+    const [body, held] = [0, 1].map(() => scene.add.sprite(x, y, "knight", "0"));
+    scene.events.on("postupdate", () => {
+      body.setTexture(worn.outfit, lead.frame.name).setFlipX(lead.flipX);
+      held.setTexture(sheetOf(worn.weapon), lead.frame.name).setFlipX(lead.flipX);
+    });
+    return { lead, body };
+  });
+  const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  return Array.from({ length: steps }, (_, step) => {
+    worn = swaps.findLast((swap) => swap.step <= step);
+    scene.game.step(now += 1000 / 60, 1000 / 60);
+    copy.clearRect(0, 0, width, height);
+    copy.drawImage(scene.game.canvas, 0, 0);
+    const { hand } = docs.frameData(knight.body).points,
+      { displayOriginX, displayOriginY } = knight.body;
+    return {
+      picture: pictureOf(copy.getImageData(0, 0, width, height).data),
+      frame: knight.lead.anims.currentFrame.index - 1,
+      hand: { x: Math.round(hand.x - displayOriginX), y: Math.round(hand.y - displayOriginY) },
+    };
+  });
+}
+
 Deno.test("Phaser and PixiJS in a browser", async (t) => {
   await using dir = await scratch();
   await exportAnimations(KNIGHT, dir.path, { to: ["sheet"], name: "knight" });
@@ -150,5 +206,13 @@ Deno.test("Phaser and PixiJS in a browser", async (t) => {
         assertPlayed(engine, await inPage(playInPage, given), stage, reels);
       }
     }
+  });
+
+  await t.step("swap the knight's weapon and outfit in mid-run", async () => {
+    await using folder = await scratch();
+    const { stage, reels } = await armoury(folder, "sheet");
+    sheets = folder.join("sheet");
+    const given = { code: snippet("// Phaser"), pictureCode: `${pictureOf}`, stage };
+    assertSwapped("Phaser", await inPage(swapInPhaser, given), stage, reels);
   });
 });

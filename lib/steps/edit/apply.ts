@@ -240,6 +240,15 @@ function recolor(edited: Edited, swaps: Edit["recolor"]): Edited {
     ...edited,
     frames: edited.frames.map(repaint),
     ...edited.body && { body: edited.body.map(repaint) },
+    ...edited.layers && {
+      layers: edited.layers.map((layer) =>
+        layer.apart ? layer : {
+          ...layer,
+          frames: layer.frames.map(repaint),
+          ...layer.held && { held: { ...layer.held, image: repaint(layer.held.image) } },
+        }
+      ),
+    },
     sprite: edited.sprite && repaint(edited.sprite),
     lockedTo: edited.lockedTo.map(swap),
   };

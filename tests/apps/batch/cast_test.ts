@@ -85,7 +85,11 @@ Deno.test("mistakes in directions and variants are refused before any work", asy
         { r: { sprite: SIDE, variants: { red: { "#4fae5d": SKIN } } } },
         /no colour #4fae5d.*nearest is #4fae5c/,
       ],
-      [{ r: { sprite: SIDE, variants: { red: FRONT } } }, /another shape/],
+      [{ r: { sprite: SIDE, variants: { red: spritePath("sword") } } }, /is no repainting of/],
+      [
+        { r: { directions: { south: FRONT, north: BACK }, variants: { red: SIDE } } },
+        /shows only one direction/,
+      ],
       [{ r: { sprite: SIDE, variants: { red: { green: SKIN } } } }, /"green" is no colour/],
       [{ r: { sprite: SIDE, variants: red }, "R red": SIDE }, /share the folder "r-red"/],
       [{ r: { directions: { east: SIDE } } }, /2, 4 or 8/],

@@ -202,6 +202,11 @@ Deno.test("a held thing is apart or baked, and in front of the body or behind it
     pixelsOf((await edit(baked, move)).frames),
     pixelsOf(asShown(await edit(apart, move))),
   );
+  const recolor = { [toHex(colorsOf(...layerOf(baked, "axe").frames)[1])]: PINK };
+  assert.deepEqual(
+    pixelsOf((await edit(await edit(baked, { recolor }), move)).frames),
+    pixelsOf((await edit(baked, { ...move, recolor })).frames),
+  );
   const sword = { hold: { picture: SWORD, baked: true } };
   assert.deepEqual(changes(await edit(RUN, sword), await edit(baked, sword)).flat(), []);
   await assert.rejects(hold({ point: "hnad" }), /no point "hnad"/);
