@@ -225,10 +225,11 @@ export async function exportCharacter(
       import("../export/character.ts"),
     ]);
     const reels = inOneFrame(opened, size),
-      { frames, actions, pivot, layers } = characterOf(name, reels);
+      { frames, actions, pivot, layers, points } = characterOf(name, reels);
     const whole = {
       frames,
       layers,
+      points,
       durations: actions.flatMap((one) => one.durations),
       pivots: frames.map(() => pivot),
       loop: true,
@@ -318,7 +319,7 @@ function partOf(drawn: Reworked, indices: readonly number[], origin: Point, run:
   const corners = indices.map((_, i) => ({ x: cornerOf(i).x + box.x, y: cornerOf(i).y + box.y }));
   return {
     ...moveArt(
-      artAt({ frames: drawn.frames, layers: drawn.layers }, indices),
+      artAt({ frames: drawn.frames, layers: drawn.layers, points: drawn.points }, indices),
       box,
       (i) => minus({ x: 0, y: 0 }, corners[i]),
     ),

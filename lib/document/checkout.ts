@@ -23,7 +23,6 @@ import {
 import { range } from "../base/numbers.ts";
 import type { Say } from "../base/progress.ts";
 import type { Run } from "../engine/results.ts";
-import { distinct, stemOf } from "../export/names.ts";
 import { packSheet } from "../export/sheet.ts";
 import { sheetJson } from "../export/sheet_json.ts";
 import type { Bitmap } from "../image/bitmap.ts";
@@ -38,7 +37,7 @@ import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { encodeSprite, readSprite } from "../steps/sprite/mod.ts";
 import { BULKY, DOCUMENT, OBJECTS, readObject, RECEIPT, type RunDocument } from "./document.ts";
 import { asepriteDifference, type HandWork, isHandFile, readAseprite } from "./hand_work.ts";
-import { META, metaOf } from "./meta.ts";
+import { layerFiles, META, metaOf } from "./meta.ts";
 import { addObject } from "./sources.ts";
 
 /** The widest sheet of one row, in pixels. Many phones refuse more, and most GPUs over twice that. */
@@ -183,7 +182,8 @@ export async function missingFiles(
   const frames = hand!.files.filter(({ name }) => name.startsWith("frames/"));
   if (
     !frames.length || frames.some(({ picture }) => !picture) || !read.includes(META) ||
-    !read.includes("recipe.json")
+    !read.includes("recipe.json") ||
+    Object.keys(written).some((name) => name.startsWith("layers/") && !read.includes(name))
   ) return "files";
   const names = Object.keys(written).filter((name) => !isHandFile(name) && !BULKY.test(name));
   const hashes = await Promise.all(names.map((name) => hashOf(join(folder, name))));
@@ -254,12 +254,9 @@ async function filesOf(
     ...receipt && { [RECEIPT]: jsonText(receipt) },
     ...exported,
   };
-  const apart = run.layers?.filter(({ apart }) => apart) ?? [],
-    stems = distinct(apart.map(({ name }) => stemOf(name)));
-  for (const [n, layer] of apart.entries()) {
-    for (const [i, frame] of layer.frames.entries()) {
-      files[`layers/${stems[n]}/${frameName(i, frames.length)}`] = await encodePng(frame);
-    }
+  const apart = run.layers?.filter(({ apart }) => apart) ?? [];
+  for (const [n, names] of layerFiles(apart.map(({ name }) => name), frames.length).entries()) {
+    for (const [i, name] of names.entries()) files[name] = await encodePng(apart[n].frames[i]);
   }
   for (const [name, sha256] of Object.entries(sources)) {
     if (untouched.includes(name)) continue;

@@ -9,6 +9,7 @@ import { decodeImage } from "../image/codec.ts";
 import { parseColors } from "../image/color.ts";
 import { decodeDataUrl } from "../image/data_url.ts";
 import { splitRow } from "../image/geometry.ts";
+import type { Layer } from "../image/reel.ts";
 import { loadRecipe, parseRecipe, readRecipe } from "../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../recipe/schema.ts";
 import { boxesOf } from "../steps/gameplay/mod.ts";
@@ -18,7 +19,7 @@ import { readSprite } from "../steps/sprite/mod.ts";
 import { makeStartImage } from "../steps/start/mod.ts";
 import { recolor } from "../vision/raster/recolor.ts";
 import { type Base, keyOf } from "./document.ts";
-import { META, type Meta, readPlayback } from "./meta.ts";
+import { layerFiles, META, type Meta, readPlayback } from "./meta.ts";
 import { confined } from "./revision.ts";
 
 /** The files of a run that it was made from, as opposed to those that its frames give. */
@@ -102,6 +103,16 @@ export async function fromFiles(home: string): Promise<Earlier | undefined> {
     durations: forEach(playback.durations),
     pivots: forEach(playback.pivots),
   };
+  const held = recipe.edits?.flatMap(({ hold = [] }) => hold) ?? [], layers: Layer[] = [];
+  for (const [n, files] of layerFiles(meta.layers ?? [], frames.length).entries()) {
+    const name = meta.layers![n], behind = held.findLast((one) => one.name === name)?.behind;
+    const own = (await Promise.all(files.map(picture))).filter((one): one is Bitmap =>
+      one?.width === frames[0].width && one.height === frames[0].height
+    );
+    if (own.length === frames.length) {
+      layers.push({ name, frames: own, apart: true, ...behind && { behind } });
+    }
+  }
   const isMeasured = !playback.boxes || keyOf(playback.boxes) === keyOf(boxesOf(reel));
   return {
     ...{ home, recipe, sources, isFound: true },
@@ -120,6 +131,7 @@ export async function fromFiles(home: string): Promise<Earlier | undefined> {
       boxes: isMeasured ? undefined : forEach(playback.boxes!),
       offsets: meta.offsets && forEach(meta.offsets),
       ...playback.points && { points: forEach(playback.points) },
+      ...layers.length > 0 && { layers },
       sprite: sprite && given ? recolor([sprite.image], given)[0] : sprite?.image,
       lockedTo: parseColors(meta.palette ?? []),
     },

@@ -2,7 +2,7 @@
 // file open for long, so each change is measured against the revision that it was made on.
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { readLedger } from "../base/files/ledger.ts";
+import { readLedger, staysInside } from "../base/files/ledger.ts";
 import { hashOfContent } from "../base/files/write.ts";
 import { count } from "../base/phrases.ts";
 import { stemOf } from "../export/names.ts";
@@ -19,7 +19,7 @@ import {
 } from "../steps/edit/mod.ts";
 import { parkedNotes } from "../steps/verdict/mod.ts";
 import { type HandSave, keyOf, type Revision, type RunDocument } from "./document.ts";
-import { META, readPlayback, reworkedIn } from "./meta.ts";
+import { layerFiles, META, readPlayback, reworkedIn } from "./meta.ts";
 import { addRevision, editKey, openRevision, pictureHash, replay } from "./revision.ts";
 import { framePaintedOver, startOfFile, startOfFrame, type Version } from "./stale.ts";
 import { editsInRecipe } from "./typed_edits.ts";
@@ -63,7 +63,8 @@ const SAVING_MS = 250;
 
 /** Whether a file of this name is read back. */
 export function isHandFile(name: string): boolean {
-  return FRAME.test(name) || [META, "recipe.json"].includes(name) || name.endsWith(".aseprite");
+  return FRAME.test(name) || [META, "recipe.json"].includes(name) || name.endsWith(".aseprite") ||
+    name.startsWith("layers/");
 }
 
 /** One writer's change. */
@@ -103,7 +104,14 @@ export async function readHandWork(doc: RunDocument, drawing?: Drawing): Promise
     read("recipe.json"),
     ...[...new Set(exported)].map(read),
   ]);
-  const files = [...frames, meta, recipe, ...aseprites].filter((file) => file !== undefined);
+  const layers = await Promise.all(
+    Object.keys(doc.content.written).filter((name) =>
+      name.startsWith("layers/") && staysInside(name)
+    ).map(read),
+  );
+  const files = [...frames, meta, recipe, ...aseprites, ...layers].filter((file) =>
+    file !== undefined
+  );
   const hand = { files, secured, notes, losses: [], isChanged: false, isRearranged: false };
   const isUntouched = files.every(({ isOurs }) => isOurs) &&
     frames.length === revision.frames.length;
@@ -121,6 +129,10 @@ export async function readHandWork(doc: RunDocument, drawing?: Drawing): Promise
     : undefined;
   const changes = await inFrames(reading, frames, isNew(meta) ? meta : undefined);
   const isRearranged = changes.some(({ edit }) => edit?.order || edit?.drop);
+  changes.push(...await inLayers(reading, layers.filter(isNew)));
+  for (const file of layers) {
+    if (file && saves[file.name]?.hash === file.hash) secured.add(file.name);
+  }
   const drawings = await Promise.all(
     aseprites.filter(isNew).map((file) => drawingIn(reading, file)),
   );
@@ -330,6 +342,29 @@ async function inFrames(reading: Reading, files: HandFile[], meta?: HandFile): P
     edit: await difference(before, { ...after, named: shown.map(({ index }) => index) }),
     details: changed.map(({ index }) => ({ index })),
   }];
+}
+
+/** The changes in layers/. A file takes the place of its layer's picture on that frame. */
+async function inLayers({ head, secured, notes }: Reading, files: HandFile[]): Promise<Change[]> {
+  const { frames, layers = [] } = head.edited, apart = layers.filter(({ apart }) => apart);
+  const names = layerFiles(apart.map(({ name }) => name), frames.length), changes: Change[] = [];
+  for (const file of files) {
+    const n = names.findIndex((own) => own.includes(file.name));
+    if (n < 0) continue;
+    const image = await decodeImage(file.bytes).then(zeroTransparent, () => undefined);
+    if (image?.width !== frames[0].width || image.height !== frames[0].height) {
+      notes.push(`${file.name} is no picture of the frames' size, so that layer stays as it was.`);
+      continue;
+    }
+    const layer = { ...apart[n], frames: apart[n].frames.with(names[n].indexOf(file.name), image) };
+    secured.add(file.name);
+    changes.push({
+      files: [file],
+      from: head,
+      edit: await difference(head.edited, { frames, layers: [layer], exact: true }),
+    });
+  }
+  return changes;
 }
 
 async function drawingIn(

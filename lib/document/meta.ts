@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { InputError, newerError } from "../base/errors.ts";
 import { readJson } from "../base/files/read.ts";
+import { range } from "../base/numbers.ts";
 import { choice, list, number, whole } from "../base/options/fields.ts";
 import { isRecord, knownSpelling, parseOptions } from "../base/options/parse.ts";
 import { count, suggest } from "../base/phrases.ts";
 import type { Run } from "../engine/results.ts";
+import { distinct, stemOf } from "../export/names.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { toHex } from "../image/color.ts";
-import type { FrameBoxes, FrameEvent, Reel } from "../image/reel.ts";
+import { type FrameBoxes, type FrameEvent, frameName, type Reel } from "../image/reel.ts";
 import type { Reworked } from "../steps/edit/mod.ts";
 import { boxesOf, suggestEvents } from "../steps/gameplay/mod.ts";
 import type { Provenance } from "../steps/verdict/mod.ts";
@@ -184,4 +186,11 @@ export function reworkedIn(
   };
   const shown = reel.durations.map((ms) => Number(ms.toFixed(3)));
   return [{ ...reel, durations: shown, boxes: after.boxes && boxesOf(reel) }, after];
+}
+
+/** For each layer that is apart, the files of its frames in the folder of a run. */
+export function layerFiles(names: readonly string[], count: number): string[][] {
+  return distinct(names.map((name) => stemOf(name))).map((stem) =>
+    range(0, count).map((i) => `layers/${stem}/${frameName(i, count)}`)
+  );
 }

@@ -44,6 +44,7 @@ async function ofFresh(doc: RunDocument, { recipe, selection }: Animation): Prom
   const small: Record<string, Contents[string] | Promise<Uint8Array>> = {};
   const sprite = spriteOf(clip);
   if (sprite) small[repeat.sprite = "input.png"] = encodeSprite(sprite.image);
+  else delete repeat.sprite;
   // The copy of the sprite is flat, so its hidden layers become files.
   const hidden = DRAWINGS.filter((name) => sprite?.drawings?.[name] && !recipe[name]);
   for (const name of hidden) {

@@ -1,6 +1,5 @@
 import type { Files } from "../base/files/write.ts";
 import { mean, range, sum } from "../base/numbers.ts";
-import { connect } from "../comfy/connect.ts";
 import type { Box, Point } from "../image/bitmap.ts";
 import type { Action, Character, Overlay } from "./character.ts";
 import { type FrameData, gameplayOf } from "./gameplay.ts";

@@ -10,8 +10,9 @@ import { readAsepriteReel } from "../../lib/image/aseprite/reel.ts";
 import { decodeImage } from "../../lib/image/codec.ts";
 import { edit, importAnimation, openRun, save } from "../../mod.ts";
 import { scratch } from "../support/cli.ts";
+import { keptIn, removeHidden } from "../support/folders.ts";
 import { AXE, layerOf, PINK, SWORD, UNARMED } from "../support/outfits.ts";
-import { dotted, knight, pixelsOf, placesOf } from "../support/runs.ts";
+import { dotted, knight, paint, pixelsOf, placesOf } from "../support/runs.ts";
 
 const SLASH = {
   sprite: UNARMED,
@@ -79,12 +80,12 @@ Deno.test("work in Aseprite on the body, a layer or a point is kept, and a mere 
   };
   assert.equal((await rework((reel) => reel)).recipe.edits.length, 1);
 
-  const paint = (frames, t) => frames.with(t, dotted(frames[t], PINK));
-  await rework((reel) => ({ ...reel, frames: paint(reel.frames, 1) }));
+  const marked = (frames, t) => frames.with(t, dotted(frames[t], PINK));
+  await rework((reel) => ({ ...reel, frames: marked(reel.frames, 1) }));
   const painted = await rework((reel) => ({
     ...reel,
     layers: reel.layers.map((layer) =>
-      layer.name === "axe" ? { ...layer, frames: paint(layer.frames, 2) } : layer
+      layer.name === "axe" ? { ...layer, frames: marked(layer.frames, 2) } : layer
     ),
   }));
   assert.deepEqual(placesOf(painted.frames, PINK), ["1:1,1"]);
@@ -188,4 +189,22 @@ Deno.test("Unity's clip moves a child for each point, and flips through each lay
       t,
     ) => [Math.floor(hand.x + 0.5 - HERO.pivots[t].x), HERO.pivots[t].y - hand.y - 1]),
   );
+});
+
+Deno.test("a picture in layers/ can be painted on, and the layers outlast the hidden files", async () => {
+  await using dir = await scratch();
+  await save(await edit(await knight({ sprite: UNARMED }), { hold }), dir.path);
+  const marks = (run) => placesOf(layerOf(run, "axe").frames, PINK);
+  await paint(dir.join("layers/axe/frame_01.png"), PINK);
+  await save(await edit(await openRun(dir.path), { order: [1, 0] }), dir.path);
+  const run = await openRun(dir.path);
+  assert.deepEqual([marks(run), run.recipe.edits.length, await keptIn(dir.path)], [
+    ["0:1,1"],
+    3,
+    [],
+  ]);
+  await removeHidden(dir.path);
+  const looks = ({ layers }) =>
+    layers.map(({ name, frames, behind }) => [name, pixelsOf(frames), behind]);
+  assert.deepEqual(looks(await openRun(dir.path)), looks(run));
 });

@@ -7,6 +7,7 @@ import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 import type { Edit } from "../../steps/edit/mod.ts";
 import { needsSprite } from "../../steps/motion/mod.ts";
+import { DRAWINGS } from "../../steps/sprite/mod.ts";
 import { mergeFacings, MIRROR, VIEWS } from "./directions.ts";
 import { type Character, charactersOf, isPreset, type Manifest } from "./manifest.ts";
 import { changesOf, withPictures } from "./variants.ts";
@@ -160,6 +161,10 @@ function recipeOf(name: string, layers: readonly RecipeInput[]): Recipe {
   const preset = layers.findLast((layer) => layer.preset)?.preset ??
     (isPreset(name) || !described ? name : undefined);
   const recipe = parseRecipe({ preset }, ...layers.map(({ preset: _, ...rest }) => rest));
+  // An effect among a character's actions takes nothing of its drawings.
+  if (recipe.effect) {
+    for (const key of ["sprite", "skin", "points", ...DRAWINGS] as const) delete recipe[key];
+  }
   if (recipe.sprite || !needsSprite(recipe)) return recipe;
   throw new InputError('There is nothing to animate. Give the character a "sprite".');
 }

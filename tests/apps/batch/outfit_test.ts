@@ -118,3 +118,17 @@ Deno.test("a sprite that changes a little is followed with no job, until new vid
   await Deno.copyFile(spritePath("fox"), sprite);
   assert.deepEqual([statuses(await run()), double.jobs.length], ["m", 3]);
 });
+
+Deno.test("an effect may be one of a character's actions, and holds nothing", async () => {
+  await using dir = await scratch();
+  const actions = { run: {}, boom: { effect: "explosion" } },
+    closed_eyes = spritePath("knight-closed-eyes");
+  const characters = {
+    k: { sprite: UNARMED, closed_eyes, held: { SWORD }, variants: { horned: HORNED }, actions },
+  };
+  const run = () => batch({ defaults: { export: ["godot"] }, characters }, dir.path),
+    made = await run();
+  assert.equal(statuses(made), "mmmm");
+  assert.deepEqual(made.items.map(({ reel }) => reel.layers?.length), [1, undefined, 1, undefined]);
+  assert.equal(statuses(await run()), "kkkk");
+});
