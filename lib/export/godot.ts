@@ -76,21 +76,15 @@ ${children.join("")}`,
   };
 }
 
-/** The script of a layer. It follows just before drawing, when the game has done with the body. */
+/**
+ * The script of a layer. It follows by a deferred call: by then the game has done with the body, and the
+ * layer is still redrawn in the same frame.
+ */
 function follower(type: "AnimatedSprite2D" | "AnimatedSprite"): string {
-  const connect = type === "AnimatedSprite2D"
-    ? "RenderingServer.frame_pre_draw.connect(follow)"
-    : 'VisualServer.connect("frame_pre_draw", self, "follow")';
   return `extends ${type}
 
-func _ready():
-\tvar body = get_parent()
-\t${
-    type === "AnimatedSprite2D"
-      ? "body.frame_changed.connect(follow)"
-      : 'body.connect("frame_changed", self, "follow")'
-  }
-\t${connect}
+func _process(_delta):
+\tcall_deferred("follow")
 
 func follow():
 \tvar body = get_parent()
