@@ -20,15 +20,36 @@ async function timed(label, work) {
 
 await using folder = await scratch();
 for (const name of ["knight-unarmed", "knight-horned"]) {
-  await Deno.writeFile(folder.join(`${name}.png`), await encodePng(enlarge(await read(spritePath(name)), 2)));
+  await Deno.writeFile(
+    folder.join(`${name}.png`),
+    await encodePng(enlarge(await read(spritePath(name)), 2)),
+  );
 }
 const options = { sprite: folder.join("knight-unarmed.png"), sprite_scale: 1 };
-const runs = await timed("Baseline: six actions by the puppet", () =>
-  Promise.all(["idles", "walks", "runs", "jumps", "attacks", "dies"].map((action) => animate({ ...options, action }))));
-const skin = `data:image/png;base64,${(await Deno.readFile(folder.join("knight-horned.png"))).toBase64()}`;
-const withoutMaps = ({ provenance, ...run }) => ({ ...run, provenance: { ...provenance, edited: { ...provenance.edited, maps: undefined } } });
-await timed("A skin, by the puppet's maps", () => Promise.all(runs.map((run) => edit(run, { skin }))));
-await timed("A skin, by found maps", () => Promise.all(runs.map((run) => edit(withoutMaps(run), { skin }))));
+const runs = await timed(
+  "Baseline: six actions by the puppet",
+  () =>
+    Promise.all(
+      ["idles", "walks", "runs", "jumps", "attacks", "dies"].map((action) =>
+        animate({ ...options, action })
+      ),
+    ),
+);
+const skin = `data:image/png;base64,${
+  (await Deno.readFile(folder.join("knight-horned.png"))).toBase64()
+}`;
+const withoutMaps = ({ provenance, ...run }) => ({
+  ...run,
+  provenance: { ...provenance, edited: { ...provenance.edited, maps: undefined } },
+});
+await timed(
+  "A skin, by the puppet's maps",
+  () => Promise.all(runs.map((run) => edit(run, { skin }))),
+);
+await timed(
+  "A skin, by found maps",
+  () => Promise.all(runs.map((run) => edit(withoutMaps(run), { skin }))),
+);
 
 // Usage: FOLDER A.png B.png…, strips of one motion by characters that share a body.
 const [corpus, ...names] = Deno.args;
@@ -39,7 +60,12 @@ const strips = await Promise.all(names.map(async (name) => {
 for (const [a, frames] of strips.entries()) {
   for (const [b, truth] of strips.entries()) {
     if (a === b) continue;
-    const made = withSkin({ frames, pivots: frames.map(() => ({ x: 0, y: 0 })), lockedTo: [] }, frames[0], truth[0], { frame: 0 });
+    const made = withSkin(
+      { frames, pivots: frames.map(() => ({ x: 0, y: 0 })), lockedTo: [] },
+      frames[0],
+      truth[0],
+      { frame: 0 },
+    );
     const [{ x, y }] = made.pivots, { width } = truth[0];
     let [same, all] = [0, 0];
     for (const [t, frame] of truth.entries()) {
@@ -50,6 +76,8 @@ for (const [a, frames] of strips.entries()) {
         same += +(word === got[(Math.floor(i / width) + y) * made.frames[t].width + i % width + x]);
       });
     }
-    console.log(`${names[b]} on ${names[a]}: ${(100 * same / all).toFixed(1)}% of the artist's pixels`);
+    console.log(
+      `${names[b]} on ${names[a]}: ${(100 * same / all).toFixed(1)}% of the artist's pixels`,
+    );
   }
 }

@@ -8,6 +8,9 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** The path of one of the project's sprites. */
 export const spritePath = (name) => join(ROOT, "recipes", "sprites", `${name}.png`);
 
+/** The path of a thing that the example's knight holds. */
+export const heldPath = (name) => join(ROOT, "recipes", "held", `${name}.png`);
+
 /** A temporary folder, removed at the end of an `await using` block. */
 export async function scratch() {
   const path = await Deno.makeTempDir({ prefix: "spritereel-" });

@@ -3,11 +3,11 @@ import { packColor, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { crop } from "../../lib/image/geometry.ts";
 import { readSprite } from "../../mod.ts";
-import { spritePath } from "./cli.ts";
+import { heldPath, spritePath } from "./cli.ts";
 import { pixelAt } from "./runs.ts";
 
 export const [UNARMED, HORNED] = ["knight-unarmed", "knight-horned"].map(spritePath);
-export const [SWORD, AXE] = ["sword", "axe"].map(spritePath);
+export const [SWORD, AXE] = ["sword", "axe"].map(heldPath);
 
 /** A colour that no sprite has. */
 export const PINK = "#ff00c8";

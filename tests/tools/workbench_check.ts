@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import * as reel from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
-import { readFrames, scratch, spritePath } from "../support/cli.ts";
+import { heldPath, readFrames, scratch, spritePath } from "../support/cli.ts";
 import { knight, pixelsOf } from "../support/runs.ts";
 import { startChromium, startLab, until } from "./jupyter_lab.ts";
 
@@ -139,7 +139,7 @@ Deno.test("in Chromium, what is drawn once", async (t) => {
   await using dir = await scratch();
   const run = await reel.edit(
     await reel.animate({ sprite: spritePath("knight-unarmed"), action: "runs", motion: "puppet" }),
-    { hold: [{ picture: spritePath("sword") }, { picture: spritePath("axe") }] },
+    { hold: [{ picture: heldPath("sword") }, { picture: heldPath("axe") }] },
   );
   const bench = await reel.workbench(run, dir.path);
   await using _ = { [Symbol.asyncDispose]: bench.close };

@@ -1,7 +1,7 @@
 // A sprite that changes a little is followed as a skin, so that its videos are not bought again.
 
 import type { RunOptions } from "../../comfy/server.ts";
-import { RunDocument } from "../../document/document.ts";
+import type { RunDocument } from "../../document/document.ts";
 import { heldIn } from "../../document/open_run.ts";
 import { isHeld, withHeld } from "../../engine/held.ts";
 import { recipeOf } from "../../document/revision.ts";
@@ -12,8 +12,10 @@ import type { Recipe } from "../../recipe/schema.ts";
 import { motionStep, needsSprite } from "../../steps/motion/mod.ts";
 import { overlayOn } from "../../vision/skin/align.ts";
 
-/** The share of their shape that a sprite and its earlier self have in common. A tall hat leaves 0.8. */
-const SMALL_CHANGE = 0.7;
+/** The share of their pixels that a sprite and its earlier self have in common. Another view has 0.42. */
+const SMALL_CHANGE = 0.5;
+/** With this much of its shape, it is the same drawing in whatever colours. */
+const SAME_SHAPE = 0.97;
 
 /**
  * A recipe that keeps the video in an item's folder, and has the manifest's sprite as its skin. There is
@@ -30,7 +32,8 @@ export async function followingSprite(
   const [was, is] = await Promise.all(
     [earlier, wanted].map(async (one) => (await readSprite(one.sprite!, one)).image),
   );
-  if (sameBitmap(was, is) || overlayOn(was, is).overlap < SMALL_CHANGE) return undefined;
+  const { overlap, sameness } = overlayOn(was, is);
+  if (sameBitmap(was, is) || sameness < SMALL_CHANGE && overlap < SAME_SHAPE) return undefined;
   const held = withHeld(run, await heldIn(doc));
   const following = {
     ...wanted,

@@ -13,7 +13,7 @@ import { migrateOptions } from "../../recipe/migrate.ts";
 import { PRESETS } from "../../recipe/presets.ts";
 import { resolvePaths } from "../../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
-import { heldSchema } from "../../steps/edit/mod.ts";
+import type { heldSchema } from "../../steps/edit/mod.ts";
 import { namedRows } from "../../steps/motion/mod.ts";
 import { directionNamed, type Facings, MIRROR } from "./directions.ts";
 import { type Hold, parseHeld, parseVariant, type Variant } from "./variants.ts";

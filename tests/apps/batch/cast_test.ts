@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
-import { animate, batch, connect, edit, openRun, readRecipe, save, undo } from "../../../mod.ts";
 import { stepWith } from "../../../lib/apps/batch/in_step.ts";
 import { colorsOf, mapPixels, packColor } from "../../../lib/image/bitmap.ts";
 import { encodePng } from "../../../lib/image/codec.ts";
 import { toHex } from "../../../lib/image/color.ts";
-import { enlarge } from "../../../lib/image/resize.ts";
 import { flatten, mirror } from "../../../lib/image/geometry.ts";
+import { enlarge } from "../../../lib/image/resize.ts";
 import { readSprite } from "../../../lib/steps/sprite/read_sprite.ts";
 import { bodyOf } from "../../../lib/vision/faults/body.ts";
+import { animate, batch, connect, edit, openRun, readRecipe, save, undo } from "../../../mod.ts";
 import { startDouble } from "../../double/server.ts";
-import { readJsonFile, scratch, spritePath } from "../../support/cli.ts";
+import { heldPath, readJsonFile, scratch, spritePath } from "../../support/cli.ts";
 
 const [FRONT, BACK, SIDE] = ["front", "back", "side"].map((view) => spritePath(`ranger-${view}`));
 const SIDES = { east: SIDE, west: "mirror" };
@@ -85,7 +85,7 @@ Deno.test("mistakes in directions and variants are refused before any work", asy
         { r: { sprite: SIDE, variants: { red: { "#4fae5d": SKIN } } } },
         /no colour #4fae5d.*nearest is #4fae5c/,
       ],
-      [{ r: { sprite: SIDE, variants: { red: spritePath("sword") } } }, /is no repainting of/],
+      [{ r: { sprite: SIDE, variants: { red: heldPath("sword") } } }, /is no repainting of/],
       [
         { r: { directions: { south: FRONT, north: BACK }, variants: { red: SIDE } } },
         /shows only one direction/,

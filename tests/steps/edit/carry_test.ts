@@ -166,7 +166,7 @@ Deno.test("a box grows with the body of a clip that is read at another size", as
 
 Deno.test("the project's characters are told apart", async () => {
   const names = (await listFolder(`${ROOT}/recipes/sprites`)).filter((name) =>
-    /^[a-z]+\.png$/.test(name) && !["axe.png", "sword.png"].includes(name)
+    /^[a-z]+\.png$/.test(name)
   );
   const subjects = await Promise.all(
     names.map(async (name) =>
