@@ -1,21 +1,24 @@
 // The commands that serve until they are stopped, which only a process of their own can do.
 import { once } from "node:events";
 import { truth, whole } from "../base/options/fields.ts";
-import { command, literal, optional } from "../commands/command.ts";
+import { command, optional } from "../commands/command.ts";
 
 export const openCommand = command({
-  description: "Open the workbench, to look closely at runs and correct them by hand",
+  description: "Open the workbench, to start a character or to correct runs by hand",
   args: {
-    path: literal("dir", "The folder of a run, a sweep or a batch, or any folder of runs"),
+    path: optional(
+      "dir",
+      "A run, a sweep, a batch or any folder of runs (default: the start page, on this folder)",
+    ),
     port: whole(0, 65535).optional()
       .meta({ value: "n", description: "The port to listen on", auto: "any free one" }),
     browser: truth().default(true).describe("Start a browser; only print the address"),
   },
   positional: ["path"],
   paths: { path: "written" },
-  plan: ({ path, port, browser }, { withServer, say, signal }) => async () => {
+  plan: ({ path, port, browser }, { given, paths, say, signal }) => async () => {
     const { workbench } = await import("../display/workbench/workbench.ts");
-    const bench = await workbench(path, undefined, { server: withServer().server, port });
+    const bench = await workbench(path, path ? undefined : paths.folder, { server: given, port });
     const after = async (): Promise<void> => {
       say("Every change is saved at once. Ctrl-C stops the workbench.");
       if (browser) await (await import("open")).default(bench.url);

@@ -3,6 +3,7 @@ import { runBatch } from "../apps/batch/batch.ts";
 import { readItems } from "../apps/batch/items.ts";
 import { type BatchRecord, summaryOf } from "../apps/batch/result.ts";
 import { describeSurvey, type Survey, survey, warningsOf } from "../apps/batch/survey.ts";
+import type { Plan } from "../engine/plan.ts";
 import { recipeSchema } from "../recipe/schema.ts";
 import { command, literal, optional, toggle, without } from "./command.ts";
 import { PUPPET_NOTICE, runOptionsFor } from "./recipes.ts";
@@ -41,14 +42,15 @@ export const batchCommand = command({
   },
   positional: ["manifest"],
   recipe: without(recipeSchema.shape, MANIFEST_ONLY),
-  paths: { manifest: "read", out: "written" },
+  paths: { manifest: "manifest", out: "written" },
   async plan({ manifest, out, dry_run, new_videos, options }, context) {
     out ??= await context.paths.locate(join("out", parse(manifest).name), "written");
     const items = await readItems(manifest, options, out),
       recipes = items.map(({ recipe }) => recipe);
+    await context.paths.argument([...new Set(recipes.flatMap(({ video }) => video ?? []))], "clip");
     // Some items may go to the usual address, but only a named server makes Wan the default.
     const { server } = runOptionsFor(recipes, { ...context, say() {} });
-    const run = { ...context, server, isUnnamed: !context.server, newVideos: new_videos };
+    const run = { ...context, server, isUnnamed: !context.server, newVideos: new_videos, manifest };
     const tellOfPuppet = (folders: string[]): void => {
       const isUnasked = items.some(({ folder, recipe }) =>
         !recipe.motion && folders.includes(folder)
@@ -76,7 +78,14 @@ export const batchCommand = command({
   },
 });
 
-function planRecord({ plan, todo, toDerive, toMend, kept, failed }: Survey): object {
+/** What a dry run finds. Items are named by their folders. */
+export interface BatchPlan extends Plan {
+  readonly todo: readonly string[];
+  readonly kept: readonly string[];
+  readonly failed: readonly { readonly folder: string; readonly error: string }[];
+}
+
+function planRecord({ plan, todo, toDerive, toMend, kept, failed }: Survey): BatchPlan {
   return {
     ...plan,
     todo: [...todo.map(({ item }) => item), ...toMend, ...toDerive].map(({ folder }) => folder),

@@ -8,11 +8,12 @@ import type { Root } from "./root.ts";
  * - `read`: reads a file, or all of a folder.
  * - `palette`: the same, unless the value lists colours.
  * - `recipe`: reads a file that may be a recipe, and so what that names.
+ * - `manifest`: reads a manifest, and so what that names.
  * - `clip`: reads an animation.
  * - `written`: writes a file, or anywhere in a folder.
  * - `folder`: writes a few things in a folder of the user's. The plan names those itself.
  */
-export type Use = "read" | "palette" | "recipe" | "clip" | "written" | "folder";
+export type Use = "read" | "palette" | "recipe" | "manifest" | "clip" | "written" | "folder";
 
 /** A file or folder that some work writes, or needs to stay as it is. */
 export interface Hold {
@@ -36,8 +37,8 @@ export class Paths {
   async locate(given: string, use: Use): Promise<string> {
     const check = use === "recipe"
       ? "recipeFile"
-      : use === "clip"
-      ? "clip"
+      : use === "clip" || use === "manifest"
+      ? use
       : use === "folder"
       ? "locate"
       : "whole";

@@ -114,6 +114,23 @@ export class Root {
     return path;
   }
 
+  /** A manifest. Its files stand under many keys, so every text in it is taken for a path. */
+  async manifest(given: string): Promise<string> {
+    const path = await this.locate(given), folder = dirname(path);
+    const texts = textsIn(await readRecord(folder, basename(path))).filter((text) =>
+      !text.startsWith("data:")
+    );
+    await naming(path, async () => {
+      for (const text of new Set(texts.flatMap((one) => [one, ...one.split("\n")]))) {
+        // Text that names the folder itself would have all of that searched for links.
+        if (/[^\s./\\]/.test(text) || text.includes("..")) {
+          await this.options({ sprite: text }, folder);
+        }
+      }
+    });
+    return path;
+  }
+
   async #checkRecipe(folder: string, name: string): Promise<void> {
     const content = await readRecord(folder, name);
     if (!isRecord(content)) return;
@@ -147,6 +164,14 @@ async function followLinks(path: string): Promise<string | undefined> {
   }
   const parent = await followLinks(dirname(path));
   return parent && join(parent, basename(path));
+}
+
+function textsIn(value: unknown): string[] {
+  return typeof value === "string"
+    ? [value]
+    : typeof value === "object" && value
+    ? Object.values(value).flatMap(textsIn)
+    : [];
 }
 
 function pathsIn(options: RecipeInput): string[] {

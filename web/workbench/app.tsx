@@ -2,11 +2,13 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Opening } from "./banners.tsx";
 import { GalleryPage } from "./gallery.tsx";
+import { CharacterPage } from "./project/character.tsx";
+import { StartPage } from "./project/start.tsx";
 import { routeInHash } from "./route.ts";
 import { RunPage } from "./run_page.tsx";
 import { useResource } from "./session/use_resource.ts";
 
-/** The run that the address names, or else the opened folder. */
+/** The page that the address names, or else the opened folder. */
 export function App(): JSX.Element {
   const [route, setRoute] = useState(routeInHash);
   useEffect(() => {
@@ -14,7 +16,12 @@ export function App(): JSX.Element {
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);
   }, []);
-  return route ? <RunPage key={route.run} {...route} inGallery /> : <Folder />;
+  const { run, character, start, runs } = route;
+  if (run !== undefined) return <RunPage key={run} {...route} run={run} inGallery />;
+  if (character) return <CharacterPage key={character} at={character} />;
+  return start !== undefined || runs === undefined && "start" in document.body.dataset
+    ? <StartPage />
+    : <Folder />;
 }
 
 function Folder(): JSX.Element {

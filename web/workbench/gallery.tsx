@@ -1,18 +1,20 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import type { Start } from "../../lib/display/workbench/project_protocol.ts";
 import type { Gallery, GalleryCard } from "../../lib/display/workbench/protocol.ts";
 import { TryIt } from "../play/try_it.tsx";
 import { VerdictBadge } from "../shared/controls.tsx";
 import { Player, zoomToFit } from "../shared/player.tsx";
+import { useAnswer } from "./project/api.ts";
 import { rolesIn } from "./roles.ts";
-import { hashOf } from "./route.ts";
+import { hashOf, START_HASH } from "./route.ts";
 
 /** The largest side of an animation on a card, in CSS pixels. */
 const CARD_SIDE = 152;
 
 /** The runs of a sweep or a folder, playing in step. Each opens in the workbench. */
 export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
-  const { title, runs } = gallery;
+  const { title, runs } = gallery, characters = useAnswer<Start>("start").value?.characters;
   useEffect(() => {
     document.title = `${title} · spritereel`;
   }, [title]);
@@ -20,13 +22,17 @@ export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
     <main class="wb">
       <header class="wb-header">
         <h1>{title}</h1>
-        <span class="faint">{runs.length} {runs.length === 1 ? "run" : "runs"}</span>
+        <span class="faint wb-saved">{runs.length} {runs.length === 1 ? "run" : "runs"}</span>
+        <a href={START_HASH}>New character</a>
       </header>
       <div class="wb-gallery">
         {[...Map.groupBy(runs, ({ group }) => group)].map(([group, cards]) => (
           <section key={group}>
             <div class="wb-group">
               {group && <h2>{group}</h2>}
+              {characters?.some(({ at }) => at === group) && (
+                <a href={hashOf({ character: group })}>Open the character</a>
+              )}
               {cards.some(({ animation }) => animation) && (
                 <TryIt
                   character={group ?? ""}
@@ -45,13 +51,18 @@ export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
 }
 
 /** One zoom for a group, so that a character is the same size whatever margin a run has. */
-function zoomFor(cards: readonly GalleryCard[]): number {
+export function zoomFor(cards: readonly GalleryCard[]): number {
   return Math.min(
     ...cards.flatMap(({ animation }) => animation ? zoomToFit(animation, CARD_SIDE) : []),
   );
 }
 
-function Card({ run, label, animation, error, zoom }: GalleryCard & { zoom: number }): JSX.Element {
+export function Card(
+  { run, label, animation, error, zoom, character }: GalleryCard & {
+    zoom: number;
+    character?: string;
+  },
+): JSX.Element {
   if (!animation) {
     return (
       <div class="wb-card">
@@ -61,7 +72,7 @@ function Card({ run, label, animation, error, zoom }: GalleryCard & { zoom: numb
     );
   }
   return (
-    <a class="wb-card" href={hashOf({ run, label })}>
+    <a class="wb-card" href={hashOf({ run, label, ...character && { character } })}>
       <span class="wb-card-picture">
         <Player data={animation} zoom={zoom} label="" />
       </span>

@@ -7,7 +7,7 @@ import type { BenchProps } from "./bench.ts";
 import { CommandButton } from "./command_button.tsx";
 import { COMMANDS } from "./commands.ts";
 import { characterOf, rolesAround } from "./roles.ts";
-import { GALLERY_HASH } from "./route.ts";
+import { GALLERY_HASH, hashOf, routeInHash } from "./route.ts";
 import { TOOLS } from "./stage/tools.ts";
 
 interface Props extends BenchProps {
@@ -61,10 +61,10 @@ export function Header({ bench, name, inGallery, busy }: Props): JSX.Element {
 }
 
 export function GalleryLink(): JSX.Element {
+  const { character } = routeInHash();
   return (
-    <a class="wb-back" href={GALLERY_HASH}>
-      <Icon name="left" size={7} />
-      Gallery
+    <a class="wb-back" href={character ? hashOf({ character }) : GALLERY_HASH}>
+      <Icon name="left" size={7} /> {character ? "Character" : "Gallery"}
     </a>
   );
 }

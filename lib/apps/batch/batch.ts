@@ -27,7 +27,11 @@ export async function batch(
   folder: string,
   { overrides, ...run }: BatchOptions = {},
 ): Promise<Batch> {
-  return await (await runBatch(await readItems(manifest, overrides, folder), folder, run)).open();
+  const items = await readItems(manifest, overrides, folder);
+  return await (await runBatch(items, folder, {
+    ...run,
+    ...typeof manifest === "string" && { manifest },
+  })).open();
 }
 
 /** `batch()` for the items of a checked manifest. */
@@ -45,7 +49,13 @@ export async function runBatch(
     folder,
     async () => {
       await readCharactersBack(items, folder, say);
-      return await finishBatch(items, folder, await makeItems(items, folder, run, say), say);
+      return await finishBatch(
+        items,
+        folder,
+        await makeItems(items, folder, run, say),
+        say,
+        run.manifest,
+      );
     },
     { lock: "batch", signal, onWait },
   );

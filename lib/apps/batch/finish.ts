@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../base/errors.ts";
 import { isAsWritten, readRecord } from "../../base/files/ledger.ts";
@@ -82,7 +82,9 @@ export async function finishBatch(
   root: string,
   found: Survey,
   say?: Say,
+  file?: string,
 ): Promise<Finished> {
+  const manifest = file && relative(root, file).replaceAll(sep, "/");
   const isAsSurveyed = found.kept.length === wanted.length,
     folders = new Map<string, Promise<RunFolder>>();
   const reread: Reader = async (home) => {
@@ -146,14 +148,14 @@ export async function finishBatch(
     const items = earlier.items.map((one, i) =>
       one.status === "failed" ? one : { ...one, status: statusOf(wanted[i]) }
     );
-    const record = { ...earlier, items };
+    const record = { ...earlier, items, manifest };
     await saveReport(root, REPORT, { record }, say);
     return { record, open };
   }
   const batch = await open();
   for (const note of outOfStep(wanted, batch.items)) say?.(note);
   const items = batch.items.map((item) => ({ ...item, reel: undefined }));
-  const record = { version: 1, ok, items, exports, shows };
+  const record = { version: 1, ok, items, exports, shows, manifest };
   await saveReport(root, REPORT, { report: batchReport(batch), record }, say);
   return { record, open: () => Promise.resolve(batch) };
 }

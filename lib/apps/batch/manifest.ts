@@ -205,7 +205,8 @@ export function isPreset(name: string): boolean {
   return Object.hasOwn(PRESETS, knownSpelling(name, Object.keys(PRESETS)));
 }
 
-function spelledOut(value: unknown): unknown {
+/** An action's options, if it is written as a preset or a sentence. */
+export function spelledOut(value: unknown): unknown {
   if (typeof value !== "string") return value;
   return isPreset(value) ? { preset: value } : { action: value };
 }

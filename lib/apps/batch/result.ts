@@ -42,6 +42,8 @@ export interface BatchRecord extends Pick<Batch, "ok" | "exports"> {
   readonly items: readonly (Omit<FinishedItem, "reel"> | FailedItem)[];
   /** A hash of all that the gallery shows. */
   readonly shows: string;
+  /** The manifest's file, if it was one, from the batch's folder. */
+  readonly manifest?: string;
 }
 
 /** Such as "12 animations: 9 good, 2 check, 1 failed". */

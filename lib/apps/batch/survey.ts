@@ -25,6 +25,8 @@ export interface BatchRun extends RunOptions {
   readonly isUnnamed?: boolean;
   /** Make new videos of a sprite that has changed a little, where the old ones would follow it. */
   readonly newVideos?: boolean;
+  /** The manifest's file, by which the workbench finds it again. */
+  readonly manifest?: string;
 }
 
 /** What a batch has left to do. */

@@ -15,6 +15,7 @@ import { SCRIPT } from "../built/workbench.ts";
 import { findRuns, galleryOf, makeEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, sheetOf, stateOf, takeCards } from "./page_data.ts";
+import { Project } from "./project.ts";
 import type { Action } from "./protocol.ts";
 import { answerRepair, repairChoices } from "./repair.ts";
 import { rigDraftOf } from "./rig.ts";
@@ -73,9 +74,13 @@ export class WorkbenchServer {
   readonly #server?: Server;
   readonly #sessions = new Map<string, Promise<Session>>();
   readonly #closing = new AbortController();
+  readonly #project: Project;
+  readonly #page: string;
 
-  /** Without a `port`, it takes a free one. */
-  constructor(root: string, guard: Root, server?: Server, port = 0) {
+  /** Without a `port`, it takes a free one. The page opens on the runs, unless it is to `start` a character. */
+  constructor(root: string, guard: Root, server?: Server, port = 0, start = false) {
+    this.#project = new Project(guard, server);
+    this.#page = start ? PAGE.replace("<body>", "<body data-start>") : PAGE;
     this.root = root;
     this.#guard = guard;
     this.#server = server;
@@ -105,6 +110,7 @@ export class WorkbenchServer {
   async close(): Promise<void> {
     if (this.#closing.signal.aborted) return;
     this.#closing.abort();
+    await this.#project.close();
     await this.#http.shutdown();
     await Promise.all([...this.#sessions.values()].map(async (session) => (await session).close()));
   }
@@ -124,6 +130,8 @@ export class WorkbenchServer {
     }
     if (route === undefined) return Response.redirect(`${url.origin}/${token}/${url.search}`, 307);
     try {
+      const ofProject = this.#project.answer(request, route, url.searchParams);
+      if (ofProject) return json(await ofProject);
       return await this.#route(request, route, url.searchParams.get("run") ?? "");
     } catch (error) {
       return refusal(error instanceof InputError ? 400 : 500, messageOf(error));
@@ -159,7 +167,7 @@ export class WorkbenchServer {
       return json(await answerRepair(await this.session(run), body, this.#server, signal));
     }
     if (request.method !== "GET") return refusal(405, "That method is not taken here.");
-    if (route === "") return respond(PAGE, "text/html; charset=utf-8");
+    if (route === "") return respond(this.#page, "text/html; charset=utf-8");
     if (route === "app.js") return respond(SCRIPT, "text/javascript; charset=utf-8");
     if (route === "runs") return json(await galleryOf(this.#guard, this.#server));
     if (route === "events") return this.#events(await this.session(run));

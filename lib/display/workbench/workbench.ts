@@ -36,35 +36,37 @@ const serving = new Map<string, WorkbenchServer>();
  * Opens a page on which to look closely at an animation and correct it. `result` is an animation, a
  * sweep, or the path of a run or of a folder of runs. Every change is saved at once to `folder`, by
  * default one under `out/workbench/`. Given the same result again, it goes on from the work there.
+ * Without a result, it opens the start page on `folder`, by default the current one.
  */
 export async function workbench(
-  result: Run | Sweep | string,
+  result?: Run | Sweep | string,
   folder?: string,
   { server, port }: WorkbenchOptions = {},
 ): Promise<Workbench> {
-  const root = resolve(folderFor(result, folder));
+  const root = resolve(result === undefined ? folder ?? "." : folderFor(result, folder));
+  if (result === undefined) await Deno.mkdir(root, { recursive: true });
   await serving.get(root)?.close();
-  if (typeof result !== "string") await store(result, root);
+  if (typeof result === "object") await store(result, root);
   const [{ WorkbenchServer }, { findRuns }, { Root }] = await Promise.all([
     import("./server.ts"),
     import("./gallery.ts"),
     import("../../commands/root.ts"),
   ]);
-  const [first] = await findRuns(root);
-  if (!first) {
+  const [first] = result === undefined ? [] : await findRuns(root);
+  if (!first && result !== undefined) {
     throw new InputError(
       `There is no run in ${root}. Make one with animate, or bring your own with import.`,
     );
   }
-  const made = typeof result === "string"
+  const made = typeof result !== "object"
     ? undefined
     : result.kind === "sweep"
     ? result.best.animation
     : result;
   const usual = made && serverOf(made);
-  const http = new WorkbenchServer(root, await Root.open(root), server ?? usual, port);
+  const http = new WorkbenchServer(root, await Root.open(root), server ?? usual, port, !first);
   serving.set(root, http);
-  const opened = await http.session(first.run).catch(async (error) => {
+  const opened = first && await http.session(first.run).catch(async (error) => {
     await http.close();
     throw error;
   });
@@ -72,12 +74,14 @@ export async function workbench(
     url: http.url,
     folder: root,
     get animation(): Run {
-      return (http.latest ?? opened).run;
+      const session = http.latest ?? opened;
+      if (session) return session.run;
+      throw new InputError("No animation has been opened on the page yet.");
     },
     close: () => http.close(),
   };
   return Object.defineProperty(bench, Symbol.for("Jupyter.display"), {
-    value: async () => (await import("./embed.ts")).embed(bench),
+    value: async () => (await import("./embed.ts")).embed(bench.url, (http.latest ?? opened)?.run),
   });
 }
 
