@@ -168,7 +168,7 @@ Deno.test("a file is told for a sprite and its facing, a sheet or an animation",
   await using dir = await scratch();
   await Deno.writeFile(
     dir.join("left.png"),
-    await encodePng(mirror((await reel.readSprite(spritePath("knight"))).image)),
+    await encodePng(mirror((await reel.readSprite(spritePath("ranger-side"))).image)),
   );
   await reel.save(await reel.animate({ effect: "flame" }), dir.join("flame"));
   const files = [
