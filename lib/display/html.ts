@@ -1,7 +1,7 @@
 import { toHex } from "../image/color.ts";
 import { element, type Markup } from "./markup.ts";
 import { encodePicture } from "./pixels.ts";
-import { ACCENT, type Text, VERDICTS, type View } from "./view.ts";
+import { ACCENT, type Text, TINT, VERDICTS, type View } from "./view.ts";
 import { VIEWER_SCRIPT, viewerElement } from "./viewer/embed.ts";
 
 // Inline styles only, and text inherits the page's colour, so a view suits any page and theme.
@@ -9,15 +9,17 @@ import { VIEWER_SCRIPT, viewerElement } from "./viewer/embed.ts";
 /** In pixels. */
 const PAGE_MARGIN = 16;
 const SMALL = "font-size:11px;line-height:15px";
+const tinted = (color: string): string =>
+  `font-weight:700;color:color-mix(in srgb,${color} ${Math.round(100 * TINT)}%,currentColor)`;
 const TONES: Record<Text["tone"], string> = {
   title: "font-size:15px;font-weight:600",
   body: "max-width:560px",
   label: `${SMALL};opacity:0.75`,
-  marked: `${SMALL};font-weight:700;color:${toHex(ACCENT)}`,
+  marked: `${SMALL};${tinted(toHex(ACCENT))}`,
   code: "font-family:monospace;font-size:12px;white-space:pre-wrap",
-  good: `font-weight:700;color:${VERDICTS.good}`,
-  check: `font-weight:700;color:${VERDICTS.check}`,
-  bad: `font-weight:700;color:${VERDICTS.bad}`,
+  good: tinted(VERDICTS.good),
+  check: tinted(VERDICTS.check),
+  bad: tinted(VERDICTS.bad),
 };
 
 /** A view as an HTML fragment that needs no other file. Only a viewer brings a script. */

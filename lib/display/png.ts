@@ -1,10 +1,10 @@
 import { range } from "../base/numbers.ts";
 import { encodePng } from "../image/codec.ts";
-import { toHex } from "../image/color.ts";
+import { parseColors, toHex } from "../image/color.ts";
 import { sharp } from "../image/sharp.ts";
 import { element, type Markup } from "./markup.ts";
 import { onScreen } from "./pixels.ts";
-import { ACCENT, type Text, VERDICTS, type View } from "./view.ts";
+import { ACCENT, type Text, TINT, VERDICTS, type View } from "./view.ts";
 
 /** A piece of SVG with its size. */
 interface Block {
@@ -22,12 +22,18 @@ const TONES: Record<Text["tone"], { size: number; weight: number; fill: string; 
   title: { size: 14, weight: 700, fill: "#1f2328", wrap: 70 },
   body: { size: 12, weight: 400, fill: "#1f2328", wrap: 76 },
   label: { size: 10, weight: 400, fill: "#59636e", wrap: 140 },
-  marked: { size: 10, weight: 700, fill: toHex(ACCENT), wrap: 140 },
+  marked: { size: 10, weight: 700, fill: tinted(toHex(ACCENT)), wrap: 140 },
   code: { size: 12, weight: 400, fill: "#1f2328", wrap: 120 },
-  good: { size: 12, weight: 700, fill: VERDICTS.good, wrap: 76 },
-  check: { size: 12, weight: 700, fill: VERDICTS.check, wrap: 76 },
-  bad: { size: 12, weight: 700, fill: VERDICTS.bad, wrap: 76 },
+  good: { size: 12, weight: 700, fill: tinted(VERDICTS.good), wrap: 76 },
+  check: { size: 12, weight: 700, fill: tinted(VERDICTS.check), wrap: 76 },
+  bad: { size: 12, weight: 700, fill: tinted(VERDICTS.bad), wrap: 76 },
 };
+
+/** A colour mixed with the near black of plain words. */
+function tinted(hex: string): string {
+  const [r, g, b] = parseColors(hex)[0].map((level) => Math.round(TINT * level + (1 - TINT) * 35));
+  return toHex([r, g, b]);
+}
 
 /** A view as one still picture on white, for readers that show no HTML. */
 export async function toPng(view: View): Promise<Uint8Array> {

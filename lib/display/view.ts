@@ -2,13 +2,17 @@ import { clamp, range } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { type Rgb, toHex } from "../image/color.ts";
 import type { Embedded, Trial } from "./viewer/data.ts";
+import { inOptions } from "./wording.ts";
 
 // Mid tones, so that they read on a white page and on a black one.
 
 /** The colours of what was chosen, and of what was not. */
 export const ACCENT: Rgb = [217, 98, 24];
 export const MUTED: Rgb = [135, 141, 153];
-export const VERDICTS = { good: "#2b9348", check: "#b07d00", bad: "#e5484d" } as const;
+/** Too faint for words as they are: `toHtml` and `toPng` mix them with the colour of the text. */
+export const VERDICTS = { good: "#1a9c42", check: "#b87c00", bad: "#f5333a" } as const;
+/** The share of such a colour in the mix, which keeps a contrast of 4.5:1 on light and on dark. */
+export const TINT = 0.55;
 /** The colour of a meter's empty part. */
 export const TRACK = "rgba(144,144,144,0.2)";
 
@@ -185,7 +189,7 @@ export const MOST_IN_STRIP = 49;
 
 /** A result's notes, one a line. */
 export function noteLines(notes: readonly string[] = []): View[] {
-  return notes.map((note) => text(note));
+  return notes.map((note) => text(inOptions(note)));
 }
 
 /** At most `most` evenly spaced indices below `length`, so that a long clip stays small. */

@@ -10,7 +10,7 @@ import { resizeNearest } from "../image/resize.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
-import { inOptions } from "../steps/verdict/advice.ts";
+import { inOptions } from "./wording.ts";
 import { live } from "./kernel.ts";
 import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./view.ts";
 import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";

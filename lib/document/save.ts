@@ -115,10 +115,11 @@ export async function exportTo(
   if (run.stored?.folder !== resolve(folder)) {
     return await writeExport(animations, folder, given, options.say);
   }
-  const { to, name = basename(resolve(folder)), ...format } = checkExport(run, given);
+  const { to, name: asked, ...format } = checkExport(run, given);
   const own = await withOwnChanges(run);
   await change(folder, async (turn) => {
     const { doc, doc: { content } } = turn;
+    const name = asked ?? content.name ?? basename(resolve(folder));
     // The run's other files must not show something else than this export.
     const shown = await inherit(own, doc.editsOf(doc.head!));
     await commit(turn, shown);
@@ -138,7 +139,7 @@ export function addExports(
 ): Promise<Run> {
   return change(folder, ({ doc }) => {
     const present = doc.exports, recipe = doc.baseOf(doc.head!).recipe as Recipe;
-    const name = recipe.name ?? present.at(0)?.name ?? basename(doc.folder);
+    const name = recipe.name ?? present.at(0)?.name ?? doc.content.name ?? basename(doc.folder);
     for (const target of to.filter((target) => !present.some((one) => one.to.includes(target)))) {
       doc.content.exports.push({ ...sheetOptionsOf(recipe), to: [target], name });
     }

@@ -166,6 +166,8 @@ export interface SaveOptions extends WriteOptions {
   readonly inherits?: (edit: Edit) => boolean;
   /** The result that it is a corrected copy of, if its caller has added edits from elsewhere. */
   readonly workedFrom?: Run;
+  /** What its exports are called unless the recipe says, if the folder's name says nothing. */
+  readonly name?: string;
   /** What a batch made it from, given its recipe as that is stored. */
   receipt?(made: RecipeInput): Receipt;
 }
@@ -182,6 +184,7 @@ export async function putRun<T extends Run>(
     const { doc } = turn;
     run = await inherit(given, doc.head ? doc.editsOf(doc.head) : [], options.inherits);
     await commit(turn, run, { origin: identityOf(options.workedFrom ?? given) });
+    if (options.name) doc.content.name ??= options.name;
     doc.content.receipt = options.receipt?.(doc.baseOf(doc.head!).recipe) ?? doc.content.receipt;
     return run;
   }, { ...options, creates: true });

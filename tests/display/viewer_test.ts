@@ -3,7 +3,7 @@ import { layersOf, viewerData } from "../../lib/display/viewer/data.ts";
 import { createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { decodeDataUrl } from "../../lib/image/data_url.ts";
 import { resizeNearest } from "../../lib/image/resize.ts";
-import { inOptions } from "../../lib/steps/verdict/advice.ts";
+import { inOptions } from "../../lib/display/wording.ts";
 import { animate } from "../../mod.ts";
 import { spritePath } from "../support/cli.ts";
 

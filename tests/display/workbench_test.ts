@@ -180,7 +180,7 @@ Deno.test("only its own page gets in, and reaches no file outside the folder", a
     await page.set({ edits: [{ replace: { 0: file } }] }),
   ];
   for (const { error } of refused) assert.match(error, /^The workbench/);
-  assert.match((await page.set({ frames: 0 })).error, /frames must be a whole number/);
+  assert.match((await page.set({ frames: 0 })).error, /“Frames” must be a whole number/);
   assert.match((await page.act("explode")).error, /type/);
 });
 

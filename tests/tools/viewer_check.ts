@@ -1,8 +1,10 @@
 // The viewer in Chromium: in a page, in a report on a phone, and in a saved notebook in JupyterLab.
 // With SCREENSHOTS set to a folder, it leaves pictures there.
 import assert from "node:assert/strict";
-import { renderPage } from "../../lib/base/showable.ts";
 import { sweepReport } from "../../lib/apps/sweep/report.ts";
+import { renderPage } from "../../lib/base/showable.ts";
+import { toHtml } from "../../lib/display/html.ts";
+import { row, text } from "../../lib/display/view.ts";
 import * as reel from "../../mod.ts";
 import { spritePath } from "../support/cli.ts";
 import { startLab, until } from "./jupyter_lab.ts";
@@ -22,6 +24,21 @@ const shows = (page, frame) => until(frame, async () => await frameOf(page) === 
 async function shoot(page, name) {
   const folder = Deno.env.get("SCREENSHOTS");
   if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
+}
+
+/** WCAG's contrast of an element's text with a colour, or with a CSS variable that holds one. */
+function contrast(locator, paper) {
+  return locator.evaluate((element, paper) => {
+    const style = getComputedStyle(element), context = new OffscreenCanvas(1, 1).getContext("2d");
+    const both = [style.color, style.getPropertyValue(paper) || paper].map((color) => {
+      context.fillStyle = color;
+      context.fillRect(0, 0, 1, 1);
+      const [r, g, b] = [...context.getImageData(0, 0, 1, 1).data].map((level) => level / 255)
+        .map((level) => level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4);
+      return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    });
+    return Math.max(...both) / Math.min(...both);
+  }, paper);
 }
 
 Deno.test("the viewer", async (t) => {
@@ -44,8 +61,9 @@ Deno.test("the viewer", async (t) => {
     await pane.hover({ position: { x: 1.5 * side, y: 1.5 * side } });
     assert.equal(await page.locator("[data-readout=pixel]").textContent(), "1,1 #ff00ff");
     await page.getByRole("button", { name: "#ff00ff" }).click();
-    await page.getByText("3 pixels in frames 1, 2, 3", { exact: false }).first().waitFor();
-    await page.getByRole("button", { name: /loose specks.*12 pixels in frames 1, 2, 3/ }).click();
+    await page.getByText("1 pixel in each of frames 1, 2, 3", { exact: false }).first().waitFor();
+    await page.getByRole("button", { name: /loose specks.*4 pixels in each of frames 1, 2, 3/ })
+      .click();
     await shows(page, "frame 1");
     await shoot(page, "reason");
     await page.keyboard.press("Escape");
@@ -75,6 +93,37 @@ Deno.test("the viewer", async (t) => {
     await page.keyboard.press("PageDown");
     await page.getByRole("dialog", { name: "#2" }).waitFor();
     await shoot(page, "phone");
+
+    await page.setViewportSize({ width: 360, height: 480 });
+    await page.getByRole("dialog").evaluate((one) => one.scrollTop = one.scrollHeight);
+    const { x, y, width, height } = await page.getByRole("button", { name: "Close" }).boundingBox();
+    assert.ok(x >= 0 && y >= 0 && x + width <= 360 && y + height <= 480);
+  });
+
+  await t.step("has verdicts that can be read on light and on dark", async () => {
+    const verdicts = ["good", "check", "bad"];
+    const words = await toHtml(row(verdicts.map((one) => text(one, one))));
+    // The text and the backdrop of JupyterLab and of VS Code.
+    for (
+      const [ink, paper] of [["#212121", "#fff"], ["#3b3b3b", "#f8f8f8"], ["#fff", "#111"], [
+        "#ccc",
+        "#1f1f1f",
+      ]]
+    ) {
+      const page = await open(`<body style="color:${ink}">${words}`);
+      for (const one of verdicts) {
+        assert.ok(await contrast(page.getByText(one), paper) >= 4.5, `${one} on ${paper}`);
+      }
+    }
+    for (const colorScheme of ["light", "dark"]) {
+      const badge = (await open(html, { colorScheme })).locator(".verdict");
+      for (const one of verdicts) {
+        await badge.evaluate((badge, one) => badge.className = `verdict ${one}`, one);
+        for (const paper of ["--panel", "--raised", "--sunken"]) {
+          assert.ok(await contrast(badge, paper) >= 4.5, `${one} on ${colorScheme} ${paper}`);
+        }
+      }
+    }
   });
 
   await t.step("works in a saved notebook that has not run", async () => {

@@ -68,7 +68,7 @@ Deno.test("in Chromium, the workbench", async (t) => {
     await cels.first().getByText("200 ms").waitFor();
     await page.getByLabel("Extra colours").fill("no colour");
     await page.keyboard.press("Enter");
-    assert.match(await page.getByRole("alert").innerText(), /extra.colors/);
+    assert.match(await page.getByRole("alert").innerText(), /^“Extra colours” /);
     await button(page, "Dismiss").click();
   });
 
@@ -133,6 +133,66 @@ Deno.test("in Chromium, the workbench", async (t) => {
     }
   });
   assert.deepEqual(errors, []);
+});
+
+Deno.test("in Chromium, picks, ink, labels and facing", async (t) => {
+  await using dir = await scratch();
+  const recipe = { sprite: spritePath("knight"), action: "walks", view: "side view facing left" };
+  const bench = await reel.workbench(await reel.animate(recipe), dir.path);
+  await using _ = { [Symbol.asyncDispose]: bench.close };
+  await using browser = await startChromium();
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(20_000);
+  await page.goto(bench.url);
+  const { frames, provenance: { picked } } = bench.animation;
+  const clipFrame = (frame, pressed) =>
+    page.getByRole("button", { name: `Clip frame ${frame}`, exact: true, pressed });
+
+  await t.step("shows the whole name of an event", async () => {
+    const label = page.locator(".wb-event").first(),
+      cel = page.locator(".wb-cel", { has: page.locator(".wb-event") }).first();
+    assert.equal(await label.innerText(), "footstep?");
+    assert.equal(await label.evaluate((one) => one.scrollWidth - one.clientWidth), 0);
+    assert.ok((await label.boundingBox()).width < (await cel.boundingBox()).width);
+  });
+
+  await t.step("clicks a dropped frame back in", async () => {
+    await button(page, "Frame 2").click();
+    await page.keyboard.press("Delete");
+    await tab(page, "Clip");
+    await clipFrame(picked[2], false).click();
+    await clipFrame(picked[2], true).waitFor();
+    assert.deepEqual(pixelsOf(bench.animation.frames), pixelsOf(frames));
+  });
+
+  await t.step("slides the span, with all its frames", async () => {
+    const { width } = await clipFrame(0).boundingBox(),
+      span = await page.locator(".wb-span").boundingBox();
+    await page.mouse.move(span.x + width, span.y + 10);
+    await page.mouse.down();
+    await page.mouse.move(span.x + 4 * width, span.y + 10);
+    await page.mouse.up();
+    await until("the slide", () => bench.animation.recipe.pick);
+    assert.deepEqual(bench.animation.provenance.picked, picked.map((frame) => frame + 3));
+    await tab(page, "Frames");
+  });
+
+  await t.step("draws in the new palette, though a stroke keeps an old colour", async () => {
+    await draw(page, page.mouse, frames[0].width);
+    await page.getByRole("tab", { name: /Edits\s*1/ }).waitFor();
+    await page.locator("#option-palette").fill("#010101,#fefefe");
+    await page.keyboard.press("Enter");
+    await page.locator(".wb-tool-bar").getByText(/#010101|#fefefe/).waitFor();
+  });
+
+  await t.step("tries art that faces left, which is flipped only to go right", async () => {
+    await button(page, "Try it").click();
+    const status = page.locator(".play-status");
+    await status.getByText("frame").waitFor();
+    assert.doesNotMatch(await status.innerText(), /flipped/);
+    await page.keyboard.down("ArrowRight");
+    await status.getByText("flipped").waitFor();
+  });
 });
 
 Deno.test("in Chromium, what is drawn once", async (t) => {

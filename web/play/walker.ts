@@ -38,8 +38,8 @@ function directionOf({ name }: Role): Direction | undefined {
 export class Walker {
   /** Where its pivot is, in art pixels from the middle of the field. */
   position = STILL;
-  /** The way that art without directions is drawn. */
-  drawnFacingLeft = false;
+  /** The characters that the player says are drawn the other way than their recipes have it. */
+  readonly #turned = new Set<string>();
   character = "";
   #heading: Point = VECTORS.south;
   /** The last way that it went across, which a walk up or down does not change. */
@@ -53,6 +53,7 @@ export class Walker {
 
   constructor(readonly roles: readonly Role[], character: string) {
     this.become(character);
+    if (this.drawnFacingLeft) this.#side = -1;
   }
 
   get actions(): string[] {
@@ -61,6 +62,17 @@ export class Walker {
 
   get action(): string {
     return this.#action;
+  }
+
+  /** The way that the playing action is drawn, if it has no directions. */
+  get drawnFacingLeft(): boolean {
+    return this.#role().data.facing === "left" !== this.#turned.has(this.character);
+  }
+
+  set drawnFacingLeft(left: boolean) {
+    if (left !== this.drawnFacingLeft && !this.#turned.delete(this.character)) {
+      this.#turned.add(this.character);
+    }
   }
 
   get hasDirections(): boolean {

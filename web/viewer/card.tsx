@@ -49,7 +49,8 @@ function Gallery({ cards, first, onClose }: GalleryProps) {
   const { title, data, layers } = cards[index];
   const move = (by: number) => setIndex((old) => (old + by + cards.length) % cards.length);
   const close = () => dialog.current!.close();
-  const focusViewer = () => dialog.current!.querySelector<HTMLElement>(".viewer")!.focus();
+  const focusViewer = () =>
+    dialog.current!.querySelector<HTMLElement>(".viewer")!.focus({ preventScroll: true });
   useLayoutEffect(() => {
     dialog.current!.showModal();
     focusViewer();

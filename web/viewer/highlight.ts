@@ -1,3 +1,4 @@
+import { sum } from "../../lib/base/numbers.ts";
 import type { ViewerData } from "../../lib/display/viewer/data.ts";
 import { type Frame, pixelsOfColor } from "../shared/frames.ts";
 
@@ -28,7 +29,7 @@ export function locate(
   return having.length ? { frames: having, pixels } : undefined;
 }
 
-/** Such as "3 pixels in frames 2, 5". */
+/** Such as "3 pixels in each of frames 2, 5", or "7 pixels in all, over frames 2, 5". */
 export function describe({ frames, pixels }: Highlight, count: number): string {
   const sorted = frames.toSorted((a, b) => a - b);
   const where = frames.length === count && count > 1
@@ -36,8 +37,19 @@ export function describe({ frames, pixels }: Highlight, count: number): string {
     : frames.length > MOST_NAMED
     ? `${frames.length} frames`
     : `${frames.length > 1 ? "frames" : "frame"} ${sorted.join(", ")}`;
-  const total = Object.values(pixels ?? {}).reduce((sum, { length }) => sum + length, 0);
-  return total ? `${total} ${total > 1 ? "pixels" : "pixel"} in ${where}` : where;
+  const counts = frames.map((frame) => pixels?.[frame]?.length ?? 0), total = sum(counts);
+  if (!total) return where;
+  if (frames.length === 1) return `${counted(total, "pixel")} in ${where}`;
+  if (counts.some((one) => one !== counts[0])) {
+    return `${counted(total, "pixel")} in all, over ${
+      where.replace("every frame", `the ${count} frames`)
+    }`;
+  }
+  return `${counted(counts[0], "pixel")} in ${
+    where === "every frame" ? where : `each of ${where}`
+  }`;
 }
 
 const MOST_NAMED = 6;
+
+const counted = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -13,6 +13,7 @@ import type { Connection, Snapshot } from "./session/connection.ts";
 import { rearranged } from "./session/foresee.ts";
 import { useConnection } from "./session/use_connection.ts";
 import { Stage } from "./stage/stage.tsx";
+import { useInk } from "./stage/use_ink.ts";
 import { useShortcuts } from "./use_shortcuts.ts";
 
 /** The workbench of one run. */
@@ -50,7 +51,7 @@ function Workbench(
     [state, waiting],
   );
   const playback = usePlayback(animation);
-  const [ink, setInk] = useState(state.inks[0] ?? "#000000");
+  const [ink, setInk] = useInk(state);
   const [toolSettings, setToolSettings] = useState({
     paintsAll: false,
     point: "hand",

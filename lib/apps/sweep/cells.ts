@@ -1,6 +1,6 @@
 // A correction belongs to the cell that it was made on. `best/` shows whichever cell ranks first, so
 // its corrections move out with that cell, and those of the next one move in.
-import { basename, join } from "node:path";
+import { basename, join, parse } from "node:path";
 import { z } from "zod";
 import { staysInside } from "../../base/files/ledger.ts";
 import { type Say, warn } from "../../base/progress.ts";
@@ -24,6 +24,23 @@ export const listedCells = z.object({
     folder: path.optional(),
   })),
 }).transform(({ cells }) => cells).catch([]);
+
+/** The cells in a `sweep.json` that could not be made. */
+export const failedCells = z.object({
+  failed: z.array(z.object({ label: z.string(), error: z.string() })),
+}).transform(({ failed }) => failed).catch([]);
+
+/** What a cell's exports are called, since its folder is named by a hash: `runs-seed-2`. */
+export function cellName({ action }: Recipe, values: Readonly<Record<string, unknown>>): string {
+  const words = Object.entries(values).flatMap(([key, value]) => {
+    if (isPath(key, value)) return parse(value).name;
+    return key === "action"
+      ? []
+      : `${key} ${typeof value === "object" ? JSON.stringify(value) : value}`;
+  });
+  const verb = "action" in values ? action : action?.split(" ")[0];
+  return [verb ?? "", ...words].join(" ").match(/[\p{L}\p{M}\p{N}_]+/gu)?.join("-") ?? "cell";
+}
 
 /** A cell's folder, which is the same in every sweep that has that cell. */
 export function cellFolder(recipe: Recipe, values: Readonly<Record<string, unknown>>): string {
@@ -49,7 +66,8 @@ export async function keepCorrections(
     const found = await readRun(best, say), { identity, origin, edits } = found.doc.head!;
     const isWorkedOn = identity !== origin || edits.length > 0;
     if (isWorkedOn || await isRunFolder(join(root, was))) {
-      await putRun(await openHead(found), join(root, was), alone);
+      const run = await openHead(found);
+      await putRun(run, join(root, was), { ...alone, name: cellName(run.recipe, first.values) });
     }
     if (isWorkedOn) {
       say(
@@ -58,9 +76,10 @@ export async function keepCorrections(
       );
     }
   }
-  for (const [i, { animation }] of cells.entries()) {
+  for (const [i, { animation, values }] of cells.entries()) {
     const folder = join(root, folders[i]);
-    if (i && await isRunFolder(folder)) await putRun(animation, folder, { say });
+    const name = cellName(animation.recipe, values);
+    if (i && await isRunFolder(folder)) await putRun(animation, folder, { say, name });
   }
   const [{ animation }] = cells, own = join(root, folders[0]);
   const comesWith = isAnother && await isRunFolder(own)

@@ -21,6 +21,7 @@ import {
   viewer,
 } from "../view.ts";
 import { layersOf, viewerData } from "../viewer/data.ts";
+import { inOptions } from "../wording.ts";
 import { flickerView, onionView, player, withRest } from "./playback.ts";
 import { rigView } from "./rig.ts";
 import { reasonLines, verdictLine } from "./score.ts";
@@ -82,7 +83,7 @@ export function animationView(animation: Run & Partial<Animation>): View {
     ], 2),
     viewer(pictures, async () => ({
       title,
-      data: await viewerData(animation),
+      data: await viewerData(animation, inOptions),
       layers: animation.selection && await layersOf(animation.selection, animation),
     })),
   ]);

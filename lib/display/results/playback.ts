@@ -15,6 +15,7 @@ import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/faults/difference.ts";
 import { captioned, picture, playing, sample, type View, viewer } from "../view.ts";
 import { viewerData } from "../viewer/data.ts";
+import { inOptions } from "../wording.ts";
 
 /** Any result that has frames to look at. */
 export type WithFrames = Sprite | Clip | Selection | Run;
@@ -76,7 +77,10 @@ export function player(
   if (result.kind !== "animation") return plain;
   const room = side / Math.max(frames[0].width, frames[0].height);
   const cardZoom = Math.floor(room) || room;
-  return viewer(plain, async () => ({ title: alt, data: await viewerData(result), cardZoom }));
+  return viewer(
+    plain,
+    async () => ({ title: alt, data: await viewerData(result, inOptions), cardZoom }),
+  );
 }
 
 /** The onion skin, with its legend. */

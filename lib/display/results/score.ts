@@ -1,4 +1,4 @@
-import { inOptions } from "../../steps/verdict/advice.ts";
+import { inOptions } from "../wording.ts";
 import type { Measures, Score } from "../../steps/verdict/score.ts";
 import { column, grid, text, type View } from "../view.ts";
 

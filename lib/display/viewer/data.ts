@@ -12,9 +12,8 @@ import { resizeNearest } from "../../image/resize.ts";
 import { sharp } from "../../image/sharp.ts";
 import { appliedIn } from "../../steps/edit/mod.ts";
 import { boxesOf, suggestEvents } from "../../steps/gameplay/mod.ts";
-import { isFinished } from "../../steps/motion/mod.ts";
+import { actedFacing, facingOf, isFinished } from "../../steps/motion/mod.ts";
 import type { RedrawnSelection } from "../../steps/redraw/mod.ts";
-import { inOptions } from "../../steps/verdict/advice.ts";
 import { type Place, wherever } from "../../steps/verdict/places.ts";
 import type { Score, Verdict } from "../../steps/verdict/score.ts";
 import { plate } from "../../vision/grid/plate.ts";
@@ -28,6 +27,8 @@ export interface ViewerData {
   readonly durations: readonly number[];
   readonly pivots: readonly Point[];
   readonly loop: boolean;
+  /** The way that the frames face, by the recipe and the flips since. The default is right. */
+  readonly facing?: "left" | "right";
   readonly events: readonly FrameEvent[];
   /** The events that the motion suggests, besides those. */
   readonly suggested: readonly FrameEvent[];
@@ -89,6 +90,7 @@ export type Viewable =
       "pivots" | "loop" | "events" | "tags" | "offsets" | "boxes" | "points" | "layers" | "unsure"
     >
   >
+  & Partial<Pick<Run, "recipe" | "provenance">>
   & { readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places"> };
 
 /** Layers are stored in notebooks, so they have few pixels an art pixel, and a longest side. */
@@ -98,7 +100,7 @@ const LAYER_SIDE = 256;
 /** An animation as the viewer takes it. `reword` puts the verdict's advice in the reader's terms. */
 export async function viewerData(
   viewable: Viewable,
-  reword: (reason: string) => string = inOptions,
+  reword: (reason: string) => string = (reason) => reason,
 ): Promise<ViewerData> {
   const { frames, durations, pivots = [], loop = true, events = [], offsets, score } = viewable;
   const { verdict, reasons, places } = score;
@@ -110,6 +112,7 @@ export async function viewerData(
     durations,
     pivots,
     loop,
+    facing: facingIn(viewable),
     events,
     suggested: suggestEvents(reel),
     boxes: boxesOf(reel),
@@ -129,6 +132,16 @@ export async function viewerData(
     score: score.score,
     reasons: reasons.map((reason, i) => ({ text: reword(reason), frames: [], ...places?.[i] })),
   };
+}
+
+function facingIn({ recipe, provenance }: Viewable): ViewerData["facing"] {
+  if (!recipe || !provenance) return undefined;
+  const { motion, edited } = provenance;
+  const isActed = ["puppet", "polish"].includes(motion) && !recipe.guide;
+  const drawn = isActed ? actedFacing(recipe) : facingOf(recipe.view);
+  const isLeft = recipe.effect ? /left|west/.test(recipe.direction ?? "") : drawn === "left";
+  const isFlipped = appliedIn(edited).filter(({ flip }) => flip).length % 2 === 1;
+  return isLeft !== isFlipped ? "left" : "right";
 }
 
 /** What lies behind each of a run's frames, in their edited order, direction and canvas. */

@@ -7,32 +7,19 @@ import { describeOptions } from "../../base/options/describe.ts";
 import { knownSpelling } from "../../base/options/parse.ts";
 import { serverSteps } from "../../engine/jobs.ts";
 import { isPath, parseRecipe, recipeText } from "../../recipe/recipe.ts";
-import { PATH_OPTIONS, type Recipe, type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
+import { type Recipe, type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
 import { STEP_OPTIONS, STEPS, stepsFor, usedBy } from "../../steps/mod.ts";
 import { clipFileOf } from "../../steps/motion/mod.ts";
+import { WITHOUT_CONTROL } from "../wording.ts";
 import type { Control } from "./protocol.ts";
 
 const OPTIONS = describeOptions(recipeSchema).filter(({ inner }) => !inner);
-/** Options that name a file, or say how the original sprite's file was read. The run has its copy. */
-const FIXED = [
-  ...PATH_OPTIONS,
-  ...[
-    "version",
-    "as_drawn",
-    "rows",
-    "layers",
-    "sheet_cell",
-    "sheet_index",
-    "sprite_scale",
-    "sprite_backdrop",
-  ],
-];
 /** The Guide and Rig panels send the keyframes and the rig themselves. */
 const FROM_PANELS = ["guide", "parts", "rig"];
 
 /** The run's copy of its sprite is native art, so only a video alone can take another size. */
 function isFixed(key: string, recipe: Recipe): boolean {
-  return FIXED.includes(key) || key === "size" && recipe.sprite !== undefined;
+  return WITHOUT_CONTROL.includes(key) || key === "size" && recipe.sprite !== undefined;
 }
 
 /** Changes to options. `null` unsets one. */

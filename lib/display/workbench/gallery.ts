@@ -1,7 +1,7 @@
 // The runs in a folder: a batch's items, a sweep's cells, or any that lie a few folders down.
 
 import { basename, dirname, join, posix } from "node:path";
-import { listedCells } from "../../apps/sweep/cells.ts";
+import { cellName, failedCells, listedCells } from "../../apps/sweep/cells.ts";
 import { messageOf } from "../../base/errors.ts";
 import { hashOf, readRecord } from "../../base/files/ledger.ts";
 import type { Server } from "../../comfy/server.ts";
@@ -20,6 +20,8 @@ const DEEPEST = 4;
 export interface Entry extends Pick<GalleryCard, "run" | "label" | "group"> {
   /** For a sweep's cell, the recipe that its run is made from when it is first opened. */
   readonly recipe?: string;
+  /** The values that the sweep gave it. */
+  readonly values?: Readonly<Record<string, unknown>>;
   /** Its folder while it is not the best. Until then, that one is out of date. */
   readonly rests?: string;
 }
@@ -59,6 +61,7 @@ async function sweepCells(root: string, path: string): Promise<Entry[]> {
         label,
         group: path || undefined,
         recipe,
+        values: cell.values,
         rests: cell.folder && posix.join(path, cell.folder),
       };
     }),
@@ -68,7 +71,7 @@ async function sweepCells(root: string, path: string): Promise<Entry[]> {
 /** Passes an entry's folder through the guard. A sweep's cell is first made, with no job. */
 export async function makeEntry(
   root: Root,
-  { run, recipe: file, group = "" }: Entry,
+  { run, recipe: file, values = {}, group = "" }: Entry,
   server?: Server,
 ): Promise<string> {
   const folder = await root.run(run || ".");
@@ -80,6 +83,7 @@ export async function makeEntry(
   await saveRun(
     await animate(recipe, await withFolders({ server: cacheOnly(server) }, recipe, best)),
     folder,
+    { name: folder === best ? undefined : cellName(recipe, values) },
   );
   return folder;
 }
@@ -87,11 +91,19 @@ export async function makeEntry(
 /** The gallery of a folder. */
 export async function galleryOf(root: Root, server?: Server): Promise<Gallery> {
   const runs: GalleryCard[] = [];
-  for (const entry of await findRuns(root.path)) {
+  const entries = await findRuns(root.path);
+  for (const entry of entries) {
     const { run, label, group } = entry;
     const shown = await makeEntry(root, entry, server).then(openRun).then(viewerData)
       .then((animation) => ({ animation }), (error) => ({ error: messageOf(error) }));
     runs.push({ run, label, group, ...shown });
+  }
+  for (const group of new Set(entries.filter(({ recipe }) => recipe).map(({ group }) => group))) {
+    const failed = failedCells.parse(await readRecord(join(root.path, group ?? ""), "sweep.json"));
+    // They have no folder, so `run` only tells their cards apart.
+    runs.push(
+      ...failed.map((cell, i) => ({ ...cell, run: posix.join(group ?? "", `failed/${i}`), group })),
+    );
   }
   return { title: basename(root.path), runs };
 }

@@ -3,6 +3,7 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { history } from "../../document/history.ts";
+import { droppedIn } from "../../document/undrop.ts";
 import { keyOf } from "../../engine/evaluate.ts";
 import type { Run } from "../../engine/results.ts";
 import { toHex, uniqueColors } from "../../image/color.ts";
@@ -38,6 +39,8 @@ export async function stateOf(session: Session): Promise<RunState> {
     clipId: await keyOf({ ...recipe, pick: undefined }, pickStep),
     inks: uniqueColors([...run.palette, ...provenance.edited.lockedTo]).map(toHex),
     picked: provenance.picked,
+    dropped: droppedIn(run),
+    locked: provenance.edited.lockedTo.map(toHex),
     controls: controlsFor(asked),
     pending: pending && { options: Object.keys(pending.changes), cost: pending.cost },
     job: job?.progress,

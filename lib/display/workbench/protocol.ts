@@ -50,6 +50,10 @@ export interface RunState {
   readonly inks: readonly string[];
   /** The clip frames that were picked, before any edit. */
   readonly picked: readonly number[];
+  /** Those of them that an edit has dropped. */
+  readonly dropped: readonly number[];
+  /** The colours that the frames are locked to, if any. */
+  readonly locked: readonly string[];
   /** Changes when the filmstrip is to be fetched again. */
   readonly clipId: string;
   readonly controls: readonly Control[];
@@ -109,6 +113,8 @@ export type Action =
   | { readonly type: "save" }
   /** Export into the run's folder. Those exports then follow every change. */
   | { readonly type: "export"; readonly to: readonly string[] }
+  /** Take back the dropping of a picked frame, by its number in the clip. */
+  | { readonly type: "undrop"; readonly frame: number }
   | { readonly type: "star"; readonly take: number; readonly starred: boolean }
   | { readonly type: "restore"; readonly take: number };
 

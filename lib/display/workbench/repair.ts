@@ -95,6 +95,6 @@ async function quoteOf(jobs: readonly Job[], server?: Server): Promise<Quote> {
   const possible = !!comfyOf({ server });
   const cost = possible
     ? `${count(due, "Krea job")}, about ${Math.ceil(due * FRAME_SECONDS)} s on an RTX 4090.`
-    : "A repair needs a ComfyUI server. Open the workbench with --url.";
+    : "A repair needs a ComfyUI server. Open the workbench again with one.";
   return { cost, possible };
 }

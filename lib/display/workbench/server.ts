@@ -12,6 +12,7 @@ import type { Server } from "../../comfy/server.ts";
 import type { Root } from "../../commands/root.ts";
 import { pointsField, rigFileSchema } from "../../puppet/parts/format.ts";
 import { SCRIPT } from "../built/workbench.ts";
+import { pageJson } from "../wording.ts";
 import { findRuns, galleryOf, makeEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, sheetOf, stateOf, takeCards } from "./page_data.ts";
@@ -40,6 +41,7 @@ const actionSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("export"), to: z.array(z.string()) }),
   z.object({ type: z.literal("star"), take: z.int(), starred: z.boolean() }),
   z.object({ type: z.literal("restore"), take: z.int() }),
+  z.object({ type: z.literal("undrop"), frame: z.int() }),
 ]);
 
 const draftSchema = z.object({ guide: z.unknown().optional() });
@@ -176,7 +178,7 @@ export class WorkbenchServer {
         const send = async (): Promise<void> => {
           const state = await stateOf(session).catch(() => undefined);
           if (state && session.listeners.has(send)) {
-            controller.enqueue(`data: ${JSON.stringify(state)}\n\n`);
+            controller.enqueue(`data: ${pageJson(state)}\n\n`);
           }
         };
         const end = (): void => {
@@ -202,7 +204,7 @@ function respond(body: BodyInit, type: string, status = 200): Response {
 }
 
 function json(value: unknown, status?: number): Response {
-  return respond(JSON.stringify(value), "application/json", status);
+  return respond(pageJson(value), "application/json", status);
 }
 
 function refusal(status: number, error: string): Response {

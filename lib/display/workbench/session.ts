@@ -16,6 +16,7 @@ import { restoreTake, star, stepBack, stepForward, stepsOf } from "../../documen
 import { readDocument } from "../../document/migrate.ts";
 import { heldIn, openHead, readRun, type RunFolder } from "../../document/open_run.ts";
 import { addExports, change, type ChangeOptions, updateRun } from "../../document/save.ts";
+import { undrop } from "../../document/undrop.ts";
 import { animate } from "../../engine/animate.ts";
 import { cacheOnly, freeSelection, NeedsJobError, withHeld } from "../../engine/held.ts";
 import { describeJobs, planOf } from "../../engine/plan.ts";
@@ -153,6 +154,10 @@ export class Session {
         if (!to.length) throw new InputError(`Choose what to export to: ${TARGETS.join(", ")}.`);
         return await this.#write((options) => addExports(folder, to, options));
       }
+      case "undrop":
+        return await this.#write((options) =>
+          updateRun(folder, (run) => undrop(run, action.frame), options)
+        );
       case "star":
         return await this.#write(({ say }) => star(folder, action.take, action.starred, say));
       case "restore":

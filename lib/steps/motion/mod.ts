@@ -28,6 +28,7 @@ export {
 export { distinctIds, drawingIds, footageIds, indexOfId, keyId, pixelIds } from "./frame_ids.ts";
 export { checkDecoder } from "./hosted/decode.ts";
 export { HOSTED_MODELS } from "./hosted/models.ts";
+export { actedFacing, facingOf } from "./puppet/perform.ts";
 export { namedRows } from "./sheet/mod.ts";
 export { subjectOf } from "./source.ts";
 export { placesOf };

@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { ascending } from "../../../lib/base/numbers.ts";
 import type { Filmstrip, RunState } from "../../../lib/display/workbench/protocol.ts";
 import { Button } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
 import { useResource } from "../session/use_resource.ts";
 import { PeriodCurve } from "./period_curve.tsx";
-import { type Span, spanOf, thinned, toggled } from "./picks.ts";
+import { repicked, type Span, spanOf, toggled } from "./picks.ts";
 import { SpanBar } from "./span_bar.tsx";
 
 /** The clip as a filmstrip under its period curve, to pick frames from. */
@@ -39,15 +40,21 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
   const count = filmstrip.frames.length;
   const byHand = optionOf(state, "pick")?.match(/\d+/g)?.map(Number);
   const most = Number(optionOf(state, "frames") ?? count);
-  const thin = (span: Span) => thinned(span, most, animation.loop);
   // A pick that waits for a redraw is in the option, and not yet in `picked`.
-  const picked = dragged ? thin(dragged) : sent ?? byHand ?? state.picked;
+  const frames = sent ?? byHand ?? ascending(state.picked);
 
   /** Thinning may leave out the span's last frames, so the span that was dragged is remembered. */
-  const [lastSpan, setLastSpan] = useState<Span>();
+  const [last, setLast] = useState<{ span: Span; frames: number[] }>();
   const automatic = { first: filmstrip.start, last: filmstrip.end - 1 };
-  const settled = lastSpan && String(thin(lastSpan)) === String(picked) ? lastSpan : undefined;
-  const span = dragged ?? (sent ?? byHand ? settled ?? spanOf(picked) : automatic);
+  const remembered = String(last?.frames) === String(frames) ? last?.span : undefined;
+  const settled = sent ?? byHand
+    ? remembered ?? spanOf(frames)
+    : spanOf([automatic.first, automatic.last, ...frames]);
+  const framesIn = (span: Span) => repicked(frames, settled, span, most, animation.loop);
+  const span = dragged ?? settled;
+  const shown = dragged
+    ? framesIn(dragged)
+    : frames.filter((frame) => !state.dropped.includes(frame));
 
   // In a long clip the span may lie far from the start.
   const strip = useRef<HTMLDivElement>(null);
@@ -63,6 +70,13 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
     setSent((now) => now === frames ? undefined : now);
   }
 
+  async function toggle(frame: number): Promise<void> {
+    const isPicked = frames.includes(frame), isDropped = isPicked && state.dropped.includes(frame);
+    if (!isDropped) await pick(toggled(frames, frame));
+    // A drop is parked while its frame is not picked, and would return with it.
+    if (isDropped || !isPicked && state.parked.length) await bench.send({ type: "undrop", frame });
+  }
+
   return (
     <div class="wb-strip" ref={strip}>
       <div class="wb-clip" style={{ "--count": count }}>
@@ -71,8 +85,8 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
           span={span}
           onDrag={setDragged}
           onChange={(next) => {
-            setLastSpan(next);
-            pick(thin(next));
+            setLast({ span: next, frames: framesIn(next) });
+            pick(framesIn(next));
           }}
         >
           <PeriodCurve filmstrip={filmstrip} origin={span.first} />
@@ -83,8 +97,8 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
               key={index}
               type="button"
               aria-label={`Clip frame ${index}`}
-              aria-pressed={picked.includes(index)}
-              onClick={() => pick(toggled(picked, index))}
+              aria-pressed={shown.includes(index)}
+              onClick={() => toggle(index)}
             >
               <img src={source} alt="" draggable={false} />
               {index}

@@ -1,15 +1,11 @@
 import type { JSX } from "preact";
+import { labelOf } from "../../../lib/base/options/label.ts";
 import type { Control } from "../../../lib/display/workbench/protocol.ts";
-import { Entry } from "../entry.tsx";
 import { Icon } from "../../shared/icons.tsx";
+import { Entry } from "../entry.tsx";
 
-/** Labels that are not just the key with spaces. */
-const LABELS: Readonly<Record<string, string>> = {
-  action: "Sentence",
-  extra_colors: "Extra colours",
-  fps: "FPS",
-};
-
+/** Characters that a field has room for. */
+const LONGEST_DEFAULT = 18;
 const SENTENCES = ["action", "description"];
 
 interface Props {
@@ -23,7 +19,7 @@ interface Props {
 /** One option, with the input that its kind calls for. */
 export function OptionField(props: Props): JSX.Element {
   const { key, help, costly } = props.control;
-  const label = LABELS[key] ?? key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
+  const label = labelOf(key);
   return (
     <div class="wb-field" data-wide={SENTENCES.includes(key)} data-pending={props.pending}>
       <span class="wb-field-name" title={help}>
@@ -39,9 +35,14 @@ export function OptionField(props: Props): JSX.Element {
   );
 }
 
+/** A default that is a rule in many words would be cut off in its field. The tooltip has it whole. */
+function inShort(fallback: string): string {
+  return fallback.length > LONGEST_DEFAULT ? "auto" : fallback;
+}
+
 function OptionInput({ control, onChange }: Props): JSX.Element {
   const { key, kind, value, fallback, choices = [], min, max, help } = control;
-  const id = `option-${key}`;
+  const id = `option-${key}`, title = fallback ? `${help} (default: ${fallback})` : help;
   if (kind === "switch") {
     return (
       <input
@@ -58,11 +59,11 @@ function OptionInput({ control, onChange }: Props): JSX.Element {
       <select
         class="field"
         id={id}
-        title={help}
+        title={title}
         value={String(value ?? "")}
         onChange={(event) => onChange(event.currentTarget.value || null)}
       >
-        <option value="">{fallback ? `default: ${fallback}` : "default"}</option>
+        <option value="">{fallback ? `default: ${inShort(fallback)}` : "default"}</option>
         {choices.map((choice) => <option key={choice} value={choice}>{choice}</option>)}
       </select>
     );
@@ -71,9 +72,9 @@ function OptionInput({ control, onChange }: Props): JSX.Element {
   return (
     <Entry
       id={id}
-      title={fallback ? `${help} (default: ${fallback})` : help}
+      title={title}
       value={String(value ?? "")}
-      placeholder={fallback}
+      placeholder={fallback && inShort(fallback)}
       multiline={SENTENCES.includes(key)}
       suggestions={choices}
       numbers={numeric ? { min, max, step: kind === "whole" ? 1 : 0.01 } : undefined}

@@ -66,15 +66,17 @@ export function Timeline({ bench }: BenchProps): JSX.Element {
             data-marked={bench.marked.includes(index)}
             onClick={() => bench.goTo(index)}
           >
+            <span class="wb-cel-events">
+              {eventsOn(bench, index) && <span class="wb-event">{eventsOn(bench, index)}</span>}
+              {animation.suggested.filter((event) => event.frame === index).map(({ name }) => (
+                <span key={name} class="wb-event wb-suggested">{name}?</span>
+              ))}
+            </span>
             <Still frame={pictures[index]} width={width} height={height} zoom={zoom} />
             <span class="wb-cel-foot">
               <b>{index}</b>
               {Math.round(animation.durations[index])} ms
             </span>
-            {eventsOn(bench, index) && <span class="wb-event">{eventsOn(bench, index)}</span>}
-            {animation.suggested.filter((event) => event.frame === index).map(({ name }) => (
-              <span key={name} class="wb-event wb-suggested">{name}?</span>
-            ))}
           </div>
         </li>
       ))}

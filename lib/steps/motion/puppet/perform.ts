@@ -1,3 +1,4 @@
+import { unlessBroken } from "../../../base/errors.ts";
 import { createMemo } from "../../../base/memo.ts";
 import { sum } from "../../../base/numbers.ts";
 import { type Bitmap, colorsOf, type Point } from "../../../image/bitmap.ts";
@@ -199,6 +200,12 @@ function interpret(options: Script): Act {
   const manner = { ...act.manner, direction: undefined };
   const notes = describeAct({ ...act, manner, ignored: [...act.ignored, direction] });
   return { action, performer, mirrored: false, notes };
+}
+
+/** The way that the puppet faces in its frames. A sentence may turn it round. */
+export function actedFacing({ view, action = "" }: Pick<PuppetOptions, "view" | "action">): Facing {
+  const drawn = facingOf(view), said = unlessBroken(() => readSentence(action).manner.direction);
+  return drawn === "front" ? drawn : said ?? drawn;
 }
 
 /** Refuses a sprite that cannot follow a guide. */
