@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { request } from "node:http";
 import { saveSweep } from "../../lib/apps/sweep/report.ts";
+import { labelOf } from "../../lib/base/options/label.ts";
 import * as reel from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { listFolder, readFrames, readJsonFile, scratch, spritePath } from "../support/cli.ts";
@@ -191,6 +192,6 @@ Deno.test("options that cannot change the run's copy of its sprite are neither o
   for (const [key, value] of [["size", 16], ["sprite_scale", 2], ["sprite_backdrop", "#000000"]]) {
     assert.ok(!controls.some((control) => control.key === key));
     const answer = JSON.stringify(await opened.page.set({ [key]: value }));
-    assert.match(answer, new RegExp(`does not set ${key}`));
+    assert.match(answer, new RegExp(`does not set “${labelOf(key)}”`));
   }
 });

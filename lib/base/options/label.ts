@@ -5,5 +5,5 @@ const LABELS: Readonly<Record<string, string>> = { action: "Sentence", fps: "FPS
 export function labelOf(key: string): string {
   if (Object.hasOwn(LABELS, key)) return LABELS[key];
   const words = key.replaceAll("_", " ").replace("color", "colour");
-  return words[0].toUpperCase() + words.slice(1);
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }

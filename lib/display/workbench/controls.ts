@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../base/errors.ts";
 import { describeOptions } from "../../base/options/describe.ts";
+import { labelOf } from "../../base/options/label.ts";
 import { knownSpelling } from "../../base/options/parse.ts";
 import { serverSteps } from "../../engine/jobs.ts";
 import { isPath, parseRecipe, recipeText } from "../../recipe/recipe.ts";
@@ -52,7 +53,7 @@ export function withChanges(recipe: Recipe, changes: Changes): Recipe {
     const isControl = FROM_PANELS.includes(key) ||
       known.includes(key) && key in STEP_OPTIONS && !isFixed(key, recipe);
     if (!isControl) {
-      throw new InputError(`The workbench does not set ${key}. Set it in the recipe.`);
+      throw new InputError(`The workbench does not set “${labelOf(key)}”. Set it in the recipe.`);
     }
     if (isPath(key, value)) {
       throw new InputError(
