@@ -100,7 +100,17 @@ export function inOptions(text: string): string {
 }
 
 /** The fields in which the workbench's server sends words, alone or in a list. */
-const WORDED = ["error", "refusal", "notes", "doubts", "cost", "message", "reasons"];
+const WORDED = [
+  "error",
+  "refusal",
+  "notes",
+  "facts",
+  "pending",
+  "doubts",
+  "cost",
+  "message",
+  "reasons",
+];
 
 /** JSON for the workbench's page, with all its messages in the page's terms. */
 export function pageJson(value: unknown): string {
