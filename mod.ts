@@ -69,6 +69,8 @@ export { planSweep, sweep } from "./lib/apps/sweep/sweep.ts";
 export { compare } from "./lib/apps/compare/compare.ts";
 export { study } from "./lib/apps/study/study.ts";
 export { simulateVideo } from "./lib/apps/simulation/simulate.ts";
+export { rasterLadder } from "./lib/apps/study/ladder.ts";
+export { recovery } from "./lib/apps/simulation/recovery.ts";
 export { views } from "./lib/display/views.ts";
 export type { Score } from "./lib/steps/verdict/score.ts";
 

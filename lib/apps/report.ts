@@ -25,8 +25,25 @@ export interface Section {
   readonly title?: string;
   /** Whether the cards are the actions of the character in `title`, which the reader can try. */
   readonly playable?: boolean;
+  /** Stand above the cards, side by side where there is room. */
+  readonly table?: Table;
+  readonly scatter?: Scatter;
   readonly cards: readonly Card[];
+  /** Whether the cards are small, for a section of dozens. Their reasons are then in the viewer. */
+  readonly compact?: boolean;
   readonly remarks?: readonly string[];
+}
+
+/** Words in columns. A cell with a verdict is shown in its colour. */
+export interface Table {
+  readonly head: readonly string[];
+  readonly rows: readonly (readonly (string | { text: string; verdict: Score["verdict"] })[])[];
+}
+
+/** One measure against another. Neither is negative. */
+export interface Scatter {
+  readonly axes: { readonly x: string; readonly y: string };
+  readonly points: readonly { readonly series: string; readonly x: number; readonly y: number }[];
 }
 
 /** One run. */

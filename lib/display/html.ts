@@ -42,6 +42,19 @@ async function draw(view: View): Promise<Markup> {
         `max-width:calc(100vw - ${2 * PAGE_MARGIN}px);height:auto`;
       return element("img", { ...await encodePicture(view), alt: view.alt, style });
     }
+    case "drawing": {
+      // As an image, since JupyterLab strips SVG elements from a notebook that is not yet trusted.
+      const { width, height, alt } = view, xmlns = "http://www.w3.org/2000/svg";
+      const file = element("svg", { xmlns, viewBox: `0 0 ${width} ${height}` }, view.svg);
+      const src = `data:image/svg+xml;base64,${new TextEncoder().encode(`${file}`).toBase64()}`;
+      return element("img", {
+        src,
+        width,
+        height,
+        alt,
+        style: "display:block;margin:0;max-width:100%;height:auto",
+      });
+    }
     case "viewer":
       return viewerElement(await view.load(), await draw(view.items[0]));
     case "text": {

@@ -1,14 +1,13 @@
 // Talking to Deno's Jupyter kernel: progress in a cell, the stop button, and a cell's result.
 
-import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
-import { setCellFinder } from "../base/cell.ts";
+import { setStopButton, StopButton } from "../base/cell.ts";
+import { SpritereelError } from "../base/errors.ts";
 import { clamp } from "../base/numbers.ts";
 import type { Progress } from "../base/progress.ts";
 import type { MimeBundle } from "../base/showable.ts";
 import type { RunOptions, Server } from "../comfy/server.ts";
 import { toHex } from "../image/color.ts";
-import { CellQueue, notice } from "./cell_queue.ts";
 import { element } from "./markup.ts";
 import { ACCENT, METER_WIDTH, TRACK } from "./view.ts";
 import { watchInterruptEvent } from "./windows_interrupt.ts";
@@ -16,13 +15,19 @@ import { watchInterruptEvent } from "./windows_interrupt.ts";
 /** Sends a message to the notebook that is running this code. */
 export type Broadcast = (type: string, content: Record<string, unknown>) => unknown;
 
-/**
- * The options for one long call in a notebook: it shows its progress, and the stop button cancels
- * it and its job on `server`. An aborted signal stays aborted, so every call needs its own.
- */
+const stopButton = new StopButton();
+
+/** The options for a long call in a notebook, which make it show its progress. */
 export function live(server?: Server): RunOptions {
   if (!inKernel()) return { server, onProgress: () => {}, signal: undefined };
-  return { server, onProgress: progressThrough(Deno.jupyter.broadcast), signal: stopButton.signal };
+  return {
+    server,
+    onProgress: progressThrough(Deno.jupyter.broadcast),
+    // An aborted signal stays aborted, and these options may be kept in a variable.
+    get signal(): AbortSignal {
+      return stopButton.signal;
+    },
+  };
 }
 
 /** Shows progress as one line in the running cell, which the cell's next output replaces. */
@@ -49,28 +54,17 @@ function progressBundle({ step, message, done = 0, total }: Progress): MimeBundl
   return { "text/html": `${line}${bar}`, "text/plain": `${step}: ${message}` };
 }
 
-let stopButton = new AbortController();
+const INTERRUPTED = "Interrupted. Run the cell again in a moment to go on.";
 
-/** Aborts the calls that were given `live`. Later ones get a fresh signal. */
-function abortLiveCalls(reason: Error): void {
-  stopButton.abort(reason);
-  stopButton = new AbortController();
-}
-
-/**
- * In a kernel, makes the stop button end the running cell, and makes an error or a stop end the
- * cells that are queued. Does nothing elsewhere.
- */
+/** In a kernel, makes the stop button end every call and cancel its job. Does nothing elsewhere. */
 export function joinKernel(): void {
   if (!inKernel()) return;
-  const cells = followCells();
-  setCellFinder(() => cells.current());
-  onStopButton(() => {
-    const reason = notice("Interrupted. Run the cell again to go on.");
-    cells.stop(reason);
-    abortLiveCalls(reason);
-  });
-  guardResults(kernelHooks(), cells, Deno.jupyter.broadcast);
+  setStopButton(stopButton);
+  // A cell shows an error's stack, and where this one was thrown would tell its reader nothing.
+  onStopButton(() =>
+    stopButton.press(Object.assign(new SpritereelError(INTERRUPTED), { stack: INTERRUPTED }))
+  );
+  pauseAfterResults(Reflect.get(Deno, Reflect.get(Deno, "internal"))?.jupyter);
 }
 
 function onStopButton(interrupt: () => void): void {
@@ -78,44 +72,6 @@ function onStopButton(interrupt: () => void): void {
   Deno.addSignalListener("SIGINT", interrupt);
   const handle = Deno.build.os === "windows" && Deno.env.get("JPY_INTERRUPT_EVENT");
   if (handle && /^\d+$/.test(handle)) watchInterruptEvent(BigInt(handle), interrupt);
-}
-
-/** How Deno 2.9 begins a cell's script, and the script with which it reads a cell's error. */
-const CELL_SCRIPT = /^'use strict'; void 0;/;
-const ERROR_SCRIPT = /^\(function\(object\) \{\s+if \(object instanceof Error\)/;
-
-/**
- * The kernel has no hook for the start of a cell or for its error, but V8 reports each script that
- * it compiles. The session is inside this process, and opens no port.
- */
-function followCells(): CellQueue {
-  const { Session } = process.getBuiltinModule("node:inspector");
-  const session = new Session();
-  session.connect();
-  const roundTrip = (): Promise<unknown> =>
-    new Promise((resolve) => session.post("Runtime.getIsolateId", resolve));
-  const cells = new CellQueue(async () => {
-    // Work on the CPU keeps the stop button's signal waiting, so let the event loop turn.
-    await delay(0);
-    // V8 answers in order: one trip brings the news of a script, and the next its source.
-    await roundTrip();
-    await roundTrip();
-  });
-  const hear = (source: string): void => {
-    if (ERROR_SCRIPT.test(source)) cells.fail();
-    if (CELL_SCRIPT.test(source)) cells.start({ imports: /await import\(.*mod\.ts/.test(source) });
-  };
-  // Enabling lists the scripts so far, which are no news.
-  session.post("Debugger.enable", () => {
-    session.on("Debugger.scriptParsed", ({ params: { scriptId, url } }) => {
-      if (url) return;
-      session.post("Debugger.getScriptSource", { scriptId }, (error, script) => {
-        if (!error) hear(script.scriptSource);
-      });
-    });
-  });
-  session.post("Debugger.setSkipAllPauses", { skip: true });
-  return cells;
 }
 
 function inKernel(): boolean {
@@ -138,28 +94,12 @@ export interface KernelHooks {
  */
 const GRACE_MS = 100;
 
-/** Sees that a cell's result arrives, unless it is stale. A kernel without the hook is left alone. */
-export function guardResults(
-  hooks: KernelHooks | undefined,
-  cells: CellQueue,
-  broadcast: Broadcast,
-): void {
+/** Sees that a cell's result arrives. A kernel without the hook is left alone. */
+export function pauseAfterResults(hooks: KernelHooks | undefined): void {
   const send = hooks?.broadcastResult;
   if (!hooks || typeof send !== "function") return;
   hooks.broadcastResult = async (count, result) => {
-    const skipped = await cells.finish(count);
-    if (skipped) {
-      const { name, message } = skipped;
-      await broadcast("clear_output", { wait: false });
-      await broadcast("error", { ename: name, evalue: message, traceback: [message] });
-    } else {
-      await send.call(hooks, count, result);
-    }
+    await send.call(hooks, count, result);
     await delay(GRACE_MS);
-    cells.end();
   };
-}
-
-function kernelHooks(): KernelHooks | undefined {
-  return Reflect.get(Deno, Reflect.get(Deno, "internal"))?.jupyter;
 }

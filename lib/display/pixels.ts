@@ -37,7 +37,7 @@ export async function encodePicture(
   const raw = { width, height: height * shown.length, channels: 4, pageHeight: height } as const;
   const delay = roundRunning(durations, LEAST_MS).map((ms) => Math.min(ms, MOST_MS));
   const timing = shown.length > 1 ? { loop: 0, delay } : {};
-  const file = await sharp(data, { raw }).webp({ lossless, quality: 80, effort: 2, ...timing })
+  const file = await sharp(data, { raw }).webp({ lossless, quality: 65, effort: 2, ...timing })
     .toBuffer();
   return { src: `data:image/webp;base64,${file.toString("base64")}`, width, height };
 }

@@ -44,7 +44,12 @@ export async function toPng(view: View): Promise<Uint8Array> {
     place(block, PADDING, PADDING),
   );
   return await sharp(new TextEncoder().encode(`${page}`), { unlimited: true })
-    .flatten({ background: "white" }).png({ palette: true, dither: 0, effort: 5 }).toBuffer();
+    .flatten({ background: "white" }).png({
+      palette: true,
+      dither: 0,
+      effort: 5,
+      compressionLevel: 9,
+    }).toBuffer();
 }
 
 /** `wrapAt` is the width in pixels that an enclosing view allows. */
@@ -58,6 +63,8 @@ async function draw(view: View, wrapAt?: number): Promise<Block> {
       const href = `data:image/png;base64,${(await encodePng(image)).toBase64()}`;
       return { width, height, svg: element("image", { width, height, href }) };
     }
+    case "drawing":
+      return view;
     case "viewer":
       return await draw(view.items[0], wrapAt);
     case "text":

@@ -1,6 +1,7 @@
 import { clamp, range } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { type Rgb, toHex } from "../image/color.ts";
+import type { Markup } from "./markup.ts";
 import type { Embedded, Trial } from "./viewer/data.ts";
 
 // Mid tones, so that they read on a white page and on a black one.
@@ -17,7 +18,7 @@ export const METER_WIDTH = 200;
 const PLOT_HEIGHT = 110;
 
 /** Something to look at, as plain data. `toHtml` and `toPng` draw the same tree. */
-export type View = Picture | Text | Rectangle | Stack | Grid | Viewer;
+export type View = Picture | Drawing | Text | Rectangle | Stack | Grid | Viewer;
 
 /** A still, or an animation if it has several frames. Transparency shows as a checkerboard. */
 export interface Picture {
@@ -28,6 +29,15 @@ export interface Picture {
   /** The longer side to aim for. Frames are enlarged or shrunk towards it by a whole factor. */
   readonly side: number;
   /** What the picture shows, for screen readers. */
+  readonly alt: string;
+}
+
+/** Shapes and labels in SVG, such as a chart. Its size is in pixels. */
+export interface Drawing {
+  readonly type: "drawing";
+  readonly width: number;
+  readonly height: number;
+  readonly svg: Markup;
   readonly alt: string;
 }
 

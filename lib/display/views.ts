@@ -1,9 +1,12 @@
 import type { CompareOptions } from "../apps/compare/compare.ts";
+import { planRepair, type RepairOptions } from "../apps/repair/repair.ts";
+import type { Ladder, Rung } from "../apps/study/ladder.ts";
+import { planTurn, type TurnOptions } from "../apps/turn/turn.ts";
 import { InputError } from "../base/errors.ts";
-import { plannedJobs } from "../engine/jobs.ts";
 import { range } from "../base/numbers.ts";
 import { count } from "../base/phrases.ts";
 import { showable } from "../base/showable.ts";
+import { plannedJobs } from "../engine/jobs.ts";
 import type { Run } from "../engine/results.ts";
 import { type Bitmap, colorsOf } from "../image/bitmap.ts";
 import { resizeNearest } from "../image/resize.ts";
@@ -11,13 +14,14 @@ import { parseRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
 import { inOptions } from "../steps/verdict/advice.ts";
+import { inputsView, tourView } from "./inputs.ts";
+import { rungView, wornView } from "./ladder.ts";
 import { live } from "./kernel.ts";
-import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./view.ts";
 import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";
 import { rigView } from "./results/rig.ts";
 import { verdictLine } from "./results/score.ts";
-import { inputsView, tourView } from "./inputs.ts";
 import * as draw from "./view.ts";
+import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./view.ts";
 
 // These only describe what to show. The renderers load when a notebook asks for the picture.
 
@@ -145,6 +149,28 @@ async function inputs(options: RecipeInput): Promise<Shown> {
   return shown(inputsView(jobs.filter(({ label }) => label === jobs[0].label)));
 }
 
+/** The pictures that `repair` would send. It contacts nothing. */
+async function repairInputs(animation: Run, options: RepairOptions): Promise<Shown> {
+  const { jobs } = await planRepair(finished(animation), options);
+  if (!jobs.length) throw new InputError("These options send nothing to a server.");
+  return shown(inputsView(jobs));
+}
+
+/** The pictures that `turn` would send. It contacts nothing. */
+async function turnInputs(sprite: Sprite | string, options: TurnOptions = {}): Promise<Shown> {
+  return shown(inputsView([...(await planTurn(sprite, options)).jobs.values()]));
+}
+
+/** The true frames of a `rasterLadder`, and the video that was simulated on them. */
+function worn(ladder: Ladder): Shown {
+  return shown(wornView(ladder));
+}
+
+/** What one raster of a `rasterLadder` made of its video, and which pixels are wrong. */
+function rung(ladder: Ladder, name: Rung): Shown {
+  return shown(rungView(ladder, name));
+}
+
 function finished(animation: Run): Run {
   if (animation?.kind === "animation") return animation;
   throw new InputError("This view needs an animation, from `await animate()` or `rasterize()`.");
@@ -156,7 +182,7 @@ export function shown(view: draw.View, title?: string): Shown {
   return showable<Shown>({ kind: "view", view: whole });
 }
 
-/** More ways to look at results in a notebook, and `live` to watch and stop a long call. */
+/** More ways to look at results in a notebook, and `live` to watch a long call. */
 export const views = {
   onion,
   flicker,
@@ -168,5 +194,9 @@ export const views = {
   plot,
   approaches,
   inputs,
+  repairInputs,
+  turnInputs,
+  worn,
+  rung,
   live,
 } as const;

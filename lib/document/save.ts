@@ -7,6 +7,7 @@ import { warn } from "../base/progress.ts";
 import type { Run } from "../engine/results.ts";
 import type { Animations, ExportOptions } from "../export/export.ts";
 import { stemOf } from "../export/names.ts";
+import { subjectText } from "../recipe/recipe.ts";
 import type { Recipe } from "../recipe/schema.ts";
 import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { followItem, type FollowOptions } from "./character.ts";
@@ -46,8 +47,14 @@ export async function change(
  */
 export async function save<T extends Run>(animation: T, folder: string): Promise<T> {
   const saved = await saveRun(animation, folder);
-  await tellCell(`Saved ${count(saved.frames.length, "frame")} to ${folder}`);
+  tellCell(`Saved ${described(saved)} to ${folder}`);
   return saved;
+}
+
+/** Enough to tell a run from the one that a notebook's variable held before. */
+function described({ frames, recipe }: Run): string {
+  const subject = subjectText(recipe);
+  return `${count(frames.length, "frame")}${subject && ` of ${subject}`}`;
 }
 
 /** `save()` with the options that commands have. */
@@ -100,7 +107,10 @@ export async function exportAnimations(
   options: ExportOptions,
 ): Promise<void> {
   await exportTo(animations, folder, options);
-  await tellCell(`Exported to ${folder}`);
+  const what = Array.isArray(animations.frames)
+    ? count(animations.frames.length, "frame")
+    : Object.keys(animations).join(", ");
+  tellCell(`Exported ${what} to ${folder}`);
 }
 
 /** `exportAnimations` with the options that commands have. In its own folder, an export follows its run. */

@@ -2,7 +2,7 @@
 // of the value before it. A value in hand stands for as long as its signature does. One in memory
 // also needs its files and the results of its jobs to be as they were.
 
-import { checkpoint } from "../base/cell.ts";
+import { checkpoint, stoppable } from "../base/cell.ts";
 import { digest } from "../base/digest.ts";
 import { comfyOf, type RunOptions } from "../comfy/server.ts";
 import { filesOf } from "../recipe/recipe.ts";
@@ -52,7 +52,8 @@ export async function evaluate<Step extends AnyStep>(
 }
 
 /** Brings a state up to date with its recipe, as far as the step `last`. */
-export async function advance(hand: State, last: AnyStep, run: StepOptions): Promise<State> {
+export async function advance(hand: State, last: AnyStep, call: StepOptions): Promise<State> {
+  using run = stoppable(call);
   const given = givenIn(hand), { server = hand.server, held = hand.held } = run;
   let state: State = { ...hand, made: given ? [given] : [], server, held };
   for (const step of stepsTo(last, recipeOf(hand))) {

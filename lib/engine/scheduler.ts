@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { checkpoint } from "../base/cell.ts";
+import { checkpoint, stoppable } from "../base/cell.ts";
 import { jobKey } from "../comfy/cache/cache.ts";
 import { runCached } from "../comfy/cache/run_cached.ts";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
@@ -39,9 +39,10 @@ export function animateAll(
 /** Like `animateAll`, but keeps only what `keep` makes of each animation, as it is finished. */
 export async function animateEach<T>(
   given: readonly Recipe[],
-  run: RunOptions,
+  call: RunOptions,
   keep: (animation: Animation, index: number) => Promise<T>,
 ): Promise<Outcome<{ value: T }>[]> {
+  using run = stoppable(call);
   const recipes = given.map((recipe) => withMotion(recipe, run));
   await checkLimit(recipes, run);
   const byClip = await groupByKey(recipes, motionStep);

@@ -97,7 +97,14 @@ export async function saveRecipe(recipe: RecipeInput, path: string): Promise<voi
     throw new InputError(`${path} is the recipe's own ${key}. Save the recipe under another name.`);
   }
   await writeFiles(folder, { [basename(path)]: recipeText(checked, folder) });
-  await tellCell(`Saved the recipe to ${path}`);
+  const subject = subjectText(checked);
+  tellCell(`Saved the recipe${subject && ` of ${subject}`} to ${path}`);
+}
+
+/** What a recipe animates and how, such as `fox.png, “runs”`. It may be empty. */
+export function subjectText({ sprite, video, sheet, effect, action }: Recipe): string {
+  const file = video ?? sheet ?? sprite;
+  return [file && basename(file), effect, action && `“${action}”`].filter(Boolean).join(", ");
 }
 
 /** The text of a recipe file in `folder`. Its paths are relative, so a project can move. */

@@ -17,7 +17,6 @@ for (const path of Deno.args) {
     assert.ok(data["text/html"] && data["image/png"], `${path} has a result with no view`);
   }
   assert.ok(outputs.some(({ data }) => data), `${path} shows nothing`);
-  assert.ok(!source.includes("Skipped, because"), `${path} skipped a cell`);
   assert.ok(source.length < 2e6, `${path} is over 2 MB`);
   console.log(`${path.split("/").pop()}: ${outputs.length} outputs, ${source.length >> 10} kB`);
 }

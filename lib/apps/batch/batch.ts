@@ -1,3 +1,4 @@
+import { stoppable } from "../../base/cell.ts";
 import { inTurn } from "../../base/files/write.ts";
 import { sayTo } from "../../base/progress.ts";
 import type { RunOptions } from "../../comfy/server.ts";
@@ -25,8 +26,9 @@ export interface BatchOptions extends RunOptions {
 export async function batch(
   manifest: string | Manifest,
   folder: string,
-  { overrides, ...run }: BatchOptions = {},
+  { overrides, ...call }: BatchOptions = {},
 ): Promise<Batch> {
+  using run = stoppable(call);
   return await (await runBatch(await readItems(manifest, overrides, folder), folder, run)).open();
 }
 

@@ -1,4 +1,4 @@
-import { checkpoint } from "../../base/cell.ts";
+import { checkpoint, stoppable } from "../../base/cell.ts";
 import { InputError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
 import { inspector, modelsOf, type Need } from "../../recipe/needs.ts";
@@ -66,8 +66,9 @@ export async function planComparison(
  */
 export async function compare(
   options: CompareOptions = {},
-  run: RunOptions = {},
+  call: RunOptions = {},
 ): Promise<Comparison> {
+  using run = stoppable(call);
   const { approaches, characters, graphs } = await planComparison(options), server = comfyOf(run);
   // A server that cannot be reached is one error, not one for each row.
   const lacks = server && inspector(server, run), needs: Need[][] = [];

@@ -1,14 +1,15 @@
 import { z } from "zod";
-import { range } from "../../base/numbers.ts";
+import { mean, range, sum } from "../../base/numbers.ts";
 import { count } from "../../base/phrases.ts";
 import type { Say } from "../../base/progress.ts";
-import type { Need } from "../../recipe/needs.ts";
 import type { Bitmap } from "../../image/bitmap.ts";
+import type { Need } from "../../recipe/needs.ts";
+import type { Score } from "../../steps/verdict/score.ts";
 import { NO_SERVER } from "../animate_if_able.ts";
-import { type Card, type Report, type ReportFiles, saveReport } from "../report.ts";
+import { type Card, type Report, type ReportFiles, saveReport, type Section } from "../report.ts";
 import type { Approach } from "./catalogue.ts";
 import type { Character } from "./character.ts";
-import type { Attempt, Comparison } from "./compare.ts";
+import type { Attempt, Comparison, ComparisonRow } from "./compare.ts";
 import { inputPicture, sheetLayout } from "./job.ts";
 
 /** The files of a saved comparison. */
@@ -26,6 +27,8 @@ const FRAME_MS = 100;
 /** What every table and report says of the catalogue. */
 export const RECONSTRUCTION = "The 42 built-in approaches are our reconstruction: Daybun name " +
   "the families, but publish neither their list nor their measures.";
+
+const NO_MODEL_RAN = "There is no server, so no model ran and no approach has a result.";
 
 /** An outcome in a word or two. */
 export function outcomeText(outcome: Attempt): string {
@@ -95,29 +98,19 @@ export function markdownOf(comparison: Comparison): string {
   ].join("\n");
 }
 
-/** A section for each character. An approach that did not run shows what it would be given. */
+/** The ranking of what ran, a card for each of its attempts, and then what did not run and why. */
 export function comparisonReport(comparison: Comparison): Report {
   const { characters, approaches, rows } = comparison;
-  const sections = characters.map((character, i) => ({
-    title: character.name,
-    cards: rows.map(({ id, title, outcomes }): Card => {
-      const outcome = outcomes[i];
-      const approach = approaches.find((one) => one.id === id);
-      const card = { label: id, facts: [title, ...approach ? [costOf(approach, character)] : []] };
-      if (outcome.status === "failed") return { ...card, outcome };
-      if (outcome.status === "not run") {
-        // Without a server to ask, no model file is known to be missing.
-        const lacking = outcome.needs.includes(NO_SERVER) ? [NO_SERVER] : outcome.needs;
-        const needs = lacking.map(({ name }) => name);
-        const inputs = approach && inputsOf(approach, character);
-        return { ...card, inputs, outcome: { ...outcome, needs } };
-      }
-      const score = { ...outcome.score, reasons: [remarkOf(outcome)].filter(Boolean) };
-      const loop = character.mode === "loop";
-      const durations = outcome.frames.map(() => FRAME_MS);
-      return { ...card, outcome: { ...outcome, score, durations, loop } };
-    }),
-  }));
+  const isIdle = ({ outcomes }: ComparisonRow): boolean =>
+    outcomes.every(({ status }) => status === "not run");
+  const ranked = rows.filter((row) => !isIdle(row)).sort((a, b) => totalOf(b) - totalOf(a));
+  const idle = rows.filter(isIdle);
+  const sections: Section[] = [
+    ...ranked.length
+      ? [rankingOf(ranked, characters), ...characters.map((one, i) => cardsOf(ranked, one, i))]
+      : [],
+    ...idle.length ? [familiesOf(idle)] : [],
+  ];
   const needs = allNeeds(comparison);
   // Without a server, nobody knows which of the files are there.
   const title = needs.includes(NO_SERVER)
@@ -127,8 +120,87 @@ export function comparisonReport(comparison: Comparison): Report {
   return {
     kind: "report",
     title: `${approaches.length} ${approaches.length === 1 ? "approach" : "approaches"}`,
-    remarks: [RECONSTRUCTION],
+    remarks: [...needs.includes(NO_SERVER) ? [NO_MODEL_RAN] : [], RECONSTRUCTION],
     sections: [...sections, ...needs.length ? [{ title, cards: [], remarks }] : []],
+  };
+}
+
+function scoresOf({ outcomes }: ComparisonRow): Score[] {
+  return outcomes.flatMap((one) => one.status === "done" ? [one.score] : []);
+}
+
+/** What a row is ranked by. A character that it failed on adds nothing. */
+function totalOf(row: ComparisonRow): number {
+  return sum(scoresOf(row).map(({ score }) => score));
+}
+
+function rankingOf(ranked: readonly ComparisonRow[], characters: readonly Character[]): Section {
+  const percent = (row: ComparisonRow, name: "motion" | "flicker", digits: number): string => {
+    const shares = scoresOf(row).map(({ measures }) => measures[name]);
+    return shares.length ? `${(100 * mean(shares)).toFixed(digits)}%` : "";
+  };
+  const rows = ranked.map((row, i) => [
+    `${i + 1}`,
+    row.id,
+    ...row.outcomes.map((one) =>
+      one.status === "done"
+        ? { text: one.score.score.toFixed(2), verdict: one.score.verdict }
+        : one.status
+    ),
+    percent(row, "motion", 0),
+    percent(row, "flicker", 1),
+  ]);
+  const points = ranked.flatMap((row) =>
+    scoresOf(row).map(({ measures }) => ({
+      series: row.family,
+      x: 100 * measures.flicker,
+      y: 100 * measures.motion,
+    }))
+  );
+  const axes = { x: "Flicker, % of pixels", y: "Motion, % of the subject" };
+  return {
+    title: "Best first",
+    table: {
+      head: ["#", "Approach", ...characters.map(({ name }) => name), "Motion", "Flicker"],
+      rows,
+    },
+    scatter: points.length ? { axes, points } : undefined,
+    cards: [],
+    remarks: [
+      "A point is one attempt at one character; the upper left moves most and flickers least. " +
+      "The table has each character's score, from 0 to 1, and the means of motion and flicker.",
+    ],
+  };
+}
+
+function cardsOf(
+  ranked: readonly ComparisonRow[],
+  { name, mode }: Character,
+  index: number,
+): Section {
+  const cards = ranked.map(({ id, title, outcomes }): Card => {
+    const outcome = outcomes[index], card = { label: id, facts: [title] };
+    if (outcome.status === "failed") return { ...card, outcome };
+    if (outcome.status === "not run") {
+      return { ...card, outcome: { ...outcome, needs: outcome.needs.map(({ name }) => name) } };
+    }
+    const score = { ...outcome.score, reasons: [remarkOf(outcome)].filter(Boolean) };
+    const durations = outcome.frames.map(() => FRAME_MS);
+    return { ...card, outcome: { ...outcome, score, durations, loop: mode === "loop" } };
+  });
+  return { title: name, cards, compact: true };
+}
+
+function familiesOf(idle: readonly ComparisonRow[]): Section {
+  const rows = [...Map.groupBy(idle, ({ family }) => family)].map(([family, members]) => [
+    family,
+    `${members.length}`,
+    members.map(({ id }) => id).join(", "),
+  ]);
+  return {
+    title: `${idle.length} not run`,
+    table: { head: ["Family", "", "Approaches"], rows },
+    cards: [],
   };
 }
 

@@ -25,7 +25,7 @@ export async function saveStill(still: Still, path: string, say?: Say): Promise<
     ownerOf: () => `still ${basename(path)}`,
     mayReplace: () => true,
   }, say);
-  await tellCell(`Saved the ${still.kind} to ${path}`);
+  tellCell(`Saved the ${still.kind} to ${path}`);
 }
 
 /** Where the 3×3 preview of the tile at `path` goes. */

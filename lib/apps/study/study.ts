@@ -1,4 +1,4 @@
-import { checkpoint } from "../../base/cell.ts";
+import { checkpoint, stoppable } from "../../base/cell.ts";
 import { InputError, SpritereelError } from "../../base/errors.ts";
 import { showable } from "../../base/showable.ts";
 import { failure } from "../../engine/outcome.ts";
@@ -55,8 +55,9 @@ interface Shared {
 export async function runStudies(
   ids: readonly string[],
   { wear = "hard", ...options }: StudyOptions = {},
-  run: RunOptions = {},
+  call: RunOptions = {},
 ): Promise<Study[]> {
+  using run = stoppable(call);
   const designs = [...new Set(ids)].map(findStudy);
   await checkOptions(parseRecipe(options), wear);
   const trials = await Promise.all(

@@ -60,7 +60,7 @@ export async function saveTileset(
     [RECORD]: jsonText(recordOf(tileset)),
   };
   await writeOutput(folder, files, OUTPUT, say);
-  await tellCell(`Saved the tile set to ${folder}`);
+  tellCell(`Saved the tile set to ${folder}`);
 }
 
 export function recordOf(tileset: Tileset): Record<string, unknown> {
@@ -128,6 +128,6 @@ export async function saveMap(
     [tmx]: tiledMap(map, sheet),
   };
   await writeOutput(dir || ".", files, { ownerOf: () => `map ${name}`, exclusive: true }, say);
-  await tellCell(`Saved the map to ${path}`);
+  tellCell(`Saved the map to ${path}`);
   return { png: join(dir, png), tmx: join(dir, tmx) };
 }

@@ -41,6 +41,6 @@ export async function saveTurn(
     actions: ["idle", "walk"],
   };
   await writeOutput(folder, { ...files, [MANIFEST]: jsonText(manifest) }, OUTPUT, say);
-  await tellCell(`Saved the views to ${folder}`);
+  tellCell(`Saved the views to ${folder}`);
   return manifest;
 }

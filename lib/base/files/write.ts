@@ -1,6 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { refuseIfStale } from "../cell.ts";
 import { inParallel } from "../concurrency.ts";
 import { digest } from "../digest.ts";
 import { InputError, messageOf, SpritereelError } from "../errors.ts";
@@ -60,7 +59,6 @@ export async function writeFiles(
   files: Contents,
   moveIn: MoveIn = (draft) => moveFiles(draft, folder, Object.keys(files)),
 ): Promise<void> {
-  await refuseIfStale();
   const target = resolve(folder);
   const beside = `${DRAFT}${digest(basename(target)).slice(0, 8)}-`;
   try {
@@ -112,7 +110,6 @@ export async function inTurn<T>(
   work: () => Promise<T>,
   { lock = "write", signal, onWait }: Turn = {},
 ): Promise<T> {
-  await refuseIfStale();
   const path = join(folder, `.spritereel-${lock}.lock`);
   const take = (): Promise<Deno.FsFile | undefined> =>
     Deno.mkdir(folder, { recursive: true })

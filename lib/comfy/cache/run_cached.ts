@@ -1,4 +1,4 @@
-import { checkpoint } from "../../base/cell.ts";
+import { checkpoint, stoppable } from "../../base/cell.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { CallOptions } from "../../base/progress.ts";
 import { swapsIn } from "../graph/counterparts.ts";
@@ -15,8 +15,9 @@ const reported = new WeakSet<JobCache>();
 export async function runCached(
   server: Server,
   job: Job,
-  options: CallOptions = {},
+  call: CallOptions = {},
 ): Promise<Uint8Array[]> {
+  using options = stoppable(call);
   await checkpoint(options.signal);
   const { cache } = server;
   let kept = await soundEntry(cache, job);

@@ -13,6 +13,7 @@ import type { Rgb } from "../../image/color.ts";
 import { asShown } from "../../image/layers.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/faults/difference.ts";
+import { plate } from "../../vision/grid/plate.ts";
 import { captioned, picture, playing, sample, type View, viewer } from "../view.ts";
 import { viewerData } from "../viewer/data.ts";
 
@@ -44,7 +45,7 @@ export function playbackOf(result: WithFrames): Playback {
     }
     case "selection": {
       const durations = result.holds.map((hold) => hold * 1000 / result.clip.fps);
-      const frames = result.redrawn?.frames ?? result.plates();
+      const frames = result.redrawn?.frames ?? asFilmed(result);
       return { frames, durations, numbers: result.picked };
     }
     case "animation": {
@@ -56,6 +57,16 @@ export function playbackOf(result: WithFrames): Playback {
         "This view needs a sprite, a clip, picked frames or an animation. Is an `await` missing?",
       );
   }
+}
+
+/** Picked frames on their own backdrop. Only what began as a start image has the key colour. */
+function asFilmed(selection: Selection): Bitmap[] {
+  const { clip, picked, frames, layouts, grid: { cell }, backdrop } = selection;
+  if (clip.start) return selection.plates();
+  if (!backdrop) return picked.map((i) => clip.previews[i]);
+  return frames.map((frame, i) =>
+    plate(frame, layouts[i], { cell, fill: backdrop, repaint: false })
+  );
 }
 
 /** The durations to play with: a single action rests on its last frame, unlike a loop. */

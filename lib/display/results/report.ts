@@ -1,15 +1,17 @@
-import type { Card, Report, Section } from "../../apps/report.ts";
+import type { Card, Report, Section, Table } from "../../apps/report.ts";
 import { count } from "../../base/phrases.ts";
 import type { History } from "../../document/history.ts";
 import { asShown } from "../../image/layers.ts";
 import { inOptions } from "../../steps/verdict/advice.ts";
-import { captioned, card, column, playing, row, text, type View, viewer } from "../view.ts";
+import { captioned, card, column, grid, playing, row, text, type View, viewer } from "../view.ts";
 import { viewerData } from "../viewer/data.ts";
 import { withRest } from "./playback.ts";
+import { scatterView } from "./scatter.ts";
 import { verdictLine } from "./score.ts";
 
 /** The side that the largest frames of a section are enlarged towards. */
 const SIDE = 192;
+const COMPACT_SIDE = 104;
 const INPUT_FRAME_MS = 100;
 
 /** Puts the verdict's advice in the reader's terms. */
@@ -27,20 +29,45 @@ export function reportView(
   return column([head, ...sections.map((one) => sectionView(one, reword))], 20);
 }
 
-function sectionView({ title, playable, cards, remarks = [] }: Section, reword: Reword): View {
+function sectionView(section: Section, reword: Reword): View {
+  const { title, playable, table, scatter, cards, compact, remarks = [] } = section;
   // One zoom for all, so that a character is the same size whatever margin a run has.
   const widths = cards.map(({ outcome }) =>
     outcome.status === "done" ? outcome.frames[0].width : 1
   );
-  const zoom = Math.max(1, Math.floor(SIDE / Math.max(...widths)));
-  const character = playable ? title : undefined;
+  const zoom = Math.max(1, Math.floor((compact ? COMPACT_SIDE : SIDE) / Math.max(...widths)));
+  const shown = { cardZoom: zoom, character: playable ? title : undefined }, { character } = shown;
+  const summary = [...scatter ? [scatterView(scatter)] : [], ...table ? [tableView(table)] : []];
+  const cardRow = compact
+    ? row(cards.map((one) => compactView(one, shown, reword, zoom * Math.max(...widths))), 8)
+    : row(cards.map((one) => cardView(one, shown, reword)), 16);
+
   // Where scripts do not run, nothing stands in for the button.
   const trial = character ? [viewer(text(""), () => Promise.resolve({ tries: character }))] : [];
   return column([
     ...title ? [row([text(title, "title"), ...trial], 12)] : [],
-    row(cards.map((one) => cardView(one, { cardZoom: zoom, character }, reword)), 16),
+    ...summary.length ? [row(summary)] : [],
+    ...cards.length ? [cardRow] : [],
     ...remarks.map((line) => text(line)),
   ], 6);
+}
+
+function tableView({ head, rows }: Table): View {
+  const lines = rows.map((cells) =>
+    cells.map((cell) => typeof cell === "string" ? text(cell) : text(cell.text, cell.verdict))
+  );
+  return grid([head.map((name) => text(name, "label")), ...lines], 6);
+}
+
+/** The picture and its verdict, or the error, above the label. The facts title the viewer. */
+function compactView(
+  { label, outcome, facts = [] }: Card,
+  shown: Shown,
+  reword: Reword,
+  width: number,
+): View {
+  const lead = outcomeViews(outcome, [label, ...facts].join(": "), shown, reword).slice(0, 2);
+  return { ...column([...lead, text(label, "label")], 1), wrapAt: Math.max(width, COMPACT_SIDE) };
 }
 
 function cardView(
