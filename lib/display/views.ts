@@ -85,7 +85,8 @@ function beforeAfter(
       draw.captioned(draw.picture(fit(frames[i]), side, `Frame ${numbers[i]}`), `${numbers[i]}`)
     ),
   ]);
-  return shown(draw.grid(rows, 6));
+  // Pairs wrap in a narrow cell, where a table would shrink them.
+  return shown(draw.row(rows[0].map((above, i) => draw.column([above, rows[1][i]], 6)), 6));
 }
 
 /** Results and views side by side, each under its label. An animation has its verdict below. */
@@ -131,8 +132,9 @@ function plot(values: Readonly<Record<string, number>> | readonly number[], titl
   const top = Math.max(...entries.map(([, value]) => value));
   const rows = entries.map(([label, value]) => [
     draw.text(label),
-    draw.meter(value / top),
+
     draw.text(`${Number.isInteger(value) ? value : +value.toPrecision(3)}`),
+    draw.meter(value / top),
   ]);
   return shown(draw.grid(rows, 8), title);
 }

@@ -107,10 +107,13 @@ export async function exportAnimations(
   options: ExportOptions,
 ): Promise<void> {
   await exportTo(animations, folder, options);
-  const what = Array.isArray(animations.frames)
-    ? count(animations.frames.length, "frame")
-    : Object.keys(animations).join(", ");
-  tellCell(`Exported ${what} to ${folder}`);
+  tellCell(`Exported ${namesIn(animations)} to ${folder}`);
+}
+
+function namesIn(animations: Animations): string {
+  if (Array.isArray(animations)) return animations.map(([name]) => name).join(", ");
+  const { frames } = animations as Run;
+  return Array.isArray(frames) ? count(frames.length, "frame") : Object.keys(animations).join(", ");
 }
 
 /** `exportAnimations` with the options that commands have. In its own folder, an export follows its run. */

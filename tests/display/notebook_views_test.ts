@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
-import { rasterLadder } from "../../lib/apps/study/ladder.ts";
+import { comparisonReport } from "../../lib/apps/compare/report.ts";
 import { recovery } from "../../lib/apps/simulation/recovery.ts";
-import { showRung } from "../../lib/display/ladder.ts";
+import { rasterLadder } from "../../lib/apps/study/ladder.ts";
+import { viewOf } from "../../lib/display/bundle.ts";
+import { playbackOf } from "../../lib/display/results/playback.ts";
 import { selectionView } from "../../lib/display/results/selection.ts";
-import { animate, views } from "../../mod.ts";
+import { encodePng } from "../../lib/image/codec.ts";
+import { flatten } from "../../lib/image/geometry.ts";
+import { enlarge } from "../../lib/image/resize.ts";
+import { animate, compare, pickFrames, readClip, scoreFrames, views } from "../../mod.ts";
 
 const FOX = { sprite: "recipes/sprites/fox.png", action: "runs" };
 
@@ -35,7 +40,7 @@ Deno.test("the raster's ideas recover more than a plain shrink", async () => {
   const exact = (name) => recovery(ladder.rungs[name], ladder.truth).pixels;
   assert.ok(exact("shrink") < exact("majority") && exact("majority") < exact("grid"));
   assert.ok(exact("sprite") > 0.9);
-  assert.throws(() => showRung(ladder, "best"), /Choose from shrink/);
+  assert.throws(() => views.rung(ladder, "best"), /Choose from shrink/);
 });
 
 Deno.test("no stored notebook holds a workbench's address or a machine's path", () => {
@@ -44,4 +49,60 @@ Deno.test("no stored notebook holds a workbench's address or a machine's path", 
     const stored = Deno.readTextFileSync(`notebooks/${name}`).replace(/[\w+/=]{200,}/g, "");
     assert.doesNotMatch(stored, /http:\/\/127\.0\.0\.1:\d+\/|\/(tmp|home|root|Users)\//, name);
   }
+});
+
+Deno.test("a stored notebook imports only mod.ts, and holds the viewer's script at most once", () => {
+  for (const { name } of Deno.readDirSync("notebooks")) {
+    if (!name.endsWith(".ipynb")) continue;
+    const stored = Deno.readTextFileSync(`notebooks/${name}`);
+    const code = JSON.parse(stored).cells.flatMap((cell) => cell.outputs ? cell.source : []);
+    assert.deepEqual(code.join("").match(/(?<=from ")[^"]+/g), ["../mod.ts"], name);
+    const scripts = stored.split("const VIEWER_TAG").length - 1;
+    assert.equal(scripts, stored.includes("<spritereel-viewer-") ? 1 : 0, name);
+  }
+});
+
+Deno.test("without a server, the comparison says so and lists the 42 by family", async () => {
+  const result = await compare({ characters: [FOX] }), { sections } = comparisonReport(result);
+  assert.match(words(viewOf(result)), /no model ran/);
+  assert.deepEqual(sections[0].scatter.points.map(({ series }) => series), ["puppet"]);
+  assert.deepEqual(sections.flatMap(({ cards }) => cards.map(({ label }) => label)), ["puppet"]);
+  const { rows } = sections.find(({ title }) => title === "42 not run").table;
+  assert.deepEqual(rows.map(([family]) => family), [
+    "frame",
+    "guided",
+    "sheet",
+    "controlnet",
+    "klein",
+  ]);
+  assert.equal(rows.flatMap((row) => row[2].split(", ")).length, 42);
+});
+
+Deno.test("the comparison leads with the best, and plots only what has a score", async () => {
+  const result = await compare({ characters: [FOX], only: ["klein"] }), [puppet] = result.rows;
+  const frames = Array(8).fill(puppet.outcomes[0].frames[0]);
+  const frozen = { status: "done", frames, score: scoreFrames(frames, { mode: "loop" }) };
+  const row = (id, outcome) => ({ id, family: "custom", title: id, outcomes: [outcome] });
+  const rows = [row("broken", { status: "failed", error: "No." }), row("frozen", frozen), puppet];
+  const [{ table, scatter }, { cards }] = comparisonReport({ ...result, rows }).sections;
+  assert.deepEqual(table.rows.map(([, id]) => id), ["puppet", "frozen", "broken"]);
+  assert.deepEqual(cards.map(({ label }) => label), ["puppet", "frozen", "broken"]);
+  assert.deepEqual(scatter.points.map(({ series, y }) => [series, y > 0]), [["puppet", true], [
+    "custom",
+    false,
+  ]]);
+});
+
+Deno.test("picked frames show on their clip's own backdrop", async () => {
+  const { frames, selection } = await animate(FOX), folder = await Deno.makeTempDir();
+  const corner = (picked) => [...playbackOf(picked).frames[0].data.slice(0, 4)];
+  assert.deepEqual(corner(selection), [...selection.key.color, 255]);
+  for (const [i, frame] of frames.entries()) {
+    await Deno.writeFile(
+      `${folder}/${i}.png`,
+      await encodePng(flatten(enlarge(frame, 8), [200, 120, 40])),
+    );
+  }
+  assert.deepEqual(corner(await pickFrames(await readClip(folder))), [200, 120, 40, 255]);
+  await Deno.remove(folder, { recursive: true });
 });

@@ -61,7 +61,7 @@ Deno.test("outside a notebook, live leaves Ctrl-C alone", () => {
 });
 
 Deno.test("still views show the first thing that is held, though it is a layer apart", async () => {
-  const hold = ["sword", "axe"].map((name) => ({ picture: `recipes/sprites/${name}.png` }));
+  const hold = ["sword", "axe"].map((name) => ({ picture: `recipes/held/${name}.png` }));
   const stripOf = async (hold) => playbackOf(await edit(animation, { hold })).frames[0];
   const [both, baked] = [await stripOf(hold), await stripOf({ ...hold[0], baked: true })];
   const drawn = (frame) => packedPixels(frame).filter(Boolean);

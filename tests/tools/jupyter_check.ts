@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { QUEUED_MS } from "../../lib/display/cell_queue.ts";
+import { QUIET_MS } from "../../lib/base/cell.ts";
 import { readSprite } from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
 import { startLab, until } from "./jupyter_lab.ts";
@@ -44,7 +44,7 @@ Deno.test("in JupyterLab, the walk-through", async (t) => {
   });
 
   await t.step("runs again in the same kernel, and plays the result", async () => {
-    await page.waitForTimeout(2 * QUEUED_MS);
+    await page.waitForTimeout(2 * QUIET_MS);
     await runFirstCell();
     await output.getByText("redrawn by Krea").waitFor();
     // The result shows a moment before the kernel reports the cell as finished.
@@ -64,38 +64,60 @@ function edit(page, from, to) {
   }, [from, to]);
 }
 
-/** Runs all cells, and returns the text of the last code cell's output once all have ended. */
+/** Runs all cells, and returns the text of each code cell's output once all have ended. */
 async function runAll({ page, command }, meanwhile = async () => {}) {
-  const last = () =>
+  const cells = () =>
     page.evaluate(() =>
       globalThis.jupyterapp.shell.currentWidget.content.model.toJSON().cells
-        .findLast(({ cell_type }) => cell_type === "code")
+        .filter(({ cell_type }) => cell_type === "code")
+        .map(({ outputs }) =>
+          outputs.filter((out) => out.output_type !== "display_data")
+            .map((out) => `${out.text ?? out.evalue ?? out.data["text/plain"]}\n`).join("")
+        )
     );
   await command("notebook:clear-all-cell-outputs");
-  await until("the outputs to clear", async () => !(await last()).outputs.length);
-  await page.waitForTimeout(2 * QUEUED_MS);
+  await until("the outputs to clear", async () => !(await cells()).join(""));
   await command("notebook:run-all-cells");
   await meanwhile();
-  await until(
-    "the last cell",
-    async () => (await last()).outputs.some((out) => out.output_type !== "display_data"),
-  );
+  await until("the last cell", async () => (await cells()).at(-1));
   await page.waitForTimeout(1000);
-  return JSON.stringify((await last()).outputs);
+  return await cells();
 }
+
+Deno.test("in JupyterLab, the stop button cancels a job without views.live", async () => {
+  await using double = await startDouble();
+  await using lab = await startLab({ COMFY_URL: double.url });
+  await lab.write("plain.ipynb", [
+    `import * as reel from "../mod.ts";
+     const recipe = { sprite: "../recipes/sprites/fox.png", action: "runs" };
+     await reel.animate(recipe, { server: reel.serverFromEnv() });`,
+  ]);
+  const book = await lab.open("plain.ipynb"), release = double.queue.hold();
+  const [shown] = await runAll(book, async () => {
+    await until("the job", () => double.jobs.length);
+    await book.command("notebook:interrupt-kernel");
+  });
+  assert.match(shown, /Interrupted/);
+  release();
+  await double.queue.idle;
+  const [{ status }] = double.queue.history.values();
+  assert.equal(status.messages.at(-1)[0], "execution_interrupted");
+});
 
 Deno.test("in JupyterLab, Run All after an edit saves the reader's sprite or nothing", async () => {
   await using lab = await startLab();
   const book = await lab.open("01-walkthrough.ipynb"), out = `${lab.root}/out`;
-  assert.match(await runAll(book), /Saved \d+ frames/);
+  assert.match((await runAll(book))[0], /Saved \d+ frames of knight\.png/);
   await Deno.remove(`${out}/walkthrough`, { recursive: true });
 
   await edit(book.page, "knight.png", "absent.png");
-  assert.match(await runAll(book), /Skipped, because cell \[\d+\] failed/);
+  const failed = await runAll(book);
+  assert.match(failed[0], /absent\.png/);
+  assert.doesNotMatch(failed.join(), /Saved/);
   assert.ok(!existsSync(`${out}/walkthrough`));
 
   await edit(book.page, "absent.png", "fox.png");
-  assert.match(await runAll(book), /Saved \d+ frames/);
+  assert.match((await runAll(book))[0], /Saved \d+ frames of fox\.png/);
   const width = async (path) => new DataView((await Deno.readFile(path)).buffer).getUint32(16);
   const { sprite } = JSON.parse(await Deno.readTextFile(`${out}/walkthrough/recipe.json`));
   assert.equal(
@@ -116,7 +138,7 @@ Deno.test("in JupyterLab, the stop button ends the queued studies too", async ()
     sent = double.jobs.length;
     release();
   });
-  assert.match(shown, /Skipped, because you stopped the run/);
+  assert.deepEqual(shown.filter((text) => !text.includes("Interrupted")), []);
   assert.equal(double.jobs.length, sent);
 });
 
@@ -124,5 +146,16 @@ Deno.test("in JupyterLab, a sentence that fails leaves the others to compare", a
   await using lab = await startLab();
   const book = await lab.open("02-prompts-and-seeds.ipynb");
   await edit(book.page, "stands and breathes", "files a tax return");
-  assert.match(await runAll(book), /Saved the recipe/);
+  assert.match((await runAll(book)).at(-1), /Saved the recipe of fox\.png/);
+});
+
+Deno.test("in JupyterLab, 03 takes a sentence that only the server knows", async () => {
+  await using double = await startDouble();
+  await using lab = await startLab({ COMFY_URL: double.url });
+  const book = await lab.open("03-denoise-and-palette.ipynb");
+  await edit(book.page, "explodes in a ball of fire", "files a tax return");
+  await edit(book.page, "0.2, 0.3, 0.4, 0.5, 0.6", "0.3");
+  const shown = await runAll(book);
+  assert.match(shown.at(-2), /Percent of pixels exactly right/);
+  assert.match(shown.at(-1), /Saved \d+ frames of slime\.png, “files a tax return”/);
 });

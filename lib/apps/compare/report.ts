@@ -103,7 +103,9 @@ export function comparisonReport(comparison: Comparison): Report {
   const { characters, approaches, rows } = comparison;
   const isIdle = ({ outcomes }: ComparisonRow): boolean =>
     outcomes.every(({ status }) => status === "not run");
-  const ranked = rows.filter((row) => !isIdle(row)).sort((a, b) => totalOf(b) - totalOf(a));
+  const ranked = rows.filter((row) => !isIdle(row)).sort((a, b) =>
+    totalOf(b) - totalOf(a) || scoresOf(b).length - scoresOf(a).length
+  );
   const idle = rows.filter(isIdle);
   const sections: Section[] = [
     ...ranked.length
@@ -116,7 +118,12 @@ export function comparisonReport(comparison: Comparison): Report {
   const title = needs.includes(NO_SERVER)
     ? "What these need, which you may have already"
     : "Missing on the server";
-  const remarks = needs.map(({ name, fix }) => `${name}: ${fix}`);
+  const remarks = needs.includes(NO_SERVER)
+    ? [
+      needs.map(({ name }) => name).join(", "),
+      "The compare command's comparison.md says where to get each.",
+    ]
+    : needs.map(({ name, fix }) => `${name}: ${fix}`);
   return {
     kind: "report",
     title: `${approaches.length} ${approaches.length === 1 ? "approach" : "approaches"}`,

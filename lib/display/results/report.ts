@@ -66,8 +66,13 @@ function compactView(
   reword: Reword,
   width: number,
 ): View {
-  const lead = outcomeViews(outcome, [label, ...facts].join(": "), shown, reword).slice(0, 2);
-  return { ...column([...lead, text(label, "label")], 1), wrapAt: Math.max(width, COMPACT_SIDE) };
+  const [lead, ...rest] = outcomeViews(outcome, [label, ...facts].join(": "), shown, reword);
+  const score = outcome.status === "done" && outcome.score;
+  const below = score ? [text(`${score.score.toFixed(2)} ${score.verdict}`, score.verdict)] : rest;
+  return {
+    ...column([lead, ...below, text(label, "label")], 1),
+    wrapAt: Math.max(width, COMPACT_SIDE),
+  };
 }
 
 function cardView(

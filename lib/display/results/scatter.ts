@@ -52,11 +52,11 @@ export function scatterView({ axes, points }: Scatter): Drawing {
   return { type: "drawing", width: WIDTH, height, svg, alt: `${axes.y}, against ${axes.x}` };
 }
 
-/** Round numbers from 0 to just beyond the largest value, in at most six steps. */
+/** Round numbers from 0 that reach the largest value, in at most six steps. */
 function ticksTo(values: readonly number[]): number[] {
   const most = Math.max(...values) || 1, unit = 10 ** Math.floor(Math.log10(most / 5));
   const step = unit * ([1, 2, 5].find((times) => most < 6 * times * unit) ?? 10);
-  return range(0, Math.floor(most / step) + 2).map((i) => +(i * step).toPrecision(3));
+  return range(0, Math.ceil(most / step) + 1).map((i) => +(i * step).toPrecision(3));
 }
 
 function label(words: string, x: number, y: number, anchor: string): Markup {
