@@ -1,8 +1,8 @@
 /**
  * Readies executed notebooks for storing. Every cell ends with a newline: `deno fmt` trims it from a
- * cell that it rewrites, yet `deno fmt --check` fails on a cell without one. A workbench keeps only
- * its viewer, since its address holds a token and dies with the kernel. The viewer's script stays in
- * the first output that has it, which defines the element for the whole page.
+ * cell that it rewrites, yet `deno fmt --check` fails on a cell without one. Outputs keep their pictures,
+ * which play, but no script: Jupyter runs none in a notebook from someone else, and running the cell
+ * brings it. A workbench's address holds a token, and dies with the kernel.
  */
 
 import { VIEWER_SCRIPT } from "../lib/display/viewer/embed.ts";
@@ -15,7 +15,7 @@ interface Cell {
   outputs?: { data?: Data }[];
 }
 
-/** From 0 to 100. Lower takes fewer colours; this halves the stills, and pixel art still reads. */
+/** From 0 to 100. Lower takes fewer colours; this saves a third, and pixel art still reads. */
 const STILL_QUALITY = 50;
 
 const joined = (lines: Lines = ""): string => [lines].flat().join("");
@@ -24,7 +24,11 @@ function closeWorkbench(data: Data): void {
   data["text/plain"] = ["The workbench. Run this cell to open it."];
   data["text/html"] = joined(data["text/html"])
     .replace(/<spritereel-workbench\b[^]*<\/script>/, "")
-    .replace(/ If the notebook has been reopened[^<]*/, " Run this cell to open it.");
+    .replace(/The workbench is not connected[^<]*/, "Run this cell to open the workbench.");
+}
+
+function withoutViewers(html: string): string {
+  return html.replace(VIEWER_SCRIPT, "").replace(/<(spritereel-viewer-\w+) [^>]*><\/\1>/g, "");
 }
 
 async function smaller(still: string): Promise<string> {
@@ -35,15 +39,13 @@ async function smaller(still: string): Promise<string> {
 
 for (const path of Deno.args) {
   const notebook: { cells: Cell[] } = JSON.parse(await Deno.readTextFile(path));
-  let hasScript = false;
+
   for (const cell of notebook.cells) {
     cell.source = `${joined(cell.source).trimEnd()}\n`.split(/(?<=\n)/);
     for (const { data } of cell.outputs ?? []) {
       if (!data?.["text/html"]) continue;
       if (joined(data["text/plain"]).startsWith("Workbench at ")) closeWorkbench(data);
-      const html = joined(data["text/html"]);
-      data["text/html"] = [hasScript ? html.replace(VIEWER_SCRIPT, "") : html];
-      hasScript ||= html.includes(VIEWER_SCRIPT);
+      data["text/html"] = [withoutViewers(joined(data["text/html"]))];
       data["image/png"] = await smaller(joined(data["image/png"]));
     }
   }

@@ -51,14 +51,13 @@ Deno.test("no stored notebook holds a workbench's address or a machine's path", 
   }
 });
 
-Deno.test("a stored notebook imports only mod.ts, and holds the viewer's script at most once", () => {
+Deno.test("a stored notebook imports only mod.ts, and holds no script", () => {
   for (const { name } of Deno.readDirSync("notebooks")) {
     if (!name.endsWith(".ipynb")) continue;
     const stored = Deno.readTextFileSync(`notebooks/${name}`);
     const code = JSON.parse(stored).cells.flatMap((cell) => cell.outputs ? cell.source : []);
     assert.deepEqual(code.join("").match(/(?<=from ")[^"]+/g), ["../mod.ts"], name);
-    const scripts = stored.split("const VIEWER_TAG").length - 1;
-    assert.equal(scripts, stored.includes("<spritereel-viewer-") ? 1 : 0, name);
+    assert.doesNotMatch(stored, /<script|<spritereel-/, name);
   }
 });
 
