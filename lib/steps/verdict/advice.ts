@@ -101,16 +101,3 @@ export function flagsOf(remedy: Remedy): string {
     )
     .join(" ");
 }
-
-/** A flag in advice, with its value if it has one. */
-const FLAG = /--(no-)?([a-z-]+)(?: (\d[\d.]*|base|pos|drift|scale|once)\b)?/g;
-
-/** A reason for someone who writes options and not flags: `--no-hold` becomes `{ hold: false }`. */
-export function inOptions(reason: string): string {
-  return reason.replace("animate --video", "animate({ video })")
-    .replace(FLAG, (_, no: string | undefined, flag: string, value: string | undefined) => {
-      const name = flag.replaceAll("-", "_");
-      if (value) return `{ ${name}: ${/^\d/.test(value) ? value : `"${value}"`} }`;
-      return no || ["pingpong", "pin"].includes(name) ? `{ ${name}: ${!no} }` : `\`${name}\``;
-    });
-}
