@@ -65,6 +65,8 @@ export interface Revision extends Pick<Score, "score" | "verdict"> {
   readonly frames: readonly string[];
   /** How many edits have a part that is parked. */
   readonly parked: number;
+  /** Keys of `drafts`, by the name of each. They are no part of its identity. */
+  drafts?: Readonly<Record<string, string>>;
 }
 
 /** A mark on a revision, which keeps it. */
@@ -116,6 +118,7 @@ export interface Content {
   revisions: Revision[];
   bases: Record<string, Base>;
   edits: Record<string, Edit>;
+  drafts?: Record<string, unknown>;
   takes: Mark[];
   exports: RunExport[];
   /** What the recipe's own exports were first called. A game goes on referring to that. */
@@ -239,6 +242,8 @@ export class RunDocument {
       Object.fromEntries(keys.map((key) => [key, all[key]]));
     content.bases = pick(content.bases, content.revisions.map(({ base }) => base));
     content.edits = pick(content.edits, content.revisions.flatMap(({ edits }) => edits));
+    const drafted = content.revisions.flatMap(({ drafts = {} }) => Object.values(drafts));
+    content.drafts = drafted.length ? pick(content.drafts ?? {}, drafted) : undefined;
   }
 
   /** The file's text, with a line for each record, so that version control shows what changed. */

@@ -137,6 +137,7 @@ function goBackTo(doc: RunDocument, revision: Revision): void {
   const files = ["export", "name", ...Object.keys(SHEET_OPTIONS)].map((key) => [key, now[key]]);
   const base = putBase(doc, { ...old, recipe: { ...old.recipe, ...Object.fromEntries(files) } });
   const copy = { ...revision, id: ++doc.content.last, parent: head.id, base, restored: true };
+  copy.drafts = head.drafts;
   doc.content.revisions.push(copy);
   moveHead(doc, copy);
 }
@@ -157,7 +158,7 @@ export function stepsOf(doc: RunDocument): { canUndo: boolean; canRedo: boolean 
   return { canUndo: hasEdit || !!parentOf(doc), canRedo: !!childOf(doc) };
 }
 
-/** Takes back the last change, of options or edits alike. */
+/** Takes back the last change, of options, edits or drafts alike. */
 export function stepBack(folder: string, options: ChangeOptions): Promise<Run> {
   return change(folder, async (found) => {
     const parent = parentOf(found.doc), { amend } = options;

@@ -138,6 +138,7 @@ export function addRevision(
     ...{ base, edits, identity, origin: doc.head?.origin ?? identity },
     ...{ score: run.score.score, verdict: run.score.verdict, parked: run.parked.length },
     frames: run.frames.map(pictureHash),
+    drafts: doc.head?.drafts,
     ...said,
   };
   doc.content.revisions.push(revision);
@@ -251,6 +252,16 @@ export function judged<T extends Partial<Run>>(
   });
 }
 
+/** The last revision before this one that differs in more than its drafts. */
+function replacedBy(
+  doc: RunDocument,
+  { parent, identity }: Partial<Revision>,
+): Revision | undefined {
+  const before = doc.revision(parent);
+  const isAlike = before && before.identity === identity && before.parent! < before.id;
+  return isAlike ? replacedBy(doc, before) : before;
+}
+
 /** A revision as a run. */
 export async function openRevision(
   doc: RunDocument,
@@ -263,7 +274,7 @@ export async function openRevision(
     replay(doc, revision),
   ]);
   const { origins: _, stances: __, outcomes: ___, ...raster } = start;
-  const over = revision.restored && doc.revision(revision.parent)?.id;
+  const over = revision.restored && replacedBy(doc, revision)?.id;
   const stored = {
     folder: doc.folder,
     sources: base.sources,

@@ -11,6 +11,7 @@ import type { Recipe } from "../recipe/schema.ts";
 import { sheetOptionsOf } from "../recipe/sheet_options.ts";
 import { followItem, type FollowOptions } from "./character.ts";
 import { checkNamesFree, type Origin } from "./checkout.ts";
+import { type DraftValues, putDrafts } from "./drafts.ts";
 import { withOwnChanges } from "./edit.ts";
 import { readHandWork } from "./hand_work.ts";
 import { inRunTurn, openHead, wholeDocument } from "./open_run.ts";
@@ -61,15 +62,16 @@ export async function saveRun<T extends Run>(
   return saved;
 }
 
-/** Opens a run, changes it and saves it, with no other writer in between. */
+/** Opens a run, changes it and saves it, with no other writer in between. `drafts` change in the same step. */
 export function updateRun(
   folder: string,
   update: (run: OpenedRun, turn: Turn) => Run | Promise<Run>,
-  options: ChangeOptions = {},
+  options: ChangeOptions & { readonly drafts?: DraftValues } = {},
 ): Promise<Run> {
   return change(folder, async (turn) => {
-    const run = await update(await openHead(turn), turn);
+    const run = await update(await openHead(turn), turn), { last } = turn.doc.content;
     await commit(turn, run, { amend: options.amend });
+    putDrafts(turn.doc, options.drafts ?? {}, last);
     return run;
   }, options);
 }

@@ -2,11 +2,14 @@
 
 import { InputError } from "../base/errors.ts";
 import { mean, range } from "../base/numbers.ts";
-import { type Body, SIDES, type Skeleton, skeletonOf } from "./keyframes/body.ts";
+import type { Point } from "../image/bitmap.ts";
+import { minus, plus } from "../image/points.ts";
+import { partOf, type Rig } from "./autorig/mod.ts";
+import { type Body, mapSkeleton, SIDES, type Skeleton, skeletonOf } from "./keyframes/body.ts";
 import type { Keyframes, View } from "./keyframes/format.ts";
 import { stanceAt } from "./keyframes/timeline.ts";
+import type { Figure } from "./pose.ts";
 import { SHORTEST_LEG } from "./render/stride.ts";
-import { partOf, type Rig } from "./autorig/mod.ts";
 
 /** Of the height. A face that is found too low would leave no trunk. */
 const SHORTEST_TRUNK = 0.2;
@@ -62,6 +65,40 @@ export function restSkeleton(rig: Rig): Skeleton {
     }).flatMap(([name, point]) => point ? [[`${side}_${name}`, point]] : []);
   });
   return { ...upright, ...Object.fromEntries(limbs) };
+}
+
+const LIMBS = { arm: ["shoulder", "elbow", "wrist"], leg: ["hip", "knee", "ankle"] } as const;
+
+/** The arms and legs of a skeleton that a rig has no part for. */
+export function unseenLimbs(rig: Rig): string[] {
+  return SIDES.flatMap((side) => [`${side}_arm`, `${side}_leg`] as const).filter((name) =>
+    !partOf(rig, name)
+  );
+}
+
+/** The skeleton that lies on a posed drawing. A limb that it lacks hangs from it as `keyed` has it. */
+export function drawnSkeleton(rig: Rig, { bones }: Figure, keyed: Skeleton): Skeleton {
+  const between = (a: Point, b: Point, share = 0.5): Point => ({
+    x: a.x + (b.x - a.x) * share,
+    y: a.y + (b.y - a.y) * share,
+  });
+  const head = bones.face!.joint, hips = SIDES.flatMap((side) => bones[`${side}_leg`]?.joint ?? []);
+  const spine = hips.length ? between(hips[0], hips.at(-1)!) : keyed.spine;
+  const { trunk, neck: nape } = bodyOf(rig);
+  const neck = bones.head?.joint ?? between(spine, head, trunk / (trunk + nape));
+  const limbs = SIDES.flatMap((side) =>
+    Object.entries(LIMBS).flatMap(([limb, joints]) => {
+      const bone = bones[`${side}_${limb}`], names = joints.map((one) => `${side}_${one}` as const);
+      const by = limb === "arm" ? minus(neck, keyed.neck) : minus(spine, keyed.spine);
+      const points = bone
+        ? [bone.joint, bone.knee ?? between(bone.joint, bone.tip), bone.tip]
+        : names.map((name) => plus(keyed[name], by));
+      return names.map((name, i) => [name, points[i]]);
+    })
+  );
+  // Bones count pixels by their index, and a skeleton runs through their middles.
+  const skeleton = { spine, neck, head, ...Object.fromEntries(limbs) };
+  return mapSkeleton(skeleton, (point) => plus(point, { x: 0.5, y: 0.5 }));
 }
 
 /** The view whose keys a sprite plays. Those of the side serve any, and a front serves a back. */

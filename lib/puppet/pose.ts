@@ -34,7 +34,7 @@ export interface Scene {
 export interface Bone {
   readonly joint: Point;
   readonly tip: Point;
-  /** Where a leg that was drawn anew bends. */
+  /** Where a leg that was drawn anew bends, or an arm. */
   readonly knee?: Point;
 }
 

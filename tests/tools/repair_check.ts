@@ -10,7 +10,9 @@ import { startChromium, until } from "./jupyter_lab.ts";
 
 Deno.test("in Chromium, a painted mask is repaired and another candidate picked", async () => {
   await using dir = await scratch();
+  let fails = true;
   const server = memoryServer(({ images, graph }) => {
+    if (fails) throw new Error("out of memory");
     const [plate, mask] = Object.values(images), isOdd = graph[10].inputs.seed % 2;
     return [enlarge(isOdd ? mirror(plate) : plate, mask.width / plate.width)];
   });
@@ -29,6 +31,22 @@ Deno.test("in Chromium, a painted mask is repaired and another candidate picked"
   await page.mouse.up();
   await page.getByText("4 Krea jobs").waitFor();
   assert.equal(server.jobs.length, 0);
+  await page.getByText("Saved", { exact: true }).waitFor();
+  await page.reload();
+  const marked = page.getByText(/\d+ pixels of frame 2/);
+  await marked.waitFor();
+  await button("Undo").click();
+  await marked.waitFor({ state: "detached" });
+  await button("Redo").click();
+  await marked.waitFor();
+
+  await button("Repair").click();
+  await page.getByRole("tab", { name: "Rig" }).click();
+  await page.getByText("out of memory").waitFor();
+  await button("Dismiss").click();
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  await page.getByRole("tab", { name: "Animation" }).click();
+  [fails, server.jobs.length] = [false, 0];
 
   await button("Repair").click();
   await button("Candidate 3").waitFor();

@@ -25,6 +25,7 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
     return draft;
   };
   await page.goto(bench.url);
+  await button("Flip every frame").click();
   await page.getByRole("tab", { name: "Rig" }).click();
   const before = await latest(() => true);
 
@@ -37,11 +38,14 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
   await page.mouse.up();
   const raised = await latest(({ rows }) => /L.*l/.test(rows[rows.length * 0.72 | 0]));
   assert.ok(`${raised.frames}` !== `${before.frames}`, "the preview follows the point");
-  await button("Back").click();
+  await page.keyboard.press("Control+Z");
   await latest(({ rows }) => `${rows}` === `${before.file.rows}`);
+  assert.equal(bench.animation.recipe.edits.length, 1, "the stroke goes before the earlier edit");
+  await page.keyboard.press("Control+Z");
+  await until("the flip's undo", () => !bench.animation.recipe.edits?.length);
 
-  await button("left_leg").click();
-  await page.getByLabel("Brush").selectOption("4");
+  await button("left leg").click();
+  await button("4 px").click();
   await moveTo(0.3, 0.55);
   await page.mouse.down();
   await moveTo(0.3, 0.7);
@@ -57,6 +61,10 @@ Deno.test("in Chromium, a part is painted, its joint dragged, and the rig used a
   const after = await latest(({ joints }) => joints.left_leg);
   assert.ok(`${after.frames}` !== `${painted.frames}`, "the preview follows the joint");
   assert.equal(bench.animation.recipe.parts, undefined);
+  await page.getByText("Saved", { exact: true }).waitFor();
+  draft = undefined;
+  await page.reload();
+  assert.deepEqual((await latest(() => true)).file, after.file);
 
   await button("Use rig").click();
   await until("the rig", () => bench.animation.recipe.parts);

@@ -36,14 +36,16 @@ export function JobBanner({ bench }: BenchProps): JSX.Element | null {
     <div class="wb-banner" role="status">
       <Icon name="bolt" />
       <p>
-        <b>Changed: {pending.options.join(", ")}.</b> {pending.cost}
+        <b>Changed: {pending.options.map((key) => key === "to" ? "key poses" : key).join(", ")}.</b>
+        {" "}
+        {pending.cost}
       </p>
       <Button onClick={() => bench.send({ type: "discard" })}>
         Discard
       </Button>
-      <Button primary onClick={() => bench.send({ type: "generate" })}>
-        Generate
-      </Button>
+      {pending.possible && (
+        <Button primary onClick={() => bench.send({ type: "generate" })}>Generate</Button>
+      )}
     </div>
   );
 }

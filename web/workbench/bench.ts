@@ -1,4 +1,5 @@
 import type { ViewerData } from "../../lib/display/viewer/data.ts";
+import type { Drafts } from "../../lib/display/workbench/drafts.ts";
 import type { Action, RunState } from "../../lib/display/workbench/protocol.ts";
 import type { EditInput } from "../../lib/steps/edit/mod.ts";
 
@@ -8,6 +9,8 @@ export interface Bench {
   readonly state: RunState;
   /** The state's animation, with its frames as the edits on their way will order them. */
   readonly animation: ViewerData;
+  /** The state's drafts, with the changes that are on their way. */
+  readonly drafts: Drafts;
   readonly frame: number;
   readonly playing: boolean;
   /** The frames that have what the viewer has lit up. */

@@ -18,11 +18,11 @@ interface Props extends BenchProps {
 }
 
 export function Header({ bench, name, inGallery, busy }: Props): JSX.Element {
-  const { saved, notes, error } = bench.state;
+  const { saved, notes, failed } = bench.state;
   const [open, setOpen] = useState<"notes" | "keys">();
   const toggle = (next: typeof open) => setOpen(next === open ? undefined : next);
-  const isSaved = saved && !busy;
-  const unsaved = bench.gone || error && !busy ? "Not saved" : "Saving…";
+  const isSaved = saved && !busy && !failed && !bench.gone;
+  const unsaved = bench.gone ? "Not connected" : failed && !busy ? "Not saved" : "Saving…";
   return (
     <header class="wb-header">
       {inGallery && <GalleryLink />}

@@ -6,11 +6,11 @@ import { Alert, JobBanner, Opening } from "./banners.tsx";
 import type { Bench } from "./bench.ts";
 import { type Command, COMMANDS } from "./commands.ts";
 import { GalleryLink, Header } from "./header.tsx";
-import { Tabs } from "./panels/tabs.tsx";
+import { TabList, Tabs, useTab } from "./panels/tabs.tsx";
 import type { Route } from "./route.ts";
 import { GONE } from "./session/api.ts";
 import type { Connection, Snapshot } from "./session/connection.ts";
-import { rearranged } from "./session/foresee.ts";
+import { rearranged, redrafted } from "./session/foresee.ts";
 import { useConnection } from "./session/use_connection.ts";
 import { Stage } from "./stage/stage.tsx";
 import { useShortcuts } from "./use_shortcuts.ts";
@@ -50,6 +50,8 @@ function Workbench(
     [state, waiting],
   );
   const playback = usePlayback(animation);
+  const drafts = useMemo(() => waiting.reduce(redrafted, state.drafts), [state, waiting]);
+  const studio = useTab(connection.run, state, "main");
   const [ink, setInk] = useState(state.inks[0] ?? "#000000");
   const [toolSettings, setToolSettings] = useState({
     paintsAll: false,
@@ -59,8 +61,13 @@ function Workbench(
   const [marked, setMarked] = useState<readonly number[]>([]);
   const bench: Bench = {
     run: connection.run,
-    state,
+    // Undo must reach a stroke that is still on its way.
+    state: {
+      ...state,
+      canUndo: state.canUndo || waiting.some(({ type }) => type === "draft" || type === "edit"),
+    },
     animation,
+    drafts,
     frame: playback.frame,
     playing: playback.playing,
     marked,
@@ -74,7 +81,9 @@ function Workbench(
     edit: (edit) => connection.send({ type: "edit", edit }),
   };
 
-  const commands: Command[] = gone ? [] : Object.values(COMMANDS);
+  const { Body: Studio } = studio.open, { undo, redo, save } = COMMANDS;
+  // No key changes frames that are out of sight.
+  const commands: Command[] = gone ? [] : Studio ? [undo, redo, save] : Object.values(COMMANDS);
   useShortcuts(
     new Map(
       commands.flatMap(({ keys, enabled, run }) =>
@@ -89,16 +98,34 @@ function Workbench(
   return (
     <main class="wb">
       <Header bench={bench} name={name} inGallery={inGallery} busy={waiting.length > 0} />
-      <div class="wb-body">
-        <div class="wb-banners">
-          {gone ? <Alert text={GONE} /> : <JobBanner bench={bench} />}
-          {state.error && <Alert text={state.error} />}
-          {refusal && <Alert text={refusal} onClose={() => connection.dismissRefusal()} />}
-        </div>
-        <Stage bench={bench} playback={playback} onMarked={setMarked} />
-        <Tabs bench={bench} place="dock" />
-        <Tabs bench={bench} place="side" />
+      <div class="wb-banners">
+        {gone ? <Alert text={GONE} /> : <JobBanner bench={bench} />}
+        {state.error && (
+          <Alert
+            text={state.error}
+            onClose={() => bench.send({ type: "dismiss" })}
+          />
+        )}
+        {refusal && <Alert text={refusal} onClose={() => connection.dismissRefusal()} />}
       </div>
+      {studio.panels.length > 1 && (
+        <nav class="wb-tabs wb-main-tabs">
+          <TabList bench={bench} {...studio} />
+        </nav>
+      )}
+      {Studio
+        ? (
+          <div class="wb-studio-place" role="tabpanel" aria-label={studio.open.title} inert={gone}>
+            <Studio bench={bench} />
+          </div>
+        )
+        : (
+          <div class="wb-body">
+            <Stage bench={bench} playback={playback} onMarked={setMarked} />
+            <Tabs bench={bench} place="dock" />
+            <Tabs bench={bench} place="side" />
+          </div>
+        )}
     </main>
   );
 }

@@ -5,33 +5,39 @@ import { parseOptions } from "../../base/options/parse.ts";
 import { readSprite } from "../../engine/steps.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { mirror } from "../../image/geometry.ts";
-import { bodyOf, keyedView } from "../../puppet/biped.ts";
+import { bodyOf, drawnSkeleton, keyedView, unseenLimbs } from "../../puppet/biped.ts";
 import { actionOf } from "../../puppet/keyed.ts";
-import { type Keyframes, keyframesSchema } from "../../puppet/keyframes/format.ts";
+import { type Skeleton, skeletonOf } from "../../puppet/keyframes/body.ts";
+import { keyframesSchema } from "../../puppet/keyframes/format.ts";
+import { begunFrom, blankGuide } from "../../puppet/keyframes/timeline.ts";
 import { fitGuide } from "../../steps/motion/guide/lead.ts";
 import { clipFileOf, spriteOf } from "../../steps/motion/mod.ts";
 import { withParts } from "../../steps/motion/puppet/mod.ts";
-import { facingOf, perform, performerOf, viewOf } from "../../steps/motion/puppet/perform.ts";
+import {
+  facingOf,
+  marginFor,
+  perform,
+  performerOf,
+  viewOf,
+} from "../../steps/motion/puppet/perform.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import type { GuideDraft } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
-/** Where a guide begins if the puppet has no joints for the run's sentence. */
-const STANDING: Keyframes = {
-  version: 1,
-  length: 16,
-  loop: true,
-  views: { side: [{ at: 0 }] },
-};
+/** A preview is asked for on every move of a drag, so the sprite is read once for each base. */
+const sprites = new WeakMap<Session, { base: string; sprite: Sprite }>();
 
 /** A run's sprite, unless its motion is from a file. `what` is what it would not take then. */
 export async function posableSprite(session: Session, what: string): Promise<Sprite> {
-  const { recipe } = session.run;
+  const { recipe } = session.run, { base } = session.doc.head!, known = sprites.get(session);
+  if (known?.base === base) return known.sprite;
   if (clipFileOf(recipe)) {
     throw new InputError(`This run's motion is from a file, so it takes no ${what}.`);
   }
   const clip = (await session.selection())?.clip;
-  return clip && spriteOf(clip) || await readSprite(recipe.sprite!, recipe);
+  const sprite = clip && spriteOf(clip) || await readSprite(recipe.sprite!, recipe);
+  sprites.set(session, { base, sprite });
+  return sprite;
 }
 
 /** A guide on a run's sprite: `edited`, else the run's own, else the puppet's. It changes nothing. */
@@ -39,23 +45,36 @@ export async function draftOf(session: Session, edited?: unknown): Promise<Guide
   const sprite = await posableSprite(session, "guide"), { image } = sprite;
   const recipe = withParts(session.run.recipe, sprite), { view: said } = recipe;
   const guide = edited ? parseOptions(keyframesSchema, edited, "the guide") : recipe.guide;
-  const { rig, motion } = await fitGuide(image, { ...recipe, guide }).catch((error) => {
-    if (guide) throw error;
-    return fitGuide(image, { ...recipe, guide: STANDING });
-  });
   const facing = facingOf(said), seen = viewOf(said), size = Math.max(image.width, image.height);
-  const side = Math.ceil(size * 1.25);
-  const origin = { x: (side - image.width) >> 1, y: side - image.height - Math.ceil(size / 12) };
+  const blank = blankGuide(seen), performer = performerOf(recipe);
+  const { rig, motion: fitted } = await fitGuide(image, { ...recipe, guide }).catch((error) => {
+    if (guide && guide !== "puppet") throw error;
+    // The puppet has no joints for this sentence.
+    return fitGuide(image, { ...recipe, guide: blank });
+  });
+  const motion = guide && guide !== "puppet" ? fitted : begunFrom(fitted),
+    action = actionOf(motion);
+  // The room grows in large steps, so that the picture seldom shifts under a drag.
+  const step = Math.ceil(size / 5);
+  const side = size +
+    2 * step * Math.max(1, Math.ceil(marginFor(image, action, size, performer) / step));
+  const origin = { x: (side - image.width) >> 1, y: side - image.height - Math.ceil(size / 8) };
+  const { frames, holds, beats } = perform(image, action, { side, origin, seed: 0, ...performer });
+  const view = keyedView(motion, seen), body = bodyOf(rig);
+  const skeletons = beats.flatMap(({ figure, stance, hold }) =>
+    Array<Skeleton>(hold).fill(drawnSkeleton(rig, figure!, skeletonOf(body, stance!, view)))
+  );
   // The panel shows every sprite facing right, as the keys have it.
-  const stage = { side, origin, seed: 0, ...performerOf(recipe) };
-  const { frames, holds } = perform(image, actionOf(motion), stage);
   const urls = await Promise.all(
     frames.map((frame) => encodeDataUrl(facing === "left" ? mirror(frame) : frame)),
   );
   return {
     motion,
-    view: keyedView(motion, seen),
-    body: bodyOf(rig),
+    view,
+    body,
+    blank,
+    skeletons,
+    unseen: unseenLimbs(rig),
     side,
     origin: facing === "left" ? { ...origin, x: side - origin.x - image.width } : origin,
     frames: urls.flatMap((url, i) => Array<string>(holds[i]).fill(url)),

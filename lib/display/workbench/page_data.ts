@@ -11,9 +11,12 @@ import { shrink } from "../../image/resize.ts";
 import { TARGETS } from "../../recipe/targets.ts";
 import { appliedIn, describeEdit } from "../../steps/edit/mod.ts";
 import { optionsFor } from "../../steps/mod.ts";
+import { needsSprite } from "../../steps/motion/mod.ts";
 import { type PickOptions, pickStep } from "../../steps/pick/mod.ts";
 import { type Layers, layersOf, type ViewerData, viewerData } from "../viewer/data.ts";
-import { codeFor, commandFor, controlsFor, withChanges } from "./controls.ts";
+import { codeFor, commandFor, controlsFor } from "./controls.ts";
+import { serverAdvice } from "./offer.ts";
+import { posesOf } from "./poses.ts";
 import type { Filmstrip, RunState, SheetData, TakeCard } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
@@ -27,10 +30,11 @@ const encoded = new WeakMap<Run, Promise<ViewerData>>();
 
 /** All that the page shows of a run. */
 export async function stateOf(session: Session): Promise<RunState> {
-  const { run, folder, pending, doc, revision, error, job, isSaved } = session;
+  const { run, folder, pending, doc, revision, error, job, isSaved, hasFailed, drafts, steps } =
+    session;
   const { recipe, provenance } = run;
   if (!encoded.has(run)) encoded.set(run, viewerData(run));
-  const asked = pending ? withChanges(recipe, pending.changes) : recipe;
+
   return {
     revision,
     name: recipe.name ?? basename(folder),
@@ -38,15 +42,21 @@ export async function stateOf(session: Session): Promise<RunState> {
     clipId: await keyOf({ ...recipe, pick: undefined }, pickStep),
     inks: uniqueColors([...run.palette, ...provenance.edited.lockedTo]).map(toHex),
     picked: provenance.picked,
-    controls: controlsFor(asked),
-    pending: pending && { options: Object.keys(pending.changes), cost: pending.cost },
+    controls: controlsFor(pending?.recipe ?? recipe),
+    pending: pending &&
+      { options: Object.keys(pending.changes), cost: pending.cost, possible: pending.possible },
+    drafts,
+    poses: await posesOf(recipe).catch(() => []),
+    isPosable: needsSprite(recipe),
+    noServer: serverAdvice("Motion from Wan", session.server),
     job: job?.progress,
     edits: appliedIn(provenance.edited).map(describeEdit),
     parked: run.parked,
-    ...session.steps,
+    ...steps,
     notes: [...new Set([...run.notes, ...session.losses])],
     error,
     saved: isSaved,
+    failed: hasFailed,
     targets: TARGETS,
     code: codeFor({ ...recipe, edits: appliedIn(provenance.edited) }, folder),
     command: commandFor(folder),

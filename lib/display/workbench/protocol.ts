@@ -17,12 +17,14 @@
 
 import type { Progress } from "../../base/progress.ts";
 import type { Point } from "../../image/bitmap.ts";
-import type { Body } from "../../puppet/keyframes/body.ts";
+import type { Body, Skeleton } from "../../puppet/keyframes/body.ts";
 import type { Keyframes, View } from "../../puppet/keyframes/format.ts";
 import type { EditInput } from "../../steps/edit/mod.ts";
 import type { Sheet } from "../../steps/motion/mod.ts";
 import type { PartName, Plan, PointName, RigFile } from "../../steps/sprite/mod.ts";
 import type { ViewerData } from "../viewer/data.ts";
+import type { DraftChanges, Drafts } from "./drafts.ts";
+import type { Quote } from "./offer.ts";
 
 /** The runs in the opened folder. A folder that is itself a run lists just that, as "". */
 export interface Gallery {
@@ -53,10 +55,17 @@ export interface RunState {
   /** Changes when the filmstrip is to be fetched again. */
   readonly clipId: string;
   readonly controls: readonly Control[];
-  /** Options that wait for `generate`, because they need the server. `cost` is a sentence. */
-  readonly pending?: { readonly options: readonly string[]; readonly cost: string };
-  /** Set while `generate` is at work. */
+  /** Options that wait for `generate`, because they need the server. */
+  readonly pending?: Quote & { readonly options: readonly string[] };
+  /** Set while `generate` or a repair is at work. */
   readonly job?: Progress;
+  readonly drafts: Drafts;
+  /** The key poses that it was made with, as `data:` URLs. */
+  readonly poses: readonly string[];
+  /** Whether its motion is made from a sprite, which can then be rigged and posed. */
+  readonly isPosable: boolean;
+  /** Set if there is no ComfyUI: how to get one. */
+  readonly noServer?: string;
   /** Each edit in a few words. */
   readonly edits: readonly string[];
   /** The parts of edits that do not fit these frames. They return when they do. */
@@ -68,6 +77,8 @@ export interface RunState {
   readonly error?: string;
   /** False while a batch's character has still to follow. The run itself is always saved. */
   readonly saved: boolean;
+  /** Whether the folder has a change that could not be taken in, even if its error was closed. */
+  readonly failed: boolean;
   /** Changes when the takes are to be fetched again. */
   readonly takesId: string;
   /** Every export target, and those that the run's folder has. */
@@ -101,9 +112,11 @@ export type Action =
   | { readonly type: "edit"; readonly edit: EditInput }
   /** `null` unsets one. They apply at once, or join `pending` if that needs a server job. */
   | { readonly type: "options"; readonly options: Readonly<Record<string, unknown>> }
-  /** Start the jobs of `pending`; stop them; forget `pending`. */
-  | { readonly type: "generate" | "cancel" | "discard" }
-  /** These cover options and edits alike. */
+  /** Keep work that the frames do not show yet. The option `to` takes pictures as `poses` has them. */
+  | { readonly type: "draft"; readonly drafts: DraftChanges }
+  /** Start the jobs of `pending`; stop the job; forget `pending`; close `error`. */
+  | { readonly type: "generate" | "cancel" | "discard" | "dismiss" }
+  /** These cover options, edits and drafts alike. */
   | { readonly type: "undo" | "redo" }
   /** Save now, and keep this state as a take. */
   | { readonly type: "save" }
@@ -141,6 +154,11 @@ export interface GuideDraft {
   readonly body: Body;
   /** The puppet on each frame of the motion, as a `data:` URL. */
   readonly frames: readonly string[];
+  /** Where the joints are drawn on each of those, and the limbs that the drawing does not have. */
+  readonly skeletons: readonly Skeleton[];
+  readonly unseen: readonly string[];
+  /** Keyframes with nothing but the sprite as it is drawn. */
+  readonly blank: Keyframes;
   /** The side of those frames, and where the sprite at rest has its top left in them. */
   readonly side: number;
   readonly origin: Point;

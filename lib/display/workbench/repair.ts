@@ -7,21 +7,21 @@ import { z } from "zod";
 import { applyRepair, lastRepair, planRepair } from "../../apps/repair/repair.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import { count } from "../../base/phrases.ts";
-import { comfyOf, type Job, type Server } from "../../comfy/server.ts";
+import type { Job, RunOptions, Server } from "../../comfy/server.ts";
 import { withoutLastEdit } from "../../document/edit.ts";
 import { FRAME_SECONDS } from "../../engine/plan.ts";
 import { decodeDataUrl } from "../../image/data_url.ts";
 import { type ViewerData, viewerData } from "../viewer/data.ts";
+import { pictureField } from "./drafts.ts";
+import { type Quote, serverAdvice } from "./offer.ts";
 import type { Session } from "./session.ts";
 
 const requestSchema = z.strictObject({
   /** Only say what it would cost. */
   quote: z.boolean().optional(),
-  /** Stop the repair that is being drawn. */
-  cancel: z.boolean().optional(),
+
   frame: z.int().optional(),
-  /** A picture, never a path: the workbench opens no file outside the run. */
-  mask: z.string().startsWith("data:").optional(),
+  mask: pictureField.optional(),
   candidates: z.number().optional(),
   denoise: z.number().optional(),
   seed: z.number().optional(),
@@ -31,21 +31,12 @@ const requestSchema = z.strictObject({
 /** What the page asks for. */
 export type RepairRequest = z.input<typeof requestSchema>;
 
-/** What a repair would cost, in a sentence, and whether it can be made. */
-export interface Quote {
-  readonly cost: string;
-  readonly possible: boolean;
-}
-
 /** The candidates of a repair, each in its animation. */
 export interface Choices {
   readonly frame: number;
   readonly chosen: number;
   readonly candidates: readonly { animation: ViewerData; score: number; changed: number }[];
 }
-
-/** Stops the repair that a session is drawing. */
-const drawing = new WeakMap<Session, AbortController>();
 
 /** The candidates of the run's last edit. */
 export async function repairChoices({ run }: Session): Promise<Choices | null> {
@@ -61,30 +52,21 @@ export async function repairChoices({ run }: Session): Promise<Choices | null> {
   return { frame, chosen: last.chosen, candidates: await Promise.all(cards) };
 }
 
-/** Quotes a repair, makes it or stops it. */
-export async function answerRepair(
-  session: Session,
-  body: unknown,
-  server: Server | undefined,
-  closing: AbortSignal,
-): Promise<Quote | null> {
-  const { quote, cancel, mask, ...options } = parseOptions(requestSchema, body);
-  const stop = new AbortController();
-  if (!quote) {
-    drawing.get(session)?.abort();
-    drawing.set(session, stop);
-  }
-  if (cancel) return null;
+/** Quotes a repair, or starts it as the session's job. One that needs no drawing applies at once. */
+export async function answerRepair(session: Session, body: unknown): Promise<Quote | null> {
+  const { quote, mask, ...options } = parseOptions(requestSchema, body);
   const { jobs, draw } = await planRepair(session.run, {
     ...options,
     mask: mask === undefined ? undefined : await decodeDataUrl(mask),
   });
-  if (quote) return await quoteOf(jobs, server);
-  const signal = AbortSignal.any([stop.signal, closing]);
-  const apply = await draw({ server, signal }).catch((error) => {
-    if (!signal.aborted) throw error;
-  });
-  if (apply && !signal.aborted) await session.rework(async (run) => (await apply(run)).animation);
+  if (quote) return await quoteOf(jobs, session.server);
+  const work = async (call: RunOptions): Promise<void> => {
+    const apply = await draw(call);
+    call.signal?.throwIfAborted();
+    await session.rework(async (run) => (await apply(run)).animation);
+  };
+  if (jobs.length) session.startJob(`Repair of frame ${options.frame}`, work);
+  else await work({});
   return null;
 }
 
@@ -92,9 +74,9 @@ async function quoteOf(jobs: readonly Job[], server?: Server): Promise<Quote> {
   const cached = await Promise.all(jobs.map((job) => server?.cache.get(job)));
   const due = cached.filter((files) => !files).length;
   if (!due) return { cost: "No job: these are drawn already.", possible: true };
-  const possible = !!comfyOf({ server });
-  const cost = possible
-    ? `${count(due, "Krea job")}, about ${Math.ceil(due * FRAME_SECONDS)} s on an RTX 4090.`
-    : "A repair needs a ComfyUI server. Open the workbench with --url.";
-  return { cost, possible };
+  const advice = serverAdvice("A repair", server);
+  const cost = `${count(due, "Krea job")}, about ${
+    Math.ceil(due * FRAME_SECONDS)
+  } s on an RTX 4090.`;
+  return { cost: advice ?? cost, possible: !advice };
 }

@@ -10,8 +10,8 @@ import { InputError, messageOf } from "../../base/errors.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import type { Server } from "../../comfy/server.ts";
 import type { Root } from "../../commands/root.ts";
-import { pointsField, rigFileSchema } from "../../puppet/parts/format.ts";
 import { SCRIPT } from "../built/workbench.ts";
+import { draftChangesSchema, rigEditSchema } from "./drafts.ts";
 import { findRuns, galleryOf, makeEntry } from "./gallery.ts";
 import { draftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, sheetOf, stateOf, takeCards } from "./page_data.ts";
@@ -36,18 +36,15 @@ const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 const actionSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("edit"), edit: z.looseObject({}) }),
   z.object({ type: z.literal("options"), options: z.looseObject({}) }),
-  z.object({ type: z.enum(["generate", "cancel", "discard", "undo", "redo", "save"]) }),
+  z.object({ type: z.literal("draft"), drafts: draftChangesSchema }),
+  z.object({ type: z.enum(["generate", "cancel", "discard", "dismiss", "undo", "redo", "save"]) }),
   z.object({ type: z.literal("export"), to: z.array(z.string()) }),
   z.object({ type: z.literal("star"), take: z.int(), starred: z.boolean() }),
   z.object({ type: z.literal("restore"), take: z.int() }),
 ]);
 
 const draftSchema = z.object({ guide: z.unknown().optional() });
-const rigSchema = z.object({
-  parts: rigFileSchema.optional(),
-  points: pointsField.optional(),
-  action: z.string().optional(),
-});
+const rigSchema = rigEditSchema.extend({ action: z.string().optional() });
 
 /** What each `GET` of one run answers with. */
 const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = {
@@ -155,8 +152,7 @@ export class WorkbenchServer {
     }
     if (request.method === "POST" && route === "repair") {
       const body = await request.json().catch(() => undefined);
-      const { signal } = this.#closing;
-      return json(await answerRepair(await this.session(run), body, this.#server, signal));
+      return json(await answerRepair(await this.session(run), body));
     }
     if (request.method !== "GET") return refusal(405, "That method is not taken here.");
     if (route === "") return respond(PAGE, "text/html; charset=utf-8");

@@ -5,20 +5,21 @@ import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import { InputError, messageOf, SpritereelError } from "../../base/errors.ts";
 import { exists } from "../../base/files/write.ts";
-import { parseOptions } from "../../base/options/parse.ts";
+import { isRecord, parseOptions } from "../../base/options/parse.ts";
 import type { Progress } from "../../base/progress.ts";
-import { requireServer, type RunOptions, type Server } from "../../comfy/server.ts";
+import type { RunOptions, Server } from "../../comfy/server.ts";
 import type { Root } from "../../commands/root.ts";
 import { followItem } from "../../document/character.ts";
-import { DOCUMENT, type RunDocument } from "../../document/document.ts";
+import { DOCUMENT, keyOf, type RunDocument } from "../../document/document.ts";
+import { draftsIn, type DraftValues, putDrafts } from "../../document/drafts.ts";
 import { append, identify } from "../../document/edit.ts";
 import { restoreTake, star, stepBack, stepForward, stepsOf } from "../../document/history.ts";
 import { readDocument } from "../../document/migrate.ts";
-import { heldIn, openHead, readRun, type RunFolder } from "../../document/open_run.ts";
+import { heldIn, openHead, openRun, readRun, type RunFolder } from "../../document/open_run.ts";
 import { addExports, change, type ChangeOptions, updateRun } from "../../document/save.ts";
 import { animate } from "../../engine/animate.ts";
 import { cacheOnly, freeSelection, NeedsJobError, withHeld } from "../../engine/held.ts";
-import { describeJobs, planOf } from "../../engine/plan.ts";
+import { planOf } from "../../engine/plan.ts";
 import type { Animation, Run } from "../../engine/results.ts";
 import type { Recipe } from "../../recipe/schema.ts";
 import { parseTargets, TARGETS } from "../../recipe/targets.ts";
@@ -31,7 +32,10 @@ import {
 } from "../../steps/edit/mod.ts";
 import type { RedrawnSelection } from "../../steps/redraw/mod.ts";
 import { parkedNotes } from "../../steps/verdict/mod.ts";
-import { type Changes, withChanges } from "./controls.ts";
+import type { Changes } from "./controls.ts";
+import { checkedDrafts, type DraftChanges, type Drafts, usedUp, withImplied } from "./drafts.ts";
+import { type Quote, quotePlan } from "./offer.ts";
+import { PoseFiles, posesOf } from "./poses.ts";
 import type { Action } from "./protocol.ts";
 
 /** Milliseconds. A paint program writes a file in several goes. */
@@ -50,13 +54,14 @@ export class Session {
   doc: RunDocument;
   revision = Date.now();
   takesRevision = 0;
-  /** Options that wait for a server job, and what that costs. */
-  pending?: { changes: Changes; cost: string };
+  /** Options that wait for a server job, the recipe that they give, and what that costs. */
+  pending?: Quote & { changes: Changes; recipe: Recipe };
   job?: { progress: Progress; stop: AbortController; done: Promise<void> };
   losses: string[] = [];
 
   readonly #root: Root;
-  readonly #server?: Server;
+  readonly server?: Server;
+  readonly #poses = new PoseFiles();
   readonly #inTurn = pLimit(1);
   readonly #watcher: Deno.FsWatcher;
   /** The identity of the last state that the page made. Such a state needs no take of its own. */
@@ -64,12 +69,16 @@ export class Session {
   /** The run before another writer last changed it, and the last revision that showed it. */
   #before?: { run: Run; revision: number };
   #errors: { job?: string; folder?: string } = {};
+  /** The folder's error that the user has closed. */
+  #dismissed?: string;
+  /** The key of what `pending` was worked out from. */
+  #quoted?: string;
   #readTimer?: ReturnType<typeof setTimeout>;
   #followTimer?: ReturnType<typeof setTimeout>;
 
   private constructor(root: Root, { doc }: RunFolder, run: Run, server?: Server) {
     [this.folder, this.doc, this.run] = [doc.folder, doc, run];
-    [this.#root, this.#server] = [root, server];
+    [this.#root, this.server] = [root, server];
     this.#watcher = Deno.watchFs(this.folder);
     this.#watch();
   }
@@ -78,16 +87,28 @@ export class Session {
   static async open(root: Root, folder: string, server?: Server): Promise<Session> {
     await root.run(folder);
     const found = await readRun(folder);
-    return new Session(root, found, await openHead(found), server);
+    const session = new Session(root, found, await openHead(found), server);
+    await session.#quote();
+    return session;
   }
 
   get steps(): ReturnType<typeof stepsOf> {
     return stepsOf(this.doc);
   }
 
+  get drafts(): Drafts {
+    return checkedDrafts(this.doc);
+  }
+
   /** What went wrong in the background: in a job, or in reading the folder. */
   get error(): string | undefined {
-    return this.#errors.folder ?? this.#errors.job;
+    const { job, folder } = this.#errors;
+    return job ?? (folder === this.#dismissed ? undefined : folder);
+  }
+
+  /** Whether the folder has a change that could not be read, or that a character could not follow. */
+  get hasFailed(): boolean {
+    return this.#errors.folder !== undefined;
   }
 
   /** False while a batch's character has still to follow the run. */
@@ -104,6 +125,25 @@ export class Session {
   rework(update: (run: Run) => Promise<Run>): Promise<void> {
     return this.#inTurn(() => this.#write((options) => updateRun(this.folder, update, options)))
       .finally(() => this.#changed());
+  }
+
+  /** Does server work in the background, where every page sees its progress and its error. */
+  startJob(step: string, work: (options: RunOptions) => Promise<void>): void {
+    if (this.job) throw new InputError("A job is running. Wait for it, or cancel it.");
+    const stop = new AbortController();
+    const onProgress = (progress: Progress): void => {
+      if (this.job && !progress.note) this.job.progress = progress;
+      this.#changed();
+    };
+    this.#errors.job = undefined;
+    const done = work({ server: this.server, signal: stop.signal, onProgress }).catch((error) => {
+      if (!stop.signal.aborted) this.#errors.job = messageOf(error);
+    }).finally(() => {
+      this.job = undefined;
+      this.#changed();
+    });
+    this.job = { progress: { step, message: "starting" }, stop, done };
+    this.#changed();
   }
 
   /** What the frames were picked from, or `undefined` if the clip is not to be had without a job. */
@@ -124,7 +164,7 @@ export class Session {
     await this.job?.done;
     this.#watcher.close();
     clearTimeout(this.#readTimer);
-    await this.#inTurn(() => this.#follow());
+    await this.#inTurn(() => this.#follow()).finally(() => this.#poses.close());
   }
 
   async #perform(action: Action, seen: number): Promise<void> {
@@ -133,13 +173,19 @@ export class Session {
       case "edit":
         return await this.#edit(action.edit, seen);
       case "options":
-        return await this.#setOptions(action.options);
+        return await this.#setOptions(
+          withImplied(action.options, this.run.recipe, this.pending?.changes),
+        );
+      case "draft":
+        return await this.#setDrafts(action.drafts);
+      case "dismiss":
+        return this.#dismiss();
       case "generate":
         return this.#generate();
       case "cancel":
         return this.job?.stop.abort();
       case "discard":
-        return this.pending = undefined;
+        return await this.#putDrafts({ options: null });
       case "undo":
         return await this.#write((options) => stepBack(folder, options));
       case "redo":
@@ -160,6 +206,11 @@ export class Session {
     }
   }
 
+  #dismiss(): void {
+    if (this.#errors.job) this.#errors.job = undefined;
+    else this.#dismissed = this.#errors.folder;
+  }
+
   async #guard(): Promise<void> {
     if (await exists(this.folder)) return void await this.#root.run(this.folder);
     throw new InputError(
@@ -178,8 +229,9 @@ export class Session {
     // What is parked shows for as long as it is.
     const lasting = losses.filter((note) => !parkedNotes(this.run.parked).includes(note));
     this.losses = [...this.losses, ...lasting].slice(-MOST_LOSSES);
-    this.#errors.folder = undefined;
+    this.#errors.folder = this.#dismissed = undefined;
     this.takesRevision++;
+    await this.#quote();
     if (!this.doc.content.receipt) return;
     clearTimeout(this.#followTimer);
     this.#followTimer = setTimeout(() => this.#inBackground(() => this.#follow()), FOLLOW_AFTER_MS);
@@ -212,75 +264,100 @@ export class Session {
     );
   }
 
+  async #setDrafts(changes: DraftChanges): Promise<void> {
+    if (!changes.poses) return await this.#putDrafts(changes);
+    const known = this.drafts.poses ?? await posesOf(this.run.recipe), poses: string[] = [];
+    for (const url of changes.poses) {
+      poses.push(known.includes(url) ? url : await this.#poses.native(url));
+    }
+    await this.#putDrafts({ ...changes, poses });
+  }
+
+  #putDrafts(changes: DraftValues): Promise<void> {
+    return this.#write((options) =>
+      change(this.folder, ({ doc }) => putDrafts(doc, changes), options)
+    );
+  }
+
   /** Options apply at once if they can. One that needs a job does not hold up the others. */
   async #setOptions(changes: Changes): Promise<void> {
     const waiting = this.pending?.changes ?? {};
     const all = { ...waiting, ...changes };
-    const wanted = withChanges(this.run.recipe, all);
+    const wanted = await this.#poses.recipeWith(this.run.recipe, all);
     const isSeparate = this.pending && !Object.keys(changes).some((key) => key in waiting);
-    if (isSeparate && await this.#tryOptions(changes)) return await this.#wait(waiting);
-    if (await this.#tryOptions(all)) return this.pending = undefined;
-    const differs = ([key]: [string, unknown]): boolean =>
-      !isDeepStrictEqual(wanted[key as keyof Recipe], this.run.recipe[key as keyof Recipe]);
-    await this.#wait(Object.fromEntries(Object.entries(all).filter(differs)));
+    const used = (options: Changes): DraftChanges => usedUp(options, this.drafts, this.drafts);
+    if (isSeparate && await this.#tryOptions(changes, used(changes))) return;
+    if (await this.#tryOptions(all, { ...used(all), options: null })) return;
+    const differing = Object.entries(all).filter(([key]) =>
+      !isDeepStrictEqual(wanted[key as keyof Recipe], this.run.recipe[key as keyof Recipe])
+    );
+    // What cannot be planned is refused, and not kept.
+    await planOf([wanted], await this.#free(this.doc));
+    await this.#putDrafts({ options: differing.length ? Object.fromEntries(differing) : null });
   }
 
-  async #wait(changes: Changes): Promise<void> {
-    const plan = await planOf([withChanges(this.run.recipe, changes)], await this.#free(this.doc));
-    this.pending = Object.keys(changes).length ? { changes, cost: describeJobs(plan) } : undefined;
+  /** Works out `pending` from the options that wait in the document. */
+  async #quote(): Promise<void> {
+    const { options: changes } = draftsIn(this.doc), key = keyOf([changes, this.doc.head!.base]);
+    if (key === this.#quoted) return;
+    this.#quoted = key;
+    if (!isRecord(changes)) return this.pending = undefined;
+    try {
+      const recipe = await this.#poses.recipeWith(this.run.recipe, changes);
+      const plan = await planOf([recipe], await this.#free(this.doc));
+      this.pending = { changes, recipe, ...quotePlan(plan, this.server) };
+    } catch (error) {
+      // Another program may have changed the run so that they fit no more. They can still be discarded.
+      this.pending = { changes, recipe: this.run.recipe, cost: messageOf(error), possible: false };
+    }
   }
 
   /** Applies options, unless that needs a server job. Then `generated` is saved instead, if there is one. */
-  async #tryOptions(changes: Changes, generated?: Animation): Promise<boolean> {
+  async #tryOptions(
+    changes: Changes,
+    drafts: DraftValues,
+    generated?: Animation,
+  ): Promise<boolean> {
     const remake = async (run: Run, { doc }: RunFolder): Promise<Run> =>
-      animate(withChanges(run.recipe, changes), await this.#free(doc)).catch((error) => {
-        if (!generated || !(error instanceof NeedsJobError)) throw error;
-        return append(generated, run.recipe.edits ?? []);
-      });
-    return await this.#write((options) => updateRun(this.folder, remake, options)).then(
-      () => true,
-      (error) => {
-        if (!(error instanceof NeedsJobError)) throw error;
-        return false;
-      },
-    );
+      animate(await this.#poses.recipeWith(run.recipe, changes), await this.#free(doc)).catch(
+        (error) => {
+          if (!generated || !(error instanceof NeedsJobError)) throw error;
+          return append(generated, run.recipe.edits ?? []);
+        },
+      );
+    return await this.#write(async (options) => {
+      const run = await updateRun(this.folder, remake, { ...options, drafts });
+      // Its recipe must name the folder's copies of the poses, since ours are temporary.
+      return changes.to ? await openRun(this.folder) : run;
+    }).then(() => true, (error) => {
+      if (!(error instanceof NeedsJobError)) throw error;
+      return false;
+    });
   }
 
   /** Options under which only the folder and the cache answer for jobs. */
   async #free(doc: RunDocument): Promise<RunOptions> {
-    return withHeld({ server: cacheOnly(this.#server) }, await heldIn(doc));
+    return withHeld({ server: cacheOnly(this.server) }, await heldIn(doc));
   }
 
   #generate(): void {
     if (this.job || !this.pending) return;
-    // A key alone will do for a hosted video. A step that needs more says so.
-    const server = this.#server ?? requireServer({}, "That", "discard the change");
-    const { changes } = this.pending;
-    const stop = new AbortController();
-    const onProgress = (progress: Progress): void => {
-      if (this.job && !progress.note) this.job.progress = progress;
-      this.#changed();
-    };
-    const work = async (): Promise<void> => {
-      const recipe = { ...withChanges(this.run.recipe, changes), edits: undefined };
-      const made = await animate(
-        recipe,
-        withHeld({ server, signal: stop.signal, onProgress }, await heldIn(this.doc)),
-      );
+    const { pending: { changes, possible, cost }, drafts: asked } = this;
+    if (!possible) throw new InputError(cost);
+    this.startJob("Generate", async (options) => {
+      const recipe = {
+        ...await this.#poses.recipeWith(this.run.recipe, changes),
+        edits: undefined,
+      };
+      const made = await animate(recipe, withHeld(options, await heldIn(this.doc)));
       // The page stays usable meanwhile, so what was changed there since goes onto the new frames.
-      await this.#inTurn(async () => {
-        await this.#tryOptions(changes, made);
-        if (this.pending?.changes === changes) this.pending = undefined;
-      });
-    };
-    this.#errors.job = undefined;
-    const done = work().catch((error) => {
-      if (!stop.signal.aborted) this.#errors.job = messageOf(error);
-    }).finally(() => {
-      this.job = undefined;
-      this.#changed();
+      await this.#inTurn(() =>
+        this.#tryOptions(changes, {
+          ...usedUp(changes, this.drafts, asked),
+          ...isDeepStrictEqual(this.pending?.changes, changes) && { options: null },
+        }, made)
+      );
     });
-    this.job = { progress: { step: "Generate", message: "starting" }, stop, done };
   }
 
   async #watch(): Promise<void> {
@@ -305,17 +382,18 @@ export class Session {
     await this.#guard();
     const found = await readRun(this.folder),
       { doc, hand } = found,
-      { run, revision, error } = this;
+      { run, revision, hasFailed } = this;
     const stateOf = (
       { head, content: { takes, exports } }: RunDocument,
-    ): unknown => [head!.identity, head!.base, takes, exports];
+    ): unknown => [head!.identity, head!.base, head!.drafts, takes, exports];
     const isOther = !isDeepStrictEqual(stateOf(doc), stateOf(this.doc));
     this.#errors.folder = undefined;
-    if (!isOther) return error !== this.error;
+    if (!isOther) return hasFailed;
     // Saving numbers the files afresh, which must not happen while a person is rearranging them.
     if (hand!.isChanged && !hand!.isRearranged) {
       await this.#write((options) => change(this.folder, () => {}, options));
     } else [this.run, this.doc] = [await openHead(found), doc];
+    await this.#quote();
     this.#before = { run, revision };
     this.#own = undefined;
     this.takesRevision++;

@@ -1,7 +1,7 @@
 // What keys say of the frames between them. The workbench's page runs this too.
 
 import type { FrameEvent } from "../../image/reel.ts";
-import type { Key, Keyframes } from "./format.ts";
+import type { Key, Keyframes, View } from "./format.ts";
 
 /** With its lead-in, the longest motion still fits the 81 frames that Wan was trained on. */
 export const LONGEST = 76;
@@ -90,6 +90,47 @@ export function withKey(keys: readonly Key[], at: number, { root, angles }: Stan
     angles: Object.fromEntries(Object.entries(angles).map(([name, n]) => [name, Math.round(n)])),
   };
   return [...others, key].sort((a, b) => a.at - b.at);
+}
+
+/** The tempo at which a drawing for each frame plays at the 16 a second that keys count in. */
+const FRAME_TEMPO = 1.6;
+
+/** Keyframes with nothing but the sprite as it is drawn. */
+export function blankGuide(view: View): Keyframes {
+  const views = { [view]: [{ at: 0, drawn: true }] };
+  return { version: 1, length: 16, loop: true, tempo: FRAME_TEMPO, views };
+}
+
+/**
+ * An action's keyframes as the start of one's own. Every frame is drawn, since keys will be taken
+ * out, and the events go, since they belong to poses that will change.
+ */
+export function begunFrom({ stepped: _, ...motion }: Keyframes): Keyframes {
+  const views = mapViews(motion, (keys) => keys.map(({ event: _, ...key }) => key));
+  return { ...motion, tempo: FRAME_TEMPO, views };
+}
+
+/** A motion spread over another number of frames. Of keys that then meet, the first stays. */
+export function withLength(motion: Keyframes, length: number): Keyframes {
+  const end = Number(!motion.loop), scale = (length - end) / (motion.length - end);
+  const place = (at: number): number => Math.min(length - 1, Math.round(at * scale));
+  const views = mapViews(
+    motion,
+    (keys) =>
+      keys.filter(({ at }, i) => !i || place(at) > place(keys[i - 1].at)).map((key, i, kept) => {
+        const at = place(key.at), next = kept[i + 1] ? place(kept[i + 1].at) : length;
+        return {
+          ...key,
+          at,
+          ...key.hold && { hold: Math.min(place(key.at + key.hold), next - 1) - at },
+        };
+      }),
+  );
+  return { ...motion, length, views };
+}
+
+function mapViews({ views }: Keyframes, change: (keys: Key[]) => Key[]): Keyframes["views"] {
+  return Object.fromEntries(Object.entries(views).map(([view, keys]) => [view, change(keys)]));
 }
 
 /** The events of some keys, in a clip where the motion begins on the frame `first`. */

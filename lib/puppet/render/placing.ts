@@ -52,8 +52,14 @@ export function kept<T>(rig: Rig, key: unknown[], make: () => T): T {
 
 /** A placed part moved by whole pixels. */
 export function movedBy(placed: Placed, by: Point): Placed {
-  const { cel, joint, tip } = placed;
-  return { ...placed, cel: shifted(cel, by), joint: plus(joint, by), tip: plus(tip, by) };
+  const { cel, joint, knee, tip } = placed;
+  return {
+    ...placed,
+    cel: shifted(cel, by),
+    knee: knee && plus(knee, by),
+    joint: plus(joint, by),
+    tip: plus(tip, by),
+  };
 }
 
 export const isHeld = ({ name }: Part): boolean => name.endsWith("held");
@@ -84,7 +90,14 @@ function arm(rig: Rig, part: Part, { segments, swing, offset }: Arm, at: Point):
     ? swung(piece, part, swing)
     : piece;
   const tip = last ? carried(last, part.tip) : plus(part.tip, { x: swing, y: 0 });
-  const placed = { part, cel, joint: part.joint, tip, turn: last?.turn ?? 0 };
+  const placed = {
+    part,
+    cel,
+    joint: part.joint,
+    knee: segments?.[1]?.at,
+    tip,
+    turn: last?.turn ?? 0,
+  };
   return movedBy(placed, plus(rounded(minus(at, part.joint)), offset));
 }
 

@@ -23,10 +23,13 @@ interface Props extends Size {
   /** The side of the brush in art pixels. */
   readonly brush: number;
   readonly onChange: (change: (marks: Marks) => Marks) => void;
+  readonly onEnd: () => void;
 }
 
 /** A frame to paint a mask on. A stroke that starts on a marked pixel erases. */
-export function MaskPad({ frame, width, height, marks, brush, onChange }: Props): JSX.Element {
+export function MaskPad(
+  { frame, width, height, marks, brush, onChange, onEnd }: Props,
+): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const stroke = useRef<{ at: Point; erases: boolean } | null>(null);
   useLayoutEffect(() => draw(canvas.current!.getContext("2d")!, marks), [marks, width, height]);
@@ -63,7 +66,10 @@ export function MaskPad({ frame, width, height, marks, brush, onChange }: Props)
           paint(event);
         }}
         onPointerMove={(event) => stroke.current && paint(event)}
-        onLostPointerCapture={() => stroke.current = null}
+        onLostPointerCapture={() => {
+          stroke.current = null;
+          onEnd();
+        }}
       />
     </div>
   );

@@ -1,13 +1,16 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { count } from "../../../lib/base/phrases.ts";
-import type { Choices, Quote, RepairRequest } from "../../../lib/display/workbench/repair.ts";
+import type { Quote } from "../../../lib/display/workbench/offer.ts";
+import type { Choices, RepairRequest } from "../../../lib/display/workbench/repair.ts";
 import { Button, Segmented } from "../../shared/controls.tsx";
 import { useFrames } from "../../shared/frames.ts";
 import { Still, zoomToFit } from "../../shared/player.tsx";
 import { Alert } from "../banners.tsx";
 import type { BenchProps } from "../bench.ts";
+import { Entry } from "../entry.tsx";
 import { postRepair, wordsOf } from "../session/api.ts";
+import { useDraft } from "../session/use_draft.ts";
 import { useResource } from "../session/use_resource.ts";
 import { type Marks, MaskPad, maskUrl } from "./mask_pad.tsx";
 import style from "./repair.css" with { type: "text" };
@@ -16,26 +19,34 @@ import style from "./repair.css" with { type: "text" };
 const CANDIDATE_SIDE = 112;
 /** The cost is asked for once a stroke has rested this long. */
 const QUOTE_DELAY_MS = 250;
-const NO_MARKS: Marks = new Set();
+const USUAL = { candidates: 4, denoise: 0.6, seed: 1 };
 
 /** Paint a mask on the current frame, have Krea redraw it, and pick a candidate. */
 export function RepairPanel({ bench }: BenchProps): JSX.Element {
   const { run, frame, animation, state, playing } = bench, { width, height } = animation;
   const frames = useFrames(animation);
-  const [marks, setMarks] = useState(NO_MARKS);
+  const { value: draft, stroke, end, save } = useDraft(bench, "repair");
+  // Marks count along rows, so they mean nothing on frames of another width.
+  const marksOf = (one: typeof draft): Marks => new Set(one?.width === width ? one.marks : []);
+  const marks = useMemo(() => marksOf(draft), [draft, width]);
+  const { candidates, denoise, seed } = draft ?? USUAL, settings = { candidates, denoise, seed };
+  const drafted = (next: Marks) => ({ ...settings, frame, width, marks: [...next] });
   const [brush, setBrush] = useState(3);
-  const [settings, setSettings] = useState({ candidates: 4, denoise: 0.6, seed: 1 });
+
   const [quote, setQuote] = useState<Quote>();
-  const [busy, setBusy] = useState(false);
+  const busy = !!state.job;
   const [error, setError] = useState<string>();
-  const version = String(state.revision);
+  const version = state.takesId;
   const choices = useResource("repair", run, version).value;
   const request = (): RepairRequest => (
     { frame, ...settings, mask: marks.size ? maskUrl(marks, animation) : undefined }
   );
 
-  useEffect(() => bench.goTo(frame), []);
-  useEffect(() => setMarks(NO_MARKS), [width, height]);
+  useEffect(
+    () =>
+      bench.goTo(Math.min(draft?.marks.length ? draft.frame : frame, animation.frames.length - 1)),
+    [draft?.frame],
+  );
   useEffect(() => {
     if (playing) return;
     let wanted = true;
@@ -48,34 +59,27 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
       wanted = false;
       clearTimeout(timer);
     };
-  }, [frame, playing, marks, settings, version]);
+  }, [frame, playing, String([...marks]), candidates, denoise, seed, version]);
 
   async function send(asked: RepairRequest): Promise<void> {
     setError(undefined);
     await postRepair(run, asked).catch((failure) => setError(wordsOf(failure)));
   }
 
-  async function start(): Promise<void> {
-    setBusy(true);
-    await send(request());
-    setBusy(false);
-  }
-
   const field = (key: keyof typeof settings, min: number, step: number): JSX.Element => (
     <label class="wb-hint">
       {key}
-      <input
-        type="number"
-        min={min}
-        step={step}
-        value={settings[key]}
-        onChange={({ currentTarget }) => setSettings({ ...settings, [key]: +currentTarget.value })}
+      <Entry
+        numbers={{ min, step }}
+        value={String(settings[key])}
+        onCommit={(text) => save({ ...drafted(marks), [key]: +text })}
       />
     </label>
   );
   return (
     <section class="wb-repair">
       <style>{style}</style>
+      {error && <Alert text={error} onClose={() => setError(undefined)} />}
       {choices && (
         <Candidates
           choices={choices}
@@ -89,12 +93,17 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
           : `Paint the part of frame ${frame} to redraw, or redraw it all.`}
       </p>
       <div onPointerDown={() => bench.goTo(frame)}>
-        <MaskPad {...{ width, height, marks, brush }} frame={frames[frame]} onChange={setMarks} />
+        <MaskPad
+          {...{ width, height, marks, brush }}
+          frame={frames[frame]}
+          onChange={(change) => stroke((old) => drafted(change(marksOf(old))))}
+          onEnd={end}
+        />
       </div>
       <div class="wb-inline">
         Brush
         <Segmented label="Brush" options={[1, 3, 5, 9]} value={brush} onChange={setBrush} />
-        <Button disabled={!marks.size} onClick={() => setMarks(NO_MARKS)}>Clear</Button>
+        <Button disabled={!marks.size} onClick={() => save(drafted(new Set()))}>Clear</Button>
       </div>
       <div class="wb-inline">
         {field("candidates", 1, 1)}
@@ -102,20 +111,17 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
         {field("seed", 0, 1)}
       </div>
       <div class="wb-repair-go">
-        {busy ? <Button onClick={() => send({ cancel: true })}>Cancel</Button> : (
+        {quote?.possible !== false && (
           <Button
             primary
-            disabled={playing || !quote?.possible}
-            onClick={start}
+            disabled={playing || busy || !quote}
+            onClick={() => send(request())}
           >
             Repair
           </Button>
         )}
-        <p class="wb-hint" role="status">
-          {busy ? "Krea is drawing…" : playing ? "Pause on a frame." : quote?.cost}
-        </p>
+        <p class="wb-hint" role="status">{playing ? "Pause on a frame." : quote?.cost}</p>
       </div>
-      {error && <Alert text={error} onClose={() => setError(undefined)} />}
     </section>
   );
 }

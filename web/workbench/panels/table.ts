@@ -1,6 +1,8 @@
 import type { ComponentType } from "preact";
+import type { Drafts } from "../../../lib/display/workbench/drafts.ts";
 import type { RunState } from "../../../lib/display/workbench/protocol.ts";
 import type { BenchProps } from "../bench.ts";
+import { KeyPoses } from "../guide/key_poses.tsx";
 import { GuidePanel } from "../guide/panel.tsx";
 import { RigPanel } from "../rig/panel.tsx";
 import { ClipPanel, ClipTools } from "./clip.tsx";
@@ -13,13 +15,19 @@ import { SheetPanel } from "./sheet.tsx";
 import { TakesPanel } from "./takes.tsx";
 import { FrameTools, Timeline } from "./timeline.tsx";
 
-/** The side is a column beside the viewer. The dock, under both, is for what runs along time. */
-export type Place = "side" | "dock";
+/**
+ * The side is a column beside the viewer. The dock, under both, is for what runs along time. A main
+ * panel takes the room of all three.
+ */
+export type Place = "main" | "side" | "dock";
 
 export interface Panel {
   readonly title: string;
   readonly place: Place;
-  readonly Body: ComponentType<BenchProps>;
+  /** The main panel without one is the viewer with its side and dock. */
+  readonly Body?: ComponentType<BenchProps>;
+  /** The draft that it works on. Its tab is marked while there is one. */
+  readonly draft?: keyof Drafts;
   /** Controls that stand beside the tabs while it is open. */
   readonly Tools?: ComponentType<BenchProps>;
   /** Whether a run has it. Default: every run does. */
@@ -32,12 +40,16 @@ function isOfSheet({ controls }: RunState): boolean {
   return controls.some(({ key }) => key === "cuts");
 }
 
+const isPosable = (state: RunState): boolean => state.isPosable;
+
 /** Every panel, in the order of the tabs. */
 export const PANELS: readonly Panel[] = [
+  { title: "Animation", place: "main" },
+  { title: "Rig", place: "main", Body: RigPanel, applies: isPosable, draft: "rig" },
+  { title: "Pose", place: "main", Body: GuidePanel, applies: isPosable, draft: "guide" },
   { title: "Options", place: "side", Body: OptionsPanel },
   { title: "Sheet", place: "side", Body: SheetPanel, applies: isOfSheet },
-  { title: "Rig", place: "side", Body: RigPanel, applies: (state) => !isOfSheet(state) },
-  { title: "Guide", place: "side", Body: GuidePanel, applies: (state) => !isOfSheet(state) },
+
   {
     title: "Edits",
     place: "side",
@@ -49,5 +61,6 @@ export const PANELS: readonly Panel[] = [
   { title: "Code", place: "side", Body: CodePanel },
   { title: "Frames", place: "dock", Body: Timeline, Tools: FrameTools },
   { title: "Clip", place: "dock", Body: ClipPanel, Tools: ClipTools },
+  { title: "Key poses", place: "dock", Body: KeyPoses, applies: isPosable, draft: "poses" },
   { title: "Takes", place: "dock", Body: TakesPanel },
 ];

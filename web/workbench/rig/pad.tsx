@@ -15,14 +15,16 @@ interface Props {
   readonly kind: "Joint" | "Point";
   /** The side of the brush in art pixels. Without one, the joints show and can be dragged. */
   readonly brush?: number;
-  readonly onBegin: () => void;
+  readonly onEnd: () => void;
+  /** Is told the part under the pointer. */
+  readonly onOver: (part?: PartName) => void;
   readonly onPaint: (pixels: readonly Point[]) => void;
   readonly onJoint: (name: string, to: Joint) => void;
 }
 
 /** The sprite under its tinted parts, to paint on or to drag joints over. */
 export function RigPad(props: Props): JSX.Element {
-  const { sprite, rows, joints, kind, brush, onBegin, onPaint, onJoint } = props;
+  const { sprite, rows, joints, kind, brush, onEnd, onOver, onPaint, onJoint } = props;
   const width = rows[0].length, height = rows.length;
   const canvas = useRef<HTMLCanvasElement>(null), last = useRef<Point | null>(null);
   useLayoutEffect(() => {
@@ -47,14 +49,16 @@ export function RigPad(props: Props): JSX.Element {
   const dragging = (work: (from: Point, to: Point) => void) => ({
     onPointerDown(event: PointerEvent): void {
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
-      onBegin();
       last.current = pixelAt(event);
       if (brush) work(last.current, last.current);
     },
     onPointerMove(event: PointerEvent): void {
       if (last.current) work(last.current, last.current = pixelAt(event));
     },
-    onLostPointerCapture: () => last.current = null,
+    onLostPointerCapture(): void {
+      last.current = null;
+      onEnd();
+    },
   });
 
   function paint(from: Point, to: Point): void {
@@ -76,12 +80,20 @@ export function RigPad(props: Props): JSX.Element {
     if (!dx && !dy) return;
     event.preventDefault();
     event.stopPropagation();
-    onBegin();
     move(name, { x: x + dx, y: y + dy });
+    onEnd();
   }
 
   return (
-    <div class="wb-rig-pad" style={{ "--ratio": width / height }}>
+    <div
+      class="wb-rig-pad"
+      style={{ "--ratio": width / height }}
+      onPointerMove={(event) => {
+        const { x, y } = pixelAt(event);
+        onOver(namesIn([rows[y]?.[x] ?? ""])[0]);
+      }}
+      onPointerLeave={() => onOver()}
+    >
       <img src={sprite} alt="" draggable={false} />
       <canvas
         ref={canvas}
@@ -104,7 +116,9 @@ export function RigPad(props: Props): JSX.Element {
           }}
           onKeyDown={(event) => nudge(event, name, [x, y])}
           {...dragging((_, to) => move(name, to))}
-        />
+        >
+          <span data-left={x < width / 2}>{name.replaceAll("_", " ")}</span>
+        </button>
       ))}
     </div>
   );

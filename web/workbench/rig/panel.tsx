@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { RigDraft } from "../../../lib/display/workbench/protocol.ts";
+import { useState } from "preact/hooks";
+import type { Drafts } from "../../../lib/display/workbench/drafts.ts";
 import type { Point } from "../../../lib/image/bitmap.ts";
 import type { RigFile } from "../../../lib/puppet/parts/format.ts";
 import {
@@ -11,133 +11,116 @@ import {
   PLANS,
   UNSAID,
 } from "../../../lib/puppet/parts/names.ts";
-import { Button } from "../../shared/controls.tsx";
+import { Button, Segmented } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
 import { Entry } from "../entry.tsx";
-import { postRig, type RigEdit, wordsOf } from "../session/api.ts";
+import { download, Studio, Unready } from "../guide/studio.tsx";
+import { postRig } from "../session/api.ts";
+import { useDraft } from "../session/use_draft.ts";
+import { usePreview } from "../session/use_preview.ts";
 import { RigPad } from "./pad.tsx";
 import style from "./rig.css" with { type: "text" };
 
-const FRAME_MS = 1000 / 16;
-/** A stroke asks for the puppet once it has rested this many milliseconds. */
-const SETTLE_MS = 80;
 const TOOLS = ["Points", "Paint", "Joints"] as const;
 const BRUSHES = [1, 2, 4, 8];
 
-/** Each run's edited rig after every stroke. They outlast the panel, which closes with its tab. */
-const histories = new Map<string, readonly RigEdit[]>();
+const HINTS = {
+  Points: "Drag a few points, and the parts follow.",
+  Paint: "Choose a part below, and paint its pixels.",
+  Joints: "Drag the point that each part turns about.",
+};
+
+const wordsFor = (part: PartName): string => part.replaceAll("_", " ");
 
 /** Points and joints to drag and parts to paint, with the puppet as their preview, until they are used. */
 export function RigPanel({ bench }: BenchProps): JSX.Element {
-  const [history, setHistory] = useState(histories.get(bench.run) ?? []), edited = history.at(-1);
+  const { value: edited, stroke, end, save } = useDraft(bench, "rig");
   const [part, setPart] = useState<PartName>("right_arm"), [brush, setBrush] = useState(2);
   const [tool, setTool] = useState<typeof TOOLS[number]>("Paint"), paints = tool === "Paint";
-  const [action, setAction] = useState<string>();
-  const [answer, setAnswer] = useState<{ draft: RigDraft; to?: RigEdit }>();
-  const [error, setError] = useState<string>();
-  useEffect(() => {
-    histories.set(bench.run, history);
-    let wanted = true;
-    const timer = setTimeout(() =>
-      postRig(bench.run, edited, action).then((draft) => {
-        if (!wanted) return;
-        setAnswer({ draft, to: edited });
-        setError(undefined);
-      }, (refusal) => wanted && setError(wordsOf(refusal))), SETTLE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [bench.run, bench.state.clipId, edited, action]);
-
-  if (!answer) return <p class="wb-empty">{error ?? "Finding the parts…"}</p>;
-  const { draft } = answer, isBehind = answer.to !== edited || !!error;
-  // The parts that moved points give are known only from the answer.
-  const file = !edited?.points && edited?.parts || draft.file;
-  const begin = (): void =>
-    setHistory((all) => [...all, tool === "Points" ? { ...all.at(-1) } : { parts: file }]);
-  const revise = (change: (edit: RigEdit) => RigEdit): void =>
-    setHistory((all) => [...all.slice(0, -1), change(all.at(-1)!)]);
-  const amend = (change: (file: RigFile) => RigFile): void =>
-    revise(({ parts }) => ({ parts: change(parts!) }));
-
-  async function use(): Promise<void> {
-    const options = { parts: draft.file, rig: draft.keys ?? null };
-    if (await bench.send({ type: "options", options })) setHistory([]);
+  const [action, setAction] = useState<string>(), [over, setOver] = useState<PartName>();
+  const { value: draft, error, isBehind } = usePreview(() => postRig(bench.run, edited, action), [
+    bench.state.clipId,
+    edited,
+    action,
+  ]);
+  if (!draft) {
+    return (
+      <Unready
+        text={error ?? "Finding the parts…"}
+        onRevert={!!error && !!edited && (() => save(null))}
+      />
+    );
   }
+  // The parts that moved points give are known only from the answer.
+  const fileOf = (edit: Drafts["rig"]): RigFile => !edit?.points && edit?.parts || draft.file;
+  const file = fileOf(edited);
+  const amend = (change: (file: RigFile) => RigFile): void =>
+    stroke((old) => {
+      const parts = change(fileOf(old));
+      return JSON.stringify(parts) === JSON.stringify(fileOf(old)) ? undefined : { parts };
+    });
+  const use = (options: Record<string, unknown>) => bench.send({ type: "options", options });
 
-  return (
-    <div class="wb-guide">
+  const tools = (
+    <>
       <style>{style}</style>
-      <div class="wb-guide-row">
-        {TOOLS.map((name) => (
-          <Button
-            key={name}
-            pressed={tool === name}
-            onClick={() => setTool(name)}
-          >
-            {name}
-          </Button>
-        ))}
-        <select
-          class="field"
-          aria-label="Brush"
-          disabled={!paints}
+      <Segmented label="Tool" options={TOOLS} value={tool} onChange={setTool} />
+      {paints && (
+        <Segmented
+          label="Brush"
+          options={BRUSHES}
           value={brush}
-          onChange={(event) => setBrush(Number(event.currentTarget.value))}
-        >
-          {BRUSHES.map((side) => <option key={side} value={side}>{side} px</option>)}
-        </select>
-      </div>
-      <div class="wb-rig-views">
-        <RigPad
-          sprite={draft.sprite}
-          rows={file.rows}
-          joints={tool === "Points"
-            ? { ...draft.points, ...edited?.points }
-            : { ...draft.joints, ...file.joints }}
-          kind={tool === "Points" ? "Point" : "Joint"}
-          brush={paints ? brush : undefined}
-          onBegin={begin}
-          onPaint={(pixels) => amend((old) => painted(old, pixels, part))}
-          onJoint={(name, to) =>
-            tool === "Points"
-              ? revise((old) => ({ ...old, points: { ...old.points, [name]: to } }))
-              : amend((old) => ({ ...old, joints: { ...old.joints, [name]: to } }))}
+          onChange={setBrush}
+          show={(side) => `${side} px`}
         />
-      </div>
-      <div class="wb-rig-tools">
-        <div class="wb-rig-parts">
-          <output>{part.replaceAll("_", " ")}</output>
-          {PART_NAMES.map((name) => (
-            <button
-              key={name}
-              type="button"
-              title={name}
-              aria-label={name}
-              aria-pressed={paints && name === part}
-              data-present={name in draft.joints}
-              style={{ background: PARTS[name].color }}
-              onClick={() => {
-                setPart(name);
-                setTool("Paint");
-              }}
-            />
-          ))}
-        </div>
-        <Preview frames={draft.frames} />
-      </div>
-      <div class="wb-guide-row">
-        <select
-          class="field"
-          aria-label="Body plan"
-          value={file.plan ?? ""}
-          onChange={({ currentTarget: { value } }) =>
-            setHistory([...history, { parts: { ...file, plan: value as Plan || undefined } }])}
+      )}
+      <span class="wb-hint">{HINTS[tool]}</span>
+    </>
+  );
+  const easel = (
+    <>
+      <RigPad
+        sprite={draft.sprite}
+        rows={file.rows}
+        joints={tool === "Points"
+          ? { ...draft.points, ...edited?.points }
+          : { ...draft.joints, ...file.joints }}
+        kind={tool === "Points" ? "Point" : "Joint"}
+        brush={paints ? brush : undefined}
+        onEnd={end}
+        onOver={setOver}
+        onPaint={(pixels) => amend((old) => painted(old, pixels, part))}
+        onJoint={(name, [x, y]) =>
+          tool === "Points"
+            ? stroke((old) => ({ ...old, points: { ...old?.points, [name]: [x, y] } }))
+            : amend((old) => ({ ...old, joints: { ...old.joints, [name]: [x, y] } }))}
+      />
+      {over && <output class="wb-rig-over">{wordsFor(over)}</output>}
+    </>
+  );
+  const under = (
+    <div class="wb-rig-parts" role="group" aria-label="Part to paint">
+      {PART_NAMES.map((name) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={paints && name === part}
+          data-present={name in draft.joints}
+          style={{ "--part": PARTS[name].color }}
+          onClick={() => {
+            setPart(name);
+            setTool("Paint");
+          }}
         >
-          <option value="">{file.plan ? "by its parts" : `${draft.plan} (auto)`}</option>
-          {PLANS.map((plan) => <option key={plan}>{plan}</option>)}
-        </select>
+          {wordsFor(name)}
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Studio {...{ tools, easel, under }} frames={draft.frames}>
+      <div class="wb-guide-row">
+        <label for="rig-action">Preview</label>
         <Entry
           id="rig-action"
           title="The action to preview. The run keeps its own."
@@ -148,17 +131,33 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
           }}
         />
       </div>
+      <div class="wb-guide-row">
+        <label for="rig-plan">Body plan</label>
+        <select
+          class="field"
+          id="rig-plan"
+          value={file.plan ?? ""}
+          onChange={({ currentTarget }) => {
+            save({ parts: { ...file, plan: currentTarget.value as Plan || undefined } });
+            currentTarget.blur();
+          }}
+        >
+          <option value="">{file.plan ? "by its parts" : `${draft.plan} (auto)`}</option>
+          {PLANS.map((plan) => <option key={plan}>{plan}</option>)}
+        </select>
+      </div>
       {(error ?? draft.refusal) && <p role="alert">{error ?? draft.refusal}</p>}
       <div class="wb-guide-row">
-        <Button primary disabled={!edited || isBehind} onClick={use}>Use rig</Button>
-        <Button disabled={!edited} onClick={() => setHistory(history.slice(0, -1))}>Back</Button>
+        <Button
+          primary
+          disabled={!edited || isBehind}
+          onClick={() => use({ parts: draft.file, rig: draft.keys ?? null })}
+        >
+          Use rig
+        </Button>
         {edited || !draft.isGiven
-          ? <Button disabled={!edited} onClick={() => setHistory([])}>Revert</Button>
-          : (
-            <Button onClick={() => bench.send({ type: "options", options: { parts: "none" } })}>
-              Find anew
-            </Button>
-          )}
+          ? <Button disabled={!edited} onClick={() => save(null)}>Revert</Button>
+          : <Button onClick={() => use({ parts: "none" })}>Find anew</Button>}
       </div>
       <div class="wb-guide-row">
         <Button
@@ -172,8 +171,8 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
           Save mask
         </Button>
       </div>
-      {draft.doubts.map((doubt) => <p key={doubt} class="wb-rig-doubt">{doubt}</p>)}
-    </div>
+      {draft.doubts.map((doubt) => <p key={doubt} class="wb-hint">{doubt}</p>)}
+    </Studio>
   );
 }
 
@@ -188,19 +187,4 @@ function painted(file: RigFile, pixels: readonly Point[], part: PartName): RigFi
   const joints = Object.entries(file.joints)
     .filter(([name]) => rows.some((row) => row.includes(PARTS[name as PartName].letter)));
   return { ...file, rows, joints: Object.fromEntries(joints) };
-}
-
-function Preview({ frames }: Pick<RigDraft, "frames">): JSX.Element | null {
-  const [tick, setTick] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setTick((now) => now + 1), FRAME_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return frames.length
-    ? <img class="wb-rig-preview" alt="Preview" src={frames[tick % frames.length]} />
-    : null;
-}
-
-function download(name: string, href: string): void {
-  Object.assign(document.createElement("a"), { href, download: name }).click();
 }

@@ -1,5 +1,8 @@
 // The page's side of the protocol. Addresses are relative, because the page's own holds the token.
 
+import type { Layers } from "../../../lib/display/viewer/data.ts";
+import type { Drafts } from "../../../lib/display/workbench/drafts.ts";
+import type { Quote } from "../../../lib/display/workbench/offer.ts";
 import type {
   Action,
   Filmstrip,
@@ -10,10 +13,8 @@ import type {
   SheetData,
   TakeCard,
 } from "../../../lib/display/workbench/protocol.ts";
+import type { Choices, RepairRequest } from "../../../lib/display/workbench/repair.ts";
 import type { Keyframes } from "../../../lib/puppet/keyframes/format.ts";
-import type { RigFile } from "../../../lib/puppet/parts/format.ts";
-import type { Choices, Quote, RepairRequest } from "../../../lib/display/workbench/repair.ts";
-import type { Layers } from "../../../lib/display/viewer/data.ts";
 
 /** The server answered, and said no. Its message is for the user. */
 export class Refusal extends Error {}
@@ -49,14 +50,8 @@ export function postGuide(run: string, guide?: Keyframes): Promise<GuideDraft> {
   return send(addressOf("guide", run), { guide });
 }
 
-/** A rig that is being edited: painted parts, and the points that were moved since. */
-export interface RigEdit {
-  readonly parts?: RigFile;
-  readonly points?: RigDraft["points"];
-}
-
 /** The puppet with an edited rig and another action, or else with those that the run has. */
-export function postRig(run: string, edit: RigEdit = {}, action?: string): Promise<RigDraft> {
+export function postRig(run: string, edit: Drafts["rig"] = {}, action?: string): Promise<RigDraft> {
   return send(addressOf("rig", run), { ...edit, action });
 }
 

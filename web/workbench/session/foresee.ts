@@ -1,5 +1,7 @@
 import { range } from "../../../lib/base/numbers.ts";
 import type { ViewerData } from "../../../lib/display/viewer/data.ts";
+import type { Drafts } from "../../../lib/display/workbench/drafts.ts";
+import type { Action } from "../../../lib/display/workbench/protocol.ts";
 import { eventsAfter } from "../../../lib/image/reel.ts";
 import type { EditInput } from "../../../lib/steps/edit/mod.ts";
 
@@ -35,4 +37,12 @@ export function rearranged(animation: ViewerData, edit: EditInput): ViewerData {
 /** The page writes lists as arrays of numbers, though an edit allows other forms. */
 function numbersIn(list: unknown): number[] | undefined {
   return Array.isArray(list) ? list : undefined;
+}
+
+/** The drafts as they will be once an action is saved. */
+export function redrafted(drafts: Drafts, action: Action): Drafts {
+  if (action.type !== "draft") return drafts;
+  return Object.fromEntries(
+    Object.entries({ ...drafts, ...action.drafts }).filter(([, one]) => one),
+  );
 }
