@@ -103,5 +103,6 @@ Deno.test("in a narrow cell with no server, a blank guide is posed, and key pose
   await click("Remove pose 2");
   await page.getByText("Saved", { exact: true }).waitFor();
   await page.reload();
+  await tab("Key poses");
   assert.deepEqual([await pose(1).getAttribute("src"), await pose(2).count()], [slime, 0]);
 });

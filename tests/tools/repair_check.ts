@@ -33,6 +33,7 @@ Deno.test("in Chromium, a painted mask is repaired and another candidate picked"
   assert.equal(server.jobs.length, 0);
   await page.getByText("Saved", { exact: true }).waitFor();
   await page.reload();
+  await page.getByRole("tab", { name: "Repair" }).click();
   const marked = page.getByText(/\d+ pixels of frame 2/);
   await marked.waitFor();
   await button("Undo").click();

@@ -4,7 +4,7 @@
 //   POST repair?run=…   takes a RepairRequest, and gives its cost or null.
 
 import { z } from "zod";
-import { applyRepair, lastRepair, planRepair } from "../../apps/repair/repair.ts";
+import { applyRepair, lastRepair, planRepair, type RepairPlan } from "../../apps/repair/repair.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import { count } from "../../base/phrases.ts";
 import type { Job, RunOptions, Server } from "../../comfy/server.ts";
@@ -52,20 +52,18 @@ export async function repairChoices({ run }: Session): Promise<Choices | null> {
   return { frame, chosen: last.chosen, candidates: await Promise.all(cards) };
 }
 
-/** Quotes a repair, or starts it as the session's job. One that needs no drawing applies at once. */
+/** Quotes a repair, or starts it as the session's job. A choice among candidates applies at once. */
 export async function answerRepair(session: Session, body: unknown): Promise<Quote | null> {
   const { quote, mask, ...options } = parseOptions(requestSchema, body);
-  const { jobs, draw } = await planRepair(session.run, {
-    ...options,
-    mask: mask === undefined ? undefined : await decodeDataUrl(mask),
-  });
-  if (quote) return await quoteOf(jobs, session.server);
+  const { run } = session, marked = mask === undefined ? undefined : await decodeDataUrl(mask);
+  const plan = (): Promise<RepairPlan> => planRepair(run, { ...options, mask: marked });
+  if (quote) return await quoteOf((await plan()).jobs, session.server);
   const work = async (call: RunOptions): Promise<void> => {
-    const apply = await draw(call);
+    const apply = await (await plan()).draw(call);
     call.signal?.throwIfAborted();
     await session.rework(async (run) => (await apply(run)).animation);
   };
-  if (jobs.length) session.startJob(`Repair of frame ${options.frame}`, work);
+  if (options.frame !== undefined) session.startJob(`Repair of frame ${options.frame}`, work);
   else await work({});
   return null;
 }

@@ -36,7 +36,8 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
   const [quote, setQuote] = useState<Quote>();
   const busy = !!state.job;
   const [error, setError] = useState<string>();
-  const version = state.takesId;
+  // Quotes and candidates are slow to work out, and saving a stroke of the mask changes neither.
+  const version = useMemo(() => String([state.edits, state.animation.frames]), [state.revision]);
   const choices = useResource("repair", run, version).value;
   const request = (): RepairRequest => (
     { frame, ...settings, mask: marks.size ? maskUrl(marks, animation) : undefined }

@@ -19,17 +19,22 @@ function storage(): Storage | undefined {
   }
 }
 
-/** The panels of one place, and the open one, which a reload keeps. */
+/** The open tabs of the side and the dock, which outlast a visit to another main panel. */
+const opened = new Map<string, string>();
+
+/** The panels of one place, and the open one. A reload keeps the main one. */
 export function useTab(run: string, state: RunState, place: Place): Choice {
   const panels = PANELS.filter((panel) =>
     panel.place === place && (panel.applies?.(state) ?? true)
   );
-  const key = `tab ${place} ${run}`, [title, setTitle] = useState(() => storage()?.getItem(key));
+  const key = `tab ${place} ${run}`,
+    [title, setTitle] = useState(() => opened.get(key) ?? storage()?.getItem(key));
   return {
     panels,
     open: panels.find((panel) => panel.title === title) ?? panels[0],
     onOpen({ title }) {
-      storage()?.setItem(key, title);
+      opened.set(key, title);
+      if (place === "main") storage()?.setItem(key, title);
       setTitle(title);
     },
   };
