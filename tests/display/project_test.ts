@@ -77,7 +77,7 @@ Deno.test("a character is started, changed, undone and exported, all in its mani
   );
   assert.match(
     (await page.hero({ type: "amend", options: { colors: 1 } })).error,
-    /colors must be/,
+    /“Colours” must be/,
   );
   assert.deepEqual(labels(await page.hero({ type: "undo" })), ["hero/idle", "hero/runs"]);
   assert.deepEqual((await readJsonFile(dir.join("characters.json"))).characters.hero, {

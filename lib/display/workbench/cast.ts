@@ -15,7 +15,7 @@ import type { Progress } from "../../base/progress.ts";
 import type { Server } from "../../comfy/server.ts";
 import { batchCommand, type BatchPlan } from "../../commands/batch.ts";
 import { type Caller, perform } from "../../commands/command.ts";
-import { Root } from "../../commands/root.ts";
+import type { Root } from "../../commands/root.ts";
 import { describePlan, type Plan } from "../../engine/plan.ts";
 
 /** A change is tried in this file beside the manifest, so that its paths mean the same. */

@@ -22,7 +22,7 @@ import type { Recipe } from "../../recipe/schema.ts";
 import { needsSprite, SOURCES } from "../../steps/motion/mod.ts";
 import { facingOf } from "../../steps/motion/puppet/perform.ts";
 import { viewerData } from "../viewer/data.ts";
-import { Cast, costOf } from "./cast.ts";
+import { type Cast, costOf } from "./cast.ts";
 import { controlsFor } from "./controls.ts";
 import {
   type ActionCard,

@@ -9,7 +9,7 @@ import { readRecord } from "../../base/files/ledger.ts";
 import { parseJson } from "../../base/files/parse_json.ts";
 import { isRecord, parseOptions } from "../../base/options/parse.ts";
 import type { Server } from "../../comfy/server.ts";
-import { isWithin, Root } from "../../commands/root.ts";
+import { isWithin, type Root } from "../../commands/root.ts";
 import { Cast, costOf } from "./cast.ts";
 import { actOn, characterState, workOf } from "./character.ts";
 import { findRuns } from "./gallery.ts";

@@ -13,7 +13,7 @@ import { exists, hashOfContent, writeFiles } from "../../base/files/write.ts";
 import { choice, text } from "../../base/options/fields.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import { comfyOf, type Server } from "../../comfy/server.ts";
-import { Root } from "../../commands/root.ts";
+import type { Root } from "../../commands/root.ts";
 import { distinct, stemOf } from "../../export/names.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { longerSide } from "../../image/geometry.ts";

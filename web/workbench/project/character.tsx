@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import {
-  type ActionCard,
-  type CharacterAction,
-  type CharacterState,
+import type {
+  ActionCard,
+  CharacterAction,
+  CharacterState,
   ROLES,
-  type Work,
+  Work,
 } from "../../../lib/display/workbench/project_protocol.ts";
 import { TryIt } from "../../play/try_it.tsx";
 import { Button } from "../../shared/controls.tsx";
