@@ -2,6 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { minBy } from "../base/numbers.ts";
 import { ACTIONS } from "./actions/mod.ts";
 import type { Action } from "./pose.ts";
+import { listTerms, termNamed, termSaying, VOCABULARY } from "./vocabulary.ts";
 
 /** How an action is done. The plain manner is 1, 1 and 0. */
 export interface Manner {
@@ -55,6 +56,8 @@ function describeManner({ speed, size, weight, direction }: Manner): string[] {
 /** What the puppet makes of a sentence. */
 export interface ParsedSentence {
   readonly action: Action;
+  /** Its name in the table of actions: the one that the sentence uses, if it has several. */
+  readonly called: string;
   readonly manner: Manner;
   /** The phrases that it cannot act. */
   readonly ignored: readonly string[];
@@ -110,17 +113,25 @@ export function readSentence(sentence: string, otherwise = USE_WAN): ParsedSente
   const words: string[] =
     PHRASES.reduce((text, [phrase, word]) => text.replace(phrase, word), plain)
       .match(/[\p{L}\d][\p{L}\d'’-]*|[,;.]/gu) ?? [];
-  const named = words.flatMap((word) => ACTIONS.filter((one) => one.words.test(word)));
+  const byName = termNamed(sentence.trim()), term = byName ?? termSaying(sentence);
+  const named = term
+    ? ACTIONS.filter(({ name }) => name === term.puppet)
+    : words.flatMap((word) => ACTIONS.filter((one) => one.words.test(word)));
   if (!named.length) throw refusal(sentence, otherwise);
   const main = minBy(named, rankOf);
-  const backward = /^(run|walk)$/.test(main.name) && words.some((word) => BACKWARD.test(word));
+  const backward = /^(run|walk)\b/.test(main.name) && words.some((word) => BACKWARD.test(word));
   const action = backward && ACTIONS.find(({ name }) => name === "run backward") || main;
   const covered = (word: string): boolean =>
     main.words.test(word) || FILLER.test(word) || !!modifierOf(word) ||
     backward && BACKWARD.test(word) ||
     !!main.covers?.test(word);
   const manner = Object.assign({ ...PLAIN }, ...words.map(modifierOf));
-  return { action, manner, ignored: phrasesOf(withoutSubject(words, main), covered) };
+  const names = VOCABULARY.filter(({ puppet }) => puppet === action.name).flatMap((one) =>
+    one.names
+  );
+  const called = words.flatMap((word) => names.filter((name) => word.startsWith(name)))[0];
+  const ignored = byName ? [] : phrasesOf(withoutSubject(words, main), covered);
+  return { action, called: called ?? action.name, manner, ignored };
 }
 
 /** Stored recipes name these, so words beside them do not take over: "jumps and lands" is a hop. */
@@ -149,18 +160,18 @@ function phrasesOf(words: readonly string[], covered: (word: string) => boolean)
 }
 
 function refusal(sentence: string, otherwise: string): InputError {
-  const names = new Intl.ListFormat("en-GB").format(ACTIONS.map(({ name }) => name));
+  const names = listTerms(VOCABULARY.filter(({ puppet }) => puppet));
   return new InputError(
     `The built-in puppet cannot act ${JSON.stringify(sentence)}. It can do ${names}. ${otherwise}`,
   );
 }
 
 /** The notes that say what was acted and what was ignored. */
-export function describeAct({ action, manner, ignored }: ParsedSentence): string[] {
+export function describeAct({ called, manner, ignored }: ParsedSentence): string[] {
   const how = describeManner(manner).join(", "),
     left = ignored.map((phrase) => `"${phrase}"`).join(", ");
   return [
-    `The built-in puppet acted "${action.name}"${how && ` (${how})`}.`,
+    `The built-in puppet acted "${called}"${how && ` (${how})`}.`,
     ...left ? [`It could not act ${left}; that needs Wan.`] : [],
   ];
 }

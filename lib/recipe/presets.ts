@@ -1,22 +1,16 @@
-import book from "../../recipes/presets.json" with { type: "json" };
 import { InputError } from "../base/errors.ts";
-import { knownSpelling } from "../base/options/parse.ts";
 import { suggest } from "../base/phrases.ts";
 import { splitDirection } from "../image/direction.ts";
+import { listTerms, type Term, termNamed, termSaying, VOCABULARY } from "../puppet/vocabulary.ts";
 
-/** The recipe book: the options of each preset, by its name. */
-export const PRESETS: Readonly<Record<string, Readonly<Record<string, unknown>>>> = book;
-
-/** The preset that an animation's name means, however it is spelled and whichever way it faces. */
-export function presetNamed(name: string): Readonly<Record<string, unknown>> | undefined {
-  const known = knownSpelling(splitDirection(name)?.action ?? name, Object.keys(PRESETS));
-  return Object.hasOwn(PRESETS, known) ? PRESETS[known] : undefined;
+/** The options of the preset that an animation's name means, whichever way it faces. */
+export function presetNamed(name: string): Term["options"] | undefined {
+  return termNamed(splitDirection(name)?.action ?? name)?.options;
 }
 
 /** The options that still have the value which the preset of their sentence gave them. */
 export function setByPreset(options: ReadonlyMap<string, unknown>): string[] {
-  const preset = Object.values(PRESETS).find(({ action }) => action === options.get("action")) ??
-    {};
+  const preset: Record<string, unknown> = termSaying(options.get("action"))?.options ?? {};
   return Object.keys(preset).filter((key) => options.get(key) === preset[key]);
 }
 
@@ -26,9 +20,8 @@ export function setByPreset(options: ReadonlyMap<string, unknown>): string[] {
  */
 export function expandPreset({ preset, ...own }: Record<string, unknown>): Record<string, unknown> {
   if (preset === undefined) return own;
-  const names = Object.keys(PRESETS), name = knownSpelling(String(preset), names);
-  if (names.includes(name)) return { ...PRESETS[name], ...own };
-  throw new InputError(
-    `"${preset}" is not a preset${suggest(name, names)}. The presets are ${names.join(", ")}.`,
-  );
+  const term = termNamed(String(preset));
+  if (term) return { ...term.options, ...own };
+  const hint = suggest(String(preset), VOCABULARY.flatMap(({ names }) => names));
+  throw new InputError(`"${preset}" is not a preset${hint}. The presets are ${listTerms()}.`);
 }

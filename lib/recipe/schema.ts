@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { choice, list, text, whole } from "../base/options/fields.ts";
+import { listTerms } from "../puppet/vocabulary.ts";
 import { STEP_OPTIONS } from "../steps/mod.ts";
 import { STORED } from "../steps/stored.ts";
-import { PRESETS } from "./presets.ts";
 import { SHEET_OPTIONS } from "./sheet_options.ts";
 import { TARGETS } from "./targets.ts";
 
@@ -17,7 +17,7 @@ export const recipeSchema = z.strictObject({
   ).default(RECIPE_VERSION).describe("Version of the recipe's format; an older one is migrated"),
   preset: text().optional().meta({
     value: "name",
-    description: `An action with the settings that suit it: ${Object.keys(PRESETS).join(", ")}`,
+    description: `An action with the settings that suit it: ${listTerms()}`,
   }),
   ...STEP_OPTIONS,
   export: list(choice(...TARGETS)).default([]).meta({

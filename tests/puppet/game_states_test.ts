@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { boundsOf, mirror } from "../../lib/image/geometry.ts";
-import { PRESETS } from "../../lib/recipe/presets.ts";
+import { termNamed } from "../../lib/puppet/vocabulary.ts";
 import { readKeyframes } from "../../lib/puppet/keyframes/format.ts";
 import { fitGuide } from "../../lib/steps/motion/guide/lead.ts";
 import { readSentence } from "../../lib/puppet/sentence.ts";
@@ -13,7 +13,7 @@ const fileOf = (name) => `${import.meta.dirname}/../../recipes/actions/${name}.j
 
 Deno.test("each state has a preset that the puppet acts whole", () => {
   for (const name of STATES) {
-    const { action, ignored } = readSentence(PRESETS[name].action);
+    const { action, ignored } = readSentence(termNamed(name).options.action);
     assert.deepEqual([action.name, ignored], [name, []]);
   }
 });

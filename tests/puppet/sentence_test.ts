@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { InputError } from "../../lib/base/errors.ts";
-import { PRESETS } from "../../lib/recipe/presets.ts";
+import { termNamed } from "../../lib/puppet/vocabulary.ts";
 import { readSentence } from "../../lib/puppet/sentence.ts";
 
 Deno.test("synonyms and inflections name the action and its mode", () => {
@@ -46,6 +46,6 @@ Deno.test("what it cannot act is named, and what it can is not", () => {
   ]);
   assert.deepEqual(ignored("runs, then explodes"), ["runs"]);
   for (const name of ["idle", "walk", "run", "fly", "jump", "slash", "collapse", "explode"]) {
-    assert.deepEqual(ignored(PRESETS[name].action), [], name);
+    assert.deepEqual(ignored(termNamed(name).options.action), [], name);
   }
 });

@@ -1,13 +1,46 @@
 import assert from "node:assert/strict";
-import { PRESETS } from "../../lib/recipe/presets.ts";
+import { readItems } from "../../lib/apps/batch/items.ts";
+import { ACTIONS } from "../../lib/puppet/actions/mod.ts";
+import { readSentence } from "../../lib/puppet/sentence.ts";
+import { termNamed, VOCABULARY } from "../../lib/puppet/vocabulary.ts";
 import { parseRecipe } from "../../lib/recipe/recipe.ts";
 import { animate, readRecipe } from "../../mod.ts";
 import { scratch, spritePath } from "../support/cli.ts";
 
 Deno.test("every preset is a valid recipe, stored without its name", () => {
-  for (const [preset, options] of Object.entries(PRESETS)) {
-    assert.deepEqual(parseRecipe({ preset }), parseRecipe(options));
+  for (const { names, options } of VOCABULARY) {
+    for (const preset of names) assert.deepEqual(parseRecipe({ preset }), parseRecipe(options));
   }
+});
+
+Deno.test("each name means one action, as a preset, as a sentence and in its own sentence", () => {
+  for (const { names, puppet, options } of VOCABULARY) {
+    for (const sentence of [...names, options.action]) {
+      const read = () => [readSentence(sentence).action.name, readSentence(sentence).ignored];
+      if (puppet) assert.deepEqual(read(), [puppet, []], sentence);
+      else assert.throws(read, /cannot act/, sentence);
+    }
+  }
+  for (const { name } of ACTIONS) assert.equal(termNamed(name).puppet, name);
+  const sentences = ["jumps", "hops", "slashes", "attacks", "bites"];
+  assert.deepEqual(sentences.map((one) => readSentence(one).called), [
+    "jump",
+    "hop",
+    "slash",
+    "attack",
+    "attack",
+  ]);
+});
+
+Deno.test("a manifest takes any name, and a general one lends no settings to a sentence", async () => {
+  const actions = { hop: {}, die: {}, attack: "bites", slash: "slashes twice" };
+  const items = await readItems({ characters: { a: { sprite: spritePath("fox"), actions } } });
+  assert.deepEqual(items.map(({ recipe }) => [recipe.action, recipe.margin]), [
+    ["jumps high and lands", 8],
+    ["collapses and falls flat to the ground", 6],
+    ["bites", undefined],
+    ["slashes twice", 6],
+  ]);
 });
 
 Deno.test("a preset overrides earlier layers and yields to the options beside it", () => {

@@ -1,15 +1,17 @@
 import { basename, dirname } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import { readJson } from "../../base/files/read.ts";
+import { knownSpelling } from "../../base/options/parse.ts";
 import { BATCH, EXPORT_FOLDER } from "../../document/character.ts";
 import { type Direction, mirrorOf } from "../../image/direction.ts";
+import { termNamed } from "../../puppet/vocabulary.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 import type { Edit } from "../../steps/edit/mod.ts";
 import { needsSprite } from "../../steps/motion/mod.ts";
 import { DRAWINGS } from "../../steps/sprite/mod.ts";
 import { mergeFacings, MIRROR, VIEWS } from "./directions.ts";
-import { type Character, charactersOf, isPreset, type Manifest } from "./manifest.ts";
+import { type Character, charactersOf, type Manifest } from "./manifest.ts";
 import { changesOf, withPictures } from "./variants.ts";
 
 /** One character doing one action. */
@@ -158,8 +160,11 @@ function refuseOneView(layers: readonly RecipeInput[], files: readonly string[])
 /** The preset goes below every layer, so that whatever the user wrote wins over it. */
 function recipeOf(name: string, layers: readonly RecipeInput[]): Recipe {
   const described = layers.some((layer) => layer.action || layer.to || !needsSprite(layer));
+  // A row's other names are too general to lend its settings to the user's own sentence: not every
+  // "attack" is a slash.
+  const own = termNamed(name)?.names[0] ?? "";
   const preset = layers.findLast((layer) => layer.preset)?.preset ??
-    (isPreset(name) || !described ? name : undefined);
+    (!described || knownSpelling(name, [own]) === own ? name : undefined);
   const recipe = parseRecipe({ preset }, ...layers.map(({ preset: _, ...rest }) => rest));
   // An effect among a character's actions takes nothing of its drawings.
   if (recipe.effect) {

@@ -1,16 +1,10 @@
 import { z } from "zod";
 import { InputError } from "../../base/errors.ts";
 import { whole } from "../../base/options/fields.ts";
-import {
-  entriesAsWritten,
-  isRecord,
-  knownSpelling,
-  parseOptions,
-  tidyKeys,
-} from "../../base/options/parse.ts";
+import { entriesAsWritten, isRecord, parseOptions, tidyKeys } from "../../base/options/parse.ts";
 import type { Direction } from "../../image/direction.ts";
+import { termNamed } from "../../puppet/vocabulary.ts";
 import { migrateOptions } from "../../recipe/migrate.ts";
-import { PRESETS } from "../../recipe/presets.ts";
 import { resolvePaths } from "../../recipe/recipe.ts";
 import { type RecipeInput, recipeSchema } from "../../recipe/schema.ts";
 import type { heldSchema } from "../../steps/edit/mod.ts";
@@ -200,13 +194,8 @@ function stacked(shared: Layer, own: Layer): Layer[] {
   return own.options.preset && shared.options.action ? [own] : [shared, own];
 }
 
-/** Whether a name is a preset's, however it is spelled. */
-export function isPreset(name: string): boolean {
-  return Object.hasOwn(PRESETS, knownSpelling(name, Object.keys(PRESETS)));
-}
-
 /** An action's options, if it is written as a preset or a sentence. */
 export function spelledOut(value: unknown): unknown {
   if (typeof value !== "string") return value;
-  return isPreset(value) ? { preset: value } : { action: value };
+  return termNamed(value) ? { preset: value } : { action: value };
 }

@@ -45,7 +45,7 @@ export async function rowRecipes(
     );
   }
   return new Map(named.map(([name, sheet_row]) => {
-    const mode = recipe.mode ?? presetNamed(name)?.mode as Recipe["mode"];
+    const mode = recipe.mode ?? presetNamed(name)?.mode;
     return [name, { ...recipe, sheet_row, mode }];
   }));
 }

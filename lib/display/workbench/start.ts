@@ -5,9 +5,8 @@ import { z } from "zod";
 import type { Amendment } from "../../apps/batch/amend.ts";
 import { VIEWS } from "../../apps/batch/directions.ts";
 import { folderName } from "../../apps/batch/items.ts";
-import { isPreset } from "../../apps/batch/manifest.ts";
 import { actionsFrom, KINDS, understand } from "../../apps/understand.ts";
-import { InputError, unlessBroken } from "../../base/errors.ts";
+import { InputError } from "../../base/errors.ts";
 import { hashOf } from "../../base/files/ledger.ts";
 import { exists, hashOfContent, writeFiles } from "../../base/files/write.ts";
 import { choice, text } from "../../base/options/fields.ts";
@@ -18,8 +17,7 @@ import { distinct, stemOf } from "../../export/names.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { longerSide } from "../../image/geometry.ts";
 import { shrink } from "../../image/resize.ts";
-import { readSentence } from "../../puppet/sentence.ts";
-import { PRESETS } from "../../recipe/presets.ts";
+import { termNamed, VOCABULARY } from "../../puppet/vocabulary.ts";
 import { TARGETS } from "../../recipe/targets.ts";
 import { sample } from "../view.ts";
 import type { Creation, Finding, MotionSource, Offer } from "./project_protocol.ts";
@@ -49,8 +47,8 @@ export const creationSchema = inspectionSchema.extend({
 
 /** What a user can choose from with this server, or with none. */
 export function offerOf(server?: Server): Offer {
-  const actions = Object.entries(PRESETS).map(([name, { action }]) => (
-    { name, sentence: `${action}`, puppet: !!unlessBroken(() => readSentence(`${action}`)) }
+  const actions = VOCABULARY.map(({ names: [name], options, puppet }) => (
+    { name, sentence: options.action, puppet: !!puppet }
   ));
   const wan = !!comfyOf({ server }),
     hosted = !!server?.hostedOnly || !!server && !!Deno.env.get("COMFY_API_KEY")?.trim();
@@ -113,7 +111,7 @@ export function actionFor(
   words: string,
   taken: readonly string[] = [],
 ): [name: string, options: Record<string, unknown>] {
-  if (isPreset(words)) return [words, {}];
+  if (termNamed(words)) return [words, {}];
   return [distinct([...taken, folderName(words.split(/\s+/)[0])]).at(-1)!, { action: words }];
 }
 
@@ -125,7 +123,7 @@ export async function characterFor(
   if (kind !== "sprite") return await actionsFrom(await root.clip(file), file, kind, actions);
   const all = new Map<string, Record<string, unknown>>();
   for (const words of actions) {
-    all.set(...actionFor(words, [...all.keys(), ...actions.filter(isPreset)]));
+    all.set(...actionFor(words, [...all.keys(), ...actions.filter(termNamed)]));
   }
   return { options: { sprite: file, view, description, motion }, actions: Object.fromEntries(all) };
 }
