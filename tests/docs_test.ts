@@ -24,7 +24,7 @@ function exists(path, anchor) {
 }
 
 Deno.test("every relative link in the manual leads to a file and a heading", () => {
-  const links = ["README.md", ...filesIn("docs", ".md")].flatMap((page) =>
+  const links = ["README.md", "CHANGELOG.md", ...filesIn("docs", ".md")].flatMap((page) =>
     [...prose(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
       .map(([, path, anchor]) => ({ page, path: path ? join(dirname(page), path) : page, anchor }))
   );
@@ -34,7 +34,9 @@ Deno.test("every relative link in the manual leads to a file and a heading", () 
 
 Deno.test("every page that the code or a notebook names exists", () => {
   const files = [
-    ...["lib", "scripts"].flatMap((folder) => filesIn(folder, ".ts")),
+    ...["lib", "scripts", "web", "editors", "tests/bench", "tests/tools"].flatMap((folder) =>
+      [".ts", ".tsx", ".cs", ".lua", ".json"].flatMap((extension) => filesIn(folder, extension))
+    ),
     ...filesIn("notebooks", ".ipynb"),
   ];
   const named = files.flatMap((file) =>

@@ -1,4 +1,4 @@
-// Times real command-line processes beside their baselines, and prints the table of docs/how-it-works.md.
+// Times real command-line processes beside their baselines, and prints the table of docs/measurements.md.
 // Optional arguments: the cases to run, of alone, clip, puppet, movie, long, huge, sheets and server.
 // `sheets` also takes the PNG files in the folder that the variable SHEETS names.
 import { join } from "node:path";
