@@ -110,7 +110,7 @@ Deno.test("the tutorial ends with a character who walks under the arrow keys", a
 
   await page.evaluate(`void hero.on("animationcomplete", ({ key }) => globalThis.ended = key)`);
   await page.keyboard.press("Space");
-  await until(`globalThis.ended === "attack" && ${playing("idle")}`);
-  assert.equal(await page.evaluate(`hero.anims.get("attack").frames[1].duration`), 250);
+  await until(`globalThis.ended === "slash" && ${playing("idle")}`);
+  assert.equal(await page.evaluate(`hero.anims.get("slash").frames[1].duration`), 250);
   assert.deepEqual(errors, []);
 });
