@@ -1,5 +1,6 @@
 /** Rewrites the options in docs/reference.md from the recipe schema: `deno task docs`. */
-import { describeOptions, flagOf, type OptionInfo } from "../lib/base/options/describe.ts";
+import { describeOptions, type OptionInfo } from "../lib/base/options/describe.ts";
+import { byTopic, OPTION_TOPICS } from "../lib/cli/topics.ts";
 import { recipeSchema } from "../lib/recipe/schema.ts";
 
 const PAGE = "docs/reference.md";
@@ -28,14 +29,22 @@ ${table(["Key", "Range", "Meaning"], rows)}`;
 
 function optionTables(): string {
   const options = describeOptions(recipeSchema);
-  const rows = options.map((info) => [
-    `\`${info.key}\``,
-    { version: "", sprite: "first argument" }[info.key] ?? `\`${flagOf(info)}\``,
-    info.fallback,
-    info.range ? `${info.help} (${info.range})` : info.help,
-  ]);
-  const main = table(["Key", "Flag", "Default", "Meaning"], rows);
-  return [main, ...options.filter((info) => info.inner).map(settings)].join("\n\n");
+  const row = ({ key, value, fallback, help, range }: OptionInfo): string[] => {
+    const values = range ?? (value && !/^(n|name|text)$/.test(value) && `\`${value}\``);
+    return [`\`${key}\``, fallback ?? "", values ? `${help} (${values})` : help];
+  };
+  const groups = byTopic(options, ({ key }) => key, OPTION_TOPICS, "Other options")
+    .flatMap(({ title, advice, items }) => [
+      `### ${title}`,
+      ...advice
+        ? [advice.replace(/--([a-z-]+)/g, (_, flag) => `\`${flag.replaceAll("-", "_")}\``)]
+        : [],
+      table(["Key", "Default", "Meaning"], items.map(row)),
+    ]);
+  const flags =
+    "A key's flag has hyphens: `frame_size` is `--frame-size`. A switch that is on by " +
+    "default has `--no-hold`, and `sprite` is the first argument.";
+  return [flags, ...groups, ...options.filter((info) => info.inner).map(settings)].join("\n\n");
 }
 
 /** The reference page with the options between its two markers brought up to date. */

@@ -1,6 +1,19 @@
+let forCell: ((message: string) => string) | undefined;
+
+/** Says how a notebook words the errors that its cells show. */
+export function setCellWording(word: typeof forCell): void {
+  forCell = word;
+}
+
 /** The base of every error that spritereel raises on purpose. Its message is meant for the user. */
 export class SpritereelError extends Error {
   override name = "SpritereelError";
+
+  constructor(message?: string, options?: ErrorOptions) {
+    super(message, options);
+    // A cell shows the stack. The message stays, since a workbench in this kernel words it anew.
+    if (forCell) this.stack = `${new.target.name}: ${forCell(this.message)}`;
+  }
 }
 
 /** A file, option or recipe is wrong. Nothing was changed, and the message names the fix. */

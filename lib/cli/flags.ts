@@ -5,15 +5,30 @@ import type { Say } from "../base/progress.ts";
 import { DEFAULT_TIMING } from "../comfy/client/http.ts";
 import { DEFAULT_IN_FLIGHT } from "../comfy/connect.ts";
 import { DEFAULT_SPEND_LIMIT, dollars } from "../comfy/paid/budget.ts";
-import { type Arguments, type Command, splitSetting } from "../commands/command.ts";
+import {
+  type Arguments,
+  type Command,
+  type Shape,
+  splitSetting,
+  without,
+} from "../commands/command.ts";
 import { DEFAULT_URL } from "../commands/environment.ts";
+
+function shapeOf(row: Command): Shape {
+  return { ...row.args, ...row.flags ?? { ...row.options, ...row.recipe } };
+}
+
+/** The arguments of a row that have a flag. */
+export function flagKeys(row: Command): string[] {
+  return Object.keys(without(shapeOf(row), row.positional ?? []));
+}
 
 /**
  * Gives a subcommand the arguments, flags and help of a row. Returns a function that collects what
  * the user typed, under the row's names and not yet checked.
  */
 export function addFlags(program: Program, row: Command): (say: Say) => Arguments {
-  const shape = { ...row.args, ...row.flags ?? { ...row.options, ...row.recipe } };
+  const shape = shapeOf(row);
   const { positional = [], footnote } = row, flags = new Map<string, string>();
   const overridden = new Set<string>();
   program.description(row.description);

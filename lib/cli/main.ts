@@ -1,25 +1,26 @@
 import { Command as Program, CommanderError } from "commander";
-import { type Say, sayTo } from "../base/progress.ts";
+import config from "../../deno.json" with { type: "json" };
+import { InputError } from "../base/errors.ts";
+import { type Progress, type Say, sayTo } from "../base/progress.ts";
 import { type Arguments, type Command, perform } from "../commands/command.ts";
 import { DEFAULT_URL, serverFromEnv, userFolder } from "../commands/environment.ts";
 import { COMMANDS } from "../commands/mod.ts";
+import "../display/register.ts";
+import { inFlags } from "../display/wording.ts";
 import { type Exit, exitFor } from "./exit.ts";
-import { addFlags, addServerFlags } from "./flags.ts";
+import { addFlags, addServerFlags, flagKeys } from "./flags.ts";
+import { formatHelp } from "./help.ts";
 import { hideLogins, refuseStrayLogins } from "./logins.ts";
 import { addRequest } from "./request.ts";
 import { mcpCommand, openCommand } from "./serve.ts";
 import { type Listener, terminal } from "./terminal.ts";
-import config from "../../deno.json" with { type: "json" };
-import "../display/register.ts";
 
-/** The commands that only a command line has, by the one that they follow in the help. */
-const AFTER: Record<string, typeof COMMANDS> = {
-  repair: { open: () => Promise.resolve(openCommand) },
-  pixelate: { mcp: () => Promise.resolve(mcpCommand) },
-};
-const ROWS = Object.entries(COMMANDS).flatMap((
-  row,
-) => [row, ...Object.entries(AFTER[row[0]] ?? {})]);
+/** With the commands that only a command line has. */
+const ROWS = Object.entries<() => Command | Promise<Command>>({
+  ...COMMANDS,
+  open: () => openCommand,
+  mcp: () => mcpCommand,
+});
 /** The first words of commands that have two. */
 const GROUPS: Record<string, string> = { cache: "List or prune the results kept from servers" };
 
@@ -34,7 +35,7 @@ async function run(args: readonly string[], listener?: Listener): Promise<Exit> 
     .version(config.version)
     .option("--json", "Print the result as JSON")
     .option("-q, --quiet", "Print no progress or remarks, except that work was set aside")
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, formatHelp })
     // A mistyped flag is echoed whole, and its value may be an address with a password or token.
     .configureOutput({
       outputError: (text, write) =>
@@ -90,6 +91,8 @@ async function act(
     interrupted ||= Date.now();
     stop.abort();
   };
+  const onProgress = (progress: Progress): void =>
+    listener.onProgress({ ...progress, message: inFlags(progress.message) });
   Deno.addSignalListener("SIGINT", interrupt);
   try {
     const result = await perform(row, typed(sayTo(listener.onProgress)), {
@@ -103,12 +106,15 @@ async function act(
           payAgain,
         })!,
       signal: AbortSignal.any([stop.signal, listener.signal ?? stop.signal]),
-      onProgress: listener.onProgress,
+      onProgress,
       confirm: listener.confirm,
     });
     if (result.data !== undefined) listener.onResult(result);
     if (result.ok === false) Deno.exitCode = 1;
     await result.after?.();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(inFlags(error.message, flagKeys(row)), { cause: error });
   } finally {
     listener.clear?.();
     if (!interrupted) Deno.removeSignalListener("SIGINT", interrupt);

@@ -38,7 +38,7 @@ const PARTS = {
   pivots: 'The foot point by frame: {"3": [16, 30]}',
   canvas: "The size of every frame, as [width, height]",
   event: 'Events by frame: {"3": "hit"}',
-  box: 'Body or hit boxes by frame: {"3": {"hit": [4, 5, 8, 6]}}',
+  box: 'Body or hit boxes by frame: {"3": {"hit": "4,5,8,6"}}',
   loop: "Loop, or play once",
 };
 
@@ -73,7 +73,7 @@ const FLAGS = {
 export const editCommand = command({
   description: "Correct a run in place; its sheet, preview, verdict and exports follow",
   footnote:
-    "Frames count from 0, as they are before the command. Several are written 2,3 or 2-5 or all.",
+    "Frames count from 0, as they are before the command.\nSeveral are written 2,3 or 2-5 or all.",
   args: { run: literal("dir", "The folder of the run"), undo: toggle("Take back the last edit") },
   positional: ["run"],
   options: Object.fromEntries(

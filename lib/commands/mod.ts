@@ -1,6 +1,6 @@
 import type { Command } from "./command.ts";
 
-/** Every command by name, in the order of the help. Each loads only when it is asked for. */
+/** Every command by name. Each loads only when it is asked for. */
 export const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   animate: async () => (await import("./animate.ts")).animateCommand,
   import: async () => (await import("./animate.ts")).importCommand,

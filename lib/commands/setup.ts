@@ -13,7 +13,7 @@ const extras = Object.keys(EXTRAS) as [Extra, ...Extra[]];
 
 export const setupCommand = command({
   description: "Put the missing model files and nodes into a ComfyUI folder",
-  footnote: "HF_ENDPOINT names a mirror of Hugging Face, and HF_TOKEN opens a gated repository.",
+  footnote: "HF_ENDPOINT names a mirror of Hugging Face.\nHF_TOKEN opens a gated repository.",
   args: {
     comfy: literal("dir", "ComfyUI's folder"),
     vram: choice("12", "16", "24").optional().meta({

@@ -12,7 +12,8 @@ import { exampleRecipe } from "./recipes.ts";
 const IDS = FEATURES.map(({ id }) => id).join(", ");
 
 export const trialCommand = command({
-  description: "Try each feature on your server, and write a report that is safe to send",
+  description:
+    "After check, run each feature on your server, and write a report that is safe to send",
   args: {
     features: several("id", `Any of ${IDS} (default: all that are free)`),
     out: preset("dir", "Folder for the report", join("out", "trial")),

@@ -7,7 +7,9 @@ import { resizeNearest } from "../image/resize.ts";
 
 /** Pixels on the longer side. Hosts shrink much larger pictures, which blurs the art. */
 const SIDE = 1280;
-/** Likewise for one sprite with its coordinates. */
+/** Hosts refuse a result over 1 MB, and base64 adds a third to this. */
+const MOST_BYTES = 300_000;
+/** Pixels on the longer side of one sprite with its coordinates. */
 const CHART = 768;
 const MOST_ZOOM = 12;
 /** Pixels between frames, and above each for its number. */
@@ -19,12 +21,12 @@ const DIGITS = "75557 26227 71747 71717 55711 74717 74757 71111 75757 75717".spl
 const DOT = 3;
 
 /** A PNG file of frames in a grid, enlarged, and numbered from 0 as edits count them. */
-export function contactSheet(frames: readonly Bitmap[]): Promise<Uint8Array> {
+export async function contactSheet(frames: readonly Bitmap[], side = SIDE): Promise<Uint8Array> {
   const { width, height } = frames[0], header = frames.length > 1 ? HEADER : GAP;
   const zoomWith = (columns: number): number =>
     Math.min(
-      (SIDE / columns - GAP) / width,
-      (SIDE / Math.ceil(frames.length / columns) - header) / height,
+      (side / columns - GAP) / width,
+      (side / Math.ceil(frames.length / columns) - header) / height,
     );
   const wholeZoom = (columns: number): number => {
     const zoom = zoomWith(columns);
@@ -33,7 +35,7 @@ export function contactSheet(frames: readonly Bitmap[]): Promise<Uint8Array> {
   // Of the layouts that enlarge the most, the widest reads best.
   const columns = frames.map((_, i) => i + 1)
     .reduce((best, next) => wholeZoom(next) >= wholeZoom(best) ? next : best);
-  const [w, h] = [width, height].map((side) => Math.max(1, Math.floor(side * wholeZoom(columns))));
+  const [w, h] = [width, height].map((n) => Math.max(1, Math.floor(n * wholeZoom(columns))));
   const rows = Math.ceil(frames.length / columns);
   const sheet = createBitmap(columns * (w + GAP) + GAP, rows * (h + header) + GAP, PAPER);
   frames.forEach((frame, i) => {
@@ -41,7 +43,9 @@ export function contactSheet(frames: readonly Bitmap[]): Promise<Uint8Array> {
     paste(sheet, flatten(hardenAlpha(resizeNearest(frame, w, h)), BACKDROP), { x, y: y + header });
     if (frames.length > 1) writeNumber(sheet, i, x, y + GAP);
   });
-  return encodePng(sheet);
+  const png = await encodePng(sheet);
+  // Pixel art fits at once. Noise and photographs are shown smaller.
+  return png.length > MOST_BYTES && side > 100 ? contactSheet(frames, side * 0.7) : png;
 }
 
 /** A sprite enlarged, with numbered lines to read coordinates by, and a ring on each of some points. */

@@ -2,7 +2,7 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import { setStopButton, StopButton } from "../base/cell.ts";
-import { SpritereelError } from "../base/errors.ts";
+import { setCellWording, SpritereelError } from "../base/errors.ts";
 import { clamp } from "../base/numbers.ts";
 import type { Progress } from "../base/progress.ts";
 import type { MimeBundle } from "../base/showable.ts";
@@ -11,6 +11,7 @@ import { toHex } from "../image/color.ts";
 import { element } from "./markup.ts";
 import { ACCENT, METER_WIDTH, TRACK } from "./view.ts";
 import { watchInterruptEvent } from "./windows_interrupt.ts";
+import { inOptions } from "./wording.ts";
 
 /** Sends a message to the notebook that is running this code. */
 export type Broadcast = (type: string, content: Record<string, unknown>) => unknown;
@@ -56,10 +57,11 @@ function progressBundle({ step, message, done = 0, total }: Progress): MimeBundl
 
 const INTERRUPTED = "Interrupted. Run the cell again in a moment to go on.";
 
-/** In a kernel, makes the stop button end every call and cancel its job. Does nothing elsewhere. */
+/** In a kernel, words errors for it, and makes the stop button end every call and cancel its job. */
 export function joinKernel(): void {
   if (!inKernel()) return;
   setStopButton(stopButton);
+  setCellWording(inOptions);
   // A cell shows an error's stack, and where this one was thrown would tell its reader nothing.
   onStopButton(() =>
     stopButton.press(Object.assign(new SpritereelError(INTERRUPTED), { stack: INTERRUPTED }))

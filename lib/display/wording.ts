@@ -1,5 +1,6 @@
 // Messages, notes and advice are written once, for the command line. Here they are put in the terms
-// of those who have none: a notebook has options, and the workbench's page has labelled controls.
+// of those who have none: a notebook has options, an assistant's tools have arguments, and the
+// workbench's page has labelled controls. A schema's refusals name keys, which `inFlags` respells.
 
 import { describeOptions, type OptionInfo } from "../base/options/describe.ts";
 import { labelOf } from "../base/options/label.ts";
@@ -81,14 +82,8 @@ export function reword(text: string, reader: Reader): string {
     if (onPage) return `${higher ?? "the "}${name.replaceAll("-", " ")} setting`;
     return `${higher ?? ""}\`${name.replace(/-(.)/g, (_, letter) => letter.toUpperCase())}\``;
   });
-  text = text.replace(FLAG, (whole, no: string | undefined, flag: string, next?: string) => {
-    const option = OPTIONS.get(flag.replaceAll("-", "_"));
-    if (!option) return whole;
-    const value = option.kind === "switch" ? !no : next && isValue(next, option) ? next : undefined;
-    const rest = next && value !== next ? ` ${next}` : "";
-    return (onPage ? asControl : asOption)(option, value) + rest;
-  });
-  if (!onPage) return text.replace(/(?<=[\w"]) \} \{ (?=\w+: )/g, ", ");
+  text = replaceFlags(text, onPage ? asControl : asOption, OPTIONS);
+  if (!onPage) return text;
   return text.replace(SCHEMA_PATH, asPlace)
     .replace(KEY, (key) => OPTIONS.has(key) ? quoted(key) : key)
     .replace(/(” (?:on|off|set to \S*\w)) (?=“)/g, "$1 and ");
@@ -99,8 +94,49 @@ export function inOptions(text: string): string {
   return reword(text, "notebook");
 }
 
-/** The fields in which the workbench's server sends words, alone or in a list. */
+/**
+ * A text for an assistant whose tools take a recipe's options and these `others`. The flags about
+ * servers stay, since its user starts spritereel with them.
+ */
+export function inArguments(text: string, others: readonly OptionInfo[]): string {
+  const options = new Map([...others.map((one) => [one.key, one] as const), ...OPTIONS]);
+  const plain = text.replaceAll("leaving out --no-hold", "--hold").replace(
+    / \(in code, [^)]*\)+/g,
+    "",
+  );
+  return replaceFlags(plain, asOption, options);
+}
+
+/**
+ * A text with flags for the keys in it. `flags` are the keys that a schema's refusal may begin with.
+ * A mistake in a file keeps the file's keys.
+ */
+export function inFlags(text: string, flags: readonly string[] = []): string {
+  if (text.startsWith("In ")) return text;
+  const flag = (key: string): string => `--${key.replaceAll("_", "-")}`;
+  return text.replace(SCHEMA_PATH, (whole, key: string, below: string) => {
+    // A flag that is repeated has the singular: `--pixel` for `pixels`.
+    const name = [key, key.replace(/s$/, "")].find((one) => flags.includes(one));
+    return name && !FILE_ENDING.test(whole) ? flag(name) + placeIn(below) : whole;
+  }).replace(KEY, (key) => OPTIONS.has(key) || flags.includes(key) ? flag(key) : key);
+}
+
+function replaceFlags(
+  text: string,
+  as: (option: OptionInfo, value?: string | boolean) => string,
+  options: ReadonlyMap<string, OptionInfo>,
+): string {
+  return text.replace(FLAG, (whole, no: string | undefined, flag: string, next?: string) => {
+    const option = options.get(flag.replaceAll("-", "_"));
+    if (!option) return whole;
+    const value = option.kind === "switch" ? !no : next && isValue(next, option) ? next : undefined;
+    return as(option, value) + (next && value !== next ? ` ${next}` : "");
+  }).replace(/(?<=[\w"]) \} \{ (?=\w+: )/g, ", ");
+}
+
+/** The fields in which a server of ours sends words, alone or in a list. */
 const WORDED = [
+  "advice",
   "error",
   "refusal",
   "notes",
@@ -114,10 +150,15 @@ const WORDED = [
 
 /** JSON for the workbench's page, with all its messages in the page's terms. */
 export function pageJson(value: unknown): string {
+  return wordedJson(value, (text) => reword(text, "page"));
+}
+
+/** JSON in which every message has passed through `word`. */
+export function wordedJson(value: unknown, word: (text: string) => string): string {
   const worded = (one: unknown): unknown => {
     if (Array.isArray(one)) return one.map(worded);
     if (isRecord(one) && "text" in one) return { ...one, text: worded(one.text) };
-    return typeof one === "string" ? reword(one, "page") : one;
+    return typeof one === "string" ? word(one) : one;
   };
   return JSON.stringify(value, (key, field) => WORDED.includes(key) ? worded(field) : field);
 }
@@ -149,9 +190,14 @@ function asControl({ key, inner }: OptionInfo, value?: string | boolean): string
 function asPlace(whole: string, key: string, below: string, verb: string): string {
   const isPath = verb === "must" || verb === "Invalid" || OPTIONS.has(key);
   if (!isPath || FILE_ENDING.test(whole)) return whole;
-  const steps = below.split(".").slice(1)
-    .map((step) => /^\d+$/.test(step) ? `frame ${step}` : step.replaceAll("_", " "));
-  return quoted(key) + (steps.length ? ` (${steps.join(", ")})` : "");
+  return quoted(key) + placeIn(below.replaceAll("_", " "));
+}
+
+function placeIn(below: string): string {
+  const steps = below.split(".").slice(1).map((step) =>
+    /^\d+$/.test(step) ? `frame ${step}` : step
+  );
+  return steps.length ? ` (${steps.join(", ")})` : "";
 }
 
 function quoted(key: string): string {

@@ -233,13 +233,13 @@ export async function prune(
 function changesBetween(doc: RunDocument, before: Revision, after: Revision): string[] {
   const bases = [before, after].map((one) => doc.baseOf(one));
   const [old, now] = bases.map(({ recipe }) => settingsOf(recipe));
-  const shown = (value: unknown): string => JSON.stringify(value) ?? "unset";
+
   const options = Object.keys({ ...old, ...now })
     .filter((key) => !isDeepStrictEqual(old[key], now[key]))
     .map((key) =>
       ["parts", "guide"].includes(key) && typeof (now[key] ?? old[key]) === "object"
         ? `another ${key === "parts" ? "rig" : key}`
-        : `${key} ${shown(old[key])} → ${shown(now[key])}`
+        : `${key} ${changeOf(key, old[key], now[key])}`
     );
   const files = Object.entries({ sprite: /^input\.png$/, video: /^video\//, sheet: /^video\// })
     .filter(
@@ -263,4 +263,18 @@ function changesBetween(doc: RunDocument, before: Revision, after: Revision): st
     ...onlyIn(after, before).map((edit) => `edit: ${edit}`),
     ...unlike.length ? [`${unlike.length} of ${count(after.frames.length, "frame")} new`] : [],
   ];
+}
+
+/** The longest value that a list of takes spells out. */
+const LONGEST_VALUE = 48;
+
+/** Such as `3 → 4`. Palettes and long lists are counted, and other long values cut short. */
+function changeOf(key: string, ...values: unknown[]): string {
+  const [was, is] = values.map((value) => {
+    const text = JSON.stringify(value) ?? "unset";
+    if (Array.isArray(value) && /palette|colors/.test(key)) return count(value.length, "colour");
+    if (text.length <= LONGEST_VALUE) return text;
+    return Array.isArray(value) ? count(value.length, "value") : `${text.slice(0, LONGEST_VALUE)}…`;
+  });
+  return was === is ? `${is}, changed` : `${was} → ${is}`;
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -36,6 +37,73 @@ Deno.test("an assistant makes, looks at, edits and exports animations with the p
     assert.deepEqual(animation_type.enum, ["idle", "frontRun", "backRun"]);
     assert.equal(schemas.animate.properties.palette.type, "string");
     assert.doesNotMatch(JSON.stringify(schemas), /"(auto|value|words|separator|stored)":/);
+  });
+
+  await t.step("no schema holds what a strict host rejects", async () => {
+    const keywords = "type description default enum minimum maximum items properties required " +
+      "additionalProperties";
+    const check = (node, at) => {
+      assert.deepEqual(
+        Object.keys(node).filter((key) => !keywords.split(" ").includes(key)),
+        [],
+        at,
+      );
+      assert.ok(
+        ["string", "number", "integer", "boolean", "array", "object"].includes(node.type),
+        at,
+      );
+      for (const value of [...node.enum ?? [], ..."default" in node ? [node.default] : []]) {
+        const type = Array.isArray(value) ? "array" : typeof value;
+        assert.equal(type, node.type.replace("integer", "number"), at);
+      }
+      assert.ok((!node.enum || node.type === "string") && !(node.maximum >= 2 ** 32), at);
+      assert.doesNotMatch(node.description ?? "", /undefined|(^|\s)--[a-z]/, at);
+      if (node.type === "array") check(node.items, `${at}[]`);
+      if (node.type !== "object") return;
+      for (const [key, field] of Object.entries(node.properties)) check(field, `${at}.${key}`);
+      for (const key of node.required ?? []) assert.ok(key in node.properties, at);
+      if (node.additionalProperties) check(node.additionalProperties, `${at}.*`);
+    };
+    const { tools } = await a.client.listTools();
+    assert.equal(tools.length, 17);
+    for (const { name, description, inputSchema } of tools) {
+      assert.ok(description.length <= 1024 && !description.includes("--"), name);
+      check(inputSchema, name);
+    }
+  });
+
+  await t.step("a noisy picture gives a result well under 1 MB", async () => {
+    const noise = new imagescript.Image(1024, 1024);
+    noise.bitmap.set(randomBytes(noise.bitmap.length).map((byte, i) => i % 4 < 3 ? byte : 255));
+    await Deno.writeFile(a.join("noise.png"), await noise.encode());
+    const answer = await a.call("preview", { path: "noise.png" });
+    assert.ok((await imageIn(answer)).width > 200);
+    assert.ok(JSON.stringify(answer).length < 500_000);
+  });
+
+  await t.step("templates, sheets, imports, history, batches, tile sets and maps", async () => {
+    const { out, options } = await a.make("template", KNIGHT);
+    assert.ok(existsSync(join(out, "template.png")));
+    await Deno.copyFile(join(ROOT, "recipes/sheets/fox-run.jpg"), a.join("sheet.jpg"));
+    const drawn = await a.make("animate", { sheet: "sheet.jpg", mode: options.mode, out: "drawn" });
+    assert.equal(drawn.motion, "sheet");
+
+    const copy = await a.make("import", { file: drawn.preview, out: "copy" });
+    assert.equal(copy.frames.length, drawn.frames.length);
+    await a.make("import", { file: drawn.preview, pick: [0, 1], out: "copy" });
+    const { takes } = await a.make("history", { run: "copy", restore: 1 });
+    assert.deepEqual(takes.map(({ current }) => current), [true, false]);
+
+    const manifest = { characters: { knight: "knight.png" }, actions: ["idle"] };
+    await Deno.writeTextFile(a.join("game.json"), JSON.stringify(manifest));
+    const { items } = await a.make("batch", { manifest: "game.json" });
+    assert.ok(existsSync(a.join("out/game", items[0].folder, "preview.gif")));
+
+    for (const name of ["dirt.png", "grass.png", "meadow.txt"]) {
+      await Deno.copyFile(join(ROOT, "recipes/tiles", name), a.join(name));
+    }
+    await imageIn(await a.call("tileset", { first: "dirt.png", second: "grass.png", out: "set" }));
+    assert.ok(existsSync((await a.make("map", { layout: "meadow.txt", tileset: "set" })).tmx));
   });
 
   await t.step("the rig is shown with coordinates, and takes other points", async () => {
@@ -109,6 +177,7 @@ Deno.test("an assistant makes, looks at, edits and exports animations with the p
     await a.refuses("generate_sprite", { prompt: "a fox" }, /needs a ComfyUI server/);
     await a.refuses("pixelate", { image_path, out: image_path }, /would overwrite/);
     await a.refuses("edit", { run: "run", drop: [99] }, /99/);
+    await a.refuses("edit", { run: "run" }, /such as \{ drop: 2 \} or \{ flip: true \}/);
     await a.refuses("get_task", { task_id: "x" }, /no task x/);
     for (const key of ["url", "server", "spend_limit", "pay_again"]) {
       await a.refuses("animate", { ...KNIGHT, [key]: "9" }, /is not an option/);
@@ -127,7 +196,7 @@ Deno.test("no path leads out of the server's folder", async () => {
   await a.make("animate", { ...KNIGHT, out: "run" });
   const refuses = (name, args) => a.refuses(name, args, /is outside/);
   const keys = "sprite video to parts guide palette body_palette extra_colors extraColors " +
-    "wan_workflow krea_workflow";
+    "wan_workflow krea_workflow sheet";
 
   for (const path of [secret, "../game-other/secret.png", "link/secret.png", "link.png"]) {
     for (const key of keys.split(" ")) {
@@ -146,14 +215,31 @@ Deno.test("no path leads out of the server's folder", async () => {
     await refuses("pixelate", { image_path: path });
     await refuses("export", { runs: [path], to: ["gif"] });
     await refuses("preview", { path });
+    await refuses("rig", { sprite: path });
+    await refuses("template", { ...KNIGHT, parts: path });
+    await refuses("import", { file: path });
+    await refuses("history", { run: path });
+    await refuses("tileset", { first: "knight.png", second: path });
+    await refuses("map", { layout: path, tileset: "run" });
+    await refuses("batch", { manifest: path });
+    const manifest = { characters: { thief: path }, actions: ["idle"] };
+    await Deno.writeTextFile(a.join("game.json"), JSON.stringify(manifest));
+    await refuses("batch", { manifest: "game.json" });
   }
   for (const out of [away, "..", "link/new"]) {
     await refuses("animate", { ...KNIGHT, out });
+    await refuses("template", { ...KNIGHT, out });
+    await refuses("import", { file: "knight.png", out });
+    await refuses("tileset", { first: "knight.png", second: "knight.png", out });
+    await refuses("map", { layout: "knight.png", tileset: "run", out });
+    await Deno.writeTextFile(a.join("game.json"), "{}");
+    await refuses("batch", { manifest: "game.json", out });
     await refuses("export", { runs: ["run"], to: ["gif"], out });
     await refuses("generate_sprite_sequence", { image_path: "knight.png", project: out });
     await refuses("pixelate", { image_path: "knight.png", out: `${out}/new.png` });
   }
   await refuses("pixelate", { image_path: "knight.png", out: "dangling.png" });
+  await refuses("map", { layout: "knight.png", tileset: "run", out: "link.tmx" });
 
   for (const name of ["Assets", "gif", "run/unity"]) {
     await Deno.symlink(away, a.join(name), { type: "dir" });

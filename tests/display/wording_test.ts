@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { reword } from "../../lib/display/wording.ts";
+import { setCellWording } from "../../lib/base/errors.ts";
+import { inArguments, inFlags, inOptions, reword } from "../../lib/display/wording.ts";
 import * as reel from "../../mod.ts";
 import { scratch, spritePath } from "../support/cli.ts";
 import { pageOf } from "../support/workbench.ts";
@@ -56,6 +57,27 @@ Deno.test("the page names a control in place of a schema's path", () => {
     reword("duration.3 must be a number.\nrig.face must be a box. Shorten body_palette.", "page"),
     "“Duration” (frame 3) must be a number.\n“Rig” (face) must be a box. Shorten “Body palette”.",
   );
+});
+
+Deno.test("a command line is told flags, and an assistant its tools' arguments", () => {
+  assert.equal(
+    inFlags("pixels.3 must be set.\nsprite.png is big. Shorten body_palette.", ["pixel", "sprite"]),
+    "--pixel (frame 3) must be set.\nsprite.png is big. Shorten --body-palette.",
+  );
+  assert.equal(
+    inArguments("Try --no-hold or edit --undo, or pass --url.", [{ key: "undo", kind: "switch" }]),
+    "Try { hold: false } or edit { undo: true }, or pass --url.",
+  );
+});
+
+Deno.test("a cell shows an error with options, and its message stays for other readers", () => {
+  setCellWording(inOptions);
+  const error = new reel.InputError("Try --no-hold.");
+  setCellWording(undefined);
+  assert.deepEqual([error.stack, error.message], [
+    "InputError: Try { hold: false }.",
+    "Try --no-hold.",
+  ]);
 });
 
 Deno.test("files, and the flags of other programs, keep their names", () => {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { encodeGif } from "../../lib/image/gif.ts";
 import { saveSweep } from "../../lib/apps/sweep/report.ts";
+import { DOCUMENT, OBJECTS } from "../../lib/document/document.ts";
 import { deleteTake, prune, star } from "../../lib/document/history.ts";
 import { saveRun } from "../../lib/document/save.ts";
+import { encodeGif } from "../../lib/image/gif.ts";
 import {
   animate,
   edit,
@@ -17,7 +18,6 @@ import {
 import { listFolder, readFrames, scratch, spritePath } from "../support/cli.ts";
 import { contentsOf } from "../support/folders.ts";
 import { framePath, knight, paint, pixelsOf } from "../support/runs.ts";
-import { DOCUMENT, OBJECTS } from "../../lib/document/document.ts";
 
 const runs = await knight({ frames: 4 });
 const walks = await knight({ frames: 4, action: "walks" });
@@ -120,4 +120,20 @@ Deno.test("a document that names a file outside its folder is refused", async ()
     await Deno.writeTextFile(path, JSON.stringify(document));
     await assert.rejects(openRun(dir.path), /run\.json .*names [./]*elsewhere/);
   }
+});
+
+Deno.test("history counts a palette's colours, and cuts a long value short", async () => {
+  await using dir = await scratch();
+  const hero = { sprite: spritePath("slime"), action: "hops", frames: 2 };
+  const greys = (from) => Array.from({ length: 12 }, (_, i) => Array(3).fill(from + 20 * i));
+  const more = [{}, { palette: greys(0) }, {
+    palette: greys(5),
+    description: "a slime ".repeat(30),
+  }];
+  for (const options of more) {
+    await save(await animate({ ...hero, ...options }), dir.path);
+  }
+  const [, second, third] = (await history(dir.path)).map(({ changes }) => changes.join("; "));
+  assert.match(second, /palette \S+ → 12 colours/);
+  assert.match(third, /palette 12 colours, changed; description unset → "a slime .{20,50}…;/);
 });

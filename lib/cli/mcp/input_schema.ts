@@ -1,13 +1,21 @@
 import type { StandardSchemaWithJSON } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { Arguments } from "../../commands/command.ts";
+import { isRecord } from "../../base/options/parse.ts";
+import { type Arguments, only } from "../../commands/command.ts";
 
 /**
  * Publishes one of our schemas to hosts, and lets any arguments through. The tool parses them
  * itself: parsing reads palette files, so their paths have to be checked first.
  */
-export function inputSchema(schema: z.ZodObject): StandardSchemaWithJSON<Arguments> {
-  const json = (): Arguments => jsonSchemaOf(schema);
+export function inputSchema(
+  schema: z.ZodObject,
+  word: (help: string) => string,
+): StandardSchemaWithJSON<Arguments> {
+  const json = (): Arguments =>
+    JSON.parse(
+      JSON.stringify(jsonSchemaOf(schema)),
+      (key, value) => key === "description" && typeof value === "string" ? word(value) : value,
+    );
   return {
     "~standard": {
       version: 1,
@@ -30,22 +38,28 @@ function jsonSchemaOf(schema: z.ZodObject): Arguments {
   return plain(json);
 }
 
-/** Puts what our help knows of an option into its description, since hosts refuse odd keywords. */
-function plain(node: Arguments): Arguments {
-  const { value, auto, ...rest } = node;
-  for (const key of ["path", "words", "separator", "stored", "repeated", "alias"]) delete rest[key];
-  const isTyped = ["type", "anyOf", "oneOf"].some((keyword) => keyword in rest);
-  if (!isTyped) rest.type = "string";
+/** What passes to hosts as it is. One that meets a keyword it lacks may reject every tool. */
+const KEYWORDS = ["description", "default", "enum", "minimum", "maximum", "required"];
+
+/**
+ * A schema in the few keywords that strict hosts share, with one type for each value. Of several
+ * forms it offers the first. What our help knows of an option goes into its description.
+ */
+function plain(given: Arguments): Arguments {
+  const [first] = (given.anyOf ?? given.oneOf ?? []) as Arguments[], node = { ...first, ...given };
+  const { value, auto, properties, additionalProperties: others } = node;
+  // What zod cannot describe, such as a colour, can be written as text.
+  const [type] = [node.type ?? "string"].flat(),
+    json: Arguments = { type, ...only(node, KEYWORDS) };
+  if (json.maximum === Number.MAX_SAFE_INTEGER) delete json.maximum;
   const facts = [
-    rest.type === "string" && !/^(text|name|path)$/.test(`${value}`) && value,
+    type === "string" && !/^(text|name|path)$/.test(`${value}`) && value,
     auto && `default: ${auto}`,
-  ]
-    .filter(Boolean);
-  if (facts.length) rest.description = `${rest.description} (${facts.join("; ")})`;
-  if (rest.items) rest.items = plain(rest.items as Arguments);
-  if (rest.properties) {
-    const fields = Object.entries(rest.properties as Record<string, Arguments>);
-    rest.properties = Object.fromEntries(fields.map(([key, field]) => [key, plain(field)]));
-  }
-  return rest;
+  ].filter(Boolean);
+  if (facts.length) json.description = `${json.description} (${facts.join("; ")})`;
+  if (type === "array") json.items = plain({ ...node.items as Arguments });
+  if (type !== "object") return json;
+  const fields = Object.entries(properties ?? {}).map(([key, field]) => [key, plain(field)]);
+  const additionalProperties = isRecord(others) ? plain(others) : others;
+  return { ...json, properties: Object.fromEntries(fields), additionalProperties };
 }

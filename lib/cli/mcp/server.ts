@@ -6,12 +6,14 @@ import { z } from "zod";
 import config from "../../../deno.json" with { type: "json" };
 import { openAnimation } from "../../apps/open_animation.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
+import { describeOptions } from "../../base/options/describe.ts";
 import { number, text } from "../../base/options/fields.ts";
 import { comfyOf, type RunOptions, type Server } from "../../comfy/server.ts";
 import { type Arguments, parseOwn, type Shape } from "../../commands/command.ts";
 import { Root } from "../../commands/root.ts";
-import { hideLogins, withoutLogins } from "../logins.ts";
 import { contactSheet } from "../../display/contact_sheet.ts";
+import { inArguments, wordedJson } from "../../display/wording.ts";
+import { hideLogins } from "../logins.ts";
 import { inputSchema } from "./input_schema.ts";
 import { IN_FLIGHT, isActive, type Task, Tasks, waitFor } from "./tasks.ts";
 import { TOOLS, verdict } from "./tools.ts";
@@ -19,6 +21,10 @@ import { TOOLS, verdict } from "./tools.ts";
 /** The longest that a call waits, in seconds. The least patient hosts give up after 60. */
 const LONGEST_WAIT = 45;
 
+/** The most items of a list, and characters of a text, in a result. Hosts refuse over 1 MB. */
+const MOST_ITEMS = 256, MOST_CHARACTERS = 8000;
+const ARGUMENTS = Object.values(TOOLS).flatMap(({ schema }) => describeOptions(schema));
+const worded = (text: string): string => inArguments(text, ARGUMENTS);
 const READ_ONLY = ["get_task", "list_tasks", "preview"];
 const taskId = text().describe("The id that a tool answered with");
 
@@ -41,7 +47,7 @@ function createServer(root: Root, tasks: Tasks, server?: Server): McpServer {
     instructions: `Makes pixel-exact sprites and animations. Paths are relative to ${root.path} ` +
       "and must stay inside it. Slow tools answer with a task_id: call get_task until the task " +
       "has ended. Then look at the contact sheet (call preview if you see none), and if the " +
-      "verdict is not good, try its advice: --some-flag there is animate's some_flag. " +
+      "verdict is not good, try its advice, which names arguments of animate. " +
       (comfyOf({ server })
         ? "Motion comes from Wan 2.2."
         : "No ComfyUI is named: a puppet makes the motion."),
@@ -54,12 +60,13 @@ function createServer(root: Root, tasks: Tasks, server?: Server): McpServer {
     answer: Answer<Arguments>,
   ): void => {
     const annotations = { readOnlyHint: READ_ONLY.includes(name) };
-    const listing = { description, inputSchema: inputSchema(schema), annotations };
+    const listing = { description, inputSchema: inputSchema(schema, worded), annotations };
     mcp.registerTool(name, listing, async (args, { mcpReq: { signal } }) => {
       try {
         return await answer(args, signal);
       } catch (error) {
-        return { isError: true, content: [{ type: "text", text: hideLogins(messageOf(error)) }] };
+        const text = worded(hideLogins(messageOf(error))).slice(0, MOST_CHARACTERS);
+        return { isError: true, content: [{ type: "text", text }] };
       }
     });
   };
@@ -139,7 +146,10 @@ function createServer(root: Root, tasks: Tasks, server?: Server): McpServer {
       return { content: [...content, imageOf(await contactSheet(run.frames))] };
     }
     const { status, sheet } = tasks.get(task_id!);
-    if (!sheet) throw new InputError(`Task ${task_id} has no picture: it is ${status.state}.`);
+    if (!sheet) {
+      const next = status.state === "done" ? " Give the path of a run instead." : "";
+      throw new InputError(`Task ${task_id} has no picture: it is ${status.state}.${next}`);
+    }
     return { content: [...factsResult(status).content, imageOf(sheet)] };
   });
   return mcp;
@@ -159,8 +169,15 @@ function taskResult(task: Task): CallToolResult {
 
 /** Hosts show either the text or the structured part, so each holds every fact. */
 function factsResult(facts: object): CallToolResult {
-  const text = JSON.stringify(facts, withoutLogins);
-  return { content: [{ type: "text", text }], structuredContent: JSON.parse(text) };
+  const structuredContent = JSON.parse(wordedJson(facts, worded), (_, value) => {
+    if (typeof value === "string") return hideLogins(value).slice(0, MOST_CHARACTERS);
+    if (!Array.isArray(value) || value.length <= MOST_ITEMS) return value;
+    return [...value.slice(0, MOST_ITEMS), `and ${value.length - MOST_ITEMS} more`];
+  });
+  return {
+    content: [{ type: "text", text: JSON.stringify(structuredContent) }],
+    structuredContent,
+  };
 }
 
 function imageOf(png: Uint8Array): CallToolResult["content"][number] {

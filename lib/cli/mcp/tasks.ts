@@ -16,7 +16,7 @@ const MOST_FINISHED = 200;
 /** What a tool has checked, and is ready to do. */
 export interface Work {
   readonly holds: readonly Hold[];
-  run(): Promise<{ facts: object; notes: readonly string[]; frames: readonly Bitmap[] }>;
+  run(): Promise<{ facts: object; notes: readonly string[]; frames?: readonly Bitmap[] }>;
 }
 
 /** All that an assistant is told of a task. */
@@ -114,7 +114,7 @@ export class Tasks {
       signal.throwIfAborted();
       Object.assign(status, { state: "running", progress: "starting" });
       const made = await work.run();
-      task.sheet = await contactSheet(made.frames);
+      task.sheet = made.frames && await contactSheet(made.frames);
       status.result = {
         ...made.facts,
         notes: [...new Set([...status.notes ?? [], ...made.notes])],

@@ -1,9 +1,11 @@
-import { basename, dirname, join, parse } from "node:path";
+import { basename, dirname, extname, join, parse } from "node:path";
 import { z } from "zod";
+import { openTileset } from "../../apps/tiles/store.ts";
 import { InputError } from "../../base/errors.ts";
 import { choice, text } from "../../base/options/fields.ts";
 import type { RunOptions } from "../../comfy/server.ts";
-import { animateCommand } from "../../commands/animate.ts";
+import { animateCommand, importCommand } from "../../commands/animate.ts";
+import { batchCommand } from "../../commands/batch.ts";
 import {
   type Arguments,
   type Command,
@@ -17,12 +19,15 @@ import {
 } from "../../commands/command.ts";
 import { editCommand } from "../../commands/edit.ts";
 import { exportCommand } from "../../commands/export.ts";
+import { historyCommand } from "../../commands/history.ts";
 import { pixelateCommand } from "../../commands/pixelate.ts";
 import { rigCommand } from "../../commands/rig.ts";
 import type { Root } from "../../commands/root.ts";
 import { type RunData, runResult } from "../../commands/run_result.ts";
 import { sequenceCommand } from "../../commands/sequence.ts";
 import { spriteCommand } from "../../commands/stills.ts";
+import { templateCommand } from "../../commands/template.ts";
+import { mapCommand, tilesetCommand } from "../../commands/tiles.ts";
 import { coordinateChart } from "../../display/contact_sheet.ts";
 import type { Run } from "../../engine/results.ts";
 import { frameName, stemOf } from "../../export/names.ts";
@@ -54,7 +59,7 @@ interface Offer<Own extends Shape, Data> extends Pick<Tool, "description" | "slo
   /** What an assistant is told, if not the command's data. */
   facts?(result: Result<Data>): object;
   /** What it is shown, if not the command's picture or frames. */
-  picture?(result: Result<Data>): Bitmap;
+  picture?(result: Result<Data>): Bitmap | Promise<Bitmap>;
 }
 
 function tool<Own extends Shape, Data>(row: Command<Shape, Data>, offer: Offer<Own, Data>): Tool {
@@ -76,11 +81,11 @@ function tool<Own extends Shape, Data>(row: Command<Shape, Data>, offer: Offer<O
         async run() {
           const result = await run(),
             { data, runs = [] } = result,
-            image = picture?.(result) ?? result.image;
+            image = await picture?.(result) ?? result.image;
           return {
             facts: facts?.(result) ?? data as object,
             notes: runs.flatMap(({ notes }) => notes),
-            frames: image ? [image] : runs[0].frames,
+            frames: image ? [image] : runs[0]?.frames,
           };
         },
       };
@@ -156,10 +161,57 @@ export const TOOLS: Readonly<Record<string, Tool>> = {
   }),
   rig: tool(rigCommand, {
     description: "Show a sprite with coordinates, and the points where the puppet sees its neck, " +
-      "hips, hands, feet and weapon's tip. If it moves badly, give the right ones to animate as rig.points.",
+      "hips, hands, feet and weapon's tip. If it moves badly, give the right ones to animate as rig.points. " +
+      "With out, it writes a mask or a rig file for animate's parts.",
     slow: false,
     picture: ({ image, data }) => coordinateChart(image!, Object.values(data.points)),
   }),
+  template: tool(templateCommand, {
+    description: "Write a picture and a prompt with which any image model draws a sprite sheet. " +
+      "Then give that model's picture to animate as sheet, with the sprite and this result's options.",
+    slow: false,
+  }),
+
+  import: tool(importCommand, {
+    description: `${importCommand.description}, to edit or export it.`,
+    slow: false,
+    facts: savedFacts,
+  }),
+
+  batch: tool(batchCommand, {
+    description: "Make every character's animations from a manifest; call it again to resume. " +
+      'Write the file first: {"defaults": {"export": ["godot"]}, "actions": ["idle", "walk"], ' +
+      '"characters": {"knight": "knight.png"}}. defaults takes options of animate, and paths are ' +
+      "relative to the file. Look at an item with preview.",
+    slow: true,
+    // The manifest can say all of these.
+    omit: Object.keys(batchCommand.recipe!),
+  }),
+
+  history: tool(historyCommand, {
+    description: "List a run's takes and what differs between them, or restore or star one.",
+    slow: false,
+    // Nothing could undo these.
+    omit: ["delete", "prune"],
+    facts: ({ data }) => ({ takes: data }),
+  }),
+
+  tileset: tool(tilesetCommand, {
+    description: `${tilesetCommand.description}.`,
+    slow: false,
+    picture: async ({ data }) => (await openTileset(data.out)).image,
+  }),
+
+  map: tool(mapCommand, {
+    description: `${mapCommand.description}.`,
+    slow: false,
+    async translate(_, { out }, root) {
+      // A file's name stands for several files beside it.
+      if (typeof out === "string" && extname(out.trim())) await root.whole(dirname(out.trim()));
+      return {};
+    },
+  }),
+
   edit: tool(editCommand, {
     description: "Correct a run in place; its sheet, preview, verdict and exports follow. Frames " +
       "count from 0, as the contact sheet numbers them before this call.",

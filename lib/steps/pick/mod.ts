@@ -64,7 +64,7 @@ const own = {
   reverse: truth().default(false).describe("Play the picked frames backwards"),
   pingpong: truth().default(false).describe("Play the picked frames there and back, as a loop"),
   rhythm: truth().default(true)
-    .describe("Keep the clip's rhythm, so that a held pose shows longer than the others"),
+    .describe("Keep the clip's rhythm, in which a held pose shows longer than the others"),
   stabilize: choice("none", "drift", "pos", "scale").default("none")
     .describe(
       "Remove slow travel (drift), steady feet and trunk (pos), or also the height (scale)",

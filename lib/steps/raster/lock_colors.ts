@@ -36,7 +36,7 @@ export function checkColors(options: Pick<RasterOptions, "colors" | "body_palett
   if (body_palette.length <= colors) return;
   throw new InputError(
     `body_palette has ${body_palette.length} colours, but colors allows ${colors}. ` +
-      "Raise colors, or shorten body_palette.",
+      "Raise --colors, or shorten body_palette.",
   );
 }
 

@@ -72,7 +72,7 @@ const own = {
   }),
   body_palette: paletteColors().optional().meta({
     value: "colours|file",
-    description: "Lock the body to these colours; an effect adds its own, up to colors",
+    description: "Lock the body to these colours; an effect adds its own, up to --colors",
   }),
   frame_size: frameSize().optional().meta({
     value: "WxH",

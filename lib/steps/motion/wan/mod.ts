@@ -39,7 +39,7 @@ const wanSchema = z.strictObject({
 
 const own = {
   hold: truth().default(true)
-    .describe("Tell Wan to keep the character's size and place, which stops jumps and effects"),
+    .describe("Tell Wan to keep the character's size and place; that hint stops jumps and effects"),
   pin: truth().default(false)
     .describe("Make Wan end on the start image, which closes some loops and freezes others"),
   length: whole(5, 241).refine((n) => n % 4 === 1, "must be 4n+1, such as 33, 49 or 81").default(33)
