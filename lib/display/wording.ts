@@ -68,6 +68,8 @@ const VALUE_WORDS = ["base", "video", "none"];
 
 /** The start of a refusal by a schema, such as `guide.keys.frame must`. */
 const SCHEMA_PATH = /(?<=^|: )([a-z_]+)((?:\.[\w#,-]+)*)(?= (must|has|is|names|Invalid)\b)/gm;
+/** The keys that a note says were not used. */
+const UNUSED = /(?<=^|: )[a-z_]+(?:, [a-z_]+)*(?= had no effect)/g;
 const FILE_ENDING = /\.(json|png|gif|webp|jpe?g|mp4|ase|aseprite|gpl|hex|pal|ya?ml)$/;
 
 /** An option's key by itself, and not in a path or between a user's quotes. */
@@ -118,7 +120,8 @@ export function inFlags(text: string, flags: readonly string[] = []): string {
     // A flag that is repeated has the singular: `--pixel` for `pixels`.
     const name = [key, key.replace(/s$/, "")].find((one) => flags.includes(one));
     return name && !FILE_ENDING.test(whole) ? flag(name) + placeIn(below) : whole;
-  }).replace(KEY, (key) => OPTIONS.has(key) || flags.includes(key) ? flag(key) : key);
+  }).replace(UNUSED, (keys) => keys.split(", ").map(flag).join(", "))
+    .replace(KEY, (key) => OPTIONS.has(key) || flags.includes(key) ? flag(key) : key);
 }
 
 function replaceFlags(

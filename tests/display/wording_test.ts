@@ -64,6 +64,7 @@ Deno.test("a command line is told flags, and an assistant its tools' arguments",
     inFlags("pixels.3 must be set.\nsprite.png is big. Shorten body_palette.", ["pixel", "sprite"]),
     "--pixel (frame 3) must be set.\nsprite.png is big. Shorten --body-palette.",
   );
+  assert.equal(inFlags("pin, best_of had no effect."), "--pin, --best-of had no effect.");
   assert.equal(
     inArguments("Try --no-hold or edit --undo, or pass --url.", [{ key: "undo", kind: "switch" }]),
     "Try { hold: false } or edit { undo: true }, or pass --url.",

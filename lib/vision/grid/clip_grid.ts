@@ -85,7 +85,7 @@ export function gridOfClip(
   const overruled = body_size &&
     (sprite
       ? "body_size had no effect: the sprite sets the scale."
-      : size && "--size had no effect: body_size sets the scale.");
+      : size && "size had no effect: body_size sets the scale.");
   return {
     grid: { ...grid, ...found.imposed && { imposed: true }, ...ofSheet && { rigid: true } },
     corner: found.sprite ?? opening,
