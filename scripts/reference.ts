@@ -1,6 +1,7 @@
 /** Rewrites the options in docs/reference.md from the recipe schema: `deno task docs`. */
 import { describeOptions, type OptionInfo } from "../lib/base/options/describe.ts";
 import { byTopic, OPTION_TOPICS } from "../lib/cli/topics.ts";
+import { VOCABULARY } from "../lib/puppet/vocabulary.ts";
 import { recipeSchema } from "../lib/recipe/schema.ts";
 
 const PAGE = "docs/reference.md";
@@ -27,6 +28,16 @@ set ${unset}.
 ${table(["Key", "Range", "Meaning"], rows)}`;
 }
 
+function actionTable(): string {
+  const rows = VOCABULARY.map(({ names, puppet, options: { action, mode, ...settings } }) => [
+    names.map((name) => `\`${name}\``).join(", "),
+    puppet ? action : `${action} (needs a video model)`,
+    mode,
+    Object.entries(settings).map((pair) => pair.join(" ")).join(", "),
+  ]);
+  return `### Actions\n\n${table(["Names", "Sentence", "Mode", "Settings"], rows)}`;
+}
+
 function optionTables(): string {
   const options = describeOptions(recipeSchema);
   const row = ({ key, value, fallback, help, range }: OptionInfo): string[] => {
@@ -44,7 +55,8 @@ function optionTables(): string {
   const flags =
     "A key's flag has hyphens: `frame_size` is `--frame-size`. A switch that is on by " +
     "default has `--no-hold`, and `sprite` is the first argument.";
-  return [flags, ...groups, ...options.filter((info) => info.inner).map(settings)].join("\n\n");
+  const inner = options.filter((info) => info.inner).map(settings);
+  return [flags, ...groups, ...inner, actionTable()].join("\n\n");
 }
 
 /** The reference page with the options between its two markers brought up to date. */
