@@ -8,9 +8,10 @@
  */
 
 import "./lib/display/register.ts";
-import { joinKernel } from "./lib/display/kernel.ts";
+// An older Deno stops at the next line before any check can run, and prints it with its comment.
+import defer * as kernel from "./lib/display/kernel.ts"; // spritereel needs Deno 2.8 or later
 
-joinKernel();
+kernel.joinKernel();
 
 // The chain, whole and step by step
 export { animate } from "./lib/document/open_run.ts";

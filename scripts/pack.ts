@@ -10,7 +10,7 @@ import { jsonText } from "../lib/base/files/write.ts";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const CONTENTS = ["mod.ts", "lib", "recipes", "workflows", "docs", "README.md", "LICENSE"];
 const TYPESCRIPT = "npm:typescript@6.0.3/tsc";
-const MAIN = "./lib/cli/main.js";
+const MAIN = "./lib/cli/start.js";
 const LAUNCHER = "spritereel.js";
 
 async function run(cwd: string, program: string, ...args: string[]): Promise<void> {

@@ -43,15 +43,17 @@ end
 
 local function launchOnWindows(folder, command)
   -- cmd.exe reads these even between quotes.
-  if (folder .. command):find('["%%^]') then
-    error(('Neither %s nor %s may contain ", %% or ^.'):format(command, folder), 0)
-  end
+  if command:find('["%%^]') then error(command .. ' may not contain ", % or ^.', 0) end
   write(join(folder, "run.cmd"), table.concat({
     "chcp 65001 >nul",
     ('call "%s" request request.json 2>log.txt'):format(command),
     "type nul >ended",
   }, "\r\n"))
-  return os.execute(('start "" /min /d "%s" cmd /c .\\run.cmd'):format(folder))
+  -- os.execute reads its text in the system's code page, which garbles a user name that is not ASCII.
+  -- So cmd.exe expands the variable that Windows took app.fs.tempPath from: the first that is set.
+  local temp = os.getenv("TMP") and "%TMP%" or os.getenv("TEMP") and "%TEMP%" or "%USERPROFILE%"
+  local line = 'start "" /min /d "%s\\%s" cmd /c .\\run.cmd'
+  return os.execute(line:format(temp, app.fs.fileName(folder)))
 end
 
 --- Returns at once. `args` travel in a file, so that no shell sees them.

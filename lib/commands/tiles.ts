@@ -8,6 +8,7 @@ import {
   saveTileset,
   TILESET_FILES,
 } from "../apps/tiles/store.ts";
+import { NONE } from "../apps/tiles/terrains.ts";
 import { planTileset } from "../apps/tiles/tileset.ts";
 import { count } from "../base/phrases.ts";
 import { command, literal, optional, toggle } from "./command.ts";
@@ -16,7 +17,10 @@ export const tilesetCommand = command({
   description: "Make the transition tiles between two terrains, for Tiled and Godot 4",
   args: {
     first: literal("file", "A seamless tile of the ground"),
-    second: literal("file", "A seamless tile of what lies on it"),
+    second: literal(
+      "file",
+      "A seamless tile of what lies on it, or none for a platformer's ground",
+    ),
     out: optional("folder", "Where to write the set", "out/FIRST-SECOND-tiles"),
     dry_run: toggle("Contact and write nothing; print Krea's graphs in ComfyUI's API format"),
   },
@@ -24,6 +28,9 @@ export const tilesetCommand = command({
   options: tilesetSchema.shape,
   paths: { first: "read", second: "read", out: "written", palette: "palette", workflow: "read" },
   async plan({ first, second, out, dry_run, options }, context) {
+    [first, second] = [first, second].map((path) =>
+      context.paths.shown(path) === NONE ? NONE : path
+    );
     const { jobs, notes, draw } = await planTileset(first, second, options);
     context.tell(notes);
     if (dry_run) {
@@ -37,10 +44,8 @@ export const tilesetCommand = command({
       const set = await draw(jobs.size ? context.withServer() : { ...context, server: undefined });
       await saveTileset(set, out, context);
       const { type, size, tiles, palette } = set, shown = context.paths.shown(out);
-      const masked = tiles.filter(({ mask }) => mask !== null).length;
       return {
-        text: `${shown}: ${masked} ${type} tiles of ${size}×${size}` +
-          `${masked < tiles.length ? " and the plain ground" : ""}, ` +
+        text: `${shown}: ${tiles.length} ${type} tiles of ${size}×${size}, ` +
           `${count(palette.length, "colour")}\nLay a map with: map LAYOUT --tileset ${shown}`,
         data: { out, files: TILESET_FILES.map((name) => join(out, name)), ...recordOf(set), notes },
       };
@@ -49,14 +54,14 @@ export const tilesetCommand = command({
 });
 
 export const mapCommand = command({
-  description: "Lay a map with a tile set, as a PNG file and a Tiled map",
+  description: "Lay a map with a tile set, as a PNG file and for Tiled and Phaser",
   args: {
     layout: literal(
       "file",
       'Text with "." and "#" for the two terrains, or a picture in two colours',
     ),
     tileset: literal("folder", "A folder that tileset wrote"),
-    out: optional("path", "A folder, or a .png or .tmx file", "out/LAYOUT-map"),
+    out: optional("path", "A folder, or a .png, .tmx or .tmj file", "out/LAYOUT-map"),
   },
   positional: ["layout"],
   paths: { layout: "read", tileset: "read", out: "written" },

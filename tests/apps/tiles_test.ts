@@ -4,7 +4,7 @@ import { KINDS } from "../../lib/apps/tiles/kinds.ts";
 import { range } from "../../lib/base/numbers.ts";
 import { colorsOf, createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
-import { mirror, paste } from "../../lib/image/geometry.ts";
+import { crop, mirror, paste } from "../../lib/image/geometry.ts";
 import { enlarge } from "../../lib/image/resize.ts";
 import { InputError, saveTileset, tileMap, tileset } from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
@@ -24,19 +24,22 @@ function terrain(size, channel) {
 
 /** The places in the sheet of all tiles that some layout puts side by side, or one above the other. */
 function legalPairs(kind, down) {
-  const { maskAt, masks } = KINDS[kind], pairs = new Map();
+  const { maskAt } = KINDS[kind], pairs = new Map();
+  const masks = [...KINDS[kind].masks, ...KINDS[kind].variants];
   for (const bits of range(0, 4096)) {
     const at = (x, y) => Boolean(bits >> (down ? y * 3 + x : x * 3 + y) & 1);
     const pair = [maskAt(at, 1, 1), maskAt(at, down ? 1 : 2, down ? 2 : 1)];
-    pairs.set(String(pair), pair.map((mask) => masks.indexOf(mask)));
+    pairs.set(String(pair), pair.map((mask) => [...masks.keys()].filter((i) => masks[i] === mask)));
   }
-  return [...pairs.values()];
+  return [...pairs.values()].flatMap(([firsts, seconds]) =>
+    firsts.flatMap((a) => seconds.map((b) => [a, b]))
+  );
 }
 
 for (const kind of ["wang", "blob"]) {
   Deno.test(`every legal pair of ${kind} tiles joins without a seam`, async () => {
     const directions = [false, true].map((down) => [down, legalPairs(kind, down)]);
-    assert.equal(new Set(directions[0][1].flat()).size, kind === "wang" ? 16 : 48);
+    assert.equal(new Set(directions[0][1].flat()).size, kind === "wang" ? 24 : 64);
     for (const size of [8, 15, 16, 32, 48]) {
       for (const [seed, roughness] of [[1, 0], [1, 0.6], [2, 1], [3, 1]]) {
         const { tiles } = await tileset(terrain(size, 0), terrain(size, 2), {
@@ -44,7 +47,8 @@ for (const kind of ["wang", "blob"]) {
           seed,
           roughness,
         });
-        assert.equal(new Set(tiles.map(({ image }) => String(image.data))).size, tiles.length);
+        const basic = tiles.slice(0, KINDS[kind].masks.length);
+        assert.equal(new Set(basic.map(({ image }) => String(image.data))).size, basic.length);
         for (const [down, pairs] of directions) {
           const joins = new Map();
           for (const pair of pairs) {
@@ -82,7 +86,7 @@ for (const kind of ["wang", "blob"]) {
 
 Deno.test("plain tiles are the two given, all tiles differ, and no colour is new", async () => {
   const given = [await readPng(DIRT), await readPng(GRASS)];
-  for (const [kind, plain, count] of [["wang", [0, 15], 16], ["blob", [null, 255], 48]]) {
+  for (const [kind, plain, count] of [["wang", [0, 15], 24], ["blob", [null, 255], 64]]) {
     const set = await tileset(DIRT, GRASS, { kind, roughness: 1 });
     assert.deepEqual(plain.map((m) => set.tiles.find(({ mask }) => mask === m).image), given);
     assert.equal(new Set(set.tiles.map(({ image }) => String(image.data))).size, count);
@@ -119,8 +123,9 @@ Deno.test("a map has the layout's terrain at each place, from text or a picture"
 });
 
 Deno.test("a model that ignores the mask changes no join and no plain tile", async () => {
-  for (const [kind, jobs] of [["wang", 14], ["blob", 46]]) {
-    const picture = enlarge(mirror((await tileset(GRASS, DIRT)).image), 16);
+  for (const [kind, jobs] of [["wang", 22], ["blob", 62]]) {
+    const sheet = crop((await tileset(GRASS, DIRT)).image, { x: 0, y: 0, width: 64, height: 64 });
+    const picture = enlarge(mirror(sheet), 16);
     const cache = { get: () => Promise.resolve(), put: () => Promise.resolve() };
     const server = { ...memoryServer(() => [picture]), cache };
     const before = await tileset(DIRT, GRASS, { kind });
@@ -139,15 +144,15 @@ Deno.test("the commands write a set and a map, and Krea's jobs are paid for once
   await using dir = await scratch();
   await using double = await startDouble();
   const args = ["tileset", DIRT, GRASS, "--redraw", "krea", "--url", double.url, "-o", "set"];
-  assert.equal(Object.keys(JSON.parse((await cli(dir, [...args, "--dry-run"])).out)).length, 14);
+  assert.equal(Object.keys(JSON.parse((await cli(dir, [...args, "--dry-run"])).out)).length, 22);
   assert.equal(double.requests.length, 0);
   for (const _ of range(0, 2)) {
     const { code, err } = await cli(dir, args);
     assert.equal(code, 0, err);
-    assert.equal(double.jobs.length, 14);
+    assert.equal(double.jobs.length, 22);
   }
   const { version, masks } = await readJsonFile(dir.join("set", "tileset.json"));
-  assert.deepEqual([version, masks], [1, range(0, 16)]);
+  assert.deepEqual([version, masks], [2, [...range(0, 16), 6, 6, 9, 9, 3, 3, 12, 12]]);
   const { out, err } = await cli(dir, ["map", MEADOW, "--tileset", "set", "-o", "set", "--json"]);
   assert.equal(JSON.parse(out || "{}").columns, 19, err);
   const { image } = await tileMap(MEADOW, dir.join("set"));
@@ -175,10 +180,17 @@ Deno.test("wrong tiles, options, layouts and records are refused with their caus
   const set = await tileset(DIRT, GRASS);
   await saveTileset(set, dir.join("cut"));
   await Deno.writeFile(dir.join("cut", "tileset.png"), await encodePng(terrain(16, 0)));
-  await Deno.writeTextFile(dir.join("tileset.json"), '{"version": 2}');
+  await Deno.writeTextFile(dir.join("tileset.json"), '{"version": 3}');
+  // Its pixels are cut off, so only its header can say that it is too large.
+  const huge = await encodePng(createBitmap(600, 600));
+  await Deno.writeFile(dir.join("huge.png"), huge.subarray(0, 100));
   const cases = [
     [() => tileset(DIRT, terrain(32, 0)), /same size/],
-    [() => tileset(DIRT, createBitmap(16, 16)), /transparent/],
+    [() => tileset(DIRT, paste(createBitmap(16, 16), terrain(8, 0))), /partly transparent/],
+    [() => tileset("none", createBitmap(16, 16)), /Both terrains are empty/],
+    [() => tileMap(dir.join("huge.png"), set), /599×599 tiles is over 8192/],
+    [() => tileMap(createBitmap(600, 2), set), /599×1 tiles is over 8192/],
+    [() => tileMap(range(0, 600).map(() => ".."), set), /1×599 tiles is over 8192/],
     [() => tileset(DIRT, terrain(4, 0)), /square of 8 to/],
     [() => tileset(DIRT, GRASS, { denoise: 0.3 }), /Set redraw to krea/],
     [() => tileMap(["..", "#"], set), /line 2/],
@@ -187,7 +199,7 @@ Deno.test("wrong tiles, options, layouts and records are refused with their caus
     [() => tileMap([], set), /empty/],
     [() => tileMap(GRASS, set), /5 colours/],
     [() => tileMap(MEADOW, dir.path), /newer spritereel/],
-    [() => tileMap(MEADOW, dir.join("cut")), /needs 64×64/],
+    [() => tileMap(MEADOW, dir.join("cut")), /needs 64×96/],
   ];
   for (const [call, cause] of cases) {
     await assert.rejects(call, (error) => error instanceof InputError && cause.test(error.message));
@@ -195,4 +207,71 @@ Deno.test("wrong tiles, options, layouts and records are refused with their caus
   const ramp = createBitmap(16, 16);
   packedPixels(ramp).set(range(0, 256).map((i) => 0xff000000 + i));
   assert.match((await tileset(DIRT, ramp)).notes[0], /second tile does not seem to repeat/);
+});
+
+Deno.test("a long border uses every variant, and a version 1 set has none", async () => {
+  await using dir = await scratch();
+  const set = await tileset(DIRT, GRASS), rows = [".".repeat(40), "#".repeat(40)];
+  const used = async (tiles) => new Set((await tileMap(rows, tiles)).cells[0]);
+  assert.deepEqual(await used(set), new Set([6, 16, 17]));
+  await saveTileset(set, dir.path);
+  const record = await readJsonFile(dir.join("tileset.json"));
+  await Deno.writeTextFile(
+    dir.join("tileset.json"),
+    JSON.stringify({ ...record, version: 1, masks: range(0, 16) }),
+  );
+  const sheet = crop(set.image, { x: 0, y: 0, width: 64, height: 64 });
+  await Deno.writeFile(dir.join("tileset.png"), await encodePng(sheet));
+  assert.deepEqual(await used(dir.path), new Set([6]));
+});
+
+Deno.test("ground against nothing is the same however it is asked for", async () => {
+  await using dir = await scratch();
+  const set = await tileset(DIRT, "none");
+  assert.deepEqual([set.type, ...set.terrains.map(({ name }) => name)], ["blob", "none", "dirt"]);
+  assert.deepEqual(set.tiles.find(({ mask }) => mask === null).image, createBitmap(16, 16));
+  assert.deepEqual(set.tiles.find(({ mask }) => mask === 255).image, await readPng(DIRT));
+  for (const pair of [["none", DIRT], [DIRT, createBitmap(1, 1)]]) {
+    assert.deepEqual((await tileset(...pair)).image, set.image);
+  }
+  assert.equal((await tileset(DIRT, "none", { colors: 2 })).palette.length, 2);
+  const { code, err } = await cli(dir, ["tileset", DIRT, "none", "-o", "set"]);
+  assert.equal(code, 0, err);
+  assert.deepEqual(
+    (await tileMap(MEADOW, dir.join("set"))).image,
+    (await tileMap(MEADOW, set)).image,
+  );
+});
+
+Deno.test("Godot's collision shapes follow the ground, and two terrains have none", async () => {
+  await using dir = await scratch();
+  const godot = async (set) => {
+    await saveTileset(set, dir.path);
+    return await Deno.readTextFile(dir.join("tileset.tres"));
+  };
+  assert.doesNotMatch(await godot(await tileset(DIRT, GRASS)), /physics/);
+  for (const [kind, size] of [["blob", 8], ["blob", 15], ["blob", 32], ["wang", 16]]) {
+    const set = await tileset(terrain(size, 0), "none", { kind, roughness: 0 });
+    const text = await godot(set), { columns } = KINDS[kind];
+    assert.match(text, /^physics_layer_0\/collision_layer = 1$/m);
+    assert.doesNotMatch(text, /terrain_1/);
+    set.tiles.forEach(({ mask, image }, id) => {
+      const line = `^${id % columns}:${Math.floor(id / columns)}/0/physics_layer_0/.*\\((.*)\\)`;
+      const shapes = [...text.matchAll(new RegExp(line, "gm"))]
+        .map(([, points]) => points.split(",").map((at) => +at + size / 2));
+      const misses = packedPixels(image).filter((word, i) => {
+        const x = i % size, y = Math.floor(i / size);
+        return +!!word !==
+          shapes.filter(([left, top, , , right, bottom]) =>
+            x >= left && x < right && y >= top && y < bottom
+          ).length;
+      }).length;
+      // Only round corners differ.
+      const isStraight = KINDS[kind].variants.includes(mask);
+      assert.ok(
+        misses <= (isStraight ? 0 : size * size / 5),
+        `${kind} ${size}, tile ${id}: ${misses}`,
+      );
+    });
+  }
 });

@@ -11,7 +11,8 @@ import { KNIGHT, PADDED, STRIKE } from "./knight.ts";
 
 /** Every scalar stays text, as ids do in Unity. */
 const TEXT = { schema: "failsafe" };
-const BUILT_IN = "0000000000000000f000000000000000";
+/** The guids of what Unity brings along, and of the Universal Render Pipeline's lit material. */
+const BUILT_IN = "0000000000000000f000000000000000", LIT = "a97c105638bdf8b4a8650670310a4cd3";
 
 /** The objects of a set of files, with each reference replaced by what it points to. */
 async function readProject(files) {
@@ -27,7 +28,7 @@ async function readProject(files) {
     for (const [key, item] of Object.entries(value)) {
       if (typeof item !== "object" || !item) continue;
       if (!item.fileID) link(item, own);
-      else if (item.fileID !== "0" && item.guid !== BUILT_IN) {
+      else if (item.fileID !== "0" && ![BUILT_IN, LIT].includes(item.guid)) {
         value[key] = (item.guid ? byGuid.get(item.guid) : own).get(item.fileID);
         assert.ok(value[key], `${key} points at nothing`);
         if (item.guid) assert.equal(item.type, value[key].pixels ? "3" : "2");
@@ -154,5 +155,21 @@ Deno.test("events, boxes and travel are in the clip, and move children of the pr
   const children = root.m_Children.map(({ m_GameObject }) => m_GameObject.m_Name);
   assert.deepEqual(children, ["Body", "Hit", "Travel"]);
   const plain = await exportFiles(KNIGHT, { to: ["unity"], name: "a" });
-  assert.doesNotMatch(plain["unity/a.prefab"], /Collider/);
+  assert.doesNotMatch(plain["unity/a.prefab"], /Collider|Rigidbody/);
+  const body = project.find(({ type }) => type === "Rigidbody2D");
+  assert.deepEqual([body.m_BodyType, body.m_Simulated, body.m_UseFullKinematicContacts], [
+    "1",
+    "1",
+    "1",
+  ]);
+  assert.equal(body.m_GameObject, root.m_GameObject);
+  assert.ok(root.m_GameObject.m_Component.some(({ component }) => component === body));
+});
+
+Deno.test("a second prefab differs only in a material that takes 2D lights", async () => {
+  const files = await exportFiles(STRIKE, { to: ["unity"], name: "a" });
+  assert.ok(!files["unity/a.prefab"].includes(LIT));
+  const unlit = `10754, guid: ${BUILT_IN}, type: 0`, lit = `2100000, guid: ${LIT}, type: 2`;
+  assert.ok(files["unity/a.lit.prefab"].includes(lit));
+  assert.equal(files["unity/a.lit.prefab"].replaceAll(lit, unlit), files["unity/a.prefab"]);
 });

@@ -60,24 +60,46 @@ function drawing({ bits = 32, backdrop = 0, blank = false } = {}) {
   return { file, width, height, colorMode, transparent: 0, palette, renders };
 }
 
-/** Uses the dialog once. `onTick` may return what the user does meanwhile. */
-async function useDialog(dir, double, fields, { sprite = drawing(), onTick, locked } = {}) {
-  const temp = dir.join(`temp ${ODD}`), command = join(temp, `sprite reel ${ODD}`);
+/** Uses the dialog once. `onTick` may return what the user does meanwhile. With `variables`, it is on
+ * Windows, and the first of them names the temp folder. */
+async function useDialog(
+  dir,
+  double,
+  fields,
+  { sprite = drawing(), onTick, locked, variables } = {},
+) {
+  const temp = dir.join(`temp ${ODD}`);
+  const command = variables ? dir.join("José 山田") : join(temp, `sprite reel ${ODD}`);
+  const windows = variables &&
+    Object.fromEntries(variables.map((name, i) => [name, i ? dir.path : temp]));
   await Deno.mkdir(temp);
   const launcher =
     '#!/bin/sh\nexec "$DENO" run -qA --config "$ROOT/deno.json" "$ROOT/lib/cli/main.ts" "$@"';
   await Deno.writeTextFile(command, launcher, { mode: 0o755 });
   const { file, ...given } = sprite, seen = {};
+  const env = { DENO: Deno.execPath(), ROOT, SPRITEREEL_CACHE: dir.join("cache"), COMFY_URL: "" };
   const answers = {
     setup: () => ({
       ...given,
       temp,
       locked,
+      windows,
       extension: join(ROOT, "editors", "aseprite"),
       script: manifest.contributes.scripts[0].path,
       fields: { command, url: double.url, motion: "puppet", ...fields },
     }),
     decode: JSON.parse,
+    // Stands in for cmd.exe, which expands variables once and gets only ASCII unharmed.
+    async cmd(line) {
+      assert.match(line, /^[ -~]+$/);
+      const [, folder] = /^start "" \/min \/d "(.+)" cmd \/c \.\\run\.cmd$/.exec(line);
+      const cwd = folder.replace("\\", "/").replace(/%(\w+)%/g, (_, name) => windows[name]);
+      const script = await Deno.readTextFile(join(cwd, "run.cmd"));
+      const [, program] = /^chcp 65001 >nul\r\ncall "(.+)" request request\.json /.exec(script);
+      await new Deno.Command(program, { args: ["request", "request.json"], cwd, env }).output();
+      await Deno.writeTextFile(join(cwd, "ended"), "");
+      return true;
+    },
     is: (path, kind) => existsSync(path) && Deno.statSync(path)[kind],
     mkdir: (path) => Deno.mkdir(path),
     save(path) {
@@ -97,7 +119,7 @@ async function useDialog(dir, double, fields, { sprite = drawing(), onTick, lock
   };
   const child = new Deno.Command("lua5.4", {
     args: [join(ROOT, "tests", "tools", "aseprite_stand_ins.lua")],
-    env: { DENO: Deno.execPath(), ROOT, SPRITEREEL_CACHE: dir.join("cache"), COMFY_URL: "" },
+    env,
     stdin: "piped",
     stdout: "piped",
   }).spawn();
@@ -199,6 +221,17 @@ Deno.test("Aseprite: a sprite that turns round stays in its place", async () => 
   assert.deepEqual([x, y, width], [5, 1, art.width]);
   assert.deepEqual(values.slice(0, width).reverse(), [...packedPixels(art)].slice(0, width));
 });
+
+for (
+  const variables of [["TMP", "TEMP", "USERPROFILE"], ["TEMP", "USERPROFILE"], ["USERPROFILE"]]
+) {
+  Deno.test(`Aseprite: on Windows, cmd.exe finds the temp folder in ${variables[0]}`, async () => {
+    await using dir = await scratch();
+    await using double = await startDouble();
+    const seen = await useDialog(dir, double, { action: "jumps" }, { variables });
+    assert.deepEqual([seen.status, seen.undoSteps], ["Done", 1], seen.message);
+  });
+}
 
 const FAULTS = {
   "the command's error": [{ fps: "900" }, {}, /fps.*60/],

@@ -200,13 +200,19 @@ app = strict("app", {
     graya = function(value, alpha) return value | alpha << 8 end,
   }),
   fs = strict("app.fs", {
-    pathSeparator = "/", tempPath = given.temp,
+    pathSeparator = given.windows and "\\" or "/", tempPath = given.temp,
+    fileName = function(path) return path:match("[^/]*$") end,
     joinPath = function(a, b) return a .. "/" .. b end,
     isFile = function(path) return ask("is", path, "isFile") end,
     isDirectory = function(path) return ask("is", path, "isDirectory") end,
     makeDirectory = function(path) return ask("mkdir", path) end,
   }),
 })
+
+if given.windows then
+  function os.getenv(name) return given.windows[name] end
+  function os.execute(line) return ask("cmd", line) end
+end
 
 local running, tick = false, nil
 function Timer(options)

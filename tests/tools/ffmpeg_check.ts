@@ -10,7 +10,7 @@ import { grid } from "../support/grid.ts";
 
 const CODECS = {
   "-a b's.mp4": ["-pix_fmt", "yuv420p", "-crf", "18"],
-  "a.webm": ["-c:v", "libvpx-vp9", "-crf", "20", "-b:v", "0"],
+  "a.webm": ["-c:v", "libvpx-vp9", "-crf", "20", "-b:v", "0", "-pix_fmt", "yuva420p"],
 };
 
 Deno.test("an mp4 and a webm give the loop that their frames give", async () => {
@@ -139,7 +139,7 @@ Deno.test("a variable frame rate gives the rhythm that a GIF's delays give", asy
   await Deno.writeFile(gif, encodeGif({ frames, durations, loop: true }));
   const truth = await animate({ video: gif, mode: "once" });
   assert.ok(new Set(truth.durations).size > 1);
-  const exactTimes = ["-vsync", "passthrough", "-enc_time_base", "1/100"];
+  const exactTimes = ["-fps_mode", "passthrough", "-enc_time_base", "1/100"];
   for (const [name, codec] of [["a.mkv", "ffv1"], ["a.mov", "png"], ["a.apng", "apng"]]) {
     const video = await remade(gif, dir.join(name), ...exactTimes, "-c:v", codec);
     assert.deepEqual((await readClip(video)).delays.slice(0, 3), durations.slice(0, 3), name);
@@ -176,9 +176,12 @@ Deno.test("colours follow the tag, or else BT.709 in HD and BT.601 below", async
 
 Deno.test("a movie keeps its rotation and its alpha", async () => {
   await using dir = await scratch();
-  const upright = await made(dir.join("a.mp4"), "testsrc=s=64x32:d=0.2");
-  const turn = ["-c", "copy", "-metadata:s:v", "rotate=90"];
-  const turned = await readClip(await remade(upright, dir.join("b.mp4"), ...turn));
+  const path = await made(dir.join("a.mp4"), "testsrc=s=64x32:d=0.2");
+  // No flag turns a movie in every version of ffmpeg, so this writes the track's matrix itself.
+  const bytes = Buffer.from(await Deno.readFile(path)), matrix = bytes.lastIndexOf("tkhd") + 44;
+  [0, 1, 0, -1, 0].forEach((value, i) => bytes.writeInt32BE(value << 16, matrix + 4 * i));
+  await Deno.writeFile(path, bytes);
+  const turned = await readClip(path);
   assert.deepEqual([turned.width, turned.height], [32, 64]);
   const clear = await made(dir.join("a.webm"), "color=red@0:s=32x32:d=0.2,format=yuva420p");
   assert.equal((await readClip(clear)).previews[0].data[3], 0);

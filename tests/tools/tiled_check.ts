@@ -11,16 +11,39 @@ async function run(dir, program, ...args) {
   assert.ok(success, new TextDecoder().decode(stderr));
 }
 
+async function assertDrawn(dir, map) {
+  const { png, tmx, tmj } = await saveMap(map, dir.join("a & b.png"));
+  for (const file of [tmx, tmj]) {
+    await run(dir, "tmxrasterizer", "--no-smoothing", file, `${file}.png`);
+    assert.deepEqual(await readPng(`${file}.png`), await readPng(png));
+  }
+  return [tmx, tmj];
+}
+
 for (const kind of ["wang", "blob"]) {
+  Deno.test(`Tiled reads the same ${kind} ground and collision shapes from XML and JSON`, async () => {
+    await using dir = await scratch();
+    const set = await tileset(recipe("dirt.png"), "none", { kind }), read = [];
+    for (const file of await assertDrawn(dir, await tileMap(recipe("meadow.txt"), set))) {
+      await run(dir, "tiled", "--export-map", "json", file, `${file}.json`);
+      read.push(JSON.parse(await Deno.readTextFile(`${file}.json`)));
+    }
+    assert.deepEqual(read[0], read[1]);
+    const [{ tiles, wangsets }] = read[0].tilesets;
+    assert.deepEqual(wangsets[0].colors.map(({ name }) => name), ["dirt"]);
+    assert.equal(
+      tiles.filter(({ objectgroup }) => objectgroup.objects.length).length,
+      set.tiles.length - 1,
+    );
+  });
+
   Deno.test(`Tiled draws a ${kind} map to the same pixels, and reads its terrains`, async () => {
     await using dir = await scratch();
     const name = "dirt & 'clay' é", first = dir.join(`${name}.png`);
     await Deno.copyFile(recipe("dirt.png"), first);
     const set = await tileset(first, recipe("grass.png"), { kind });
     const map = await tileMap(recipe("meadow.txt"), set);
-    const { png, tmx } = await saveMap(map, dir.join("a & b.png"));
-    await run(dir, "tmxrasterizer", "--no-smoothing", tmx, dir.join("tiled.png"));
-    assert.deepEqual(await readPng(dir.join("tiled.png")), await readPng(png));
+    await assertDrawn(dir, map);
 
     await saveTileset(set, dir.path);
     await run(

@@ -2,9 +2,12 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { tileMap } from "../../lib/apps/tiles/map.ts";
+import { saveMap } from "../../lib/apps/tiles/store.ts";
+import { tileset } from "../../lib/apps/tiles/tileset.ts";
 import { exportAnimations } from "../../lib/document/save.ts";
 import { KNIGHT, ODD } from "../export/knight.ts";
-import { scratch } from "../support/cli.ts";
+import { ROOT, scratch } from "../support/cli.ts";
 import {
   armoury,
   assertPlayed,
@@ -155,6 +158,33 @@ async function swapInPhaser({ code, pictureCode, stage }) {
   });
 }
 
+/** Runs in the page. Draws a map, and drops a box on it. */
+async function landInPhaser({ width, height }) {
+  const { Phaser } = globalThis;
+  const scene = await new Promise((resolve) => {
+    const scene = {
+      preload() {
+        this.load.tilemapTiledJSON("map", "level/map.tmj").image("tiles", "level/map_tiles.png");
+      },
+      create() {
+        resolve(this);
+      },
+    };
+    const look = { width, height, transparent: true, pixelArt: true };
+    const physics = { default: "matter" };
+    new Phaser.Game({ type: Phaser.CANVAS, audio: { noAudio: true }, physics, ...look, scene });
+  });
+  scene.game.loop.sleep();
+  const map = scene.make.tilemap({ key: "map" });
+  const layer = map.createLayer("Terrain", map.addTilesetImage("dirt", "tiles"));
+  scene.matter.world.convertTilemapLayer(layer.setCollisionFromCollisionGroup());
+  const box = scene.matter.add.rectangle(24, 4, 8, 8);
+  for (let step = 0; step < 120; step++) scene.matter.step(1000 / 60);
+  scene.game.step(performance.now(), 0);
+  const { data } = scene.game.context.getImageData(0, 0, width, height);
+  return { pixels: [...data], floor: Math.round(box.position.y + 4) };
+}
+
 Deno.test("Phaser and PixiJS in a browser", async (t) => {
   await using dir = await scratch();
   await exportAnimations(KNIGHT, dir.path, { to: ["sheet"], name: "knight" });
@@ -196,6 +226,17 @@ Deno.test("Phaser and PixiJS in a browser", async (t) => {
         pivot: [0.5, 1],
       }, read.name);
     }
+  });
+
+  await t.step("Phaser draws a map from its JSON, and a box lands on the ground", async () => {
+    const set = await tileset(join(ROOT, "recipes", "tiles", "dirt.png"), "none");
+    const map = await tileMap(["....#.", "......", "####.#", "######"], set);
+    await saveMap(map, dir.join("level"));
+    const { width, height, data } = map.image;
+    assert.deepEqual(await inPage(landInPhaser, { width, height }), {
+      pixels: [...data],
+      floor: 34,
+    });
   });
 
   await t.step("draw the example's character on one foot point, flipped or trimmed", async () => {

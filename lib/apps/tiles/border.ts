@@ -9,6 +9,7 @@ import { clamp, mean, minBy, range, sum } from "../../base/numbers.ts";
 import { seededRandom } from "../../base/random.ts";
 import {
   type Bitmap,
+  type Box,
   colorsOf,
   createBitmap,
   packColor,
@@ -32,6 +33,8 @@ const RELIEF = 2.4;
 const LIT = 0.07, SHADED = -0.16;
 /** The power that favours a blob's centre. At 1, a path of one cell is under half a tile wide. */
 const BLOB_REACH = 1.7;
+/** The same against nothing. Ground nearly fills its cells, since many games collide with those. */
+const GROUND_REACH = 3.2;
 
 /** How the borders look. */
 export interface BorderStyle {
@@ -46,7 +49,8 @@ export type Cover = (x: number, y: number) => boolean;
 
 /** Draws the tiles of one set. */
 export interface Painter {
-  coverOf(lattice: readonly number[][]): Cover;
+  /** A `variant` above 0 gives a straight border another course between the same ends. */
+  coverOf(lattice: readonly number[][], variant: number): Cover;
   /** The tile, and `pad` pixels around it in which its borders run straight on. */
   paint(cover: Cover, pad?: number): Bitmap;
 }
@@ -56,6 +60,19 @@ export function marginOf(size: number): number {
   return Math.max(1, Math.round(size / 20));
 }
 
+/** The second terrain without noise, so that floors are level, as rectangles that do not overlap. */
+export function solidBoxes(lattice: readonly number[][], size: number): Box[] {
+  const inset = range(0, size)
+    .findIndex((at) => weightsAt(at, size, lattice.length, GROUND_REACH)[0] < 0.5);
+  const cuts = lattice.length === 2 ? [0, inset, size] : [0, inset, size - inset, size];
+  return lattice.flatMap((row, j) => {
+    if (!row.includes(1) || String(row) === String(lattice[j - 1])) return [];
+    const end = lattice.findIndex((other, k) => k > j && String(other) !== String(row));
+    const x = cuts[row.indexOf(1)], y = cuts[j];
+    return { x, y, width: cuts[row.lastIndexOf(1) + 1] - x, height: (cuts[end] ?? size) - y };
+  });
+}
+
 export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): Painter {
   const size = terrains[0].width, margin = marginOf(size);
   const wrapped = (x: number, y: number): number => modulo(y, size) * size + modulo(x, size);
@@ -63,8 +80,21 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
   const [shadeFirst, shadeSecond] = terrains.map((terrain) => toner(terrain, SHADED));
   const light = toner(terrains[1], LIT);
 
-  const coverOf = (lattice: readonly number[][]): Cover => {
-    const weights = range(0, size).map((at) => weightsAt(at, size, lattice.length));
+  const reach = textures[0].some(Boolean) ? BLOB_REACH : GROUND_REACH;
+
+  const variedNoise = (lattice: readonly number[][], variant: number): number[] => {
+    const other = noiseOf(terrains, { ...style, seed: style.seed % 2 ** 31 + 7919 * variant });
+    const isLevel = lattice.every((row) => row.every((on) => on === row[0]));
+    return noise.map((value, i) => {
+      const along = isLevel ? i % size : Math.floor(i / size);
+      const share = clamp((Math.min(along + 1, size - along) - margin) / (size / 5), 0, 1);
+      return value + share * (other[i] - value);
+    });
+  };
+
+  const coverOf = (lattice: readonly number[][], variant: number): Cover => {
+    const weights = range(0, size).map((at) => weightsAt(at, size, lattice.length, reach));
+    const bumps = variant ? variedNoise(lattice, variant) : noise;
     const heights = weights.map((down) =>
       weights.map((across) =>
         sum(lattice.flatMap((row, j) => row.map((on, i) => on * down[j] * across[i])))
@@ -72,7 +102,7 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
     );
     const gain = lattice.length === 2 ? WANG_NOISE : 1;
     const raw: Cover = (x, y) =>
-      heights[clamp(y, 0, size - 1)][clamp(x, 0, size - 1)] + gain * noise[wrapped(x, y)] > 0.5;
+      heights[clamp(y, 0, size - 1)][clamp(x, 0, size - 1)] + gain * bumps[wrapped(x, y)] > 0.5;
     return (x, y) => {
       const own = raw(x, y), isInner = Math.min(x, y) >= margin && Math.max(x, y) < size - margin;
       if (!isInner) return own;
@@ -85,7 +115,7 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
   // Light comes from above, and the second terrain lies on top of the first.
   const pixelAt = (cover: Cover, x: number, y: number): number => {
     const isSecond = cover(x, y), word = textures[+isSecond][wrapped(x, y)];
-    if (!style.rim) return word;
+    if (!style.rim || !word) return word;
     if (!isSecond) {
       return range(1, margin + 1).some((up) => cover(x, y - up)) ? shadeFirst(word) : word;
     }
@@ -105,16 +135,12 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
 }
 
 /** Each lattice point's share of a pixel along one axis. The cosine makes corners round. */
-function weightsAt(at: number, size: number, points: number): number[] {
+function weightsAt(at: number, size: number, points: number, reach: number): number[] {
   const margin = marginOf(size);
   const place = clamp((at + 0.5 - margin) / (size - 2 * margin), 0, 1) * (points - 1);
   return range(0, points).map((point) => {
     const away = Math.min(1, Math.abs(place - point));
-    const eased = points === 2
-      ? away
-      : point === 1
-      ? away ** BLOB_REACH
-      : 1 - (1 - away) ** BLOB_REACH;
+    const eased = points === 2 ? away : point === 1 ? away ** reach : 1 - (1 - away) ** reach;
     return Math.cos(eased * Math.PI / 2) ** 2;
   });
 }

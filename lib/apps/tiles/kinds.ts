@@ -9,6 +9,8 @@ type Terrain = (x: number, y: number) => boolean;
 export interface TileKind {
   /** Each tile's mask, in the sheet's order. `null` is the plain first terrain of a blob set. */
   readonly masks: readonly (number | null)[];
+  /** The straight borders, which a sheet repeats after `masks`, each time drawn in another way. */
+  readonly variants: readonly number[];
   readonly columns: number;
   /** How many more values than tiles a layout has along each axis. */
   readonly extra: number;
@@ -40,6 +42,7 @@ export const KINDS: Readonly<Record<"wang" | "blob", TileKind>> = {
   // Terrain belongs to corners: NE 1, SE 2, SW 4, NW 8.
   wang: {
     masks: range(0, 16),
+    variants: [6, 6, 9, 9, 3, 3, 12, 12],
     columns: 4,
     extra: 1,
     tiledType: "corner",
@@ -55,6 +58,8 @@ export const KINDS: Readonly<Record<"wang" | "blob", TileKind>> = {
   // Terrain belongs to cells: N 1, NE 2, E 4 and so on. Mask 0 is an island.
   blob: {
     masks: [...range(0, 256).filter((mask) => reduced(mask) === mask), null],
+    // Floors, thin ledges, ceilings, both walls and pillars.
+    variants: [124, 124, 124, 124, 68, 68, 68, 68, 199, 199, 31, 31, 241, 241, 17, 17],
     columns: 8,
     extra: 0,
     tiledType: "mixed",

@@ -4,9 +4,10 @@ import { InputError } from "../../base/errors.ts";
 import { readBytes } from "../../base/files/read.ts";
 import { decodeText } from "../../base/files/text.ts";
 import { clamp, minBy, range, sum } from "../../base/numbers.ts";
+import { seededRandom } from "../../base/random.ts";
 import { showable } from "../../base/showable.ts";
 import { type Bitmap, colorsOf, hardenAlpha, packColor, packedPixels } from "../../image/bitmap.ts";
-import { decodeImage } from "../../image/codec.ts";
+import { openImage } from "../../image/codec.ts";
 import { distance, type Rgb, toLab } from "../../image/color.ts";
 import { isAseprite, sniffImage } from "../../image/sniff.ts";
 import { layTiles } from "../stills/wrap.ts";
@@ -37,28 +38,38 @@ export async function tileMap(layout: LayoutSource, tiles: Tileset | string): Pr
       "tileMap() takes a layout, then a folder or what `await tileset()` gives.",
     );
   }
-  return layMap(await readLayout(layout, tileset.terrains.map(({ color }) => color)), tileset);
+  return layMap(await readLayout(layout, tileset), tileset);
 }
 
 export function layMap(layout: Layout, tileset: Tileset): TileMap {
-  const { extra, masks, maskAt } = KINDS[tileset.type];
+  const { extra, maskAt } = KINDS[tileset.type], { tiles } = tileset;
   const width = layout[0].length - extra, height = layout.length - extra;
   if (width < 1 || height < 1) {
     throw new InputError("A wang layout gives the tiles' corners, so it must be at least 2×2.");
   }
-  if (Math.max(width, height) * tileset.size > MOST_SIDE) {
+  // Terrain that reaches the map's edge goes on beyond it.
+  const at = (x: number, y: number): boolean =>
+    layout[clamp(y, 0, layout.length - 1)][clamp(x, 0, layout[0].length - 1)];
+  const choices = Map.groupBy(tiles.keys(), (id) => tiles[id].mask);
+  // A variant depends on its place alone, so a change to a layout leaves the rest as it was.
+  const tileAt = (x: number, y: number): number => {
+    const ids = choices.get(maskAt(at, x, y))!;
+    return ids[Math.floor(seededRandom(y * MOST_SIDE + x)() * ids.length)];
+  };
+  const cells = range(0, height).map((y) => range(0, width).map((x) => tileAt(x, y)));
+  const image = layTiles(cells.flat().map((id) => tiles[id].image), width);
+  return showable<TileMap>({ kind: "tile-map", tileset, cells, image });
+}
+
+/** Refuses a layout by its size, before memory is spent on its places. */
+function checkSize(layout: { width: number; height: number }, { type, size }: Tileset): void {
+  const [width, height] = [layout.width, layout.height].map((side) => side - KINDS[type].extra);
+  if (Math.max(width, height) * size > MOST_SIDE) {
     throw new InputError(
       `A map of ${width}×${height} tiles is over ${MOST_SIDE} pixels a side. Each character or ` +
         "pixel of the layout is one tile, so give a smaller one.",
     );
   }
-  // Terrain that reaches the map's edge goes on beyond it.
-  const at = (x: number, y: number): boolean =>
-    layout[clamp(y, 0, layout.length - 1)][clamp(x, 0, layout[0].length - 1)];
-  const cells = range(0, height)
-    .map((y) => range(0, width).map((x) => masks.indexOf(maskAt(at, x, y))));
-  const image = layTiles(cells.flat().map((id) => tileset.tiles[id].image), width);
-  return showable<TileMap>({ kind: "tile-map", tileset, cells, image });
 }
 
 /** A text or picture file, rows of text, or a bitmap. */
@@ -71,36 +82,41 @@ export type Layout = readonly (readonly boolean[])[];
 const SIGNS = [".0Aa", "#1Bb"];
 const BLACK_AND_WHITE: readonly Rgb[] = [[0, 0, 0], [255, 255, 255]];
 
-/** `colors` are the two terrains', which a picture's colours are matched to. */
-async function readLayout(source: LayoutSource, colors: readonly Rgb[]): Promise<Layout> {
+async function readLayout(source: LayoutSource, tileset: Tileset): Promise<Layout> {
   if (typeof source === "string") {
     const bytes = await readBytes(source, "layout"), name = `The layout ${source}`;
-    return sniffImage(bytes) || isAseprite(bytes)
-      ? fromPicture(await decodeImage(bytes, source), colors, name)
-      : fromText(decodeText(bytes).split(/\r\n?|\n/), name);
+    if (!sniffImage(bytes) && !isAseprite(bytes)) {
+      return fromText(decodeText(bytes).split(/\r\n?|\n/), tileset, name);
+    }
+    const file = await openImage(bytes, source);
+    checkSize(file, tileset);
+    return fromPicture(await file.frame(0), tileset, name);
   }
   if (Array.isArray(source) && source.every((line) => typeof line === "string")) {
-    return fromText(source, "The layout");
+    return fromText(source, tileset, "The layout");
   }
   if ((source as Bitmap)?.data instanceof Uint8Array) {
-    return fromPicture(source as Bitmap, colors, "The layout");
+    checkSize(source as Bitmap, tileset);
+    return fromPicture(source as Bitmap, tileset, "The layout");
   }
   throw new InputError("The layout must be a file, a list of rows of text, or a bitmap.");
 }
 
-function fromText(lines: readonly string[], name: string): Layout {
-  const rows = lines.map((line, i) => ({ signs: [...line.trim()], number: i + 1 }))
-    .filter(({ signs }) => signs.length);
+function fromText(lines: readonly string[], tileset: Tileset, name: string): Layout {
+  const rows = lines.map((line, i) => ({ text: line.trim(), number: i + 1 }))
+    .filter(({ text }) => text);
   const advice = 'Write "." for the first terrain and "#" for the second.';
   if (!rows.length) throw new InputError(`${name} is empty. ${advice}`);
-  return rows.map(({ signs, number }) => {
-    const stray = signs.find((sign) => !SIGNS.join("").includes(sign));
+  const width = rows[0].text.length;
+  checkSize({ width, height: rows.length }, tileset);
+  return rows.map(({ text, number }) => {
+    const signs = [...text], stray = signs.find((sign) => !SIGNS.join("").includes(sign));
     if (stray) {
       throw new InputError(`${name} has ${JSON.stringify(stray)} in line ${number}. ${advice}`);
     }
-    if (signs.length !== rows[0].signs.length) {
+    if (signs.length !== width) {
       throw new InputError(
-        `${name} has ${signs.length} characters in line ${number}, and ${rows[0].signs.length} ` +
+        `${name} has ${signs.length} characters in line ${number}, and ${width} ` +
           `in line ${rows[0].number}. Make all lines equally long.`,
       );
     }
@@ -108,7 +124,7 @@ function fromText(lines: readonly string[], name: string): Layout {
   });
 }
 
-function fromPicture(picture: Bitmap, terrains: readonly Rgb[], name: string): Layout {
+function fromPicture(picture: Bitmap, { terrains }: Tileset, name: string): Layout {
   const image = hardenAlpha(picture), pixels = packedPixels(image), colors = colorsOf(image);
   const isLayer = pixels.includes(0);
   if (colors.length + +isLayer > 2) {
@@ -123,10 +139,14 @@ function fromPicture(picture: Bitmap, terrains: readonly Rgb[], name: string): L
 }
 
 /** Of one or two colours, the one that stands for the second terrain. Greys are read as a mask. */
-function secondColor(colors: readonly Rgb[], terrains: readonly Rgb[]): Rgb | undefined {
+function secondColor(colors: readonly Rgb[], terrains: Tileset["terrains"]): Rgb | undefined {
   const isGrey = colors.every(([r, g, b]) => r === g && g === b);
-  const targets = (isGrey ? BLACK_AND_WHITE : terrains).map(toLab);
+  const targets = isGrey ? BLACK_AND_WHITE : terrains.map(({ color }) => color);
   const misfit = (pair: (Rgb | undefined)[]): number =>
-    sum(pair.map((color, i) => color ? distance(toLab(color), targets[i]) ** 2 : 0));
+    sum(
+      pair.map((color, i) =>
+        color && targets[i] ? distance(toLab(color), toLab(targets[i])) ** 2 : 0
+      ),
+    );
   return minBy([[colors[0], colors[1]], [colors[1], colors[0]]], misfit)[1];
 }

@@ -12,13 +12,14 @@ import type { Rgb } from "../../image/color.ts";
 import { crop, paste } from "../../image/geometry.ts";
 import { enlarge } from "../../image/resize.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
-import { runTogether } from "../../steps/redraw/redraw_frames.ts";
 import { fillRedraw } from "../../steps/redraw/job.ts";
 import { cellFor, loraFor } from "../../steps/redraw/lora.ts";
+import { runTogether } from "../../steps/redraw/redraw_frames.ts";
 import { rankKeys } from "../../vision/matte/choose_key.ts";
 import { noiseMaskOf, type Patch, patched, plateOf } from "../repair/patch.ts";
 import { type Cover, marginOf, type Painter } from "./border.ts";
 import { DEFAULT_DENOISE, type TilesetSettings } from "./schema.ts";
+import { NONE } from "./terrains.ts";
 
 /** In art pixels: the smaller LoRA's own grid, and what fills 2048 px at Krea's smallest cell. */
 const LEAST_SIDE = 32, MOST_SIDE = 128;
@@ -49,8 +50,11 @@ export async function planBorderPass(
   const [key] = rankKeys(palette), { krea, seed, denoise = DEFAULT_DENOISE } = settings;
   const workflow = await loadWorkflow(settings.workflow, builtIn);
   const maskNode = findNode(workflow, { title: "Mask", types: [] });
-  const prompt = `${loraFor(cell, "", krea ?? {}).trigger}, top-down game terrain, flat view\n\n` +
-    (settings.description ?? `the natural edge where ${names[1]} meets ${names[0]}`);
+  const [view, subject] = names[0] === NONE
+    ? ["platformer terrain, side view", `the natural edge of ${names[1]}`]
+    : ["top-down game terrain, flat view", `the natural edge where ${names[1]} meets ${names[0]}`];
+  const prompt = `${loraFor(cell, "", krea ?? {}).trigger}, ${view}\n\n` +
+    (settings.description ?? subject);
   const { jobFor } = fillRedraw(workflow, { grid: window, key }, {
     ...parseRecipe({}),
     denoise,

@@ -11,8 +11,10 @@ export const KREA_OPTIONS = ["denoise", "description", "krea", "workflow"] as co
 
 /** The options of `tileset`, from which its flags come. */
 export const tilesetSchema = z.strictObject({
-  kind: choice("wang", "blob").default("wang")
-    .describe("16 tiles with terrain at their corners, or 47 with terrain in their cells"),
+  kind: choice("wang", "blob").optional().meta({
+    description: "16 tiles with terrain at their corners, or 47 with terrain in their cells",
+    auto: "wang, or blob against none",
+  }),
   seed: whole(0, Number.MAX_SAFE_INTEGER).default(1).describe("Seed of the borders"),
   roughness: number(0, 1).default(0.5).describe("How far the borders wander; 0 gives clean curves"),
   rim: truth().default(true).describe("Light and shade the border"),

@@ -8,29 +8,31 @@ import { checkOutput, type Output, writeOutput } from "../../base/files/output.t
 import { readBytes, readJson } from "../../base/files/read.ts";
 import { jsonText } from "../../base/files/write.ts";
 import { parseOptions } from "../../base/options/parse.ts";
-import { showable } from "../../base/showable.ts";
 import type { Say } from "../../base/progress.ts";
+import { showable } from "../../base/showable.ts";
 import { colorsOf } from "../../image/bitmap.ts";
 import { decodeImage, encodePng } from "../../image/codec.ts";
 import { parseColors, toHex } from "../../image/color.ts";
 import { crop } from "../../image/geometry.ts";
-import { godotTileset, tiledMap, tiledTileset } from "./engines.ts";
+import { godotTileset, tiledJson, tiledMap, tiledTileset } from "./engines.ts";
 import { KINDS } from "./kinds.ts";
 import type { TileMap } from "./map.ts";
 import type { Tileset } from "./tileset.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 const SHEET = "tileset.png", RECORD = "tileset.json", TILED = "tileset.tsx", GODOT = "tileset.tres";
 export const TILESET_FILES = [SHEET, TILED, GODOT, RECORD];
 const OUTPUT: Output = { ownerOf: () => "tileset", seal: RECORD };
 
 /** What is read back. The record's other fields are for the user's own code. */
 const recordSchema = z.object({
-  version: z.literal(VERSION, `must be ${VERSION}; a later one needs a newer spritereel`),
+  version: z.literal([1, VERSION], `must be 1 or ${VERSION}; a later one needs a newer spritereel`),
   kind: z.enum(["wang", "blob"]),
   size: z.int().positive(),
-  terrains: z.array(z.object({ name: z.string(), color: z.string().regex(/^#[\da-f]{6}$/i) }))
-    .length(2),
+  terrains: z.array(
+    z.object({ name: z.string(), color: z.string().regex(/^#[\da-f]{6}$/i).nullable() }),
+  )
+    .length(2).refine((both) => both[1]?.color, "must give the second terrain a colour"),
   borders: z.object({
     seed: z.number(),
     roughness: z.number(),
@@ -72,7 +74,7 @@ export function recordOf(tileset: Tileset): Record<string, unknown> {
     size,
     columns: KINDS[type].columns,
     masks: tiles.map(({ mask }) => mask),
-    terrains: terrains.map(({ name, color }) => ({ name, color: toHex(color) })),
+    terrains: terrains.map(({ name, color }) => ({ name, color: color ? toHex(color) : null })),
     palette: palette.map(toHex),
     borders,
   };
@@ -83,7 +85,9 @@ export async function openTileset(folder: string): Promise<Tileset> {
   const recordPath = join(folder, RECORD), sheetPath = join(folder, SHEET);
   const record = parseOptions(recordSchema, await readJson(recordPath, "tile set"), recordPath);
   const image = await decodeImage(await readBytes(sheetPath, "sheet"), sheetPath);
-  const { kind: type, size, terrains, borders } = record, { masks, columns } = KINDS[type];
+  const { kind: type, size, terrains, borders } = record, kind = KINDS[type], { columns } = kind;
+  // Version 1 is the same sheet without the rows of variants.
+  const masks = [...kind.masks, ...record.version === 1 ? [] : kind.variants];
   const width = columns * size, height = masks.length / columns * size;
   if (image.width !== width || image.height !== height) {
     throw new InputError(
@@ -99,7 +103,10 @@ export async function openTileset(folder: string): Promise<Tileset> {
     kind: "tileset",
     type,
     size,
-    terrains: terrains.map(({ name, color }) => ({ name, color: parseColors(color)[0] })),
+    terrains: terrains.map(({ name, color }) => ({
+      name,
+      color: color ? parseColors(color)[0] : undefined,
+    })),
     tiles,
     image,
     palette: colorsOf(image),
@@ -109,25 +116,26 @@ export async function openTileset(folder: string): Promise<Tileset> {
 }
 
 /**
- * Writes `map.png`, `map.tmx` and the sheet that it uses, `map_tiles.png`, into a folder. A path that
- * ends in `.png` or `.tmx` names the files instead. Returns the paths of the first two.
+ * Writes `map.png`, `map.tmx`, `map.tmj` and the sheet that they use, `map_tiles.png`, into a folder.
+ * A path with one of those endings names the files instead. Returns the paths of the first three.
  */
 export async function saveMap(
   map: TileMap,
   path: string,
   { say }: { say?: Say } = {},
-): Promise<{ png: string; tmx: string }> {
+): Promise<{ png: string; tmx: string; tmj: string }> {
   if (map?.kind !== "tile-map") {
     throw new InputError("saveMap() takes what `await tileMap()` gives.");
   }
-  const { dir, name } = /\.(png|tmx)$/i.test(path) ? parse(path) : { dir: path, name: "map" };
-  const png = `${name}.png`, tmx = `${name}.tmx`, sheet = `${name}_tiles.png`;
+  const { dir, name } = /\.(png|tmx|tmj)$/i.test(path) ? parse(path) : { dir: path, name: "map" };
+  const png = `${name}.png`, tmx = `${name}.tmx`, tmj = `${name}.tmj`, sheet = `${name}_tiles.png`;
   const files = {
     [png]: await encodePng(map.image),
     [sheet]: await encodePng(map.tileset.image),
     [tmx]: tiledMap(map, sheet),
+    [tmj]: tiledJson(map, sheet),
   };
   await writeOutput(dir || ".", files, { ownerOf: () => `map ${name}`, exclusive: true }, say);
   tellCell(`Saved the map to ${path}`);
-  return { png: join(dir, png), tmx: join(dir, tmx) };
+  return { png: join(dir, png), tmx: join(dir, tmx), tmj: join(dir, tmj) };
 }

@@ -4,12 +4,18 @@ import { parse } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import { readBytes } from "../../base/files/read.ts";
 import { mean, range } from "../../base/numbers.ts";
-import { type Bitmap, colorsOf, packedPixels, unpackColor } from "../../image/bitmap.ts";
+import { distinct } from "../../export/names.ts";
+import {
+  type Bitmap,
+  colorsOf,
+  createBitmap,
+  packedPixels,
+  unpackColor,
+} from "../../image/bitmap.ts";
 import { decodeImage } from "../../image/codec.ts";
 import { distance, type Rgb, toLab } from "../../image/color.ts";
 import { crop, row } from "../../image/geometry.ts";
 import { readPalette } from "../../image/read_palette.ts";
-import { distinct } from "../../export/names.ts";
 import { cellsOf } from "../../vision/raster/cells.ts";
 import { lockPalette } from "../../vision/raster/palette.ts";
 import { lockColors } from "../stills/colors.ts";
@@ -20,9 +26,13 @@ const LEAST_SIZE = 8, MOST_SIZE = 256;
 /** A tile whose edges differ this many times more than any two lines inside it does not repeat. */
 const VISIBLE_SEAM = 1.5;
 
-/** A file, a bitmap or what `drawTile` gives. */
+/** Stands for a tile with nothing in it. */
+export const NONE = "none";
+
+/** A file, a bitmap, what `drawTile` gives, or `"none"`. */
 export type TileSource = string | Bitmap | Tile;
 
+/** An empty terrain comes first, wherever it was given, since the other lies on it. */
 export interface Terrains {
   readonly images: readonly Bitmap[];
   readonly names: readonly string[];
@@ -36,27 +46,35 @@ export async function readTerrains(
   const labels = sources.map((source, i) =>
     typeof source === "string" ? source : `The ${i ? "second" : "first"} tile`
   );
-  const images = await Promise.all(sources.map((source, i) => readTile(source, labels[i])));
-  const [first, second] = images.map(({ width }) => `${width}×${width}`);
+  const read = await Promise.all(sources.map((source, i) => readTile(source, labels[i])));
+  const drawn = range(0, 2).filter((i) => read[i]), images = drawn.map((i) => read[i]!);
+  if (!images.length) throw new InputError("Both terrains are empty. Give a tile for one of them.");
+  const [first, second = first] = images.map(({ width }) => `${width}×${width}`);
   if (first !== second) {
     throw new InputError(`The tiles are ${first} and ${second}. Give two of the same size.`);
   }
   const names = distinct(
     sources.map((source, i) => typeof source === "string" ? parse(source).name : "AB"[i]),
   );
-  const notes = labels.filter((_, i) => hasSeam(images[i])).map((label) =>
-    `${label} does not seem to repeat: its edges differ, and a map will show that as a grid.`
+  const notes = drawn.filter((i) => hasSeam(read[i]!)).map((i) =>
+    `${labels[i]} does not seem to repeat: its edges differ, and a map will show that as a grid.`
   );
-  return { images: await inOnePalette(images, limits), names, notes };
+  const tiles = await inOnePalette(images, limits), { width } = tiles[0];
+  return tiles.length === 2
+    ? { images: tiles, names, notes }
+    : { images: [createBitmap(width, width), ...tiles], names: [NONE, names[drawn[0]]], notes };
 }
 
-async function readTile(source: TileSource, label: string): Promise<Bitmap> {
+/** Gives nothing for an empty terrain. */
+async function readTile(source: TileSource, label: string): Promise<Bitmap | undefined> {
+  if (source === NONE) return;
   const image = typeof source === "string"
     ? await decodeImage(await readBytes(source, "tile"), source)
     : (source as Tile)?.image ?? source;
   if (!(image?.data instanceof Uint8Array)) {
     throw new InputError(`${label} must be a file, a bitmap or what \`await drawTile()\` gives.`);
   }
+  if (packedPixels(image).every((word) => !(word >>> 24))) return;
   const { width, height } = image;
   if (width !== height || width < LEAST_SIZE || width > MOST_SIZE) {
     throw new InputError(
@@ -64,7 +82,9 @@ async function readTile(source: TileSource, label: string): Promise<Bitmap> {
     );
   }
   if (packedPixels(image).some((word) => word >>> 24 < 255)) {
-    throw new InputError(`${label} has transparent pixels. A terrain must fill its whole tile.`);
+    throw new InputError(
+      `${label} is partly transparent. A terrain must fill its whole tile, or be ${NONE}.`,
+    );
   }
   return image;
 }

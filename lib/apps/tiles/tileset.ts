@@ -17,9 +17,9 @@ export interface Tileset {
   readonly type: KindName;
   /** The side of a tile in pixels. */
   readonly size: number;
-  /** The ground, then the terrain that lies on it, each with its commonest colour. */
-  readonly terrains: readonly { readonly name: string; readonly color: Rgb }[];
-  /** In the sheet's order. A blob set ends with the plain ground, whose mask is `null`. */
+  /** The ground, then the terrain that lies on it, each with its commonest colour. `none` has none. */
+  readonly terrains: readonly { readonly name: string; readonly color?: Rgb }[];
+  /** In the sheet's order: each mask, a blob set's plain ground as `null`, then the variants. */
   readonly tiles: readonly { readonly mask: number | null; readonly image: Bitmap }[];
   /** All tiles in one sheet. */
   readonly image: Bitmap;
@@ -38,8 +38,8 @@ export interface TilesetPlan {
 }
 
 /**
- * Makes the transition tiles between two seamless tiles, with `second` lying on `first`. It needs no
- * server unless `redraw` is `"krea"`.
+ * Makes the transition tiles between two seamless tiles, with `second` lying on `first`.  If either
+ * is `"none"`, the other is solid ground. It needs no server unless `redraw` is `"krea"`.
  */
 export async function tileset(
   first: TileSource,
@@ -57,15 +57,17 @@ export async function planTileset(
   options: TilesetOptions,
 ): Promise<TilesetPlan> {
   const settings = parseOptions(tilesetSchema, options);
-  const { kind: type, seed, roughness, rim, redraw } = settings;
+  const { seed, roughness, rim, redraw } = settings;
   const unused = KREA_OPTIONS.find((key) => settings[key] !== undefined);
   if (unused && redraw === "none") {
     throw new InputError(`${unused} is for Krea's pass. Set redraw to krea, or leave it out.`);
   }
   const { images, names, notes } = await readTerrains([first, second], settings);
-  const { masks, columns, lattice } = KINDS[type], size = images[0].width;
+  const colors = images.map((image) => colorsOf(image).at(0));
+  const type = settings.kind ?? (colors[0] ? "wang" : "blob"), size = images[0].width;
+  const { masks: basic, variants, columns, lattice } = KINDS[type], masks = [...basic, ...variants];
   const painter = createPainter(images, settings);
-  const covers = masks.map((mask) => painter.coverOf(lattice(mask)));
+  const covers = masks.map((mask, i) => painter.coverOf(lattice(mask), i < basic.length ? 0 : i));
   const pass = redraw === "krea" &&
     await planBorderPass(painter, covers, { size, palette: colorsOf(...images), names }, settings);
 
@@ -76,7 +78,7 @@ export async function planTileset(
       kind: "tileset",
       type,
       size,
-      terrains: names.map((name, i) => ({ name, color: colorsOf(images[i])[0] })),
+      terrains: names.map((name, i) => ({ name, color: colors[i] })),
       tiles: masks.map((mask, i) => ({ mask, image: drawn[i] })),
       image,
       palette: colorsOf(image),

@@ -143,14 +143,38 @@ const TRANSFORM = 400000;
 const RENDERER = 21200000;
 const ANIMATOR = 9500000;
 
-/** Sprites-Default, which every project has. */
-const MATERIAL = "{fileID: 10754, guid: 0000000000000000f000000000000000, type: 0}";
+const RIGIDBODY = 5000000;
+
+/**
+ * Unity sends trigger events only if one side has a body. This one is kinematic, so it does not
+ * fall; it never sleeps, and it meets static and other kinematic bodies too.
+ */
+const KINEMATIC = `
+  serializedVersion: 4
+  m_GameObject: {fileID: ${ROOT}}
+  m_BodyType: 1
+  m_Simulated: 1
+  m_UseFullKinematicContacts: 1
+  m_Mass: 1
+  m_GravityScale: 1
+  m_SleepingMode: 0
+  m_Constraints: 4`;
+
+/**
+ * The material of each prefab, by the end of its name. Every project has Sprites-Default, which
+ * ignores 2D lights. Sprite-Lit-Default takes them, but exists only in the Universal Render Pipeline.
+ */
+export const MATERIALS = {
+  "prefab": "{fileID: 10754, guid: 0000000000000000f000000000000000, type: 0}",
+  "lit.prefab": "{fileID: 2100000, guid: a97c105638bdf8b4a8650670310a4cd3, type: 2}",
+};
 
 /** A prefab that shows a sprite and plays a controller, both given as references. */
 export function prefabAsset(
   name: string,
   sprite: string,
   controller: string,
+  material: string,
   { parts, points, layers, first }: Required<Pick<Clip, "parts" | "points" | "layers">> & {
     first: Reel;
   },
@@ -161,7 +185,7 @@ export function prefabAsset(
   m_CastShadows: 0
   m_ReceiveShadows: 0
   m_Materials:
-  - ${MATERIAL}
+  - ${material}
   m_SortingLayerID: 0
   m_SortingOrder: ${order}
   m_Sprite: ${sprite}
@@ -182,8 +206,9 @@ export function prefabAsset(
   m_ApplyRootMotion: 0
   m_HasTransformHierarchy: 1
   m_AllowConstantClipSamplingOptimization: 1`;
+  const bodies = parts.includes("body") ? [RIGIDBODY] : [];
   return asset(
-    gameObject(ROOT, name, [TRANSFORM, RENDERER, ANIMATOR]),
+    gameObject(ROOT, name, [TRANSFORM, RENDERER, ANIMATOR, ...bodies]),
     transformObject(
       TRANSFORM,
       ROOT,
@@ -192,6 +217,7 @@ export function prefabAsset(
     ),
     object("SpriteRenderer", RENDERER, renderer(ROOT, sprite)),
     object("Animator", ANIMATOR, animator),
+    ...bodies.map((id) => object("Rigidbody2D", id, KINEMATIC)),
     ...parts.flatMap((part) => childObjects(part, first, TRANSFORM)),
     ...points.map(pointPath).flatMap((path) => [
       gameObject(fileId(path), path, [childId(path)]),

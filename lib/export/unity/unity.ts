@@ -5,12 +5,12 @@ import type { Reel } from "../../image/reel.ts";
 import { type Character, checkReel, fileStem, type Overlay } from "../character.ts";
 import { frameName, stemOf } from "../names.ts";
 import type { Sheet } from "../sheet.ts";
-import { clipAsset, prefabAsset, sampleRate, textureMeta } from "./assets.ts";
+import { clipAsset, MATERIALS, prefabAsset, sampleRate, textureMeta } from "./assets.ts";
 import { controllerAsset } from "./controller.ts";
 import { partsOf } from "./gameplay.ts";
 import { fileId, hexId, MAIN, meta, nativeMeta, nativeRef, spriteRef } from "./yaml.ts";
 
-/** A sliced sheet, a clip an animation, a controller, and a prefab that plays the first. */
+/** A sliced sheet, a clip an animation, a controller, and two prefabs that play the first. */
 export function unityFiles(
   character: Character,
   sheet: Sheet,
@@ -18,7 +18,7 @@ export function unityFiles(
   guid: Guids,
 ): Files {
   const { stem, actions } = character, files: Files = {};
-  const [controller, prefab] = ["controller", "prefab"].map((end) => `${stem}.${end}`);
+  const controller = `${stem}.controller`;
   const spritesOf = ({ stem, actions, pivot }: Character, sheet: Sheet): string[] => {
     const png = `${stem}.png`;
     const slices = actions.flatMap(({ stem, first, frames }) =>
@@ -52,18 +52,16 @@ export function unityFiles(
     files[`${file}.meta`] = nativeMeta(guid(file), MAIN.clip);
     return { name: action.stem, clip: nativeRef(guid(file), MAIN.clip) };
   });
-  return {
-    ...files,
-    [controller]: controllerAsset(stem, states),
-    [`${controller}.meta`]: nativeMeta(guid(controller), MAIN.controller),
-    [prefab]: prefabAsset(stem, sprites[0], nativeRef(guid(controller), MAIN.controller), {
-      parts,
-      points,
-      layers,
-      first: actions[0],
-    }),
-    [`${prefab}.meta`]: meta(guid(prefab), "PrefabImporter"),
-  };
+  files[controller] = controllerAsset(stem, states);
+  files[`${controller}.meta`] = nativeMeta(guid(controller), MAIN.controller);
+  const played = nativeRef(guid(controller), MAIN.controller);
+  const children = { parts, points, layers, first: actions[0] };
+  for (const [ending, material] of Object.entries(MATERIALS)) {
+    const prefab = `${stem}.${ending}`;
+    files[prefab] = prefabAsset(stem, sprites[0], played, material, children);
+    files[`${prefab}.meta`] = meta(guid(prefab), "PrefabImporter");
+  }
+  return files;
 }
 
 /**

@@ -5,6 +5,7 @@ import { digest } from "../../base/digest.ts";
 const CLASSES = {
   GameObject: 1,
   Transform: 4,
+  Rigidbody2D: 50,
   BoxCollider2D: 61,
   AnimationClip: 74,
   AnimatorController: 91,
