@@ -148,7 +148,9 @@ Deno.test("a variable frame rate gives the rhythm that a GIF's delays give", asy
     assert.deepEqual(ratios(await animate({ video, mode: "once" })), ratios(truth), name);
   }
   for (const name of ["a.mp4", "a.webm"]) {
-    const { delays } = await readClip(await remade(gif, dir.join(name), ...exactTimes));
+    const { delays } = await readClip(
+      await remade(gif, dir.join(name), ...exactTimes, "-pix_fmt", "yuv420p"),
+    );
     // ffmpeg does not store the length of the last frame.
     assert.deepEqual(delays.slice(0, 3).map(Math.round), durations.slice(0, 3), name);
   }

@@ -34,7 +34,7 @@ const LIT = 0.07, SHADED = -0.16;
 /** The power that favours a blob's centre. At 1, a path of one cell is under half a tile wide. */
 const BLOB_REACH = 1.7;
 /** The same against nothing. Ground nearly fills its cells, since many games collide with those. */
-const GROUND_REACH = 3.2;
+const GROUND_REACH = 4;
 
 /** How the borders look. */
 export interface BorderStyle {
