@@ -110,6 +110,7 @@ const SWAPS = [
 
 /** Exports the example's knight to `target/`, and gives a stage on which he runs and changes his gear. */
 export async function armoury(dir, target) {
+  await cp(join(ROOT, "recipes/held"), dir.join("held"), { recursive: true });
   await cp(join(ROOT, "recipes/sprites"), dir.join("sprites"), { recursive: true });
   const game = await readJsonFile(join(ROOT, "recipes/game.json"));
   const manifest = {
