@@ -42,7 +42,7 @@ interface HostedPlan {
 }
 
 /** Daybun's published seconds on an RTX 4090, at the default settings. */
-const VIDEO_SECONDS = 45, FRAME_SECONDS = 11.5;
+export const VIDEO_SECONDS = 45, FRAME_SECONDS = 11.5;
 
 /** Counts the jobs of some recipes. It reads the cache, and contacts no server. */
 export async function planOf(given: readonly Recipe[], run: RunOptions): Promise<Plan> {
