@@ -4,16 +4,18 @@ import { basename, dirname, extname } from "node:path";
 import { InputError } from "../base/errors.ts";
 import { exists, jsonText, writeFiles } from "../base/files/write.ts";
 import { clamp } from "../base/numbers.ts";
+import type { Point } from "../image/bitmap.ts";
 import { encodePng } from "../image/codec.ts";
+import { fileOf } from "../puppet/autorig/given.ts";
+import type { Rig } from "../puppet/autorig/mod.ts";
+import { isUpright } from "../puppet/autorig/plan.ts";
+import { pointsOf } from "../puppet/autorig/points.ts";
+import { drawMask } from "../puppet/parts/mask.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import { withParts } from "../steps/motion/puppet/mod.ts";
 import { type BodyWords, performerOf, rigFor } from "../steps/motion/puppet/perform.ts";
-import { fileOf } from "../puppet/autorig/given.ts";
-import type { Rig } from "../puppet/autorig/mod.ts";
-import { pointsOf } from "../puppet/autorig/points.ts";
 import type { PartName, PointName, RigFile, Sprite } from "../steps/sprite/mod.ts";
-import { drawMask } from "../puppet/parts/mask.ts";
 
 /** A rig as the user sees it: on the sprite as it is drawn, even if that faces left. */
 export interface Rigged {
@@ -30,18 +32,16 @@ export interface Rigged {
 export function rigOf(sprite: Sprite, recipe: BodyWords): Rigged {
   const { image } = sprite, performer = performerOf(withParts(recipe, sprite));
   const rig = rigFor(image, performer), mirrored = performer.facing === "left";
-  const joints = rig.parts.map(({ name, joint: { x, y } }) => [
-    name,
-    [mirrored ? image.width - 1 - x : x, y].map((n) => Math.round(2 * n) / 2),
-  ]);
+  const flip = (x: number): number => mirrored ? image.width - 1 - x : x;
+  const joints = rig.parts.map((
+    { name, joint: { x, y } },
+  ) => [name, [flip(x), y].map((n) => Math.round(2 * n) / 2)]);
   const file = fileOf(rig, mirrored, performer.correction);
-  const found = Object.entries(/biped|robed/.test(rig.plan) ? pointsOf(rig) : {}).map((
-    [name, { x, y }],
-  ) => [
-    name,
-    [clamp(mirrored ? image.width - 1 - x : x, 0, image.width - 1), clamp(y, 0, image.height - 1)]
-      .map(Math.round),
-  ]);
+  const onSprite = ({ x, y }: Point): number[] =>
+    [clamp(flip(x), 0, image.width - 1), clamp(y, 0, image.height - 1)].map(Math.round);
+  const found = Object.entries(isUpright(rig.plan) ? pointsOf(rig) : {}).map((
+    [name, point],
+  ) => [name, onSprite(point)]);
   const points = { ...Object.fromEntries(found), ...recipe.rig?.points };
   return { rig, mirrored, file, joints: Object.fromEntries(joints), points };
 }

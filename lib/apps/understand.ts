@@ -60,13 +60,9 @@ export async function understand(path: string, said: Said = {}): Promise<Underst
     const sprite = await readSprite(path),
       { image, palette, notes } = sprite,
       view = said.view ?? viewIn(image);
-    const { rig: { plan, parts }, file } = rigOf(
-      sprite,
-      parseRecipe({ view, description: said.description }),
-    );
-    const body = `Body: ${plan}, with ${
-      parts.map(({ name }) => name.replaceAll("_", " ")).join(", ")
-    }`;
+    const { rig, file } = rigOf(sprite, parseRecipe({ view, description: said.description }));
+    const parts = rig.parts.map(({ name }) => name.replaceAll("_", " "));
+    const body = `Body: ${rig.plan}, with ${parts.join(", ")}`;
     const facts = [`${size(image)}, ${count(palette.length, "colour")}`, body, ...notes];
     return { kind, view, facts, pictures: [image, drawMask(file.rows)], actions: [] };
   }

@@ -5,18 +5,19 @@ import { mean, range } from "../base/numbers.ts";
 import type { Point } from "../image/bitmap.ts";
 import { minus, plus } from "../image/points.ts";
 import { partOf, type Rig } from "./autorig/mod.ts";
+import { isUpright } from "./autorig/plan.ts";
 import { type Body, mapSkeleton, SIDES, type Skeleton, skeletonOf } from "./keyframes/body.ts";
 import type { Keyframes, View } from "./keyframes/format.ts";
 import { stanceAt } from "./keyframes/timeline.ts";
 import type { Figure } from "./pose.ts";
 import { SHORTEST_LEG } from "./render/stride.ts";
 
-/** Of the height. A face that is found too low would leave no trunk. */
+/** A share of the sprite's height. A face that is found too low would leave no trunk. */
 const SHORTEST_TRUNK = 0.2;
 
 /** Refuses a body that does not walk, and for a `human` skeleton also one on four legs. */
 export function requireWalker({ plan }: Rig, human: boolean): void {
-  if (plan === "biped" || plan === "robed" || plan === "quadruped" && !human) return;
+  if (isUpright(plan) || plan === "quadruped" && !human) return;
   throw new InputError(
     `A guide is a human skeleton, and this sprite is taken for a ${plan}. If it does stand on two ` +
       "legs, say so in --description or add --rig legs=2. Otherwise leave out --guide, and direct " +

@@ -7,7 +7,7 @@ export interface Traits {
   readonly plan?: Plan;
   /** What the action cannot do without. */
   readonly needs?: "legs" | "wings";
-  readonly winged?: boolean;
+
   readonly armed?: boolean;
   /** Its weapon is aimed, and not swung. */
   readonly shoots?: boolean;
@@ -102,14 +102,5 @@ export function readTraits(description = "", sentence = ""): Traits {
     : named ?? (isBird && needs ? "biped" : undefined);
   const shielded = /\b(shield|buckler)\b/.test(inHand);
   const shelled = /\b(shell(ed)?|snail|turtle|tortoise|crab)\b/.test(text);
-  return {
-    plan,
-    needs,
-    winged,
-    armed: text ? armed : undefined,
-    shoots,
-    polearm,
-    shielded,
-    shelled,
-  };
+  return { plan, needs, armed: text ? armed : undefined, shoots, polearm, shielded, shelled };
 }

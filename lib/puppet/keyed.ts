@@ -5,8 +5,8 @@ import { clamp, range } from "../base/numbers.ts";
 import type { Rig } from "./autorig/mod.ts";
 import { keyedView } from "./biped.ts";
 import { SIDES } from "./keyframes/body.ts";
-import type { Key, Keyframes, View } from "./keyframes/format.ts";
-import { type Stance, stanceAt } from "./keyframes/timeline.ts";
+import type { Key, Keyframes } from "./keyframes/format.ts";
+import { mapViews, type Stance, stanceAt } from "./keyframes/timeline.ts";
 import type { Beat, Performance, Scene } from "./pose.ts";
 import { fits, restCel } from "./render/cel.ts";
 import { figureOf } from "./render/figure.ts";
@@ -17,11 +17,6 @@ import { handOf, isHeld, kept, weaponHand } from "./render/placing.ts";
 const TRAIL = { lag: 260, most: 22 };
 /** Degrees by which each leg has to get ahead of the other for a motion to be a gait. */
 const LEAST_STRIDE = 15;
-
-/** The view of keyframes that suits a rig. */
-function seenAs({ view }: Rig): View {
-  return view === "top-down" ? "front" : view;
-}
 
 function isGait(stances: readonly Stance[]): boolean {
   const leads = stances.map(({ angles }) => (angles.right_hip ?? 0) - (angles.left_hip ?? 0));
@@ -40,17 +35,11 @@ export function handed(rig: Rig, motion: Keyframes): Keyframes {
   if (hand === (motion.hand ?? "right")) return motion;
   const other = (joint: string): string =>
     joint.replace(/(right|left)(?=_shoulder|_elbow)/, (side) => side === "left" ? "right" : "left");
-  const swapped = (key: Key): Key =>
-    key.angles
-      ? {
-        ...key,
-        angles: Object.fromEntries(
-          Object.entries(key.angles).map(([joint, n]) => [other(joint), n]),
-        ),
-      }
-      : key;
-  const views = Object.entries(motion.views).map(([view, keys]) => [view, keys.map(swapped)]);
-  return { ...motion, hand, views: Object.fromEntries(views) };
+  const swapped = (key: Key): Key => {
+    const angles = Object.entries(key.angles ?? {}).map(([joint, n]) => [other(joint), n]);
+    return key.angles ? { ...key, angles: Object.fromEntries(angles) } : key;
+  };
+  return { ...motion, hand, views: mapViews(motion, (keys) => keys.map(swapped)) };
 }
 
 /** The stance without the angles of an arm that holds something. */
@@ -103,7 +92,8 @@ export function keyedBeats(rig: Rig, motion: Keyframes, scene: Scene): Beat[] {
 
 /** One beat to a frame, or to a key if the motion is stepped. */
 function beatsOf(rig: Rig, motion: Keyframes, scene: Scene): Beat[] {
-  const view = keyedView(motion, seenAs(rig)), keys = motion.views[view]!;
+  const view = keyedView(motion, rig.view === "top-down" ? "front" : rig.view),
+    keys = motion.views[view]!;
   if (motion.stepped) {
     const packed = keys.map((key, at) => ({ ...key, at, hold: 0 }));
     const brief = { ...motion, stepped: false, length: keys.length, views: { [view]: packed } };

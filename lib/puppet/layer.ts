@@ -46,16 +46,13 @@ export const bottomOf = ({ y, height }: Box): number => y + height;
 /** The distance from a point to the stretch between two others. */
 export function gapToLine(point: Point, from: Point, to: Point): number {
   const dx = to.x - from.x, dy = to.y - from.y;
-  const t = clamp(
-    ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1),
-    0,
-    1,
-  );
+  const share = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy || 1);
+  const t = clamp(share, 0, 1);
   return gap(point, { x: from.x + dx * t, y: from.y + dy * t });
 }
 
-/** The mean position of some pixels. */
-export function centroidOf(layer: Layer, pixels: Iterable<number>): Point {
+/** The mean position of some pixels, or of all that are drawn. */
+export function centroidOf(layer: Layer, pixels: Iterable<number> = pixelsWhere(layer)): Point {
   let x = 0, y = 0, count = 0;
   for (const i of pixels) {
     x += i % layer.width;
@@ -65,17 +62,29 @@ export function centroidOf(layer: Layer, pixels: Iterable<number>): Point {
   return { x: x / (count || 1), y: y / (count || 1) };
 }
 
-/** The indices of the drawn pixels. */
-export function drawnPixels({ colors }: Layer): number[] {
-  const drawn: number[] = [];
-  for (let i = 0; i < colors.length; i++) if (colors[i]) drawn.push(i);
-  return drawn;
+/** The drawn pixels that pass a test. */
+export function pixelsWhere(
+  { width, colors }: Layer,
+  test: (x: number, y: number, i: number) => boolean = () => true,
+): number[] {
+  const pixels: number[] = [];
+  for (let i = 0; i < colors.length; i++) {
+    if (colors[i] && test(i % width, i / width | 0, i)) pixels.push(i);
+  }
+  return pixels;
+}
+
+/** How many of some pixels have each colour. */
+export function tally({ colors }: Layer, pixels: Iterable<number>): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const i of pixels) counts.set(colors[i], (counts.get(colors[i]) ?? 0) + 1);
+  return counts;
 }
 
 /** The connected parts of the drawn pixels that pass a test, largest first. */
 export function regionsWhere(
   layer: Layer,
-  test: (i: number) => boolean,
+  test: (i: number) => boolean = () => true,
   diagonal = true,
 ): Region[] {
   const { colors } = layer, data = new Uint8Array(colors.length);
@@ -135,34 +144,36 @@ export function brightness(word: number): number {
 }
 
 /** The steps to the four pixels that share a side with one. */
-export const SIDES = [[0, 1], [-1, 0], [1, 0], [0, -1]] as const;
+export const NEIGHBOURS = [[0, 1], [-1, 0], [1, 0], [0, -1]] as const;
+
+/** Whether a pixel shares a side with an empty one, or with the layer's edge. */
+export function isOnRim({ width, colors }: Layer, i: number): boolean {
+  const x = i % width;
+  return !x || x === width - 1 || !colors[i - 1] || !colors[i + 1] || !colors[i - width] ||
+    !colors[i + width];
+}
+
+/** The share of its rim that must be in outline colours for a sprite to count as outlined. */
+const LEAST_OUTLINED = 0.6;
 
 /** A whole sprite as a layer. A sprite drawn without an outline is never given one. */
 export function layerOf(sprite: Bitmap): Layer {
   const { width } = sprite, layer = createLayer(width, sprite.height), { colors, inks } = layer;
   packedPixels(sprite).forEach((word, i) => colors[i] = word >>> 31 ? word | 0xff000000 : 0);
-  const rim = new Map<number, number>(), inner: number[] = [];
-  colors.forEach((color, i) => {
-    if (!color) return;
-    const x = i % width;
-    layer.sources[i] = sourceWord(x, i / width | 0);
-    const isInside = x && x < width - 1 && colors[i - 1] && colors[i + 1] && colors[i - width] &&
-      colors[i + width];
-    if (isInside) inner.push(i);
-    else rim.set(color, (rim.get(color) ?? 0) + 1);
-  });
+  const drawn = pixelsWhere(layer), inner = drawn.filter((i) => !isOnRim(layer, i));
+  for (const i of drawn) layer.sources[i] = sourceWord(i % width, i / width | 0);
+
   // An outline colour is one that the rim has a far larger share of than the inside has.
-  const rimSize = sum(rim.values());
-  const inside = new Map<number, number>();
-  for (const i of inner) inside.set(colors[i], (inside.get(colors[i]) ?? 0) + 1);
+  const rim = tally(layer, drawn.filter((i) => isOnRim(layer, i))), inside = tally(layer, inner);
+  const rimSize = drawn.length - inner.length;
   const outline = [...rim].filter(([color, count]) =>
     count / rimSize > Math.max(0.04, 1.8 * (inside.get(color) ?? 0) / inner.length)
   ).sort((a, b) => b[1] - a[1]);
-  if (sum(outline.map(([, count]) => count)) < 0.6 * rimSize) return layer;
+  if (sum(outline.map(([, count]) => count)) < LEAST_OUTLINED * rimSize) return layer;
   const isInk = new Set(outline.map(([color]) => color));
   const inkNear = (i: number): number | undefined => {
     for (let step = 1; step <= 3; step++) {
-      for (const side of SIDES) {
+      for (const side of NEIGHBOURS) {
         const color = colorAt(layer, i % width + side[0] * step, (i / width | 0) + side[1] * step);
         if (isInk.has(color)) return color;
       }
@@ -218,11 +229,10 @@ export function pinholesOf({ width, height, colors }: Layer): number[] {
 }
 
 /** Fills, in place, the specks of backdrop that are trapped where two parts meet. */
-export function fillPinholes(layer: Layer): Layer {
+export function fillPinholes(layer: Layer): void {
   const { width, colors } = layer;
   for (const i of pinholesOf(layer)) {
     colors[i] = [i - 1, i + 1, i - width, i + width].map((near) => colors[near]).filter(Boolean)
       .sort((a, b) => brightness(a) - brightness(b))[0];
   }
-  return layer;
 }

@@ -30,10 +30,8 @@ export async function batch(
 ): Promise<Batch> {
   using run = stoppable(call);
   const items = await readItems(manifest, overrides, folder);
-  return await (await runBatch(items, folder, {
-    ...run,
-    ...typeof manifest === "string" && { manifest },
-  })).open();
+  const file = typeof manifest === "string" ? manifest : undefined;
+  return await (await runBatch(items, folder, { ...run, manifest: file })).open();
 }
 
 /** `batch()` for the items of a checked manifest. */
@@ -47,18 +45,10 @@ export async function runBatch(
   const say = onProgress && sayTo(onProgress, "Batch");
   await checkBatchFolder(items, folder);
   const onWait = (): void => say?.(`Another batch is writing to ${folder}. Waiting for it to end.`);
-  return await inTurn(
-    folder,
-    async () => {
-      await readCharactersBack(items, folder, say);
-      return await finishBatch(
-        items,
-        folder,
-        await makeItems(items, folder, run, say),
-        say,
-        run.manifest,
-      );
-    },
-    { lock: "batch", signal, onWait },
-  );
+  const work = async (): Promise<Finished> => {
+    await readCharactersBack(items, folder, say);
+    const made = await makeItems(items, folder, run, say);
+    return await finishBatch(items, folder, made, say, run.manifest);
+  };
+  return await inTurn(folder, work, { lock: "batch", signal, onWait });
 }

@@ -91,7 +91,7 @@ export async function finishBatch(
     const surveyed = isAsSurveyed ? await found.read(home) : undefined;
     return surveyed?.hand?.isChanged === false ? surveyed : await withHandWork(home, say);
   };
-  const read: Reader = (home) => folders.get(home) ?? folders.set(home, reread(home)).get(home)!;
+  const read: Reader = (home) => folders.getOrInsertComputed(home, reread);
   const failed = new Map(found.failed), identities: (string | undefined)[] = [];
   for (const item of wanted) {
     const folder = failed.has(item)
@@ -122,18 +122,8 @@ export async function finishBatch(
       }
       const reel = await openHead(await read(join(root, folder)));
       const { score: { score, verdict, reasons }, provenance: { motion }, notes } = reel;
-      items.push({
-        character,
-        action,
-        folder,
-        status: statusOf(item),
-        motion,
-        score,
-        verdict,
-        reasons,
-        notes,
-        reel,
-      });
+      const result = { motion, score, verdict, reasons, notes, reel };
+      items.push({ character, action, folder, status: statusOf(item), ...result });
     }
     return showable<Batch>({ kind: "batch", ok, items, exports });
   };

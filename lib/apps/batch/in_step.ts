@@ -19,7 +19,10 @@ export interface Facing {
 
 /** The share of a figure's height, from the ground up, that shows its feet and not its hips. */
 const FEET = 0.15;
-/** Beside the bounce's 1: enough to choose between a cycle's two steps, not to move off a step. */
+/**
+ * How much the leading foot counts where the body's rise and fall counts 1. The body bounces alike
+ * on both steps of a cycle, so the foot only has to break that tie.
+ */
 const LEADING_FOOT_WEIGHT = 0.3;
 
 /** Whether two directions are both seen from the side, or both from the front or the back. */
@@ -64,14 +67,14 @@ function bestOrder(orders: readonly number[][], lead: Facing, follower: Facing):
   const theirs = gaitOf(lead), ours = gaitOf(follower);
   const footWeight = seenAlike(lead.direction, follower.direction) ? LEADING_FOOT_WEIGHT : 0;
   return minBy(orders, (order) => {
-    const match = (sign: keyof Stance): number =>
+    const match = (sign: keyof PhaseSigns): number =>
       correlation(theirs.map((one) => one[sign]), order.map((i) => ours[i][sign]));
     return -(match("head") + match("weight") + footWeight * match("leadingFoot"));
   });
 }
 
 /** What tells the phase of a gait. The body rises and falls alike from every side. */
-interface Stance {
+interface PhaseSigns {
   /** The top row. */
   readonly head: number;
   /** The mean row. */
@@ -80,7 +83,7 @@ interface Stance {
   readonly leadingFoot: number;
 }
 
-function gaitOf({ reel: { frames }, direction }: Facing): Stance[] {
+function gaitOf({ reel: { frames }, direction }: Facing): PhaseSigns[] {
   const box = unionOf(frames.map(boundsOf)) ?? { x: 0, y: 0, width: 0, height: 0 };
   const ankles = box.y + box.height * (1 - FEET), middle = box.x + box.width / 2;
   const forward = VECTORS[direction].x || 1;

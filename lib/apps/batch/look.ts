@@ -120,10 +120,15 @@ async function spritesOf({ sprites }: Model): Promise<Bitmap[]> {
   }));
 }
 
+/** Whether an item starts from a sprite that is none of its character's. */
+export function hasOwnSprite({ recipe, model }: CastItem): boolean {
+  return !!recipe.sprite && !model.sprites.some(({ sprite }) => sprite === recipe.sprite);
+}
+
 /** Whether an item's body is in its character's colours, and not in any that it was given. */
-export function wearsLook({ recipe, model, ownPalette }: CastItem): boolean {
-  const ownSprite = recipe.sprite && !model.sprites.some(({ sprite }) => sprite === recipe.sprite);
-  return !ownSprite && !recipe.as_drawn && !recipe.effect && !recipe.body_palette &&
+export function wearsLook(item: CastItem): boolean {
+  const { recipe, ownPalette } = item;
+  return !hasOwnSprite(item) && !recipe.as_drawn && !recipe.effect && !recipe.body_palette &&
     (!ownPalette || recipe.palette === "base");
 }
 

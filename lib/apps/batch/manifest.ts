@@ -152,20 +152,19 @@ export function charactersOf(content: unknown, folder: string): Character[] {
     if (!kept.length) {
       throw new InputError(`${where} has no action. Add some, such as "actions": ["idle"].`);
     }
+    const layersOf = (action: string): Layer[] => [
+      { options: inSheet.get(action) ?? {} },
+      ...stacked(shared.get(action) || NOTHING, own.get(action) || NOTHING),
+    ];
     return {
       name,
       defaults,
       own: layerOf(options, "sprite", where),
       held: parseHeld(held, folder, `${where}.held`),
-      actions: kept.map((
-        [action],
-      ) => [action, [
-        { options: inSheet.get(action) ?? {} },
-        ...stacked(shared.get(action) || NOTHING, own.get(action) || NOTHING),
-      ]]),
-      variants: entriesAsWritten(variants).map((
-        [variant, given],
-      ) => [variant, parseVariant(given, folder, `${where}.variants.${variant}`)]),
+      actions: kept.map(([action]) => [action, layersOf(action)]),
+      variants: entriesAsWritten(variants).map(([variant, given]) => {
+        return [variant, parseVariant(given, folder, `${where}.variants.${variant}`)];
+      }),
     };
   });
 }

@@ -33,16 +33,16 @@ export async function match(
   root: string,
   look?: Look,
 ): Promise<Fresh> {
-  const fresh = new Map(given), finished = new Map<CastItem, Finished>();
+  const fresh = new Map(given), finished = new Map<CastItem, KeptReel>();
   for (const item of kept) finished.set(item, await beforeHandWork(item, root));
   await putInStep(fresh, finished);
   await capColors(fresh, finished, look);
   return fresh;
 }
 
-type Finished = Omit<Facing, "direction">;
+type KeptReel = Omit<Facing, "direction">;
 
-async function beforeHandWork({ folder, recipe }: CastItem, root: string): Promise<Finished> {
+async function beforeHandWork({ folder, recipe }: CastItem, root: string): Promise<KeptReel> {
   const { provenance, recipe: { edits = [] } } = await openRun(join(root, folder));
   const ours = edits.filter(({ id }, i) =>
     i >= (provenance.baked ?? 0) && (id ? id === BATCH : i < (recipe.edits?.length ?? 0))
@@ -51,7 +51,7 @@ async function beforeHandWork({ folder, recipe }: CastItem, root: string): Promi
   return { reel: edited, posed: provenance.motion === "puppet" };
 }
 
-async function putInStep(fresh: Fresh, finished: ReadonlyMap<CastItem, Finished>): Promise<void> {
+async function putInStep(fresh: Fresh, finished: ReadonlyMap<CastItem, KeptReel>): Promise<void> {
   const facingOf = (item: CastItem): Facing => {
     const reel = fresh.get(item), { direction } = item.facing!;
     if (!reel) return { ...finished.get(item)!, direction };
@@ -82,7 +82,7 @@ async function putInStep(fresh: Fresh, finished: ReadonlyMap<CastItem, Finished>
 /** Each run keeps to `colors` by itself, but the effects of several may add up to more. */
 async function capColors(
   fresh: Fresh,
-  finished: ReadonlyMap<CastItem, Finished>,
+  finished: ReadonlyMap<CastItem, KeptReel>,
   look?: Look,
 ): Promise<void> {
   const items = [...fresh.keys()], most = items[0]?.model.recipe.colors;

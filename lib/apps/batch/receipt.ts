@@ -60,7 +60,8 @@ export async function standingOf(
   const changedHere = Object.keys({ ...now, ...made })
     .filter((key) => !OF_MANIFEST.includes(key) && keyOf([now[key]]) !== keyOf([made[key]]));
 
-  // The puppet only stands in for a server. But a rig or a touch-up says that it is wanted.
+  // An item that the puppet made for want of a server is made again once there is one, unless a
+  // person has worked on it since.
   const earlier = made.motion as Recipe["motion"];
   const mayChange = !given.motion && earlier === "puppet" && usual !== "puppet";
   const keepsPuppet = mayChange && (changedHere.length > 0 || doc.editsOf(head!).some(isByHand));
@@ -103,9 +104,8 @@ async function askedIn(recipe: Recipe): Promise<Options> {
   const asked: Options = { ...recipe };
   for (const key of [...OF_EXPORT, "version"]) delete asked[key];
   for (const [key, files] of Map.groupBy(filesOf(recipe), ([key]) => key)) {
-    asked[key] = (await Promise.all(files.map(([, path]) =>
-      digestInput(path, key.replace("_", " "))
-    ))).join();
+    const hashes = files.map(([, path]) => digestInput(path, key.replace("_", " ")));
+    asked[key] = (await Promise.all(hashes)).join();
   }
   return asked;
 }

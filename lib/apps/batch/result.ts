@@ -66,9 +66,8 @@ export function batchReport(batch: Batch): Report {
       outcome: { status: "done", ...item.reel },
       link: `${item.folder}/`,
     };
-  const sections = [...Map.groupBy(batch.items, (item) => item.character)].map((
-    [title, items],
-  ) => ({
+  const byCharacter = Map.groupBy(batch.items, (item) => item.character);
+  const sections = [...byCharacter].map(([title, items]) => ({
     title,
     playable: items.some(({ status }) => status !== "failed"),
     cards: items.map(cardOf),

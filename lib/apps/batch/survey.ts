@@ -55,26 +55,29 @@ export async function survey(
   given: BatchRun,
 ): Promise<Survey> {
   const folders = new Map<string, Promise<RunFolder>>(), looks = new Map<Model, Promise<string>>();
-  const read: Reader = (home) => folders.get(home) ?? folders.set(home, findRun(home)).get(home)!;
+  const read: Reader = (home) => folders.getOrInsertComputed(home, findRun);
   const todo: Survey["todo"][number][] = [], toDerive: CastItem[] = [], toMend: CastItem[] = [];
   const kept: CastItem[] = [], failed = new Map<CastItem, string>(), stayed: string[] = [];
   const followed: string[] = [];
   const usual = comfyOf(given) && !given.isUnnamed ? "wan" : "puppet";
 
+  // Items are read at once, but must be listed in the manifest's order. So this only decides where an
+  // item goes, and returns the function that puts it there.
   const placeOf = async (item: CastItem): Promise<() => unknown> => {
     given.signal?.throwIfAborted();
     const home = join(root, item.folder), { model, derived } = item;
     const base = derived && items.find(({ folder }) => folder === derived.from)!;
     if (base && failed.has(base)) return () => failed.set(item, baseFailed(base.folder));
     const found = await read(home), { doc } = found;
-    if (!looks.has(model)) looks.set(model, lookKey(model));
     const standing = derived
       ? undefined
-      : await standingOf(item.recipe, await looks.get(model)!, doc, usual);
+      : await standingOf(item.recipe, await looks.getOrInsertComputed(model, lookKey), doc, usual);
     // An item that follows its sprite has a skin that the manifest does not give it.
     const follower = !!doc.head && !!doc.baseOf(doc.head).recipe.skin && !standing?.recipe.skin;
-    const isCurrent = standing && follower && given.newVideos ? false : standing?.isCurrent ??
-      (!todo.some((one) => one.item === base) && await follows(root, item, read));
+    const isBaseRemade = todo.some((one) => one.item === base) || toDerive.includes(base!);
+    const isCurrent = standing
+      ? standing.isCurrent && !(follower && given.newVideos)
+      : !isBaseRemade && await follows(root, item, read);
     const missing = isCurrent ? await missingFiles(found) : undefined;
     // A clip that is made here is made again. One that a server made is not bought for its files' sake.
     const lacksClip = missing === "clip" && !!standing && !serverSteps(standing.recipe).length;
@@ -102,36 +105,22 @@ export async function survey(
     );
     given.signal?.throwIfAborted();
     for (const place of places) place();
-    // What is made from a mirror that is made again is made again too.
-    for (
-      const item of level.filter((one) =>
-        toDerive.some(({ folder }) => folder === one.derived?.from)
-      )
-    ) {
-      for (const list of [kept, toMend]) {
-        if (list.includes(item)) toDerive.push(...list.splice(list.indexOf(item), 1));
-      }
-    }
   }
   const docs = await Promise.all(
     todo.map(async ({ item }) => (await read(join(root, item.folder))).doc),
   );
   const run = withHeld(given, (await Promise.all(docs.map(heldIn))).flat());
+  const noteOn = (folders: string[], words: string): string[] =>
+    folders.length ? [`These ${words}: ${folders.sort().join(", ")}.`] : [];
   const notes = [
-    ...stayed.length
-      ? [
-        `These were worked on with the puppet's motion, and keep it unless you add --motion wan: ${
-          stayed.sort().join(", ")
-        }.`,
-      ]
-      : [],
-    ...followed.length
-      ? [
-        `These keep their videos, and follow the changed sprite as a skin. For new videos, add --new-videos: ${
-          followed.sort().join(", ")
-        }.`,
-      ]
-      : [],
+    ...noteOn(
+      stayed,
+      "were worked on with the puppet's motion, and keep it unless you add --motion wan",
+    ),
+    ...noteOn(
+      followed,
+      "keep their videos, and follow the changed sprite as a skin. For new videos, add --new-videos",
+    ),
     ...todo.filter(({ own }) => own.length).map(({ item, own }) =>
       `${item.folder} keeps what was set in its folder: ${own.join(", ")}.`
     ),

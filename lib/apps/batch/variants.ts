@@ -26,7 +26,7 @@ import { readSprite } from "../../steps/sprite/read_sprite.ts";
 import { recoloring } from "../../vision/raster/recolor.ts";
 import { overlayOn } from "../../vision/skin/align.ts";
 import type { CastItem, Model } from "./items.ts";
-import { makeLook, readLook } from "./look.ts";
+import { hasOwnSprite, makeLook, readLook } from "./look.ts";
 
 /** Colours and what they become, all at once. */
 type Swaps = Readonly<Record<string, string>>;
@@ -48,17 +48,10 @@ export function parseHeld(given: unknown, folder: string, where: string, baked?:
     throw new InputError(`${where} must be an object such as {"sword": "sword.png"}.`);
   }
   return entriesAsWritten(given).map(([name, value]) => {
-    const thing = parseOptions(
-      heldSchema,
-      typeof value === "string" ? { picture: value } : value,
-      `${where}.${name}`,
-    );
-    return {
-      name,
-      baked,
-      ...thing,
-      picture: resolvePaths({ sprite: thing.picture }, folder).sprite,
-    };
+    const written = typeof value === "string" ? { picture: value } : value;
+    const thing = parseOptions(heldSchema, written, `${where}.${name}`);
+    const picture = resolvePaths({ sprite: thing.picture }, folder).sprite;
+    return { name, baked, ...thing, picture };
   });
 }
 
@@ -175,9 +168,10 @@ async function swapsOf(
 const LISTED = 32;
 
 /** What an item may show besides the look: its own sprite's colours, and its finished effects. */
-async function furtherColors({ recipe, folder, model }: CastItem, root?: string): Promise<Rgb[]> {
+async function furtherColors(item: CastItem, root?: string): Promise<Rgb[]> {
+  const { recipe, folder } = item, isOwn = hasOwnSprite(item);
   const meta = root ? await readRecord(join(root, folder), META) as Meta | undefined : undefined;
-  const isOwn = recipe.sprite && !model.sprites.some(({ sprite }) => sprite === recipe.sprite);
+
   const own = isOwn ? await readSprite(recipe.sprite!, recipe).catch(() => undefined) : undefined;
   return [...parseColors(meta?.palette ?? []), ...own?.palette ?? [], ...recipe.extra_colors];
 }
@@ -191,7 +185,7 @@ async function swapsInCopy(
   for (const recipe of model.sprites) {
     const { image: sprite } = await readSprite(recipe.sprite!, recipe);
     const { image: copy } = await readSprite(path, recipe);
-    const found = sameShape(sprite, copy) && compare(sprite, copy);
+    const found = sameShape(sprite, copy) && colorMap(sprite, copy);
     if (found) return inPalette(found, sprite, known, path);
   }
   if (model.sprites.length < 2) return undefined;
@@ -208,7 +202,7 @@ function sameShape(one: Bitmap, other: Bitmap): boolean {
 }
 
 /** Each colour of the sprite with its colour in the copy, unless one became two. */
-function compare(sprite: Bitmap, copy: Bitmap): Map<string, string> | undefined {
+function colorMap(sprite: Bitmap, copy: Bitmap): Map<string, string> | undefined {
   const map = new Map<string, string>(), theirs = packedPixels(copy);
   for (const [i, word] of packedPixels(sprite).entries()) {
     if (!word) continue;
@@ -227,7 +221,7 @@ function inPalette(
   path: string,
 ): Swaps {
   const own = colorsOf(sprite), repainted = recoloring([sprite], parseColors([...known]))(sprite);
-  const shownAs = compare(sprite, repainted)!;
+  const shownAs = colorMap(sprite, repainted)!;
   // Where several colours are shown as one, that colour itself decides, or else the commonest.
   const changed = own.map(toHex).reverse().filter((hex) => map.get(hex) !== hex)
     .filter((hex) => known.has(hex) || !map.has(shownAs.get(hex)!));

@@ -84,11 +84,8 @@ async function parse(json: unknown, path: string): Promise<Approach[]> {
     if (cut !== "frame" && Object.values(feed).includes("previous")) {
       throw refuse(`${id} draws one sheet, so it has no previous frame. Set cut to frame.`);
     }
-    const set = Object.fromEntries(
-      Object.keys({ ...file.set, ...own.set }).map((
-        node,
-      ) => [node, { ...file.set[node], ...own.set[node] }]),
-    );
+    const set = { ...file.set };
+    for (const [node, inputs] of Object.entries(own.set)) set[node] = { ...set[node], ...inputs };
     const ownFile = Object.hasOwn(GRAPHS, workflow) ? undefined : resolve(dirname(path), workflow);
     const loaded = await loadWorkflow(ownFile, GRAPHS[workflow]);
     return { id, family, title, cell, cut, feed, set, sources: file.models, workflow: loaded };

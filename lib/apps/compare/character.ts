@@ -65,6 +65,5 @@ export async function poseCharacter(options: RecipeInput): Promise<Character> {
     };
     return { figure: frames[i], joints };
   }).filter((_, i) => i % Math.ceil(beats.length / MOST_POSES) === 0);
-  const path = recipe.sprite ?? "";
-  return { name: basename(path, extname(path)), start, mode: action.mode, poses };
+  return { name: basename(recipe.sprite, extname(recipe.sprite)), start, mode: action.mode, poses };
 }

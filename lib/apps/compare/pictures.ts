@@ -16,7 +16,7 @@ import type { PictureName } from "./catalogue.ts";
 import type { Character } from "./character.ts";
 
 const BLACK: Rgb = [0, 0, 0], WHITE: Rgb = [255, 255, 255], INK = packColor([40, 40, 48]);
-/** Neighbouring colours further apart than this get a line between them. */
+/** Neighbouring colours further apart than this in RGB get a line between them. */
 const EDGE = 90;
 
 /**
@@ -132,9 +132,8 @@ function stroke(image: Bitmap, a: Point, b: Point, radius: number, color: Rgb): 
  */
 function drawSkeleton({ head, neck, arms, legs }: Joints, grid: number, cell: number): Bitmap {
   const image = createBitmap(grid * cell, grid * cell), radius = Math.max(1, image.width / 100);
-  const limbs = [arms[0], arms[1], legs[0], legs[1]].flatMap((
-    limb,
-  ): readonly (Point | undefined)[] => limb ?? Array(3).fill(undefined));
+  const absent = [undefined, undefined, undefined];
+  const limbs = [arms[0], arms[1], legs[0], legs[1]].flatMap((limb) => [...limb ?? absent]);
   const points = [head, neck, ...limbs].map((point) =>
     point && { x: point.x * cell, y: point.y * cell }
   );

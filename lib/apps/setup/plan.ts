@@ -137,11 +137,9 @@ async function planFile(
   for (const name of await namesIn(places[0])) {
     const of = name.match(/^(.+)\.\w{8}\.part$/)?.[1];
     if (of === file || !ranked.some((one) => one.file === of)) continue;
-    const part = join(places[0], name);
+    const part = join(places[0], name), held = sizeOf(await sizeAt(part));
     notes.push(
-      `${part} (${
-        sizeOf(await sizeAt(part))
-      }) is an unfinished download of another quantisation, and can be deleted.`,
+      `${part} (${held}) is an unfinished download of another quantisation, and can be deleted.`,
     );
   }
   if (gb > Number(hardware)) {
@@ -150,20 +148,8 @@ async function planFile(
     );
   }
   const resumed = found ? 0 : Math.min(size, bytes);
-  return {
-    model: {
-      name: file,
-      licence,
-      target,
-      present: !!found,
-      repository,
-      path,
-      ...listed,
-      resumed,
-      insteadOf,
-    },
-    notes,
-  };
+  const item = { name: file, licence, target, present: !!found };
+  return { model: { ...item, repository, path, ...listed, resumed, insteadOf }, notes };
 }
 
 async function planPack(

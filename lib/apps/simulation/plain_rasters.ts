@@ -1,4 +1,4 @@
-import { minBy, range } from "../../base/numbers.ts";
+import { mean, minBy, range } from "../../base/numbers.ts";
 import { type Bitmap, createBitmap, packColor, packedPixels } from "../../image/bitmap.ts";
 import { distance, type Rgb, toLab } from "../../image/color.ts";
 
@@ -12,9 +12,8 @@ export interface PlainSetting {
 /** A baseline: each cell's mean colour, then the nearest of the palette and the key. */
 export function plainShrink(frame: Bitmap, setting: PlainSetting): Bitmap {
   return byCell(frame, setting, (colors, match) => {
-    const mean = (c: number): number =>
-      colors.reduce((total, color) => total + color[c], 0) / colors.length;
-    return match([mean(0), mean(1), mean(2)]);
+    const level = (c: number): number => mean(colors.map((color) => color[c]));
+    return match([level(0), level(1), level(2)]);
   });
 }
 
@@ -33,14 +32,11 @@ function byCell(
 ): Bitmap {
   const inks = [...palette.map(packColor), 0], labs = [...palette, key].map(toLab);
   const known = new Map<number, number>();
-  const match = (color: Rgb): number => {
-    const id = packColor(color);
-    if (!known.has(id)) {
+  const match = (color: Rgb): number =>
+    known.getOrInsertComputed(packColor(color), () => {
       const lab = toLab(color);
-      known.set(id, inks[minBy(range(0, inks.length), (k) => distance(lab, labs[k]))]);
-    }
-    return known.get(id)!;
-  };
+      return inks[minBy(range(0, inks.length), (k) => distance(lab, labs[k]))];
+    });
   const span = (n: number): number[] =>
     range(Math.round(n * width / grid), Math.round((n + 1) * width / grid));
   const result = createBitmap(grid, grid);

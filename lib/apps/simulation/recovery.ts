@@ -38,17 +38,3 @@ export function recovery(frames: readonly Bitmap[], truth: readonly Bitmap[]): R
     offsets: fits.map(({ offset }) => offset),
   };
 }
-
-/** Of the opaque pixels that stay the same from one true frame to the next, the share that changed. */
-export function boiling(frames: readonly Bitmap[], truth: readonly Bitmap[]): number {
-  const [got, wanted] = [frames, truth].map((all) => all.map(packedPixels));
-  let still = 0, changed = 0;
-  for (const t of range(1, frames.length)) {
-    wanted[t].forEach((word, i) => {
-      if (!word || word !== wanted[t - 1][i]) return;
-      still++;
-      if (got[t][i] !== got[t - 1][i]) changed++;
-    });
-  }
-  return still && changed / still;
-}

@@ -26,12 +26,8 @@ export async function simulateVideo(
     );
   }
   await checkpoint();
-  const worn = await wear(motion.frames, {
-    level,
-    seed,
-    key: start.key.color,
-    side: start.image.width,
-  });
+  const side = start.image.width;
+  const worn = await wear(motion.frames, { level, seed, key: start.key.color, side });
   const notes = [
     ...clip.notes ?? [],
     `Video faults are simulated (${level}); no model made this clip.`,

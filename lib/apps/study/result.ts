@@ -31,7 +31,7 @@ export interface Study extends Pick<Design, "id" | "group" | "title" | "expectat
   readonly results: readonly ArmResult[];
 }
 
-/** Gaps below these are not called a difference. */
+/** Smaller gaps in score, and in the share of exact pixels, are not called a difference. */
 const LEAST_SCORE = 0.02;
 const LEAST_EXACT = 0.01;
 
@@ -45,9 +45,8 @@ export function findingOf({ results }: Study, source: Source): string | undefine
     const best = Math.max(...done.map(value));
     const ahead = done.filter((arm) => best - value(arm) < least);
     if (ahead.length === done.length) return `${name}: no clear difference.`;
-    return `${name}: ${ahead.map(({ label }) => `"${label}"`).join(" and ")} ${
-      ahead.length > 1 ? "lead" : "leads"
-    }.`;
+    const labels = ahead.map(({ label }) => `"${label}"`).join(" and ");
+    return `${name}: ${labels} ${ahead.length > 1 ? "lead" : "leads"}.`;
   };
   const score = lead("Score", LEAST_SCORE, (arm) => arm.score.score);
   return source === "wan"

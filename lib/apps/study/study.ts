@@ -26,7 +26,7 @@ export type StudyOptions = RecipeInput & {
 };
 
 /** One arm on one source of video. */
-interface Trial {
+interface ArmRun {
   readonly design: Design;
   readonly arm: Arm;
   readonly source: Source;
@@ -60,28 +60,30 @@ export async function runStudies(
   using run = stoppable(call);
   const designs = [...new Set(ids)].map(findStudy);
   await checkOptions(parseRecipe(options), wear);
-  const trials = await Promise.all(
-    designs.flatMap((design) => trialsOf(design, options))
-      .map(async (trial) => ({ ...trial, recipe: await migrateRecipe(trial.recipe) })),
+  const armRuns = await Promise.all(
+    designs.flatMap((design) => armRunsOf(design, options))
+      .map(async (armRun) => ({ ...armRun, recipe: await migrateRecipe(armRun.recipe) })),
   );
   const shared: Shared = { simulations: new Map(), animations: new Map() };
-  const outcomes = await onWan(trials.filter(({ source }) => source === "wan"), run);
-  for (const trial of trials.filter(({ source }) => source === "simulated")) {
+  const outcomes = await onWan(armRuns.filter(({ source }) => source === "wan"), run);
+  for (const armRun of armRuns.filter(({ source }) => source === "simulated")) {
     run.onProgress?.({
       step: "Study",
-      message: `simulating ${trial.design.id}: ${trial.arm.label}`,
+      message: `simulating ${armRun.design.id}: ${armRun.arm.label}`,
     });
-    outcomes.set(trial, await onSimulation(trial, wear, run, shared).catch(armFailure));
+    outcomes.set(armRun, await onSimulation(armRun, wear, run, shared).catch(armFailure));
     // An arm that was stopped has not failed: the study is unfinished.
     await checkpoint(run.signal);
   }
   return designs.map((design) => {
     const { id, group, title, expectation } = design;
-    const results = trials.filter((trial) => trial.design === design).map((trial): ArmResult => ({
-      arm: trial.arm.id,
-      label: trial.arm.label,
-      source: trial.source,
-      ...outcomes.get(trial)!,
+    const results = armRuns.filter((armRun) => armRun.design === design).map((
+      armRun,
+    ): ArmResult => ({
+      arm: armRun.arm.id,
+      label: armRun.arm.label,
+      source: armRun.source,
+      ...outcomes.get(armRun)!,
     }));
     return showable<Study>({ kind: "study", id, group, title, expectation, wear, results });
   });
@@ -104,8 +106,8 @@ async function checkOptions(recipe: Recipe, wear: string): Promise<void> {
   await readSprite(recipe.sprite, recipe);
 }
 
-function trialsOf(design: Design, options: RecipeInput): Trial[] {
-  const trial = (arm: Arm, source: Source, forced: RecipeInput): Trial => ({
+function armRunsOf(design: Design, options: RecipeInput): ArmRun[] {
+  const armRun = (arm: Arm, source: Source, forced: RecipeInput): ArmRun => ({
     design,
     arm,
     source,
@@ -114,26 +116,26 @@ function trialsOf(design: Design, options: RecipeInput): Trial[] {
   const local = design.arms.filter((arm) => design.simulated && arm.options.redraw === "none");
   return [
     ...local.map((arm) =>
-      trial(arm, "simulated", { motion: "puppet", raster: "local", best_of: 1, tries: 1 })
+      armRun(arm, "simulated", { motion: "puppet", raster: "local", best_of: 1, tries: 1 })
     ),
-    ...design.arms.map((arm) => trial(arm, "wan", { motion: "wan" })),
+    ...design.arms.map((arm) => armRun(arm, "wan", { motion: "wan" })),
   ];
 }
 
-async function onWan(trials: Trial[], run: RunOptions): Promise<Map<Trial, ArmOutcome>> {
+async function onWan(armRuns: ArmRun[], run: RunOptions): Promise<Map<ArmRun, ArmOutcome>> {
   // A server that does not answer is one error, not a failure of every arm.
   await comfyOf(run)?.stats(run);
-  const recipes = trials.map(({ recipe }) => recipe);
-  const made = await animateIfAble(recipes, run, (one, i) => treat(one, trials[i].arm, run));
-  return new Map(made.map((one, i): [Trial, ArmOutcome] => {
-    if (one.status === "done") return [trials[i], measured(one.value)];
-    if (one.status === "failed") return [trials[i], armFailure(one.cause)];
-    return [trials[i], { ...one, needs: one.needs.map(({ name }) => name) }];
+  const recipes = armRuns.map(({ recipe }) => recipe);
+  const made = await animateIfAble(recipes, run, (one, i) => treat(one, armRuns[i].arm, run));
+  return new Map(made.map((one, i): [ArmRun, ArmOutcome] => {
+    if (one.status === "done") return [armRuns[i], measured(one.value)];
+    if (one.status === "failed") return [armRuns[i], armFailure(one.cause)];
+    return [armRuns[i], { ...one, needs: one.needs.map(({ name }) => name) }];
   }));
 }
 
 async function onSimulation(
-  { design, arm, recipe }: Trial,
+  { design, arm, recipe }: ArmRun,
   wear: Study["wear"],
   run: RunOptions,
   { simulations, animations }: Shared,

@@ -10,6 +10,7 @@ import { collapse } from "../../vision/raster/collapse.ts";
 import { plainShrink } from "../simulation/plain_rasters.ts";
 import type { Arm } from "./catalogue.ts";
 
+/** The colours that each frame may choose for itself in the arm without a locked palette. */
 const FREE_COLORS = 24;
 
 /** What an arm made. */
@@ -51,12 +52,8 @@ export async function treat(
       plainShrink(plate, { grid: grid.width, palette, key: key.color })
     );
   const origin = { source: clip.source, recipe, finding: cycle.finding };
-  return {
-    frames: made,
-    durations,
-    picked,
-    score: scoreFrames(made, { mode, sprite, palette, ...origin }),
-  };
+  const madeScore = scoreFrames(made, { mode, sprite, palette, ...origin });
+  return { frames: made, durations, picked, score: madeScore };
 }
 
 async function inTextOrder(clip: Clip, recipe: Recipe, call: CallOptions): Promise<ArmOutput> {

@@ -10,7 +10,7 @@ import { settingsOf } from "../../document/revision.ts";
 import { inherit, putRun } from "../../document/transaction.ts";
 import { isPath, readRecipe } from "../../recipe/recipe.ts";
 import type { Recipe } from "../../recipe/schema.ts";
-import type { Sweep } from "./sweep.ts";
+import { settingText, type Sweep } from "./sweep.ts";
 
 const path = z.string().refine(staysInside);
 
@@ -34,9 +34,7 @@ export const failedCells = z.object({
 export function cellName({ action }: Recipe, values: Readonly<Record<string, unknown>>): string {
   const words = Object.entries(values).flatMap(([key, value]) => {
     if (isPath(key, value)) return parse(value).name;
-    return key === "action"
-      ? []
-      : `${key} ${typeof value === "object" ? JSON.stringify(value) : value}`;
+    return key === "action" ? [] : settingText(key, value);
   });
   const verb = "action" in values ? action : action?.split(" ")[0];
   return [verb ?? "", ...words].join(" ").match(/[\p{L}\p{M}\p{N}_]+/gu)?.join("-") ?? "cell";

@@ -1,4 +1,3 @@
-import { readdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { z } from "zod";
 import { digest } from "../../base/digest.ts";
@@ -15,6 +14,7 @@ import { SOURCES, spriteOf } from "../../steps/motion/mod.ts";
 import { encodeSprite } from "../../steps/sprite/sprite.ts";
 import type { Score } from "../../steps/verdict/score.ts";
 import { checkReport, type Report, type ReportFiles, saveReport } from "../report.ts";
+import { namesIn } from "../setup/folder.ts";
 import { cellFolder, keepCorrections } from "./cells.ts";
 import type { Sweep, SweepCell } from "./sweep.ts";
 
@@ -87,16 +87,8 @@ export async function checkSweepFolder(
 export async function saveSweep(sweep: Sweep, folder: string, say?: Say): Promise<SweepRecord> {
   const cells = sweep.cells.map(({ rank, label, values, animation }) => {
     const { score, verdict, reasons } = animation.score;
-    return {
-      rank,
-      label,
-      values,
-      score,
-      verdict,
-      reasons,
-      recipe: recipeName(rank),
-      folder: cellFolder(animation.recipe, values),
-    };
+    const paths = { recipe: recipeName(rank), folder: cellFolder(animation.recipe, values) };
+    return { rank, label, values, score, verdict, reasons, ...paths };
   });
   const record = { version: 1, cells, failed: sweep.failed } as const;
   const report = sweepReport(sweep, true);
@@ -150,7 +142,7 @@ async function keepEarlierSweep(folder: string, next: Files, say?: Say): Promise
   }
   const isSame = (name: string): boolean => digest(files[name] ?? "") === digest(next[name]);
   if (Object.keys(next).every(isSame)) return;
-  const numbers = (await readdir(join(folder, TAKES)).catch(() => [])).map(Number).filter(
+  const numbers = (await namesIn(join(folder, TAKES))).map(Number).filter(
     Number.isInteger,
   );
   const take = join(folder, TAKES, String(Math.max(0, ...numbers) + 1));

@@ -86,10 +86,8 @@ export const MOST_CELLS = 512;
 
 /** Every combination of the values, each checked as a recipe. The last option changes fastest. */
 export function combinations(base: RecipeInput, vary: Variations): Combination[] {
-  const axes = Object.entries(vary).filter(([, values]) => values !== undefined) as [
-    string,
-    unknown[],
-  ][];
+  const given: [string, readonly unknown[]][] = Object.entries(vary as Record<string, unknown[]>);
+  const axes = given.filter(([, values]) => values !== undefined);
   const empty = axes.find(([, values]) => !Array.isArray(values) || !values.length);
   if (empty || !axes.length) {
     throw new InputError(
@@ -109,12 +107,15 @@ export function combinations(base: RecipeInput, vary: Variations): Combination[]
     [[]],
   );
   return tuples.map((tuple) => ({
-    label: tuple.map(([key, value]) =>
-      `${key} ${typeof value === "object" ? JSON.stringify(value) : value}`
-    ).join(", "),
+    label: tuple.map(([key, value]) => settingText(key, value)).join(", "),
     values: Object.fromEntries(tuple),
     recipe: parseRecipe(base, ...tuple.map(([key, value]) => nested(key, value))),
   }));
+}
+
+/** A varied value in words, such as "seed 2". */
+export function settingText(key: string, value: unknown): string {
+  return `${key} ${typeof value === "object" ? JSON.stringify(value) : value}`;
 }
 
 function nested(path: string, value: unknown): RecipeInput {

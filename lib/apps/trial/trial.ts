@@ -67,7 +67,10 @@ export async function runTrial(
 ): Promise<Trial> {
   const found = features.every(({ paid }) => paid) ? undefined : await checkServer(run.server, run);
   const items = found ? [...found.nodes, ...found.models] : [];
-  const tried = await inTurn({ subject, features }, (feature, one) => tryOne(feature, one, run));
+  const tried = await eachFeature(
+    { subject, features },
+    (feature, one) => tryOne(feature, one, run),
+  );
   const record: TrialRecord = {
     version: 1,
     date: new Date().toISOString().slice(0, 10),
@@ -83,14 +86,14 @@ export async function runTrial(
 
 /** The first graph of each feature, by its id. It contacts nothing. */
 export async function plannedGraphs(options: TrialOptions): Promise<Record<string, Graph>> {
-  const graphs = await inTurn(options, async ({ id, plan }, subject) => {
+  const graphs = await eachFeature(options, async ({ id, plan }, subject) => {
     const { jobs } = await plan(subject);
     return [id, jobs[0].graph];
   });
   return Object.fromEntries(graphs);
 }
 
-async function inTurn<T>(
+async function eachFeature<T>(
   { subject, features }: TrialOptions,
   work: (feature: Feature, subject: Subject) => Promise<T>,
 ): Promise<T[]> {

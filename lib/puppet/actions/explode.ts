@@ -2,20 +2,30 @@ import { minBy, range } from "../../base/numbers.ts";
 import { seededRandom } from "../../base/random.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
+import { gap } from "../../image/points.ts";
+import type { Rig } from "../autorig/mod.ts";
 import {
   closeOutline,
   colorAt,
   createLayer,
-  drawnPixels,
   type Layer,
+  pixelsWhere,
   plot,
   pointOf,
 } from "../layer.ts";
 import type { Action, Beat, Scene } from "../pose.ts";
-import { type Cel, centreOf, fitted, grown, paintCel, restCel, showing } from "../render/cel.ts";
+import {
+  boxAround,
+  type Cel,
+  centreOf,
+  fitted,
+  grown,
+  paintCel,
+  restCel,
+  showing,
+} from "../render/cel.ts";
 import { clearOfKey, flashed } from "../render/effects.ts";
 import { scale } from "../render/warp.ts";
-import type { Rig } from "../autorig/mod.ts";
 import { posing, sizeOf } from "./creatures/moves.ts";
 
 /** From white heat through flame to smoke. */
@@ -47,7 +57,7 @@ function fireball(
   const middle = { x: room.x + room.width / 2, y: room.y + room.height / 2 };
   const paint = (colorOf: (dx: number, dy: number) => number, at: Point, size: number): Cel =>
     paintCel(
-      grown({ ...at, width: 0, height: 0 }, size),
+      grown(boxAround(at), size),
       (x, y) => colorOf((x - at.x) / size, (y - at.y) / size),
     );
   if (time === 0) {
@@ -96,24 +106,17 @@ function cutPiece(skin: Layer, from: Point, radius: number, turns: number): Laye
 function debris(rig: Rig, { seed, room }: Scene, time: number): Cel[] {
   const { skin } = rig;
   const outlined = skin.inks.some(Boolean);
-  const solid = drawnPixels(skin).filter((i) => !outlined || skin.inks[i]).map((i) =>
-    pointOf(skin, i)
-  );
+  const solid = pixelsWhere(skin).filter((i) => !outlined || skin.inks[i]);
   if (time === 0 || time > 0.85 || !solid.length) return [];
   const random = seededRandom(seed + 1);
   return range(0, PIECES).flatMap((i) => {
     const angle = (i + random() * 0.6) / PIECES * 2 * Math.PI;
     const radius = Math.max(1.4, sizeOf(rig) * (0.095 + random() * 0.05));
     const aim = { x: Math.cos(angle), y: Math.sin(angle) };
-    const miss = ({ x, y }: Point): number =>
-      Math.hypot(x - skin.width * (0.5 + aim.x * 0.27), y - skin.height * (0.5 + aim.y * 0.27));
+    const wanted = { x: skin.width * (0.5 + aim.x * 0.27), y: skin.height * (0.5 + aim.y * 0.27) };
+    const from = pointOf(skin, minBy(solid, (n) => gap(pointOf(skin, n), wanted)));
     const turns = Math.round(time * 5) * (i % 2 ? 1 : 3);
-    const piece = cutPiece(
-      skin,
-      minBy(solid, miss),
-      Math.max(1, radius * (1.1 - time ** 2)),
-      turns,
-    );
+    const piece = cutPiece(skin, from, Math.max(1, radius * (1.1 - time ** 2)), turns);
     const out = 1 - 0.7 * (1 - time) ** 4;
     const down = aim.y * out * 0.8 + time * (2 * time - 1.1);
     if (Math.abs(down) > 1 || piece.width > Math.min(room.width, room.height)) return [];

@@ -1,6 +1,8 @@
 // Bends keyframes to the manner that a sentence asks for.
 
+import { clamp } from "../../base/numbers.ts";
 import type { Key, Keyframes } from "../keyframes/format.ts";
+import { mapViews } from "../keyframes/timeline.ts";
 import type { Manner } from "../sentence.ts";
 
 /** The joints whose swing makes a movement look big or small. An aim or a full turn must be kept. */
@@ -12,17 +14,15 @@ function keyIn(key: Key, { size, weight }: Manner, loop: boolean): Key {
   const { root, squash = 0, angles, event } = key;
   const swings = (joint: string): boolean => SWUNG.test(joint) || loop && /shoulder/.test(joint);
   // A limb that is already far out has little further to go.
-  const scaled = (angle: number): number => angle + (size - 1) * Math.max(-45, Math.min(45, angle));
+  const scaled = Object.entries(angles ?? {}).map((
+    [joint, angle],
+  ) => [joint, swings(joint) ? angle + (size - 1) * clamp(angle, -45, 45) : angle]);
   return {
     ...key,
     root: root && [root[0] * size, root[1] * size * (1 - weight / 3)],
     squash: squash * (loop ? size ** 2 : 1) * (1 + (loop ? 0.6 : 0.4) * weight) +
       (weight > 0 && event ? THUD : 0),
-    angles: angles && Object.fromEntries(
-      Object.entries(angles).map((
-        [joint, angle],
-      ) => [joint, swings(joint) ? scaled(angle) : angle]),
-    ),
+    angles: angles && Object.fromEntries(scaled),
   };
 }
 
@@ -31,13 +31,14 @@ export function inManner(motion: Keyframes, manner: Manner): Keyframes {
   if (manner.size === 1 && !manner.weight) return motion;
   const dwelt = (keys: readonly Key[]): number =>
     manner.weight > 0 ? keys.filter(({ event }) => event).length : 0;
-  const views = Object.entries(motion.views).map(([view, keys]) => [
-    view,
-    keys.map((key, i) => ({
-      ...keyIn(key, manner, motion.loop),
-      at: key.at + dwelt(keys.slice(0, i)),
-    })),
-  ]);
+  const views = mapViews(
+    motion,
+    (keys) =>
+      keys.map((key, i) => ({
+        ...keyIn(key, manner, motion.loop),
+        at: key.at + dwelt(keys.slice(0, i)),
+      })),
+  );
   const length = motion.length + Math.max(...Object.values(motion.views).map(dwelt));
-  return { ...motion, length, views: Object.fromEntries(views) };
+  return { ...motion, length, views };
 }

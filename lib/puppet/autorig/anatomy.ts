@@ -1,7 +1,17 @@
 import { mean, minBy, range } from "../../base/numbers.ts";
 import type { Box } from "../../image/bitmap.ts";
 import type { Traits } from "../description.ts";
-import { centroidOf, type Layer, pixelsIn, regionsWhere, widthOf } from "../layer.ts";
+import {
+  centroidOf,
+  colorAt,
+  type Layer,
+  only,
+  pixelsIn,
+  pixelsWhere,
+  regionsWhere,
+  widthOf,
+} from "../layer.ts";
+import type { Plan } from "../parts/names.ts";
 import { takeArms } from "./arms.ts";
 import { Cutting, sideName } from "./cutting.ts";
 import { faceAround, findEyes, findFace, type Mark } from "./head.ts";
@@ -9,10 +19,10 @@ import { findHeld } from "./held.ts";
 import { findFourLegs, findTwoLegs, type Leg, legsBelow } from "./legs.ts";
 import type { Anatomy, RigOverrides } from "./mod.ts";
 import { findComplexion, findNeck, runAt } from "./neck.ts";
-import { LEGS, type Plan, type View } from "./parts.ts";
-import { choosePlan, PLAN_DOUBTS, seemsFrontal, type Signs, TALL } from "./plan.ts";
+import { LEGS, type View } from "./parts.ts";
+import { choosePlan, isUpright, PLAN_DOUBTS, seemsFrontal, type Signs, TALL } from "./plan.ts";
 import { findShadow } from "./shadow.ts";
-import { among, boxOf, middleOf, pixelsWhere, without } from "./shape.ts";
+import { among, boxOf, without } from "./shape.ts";
 import { findTail } from "./tail.ts";
 import { findWings, type Wing, wingsIn } from "./wings.ts";
 
@@ -21,8 +31,6 @@ const NO_ARMS = "The puppet could not tell the arms from the trunk, so they stay
 
 const FRONTAL = "The sprite seems to face the viewer, but was posed in profile. " +
   'If it does, set view to "front view".';
-
-const isUpright = (plan?: Plan): boolean => plan === "biped" || plan === "robed";
 
 function hipRowOf({ body, box }: Pick<Signs, "body" | "box">, legs: readonly Leg[]): number {
   return Math.min(box.y + box.height, ...legs.map(([first]) => first / body.width | 0));
@@ -77,16 +85,12 @@ function takeUpperBody(
   // A face halfway down a tall figure is a buckle or a rib cage.
   const chin = isTall && seen > box.y + box.height * 0.47 ? guess : seen;
   const hips = robed && isTall ? Math.round(chin + (ground - chin) * 0.6) : hipRow;
-  const middle = Math.round(middleOf(rest).x);
+  const middle = Math.round(centroidOf(rest).x);
   const lowest = isTall
     ? Math.max(chin, Math.round(box.y + box.height * 0.4))
     : Math.floor(mean([chin, hips, hips]) - 1);
-  const neck = findNeck(
-    rest,
-    middle,
-    chin,
-    patch && chin === seen ? chin + Math.ceil(box.height / 16) : lowest,
-  );
+  const last = patch && chin === seen ? chin + Math.ceil(box.height / 16) : lowest;
+  const neck = findNeck(rest, middle, chin, last);
   if (neck >= hips) return;
   // A head that is sunk between the shoulders is no wider than it is at the eyes.
   const highest = view === "front" && neck > box.y + box.height * 0.6
@@ -100,23 +104,14 @@ function takeUpperBody(
     widthOf(minBy(runs.slice(-3), (run) => -widthOf(run))) > widthOf(brow) * 1.3;
   const isHead = (x: number, y: number): boolean =>
     y < neck && (!isSunk || y <= brow.y || x >= brow.left && (x <= brow.right || view === "side"));
-  const pieces = regionsWhere(rest, (i) => isHead(i % rest.width, i / rest.width | 0));
-  if (pieces.length) {
-    cutting.take("head", [...minBy(pieces, ({ pixels }) => -pixels.length).pixels]);
-  }
+  const [head] = regionsWhere(rest, (i) => isHead(i % rest.width, i / rest.width | 0));
+  if (head) cutting.take("head", [...head.pixels]);
+
   // A bird or a beast on two legs has no arms, and nor has a head on feet.
   const top = isSunk ? shoulders.y : neck;
-  if (
-    isSunk && view === "side" && !held || held?.across?.length || traits.shoots ||
-    hips - top < box.height * 0.15
-  ) return;
-  const layer = without(
-    body,
-    pixelsWhere(
-      body,
-      (_x, _y, i) => cutting.names[i] === "head" || !!cutting.names[i]?.endsWith("wing"),
-    ),
-  );
+  const isArmless = isSunk && view === "side" && !held || hips - top < box.height * 0.15;
+  if (isArmless || held?.across?.length || traits.shoots) return;
+  const layer = only(body, (i) => !/head|wing/.test(cutting.names[i] ?? ""));
   const belly = pixelsWhere(cutting.rest, (_, y) => y >= (neck + hips) / 2 && y < hips);
   const spine = legs.length
     ? centroidOf(body, legs.flat()).x
@@ -125,12 +120,8 @@ function takeUpperBody(
     : middle;
   const axis = Math.round(spine), above = runAt(rest, top - 1, axis);
   const jaw = { [-1]: axis - above.left, 1: above.right - axis };
-  takeArms(
-    cutting,
-    { layer, top, bottom: Math.min(ground, hips + 1), axis, jaw },
-    signs,
-    !!traits.shielded,
-  );
+  const torso = { layer, top, bottom: Math.min(ground, hips + 1), axis, jaw };
+  takeArms(cutting, torso, signs, !!traits.shielded);
 }
 
 /** Names the parts of a sprite, from the outside in: shadow, held things, legs, head, arms. */
@@ -141,34 +132,25 @@ export function findAnatomy(
   given: RigOverrides,
 ): Anatomy {
   const sideView = view === "side", cutting = new Cutting(skin), { traits } = given;
-  const eyesIn = (layer: Layer, floor: number): Box | undefined =>
-    given.face ??
-      findEyes(
-        layer,
-        marks.filter(({ x, y }) => layer.colors[y * skin.width + x]),
-        floor,
-        sideView,
-      );
+  const eyesIn = (layer: Layer, floor: number): Box | undefined => {
+    const own = marks.filter(({ x, y }) => colorAt(layer, x, y));
+    return given.face ?? findEyes(layer, own, floor, sideView);
+  };
   cutting.take("shadow", findShadow(skin));
   const count = given.legBoxes?.length ?? given.legs ?? (given.hip && 2);
   const said = given.plan ??
     (count ? (count > 2 ? "quadruped" : "biped") : count === 0 ? undefined : traits.plan);
   const thing = !said || isUpright(said) ? findHeld(cutting.rest, sideView, traits) : undefined;
   const mustFly = said === "flier" || !said && !thing && traits.needs === "wings";
-  const wings = given.wings ? wingsIn(skin, given.wings) : !said || mustFly
-    ? findWings(
-      cutting.rest,
-      sideView,
-      eyesIn(cutting.rest, Math.ceil(skin.height * 0.85)),
-      mustFly,
-    )
-    : [];
+  const seekWings = (): Wing[] =>
+    findWings(cutting.rest, sideView, eyesIn(cutting.rest, Math.ceil(skin.height * 0.85)), mustFly);
+  const wings = given.wings ? wingsIn(skin, given.wings) : !said || mustFly ? seekWings() : [];
   const held = wings.length ? undefined : thing;
 
   // What lies across the body is left in place for now, or the legs would be cut off from it.
   const isAcross = among(skin, held?.across ?? []);
   const body = without(cutting.rest, held?.pixels.filter((i) => !isAcross(i)) ?? []);
-  const box = boxOf(body, pixelsWhere(body)), isTall = box.height > box.width * TALL;
+  const box = boxOf(body), isTall = box.height > box.width * TALL;
   const waist = hipRowOf({ body, box }, findTwoLegs(body, sideView));
   const floor = Math.max(1, isTall ? Math.min(waist, box.y + (box.height >> 1)) : waist);
   const eyes = eyesIn(body, floor);

@@ -1,10 +1,17 @@
-import { mean, minBy, range } from "../../base/numbers.ts";
+import { clamp, mean, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
-import { brightness, centroidOf, colorAt, type Layer, regionsWhere } from "../layer.ts";
+import {
+  brightness,
+  centroidOf,
+  colorAt,
+  type Layer,
+  pixelsWhere,
+  regionsWhere,
+} from "../layer.ts";
 import { type Cutting, type Side, sideName } from "./cutting.ts";
 import { runAt } from "./neck.ts";
 import type { Signs } from "./plan.ts";
-import { among, boxOf, colorGap, foreignShare, pixelsWhere } from "./shape.ts";
+import { among, boxOf, byRow, colorGap, foreignShare } from "./shape.ts";
 
 /** What is left of an upright figure between its head and its legs. */
 export interface Torso {
@@ -41,9 +48,9 @@ function partingAt(layer: Layer, x: number, y: number, side: Side): number {
 }
 
 /** Leaves to the trunk the thread of outline that trails below a bulge. */
-function withoutSliver({ width, height }: Layer, pixels: readonly number[]): number[] {
-  const rows = [...Map.groupBy(pixels, (i) => i / width | 0).values()];
-  const last = rows.findLastIndex((row) => row.length >= Math.max(3, height / 16));
+function withoutSliver(layer: Layer, pixels: readonly number[]): number[] {
+  const rows = byRow(layer, pixels);
+  const last = rows.findLastIndex((row) => row.length >= Math.max(3, layer.height / 16));
   return last < 0 ? [] : rows.slice(0, last + 2).flat();
 }
 
@@ -124,7 +131,7 @@ function armTo(torso: Torso, hand: Point, side: Side): Limb {
   const joint = { x: axis + side * Math.max(0, out), y };
   const [dx, dy] = [hand.x - joint.x, hand.y - joint.y], length = dx * dx + dy * dy || 1;
   const pixels = pixelsWhere(layer, (u, v) => {
-    const t = Math.min(1, Math.max(0, ((u - joint.x) * dx + (v - joint.y) * dy) / length));
+    const t = clamp(((u - joint.x) * dx + (v - joint.y) * dy) / length, 0, 1);
     const [x, y] = [u - joint.x - t * dx, v - joint.y - t * dy];
     // The outer side is wider, so that no sliver of outline stays behind.
     return Math.hypot(x * side > 0 && Math.abs(out) > radius ? x / 1.5 : x, y) <= radius + 0.3;
@@ -133,7 +140,7 @@ function armTo(torso: Torso, hand: Point, side: Side): Limb {
 }
 
 /** What a limb at one side is: a shield, a cape, or else an arm. */
-function kindOf(
+function identify(
   { layer, top, bottom }: Torso,
   { pixels }: Limb,
   rear: boolean,
@@ -160,7 +167,9 @@ export function takeArms(
     // A shield is safest on the trunk, where no cut can run through it.
     if (shielded && side !== armed) continue;
     const limb = limbBeside(torso, side, side === armed);
-    const kind = limb && side !== armed ? kindOf(torso, limb, view === "side" && side < 0) : "arm";
+    const kind = limb && side !== armed
+      ? identify(torso, limb, view === "side" && side < 0)
+      : "arm";
     if (limb && kind === "shield") {
       cutting.take("left_held", limb.pixels);
       continue;

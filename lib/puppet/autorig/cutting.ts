@@ -1,7 +1,8 @@
 import { minBy } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { type Layer, regionsWhere } from "../layer.ts";
-import type { Joints, PartName, View } from "./parts.ts";
+import type { Joints, View } from "./parts.ts";
+import type { PartName } from "../parts/names.ts";
 import { without } from "./shape.ts";
 
 /** Towards the left of the picture, or the right. */
@@ -37,14 +38,16 @@ export class Cutting {
   /** Gives each scrap that the cuts have parted from the trunk, a claw say, to the part it is on. */
   adoptScraps(): void {
     const { names, rest: { width } } = this,
-      [trunk, ...scraps] = regionsWhere(this.rest, () => true);
+      [trunk, ...scraps] = regionsWhere(this.rest);
+    const beside = (
+      i: number,
+    ): number[] => [i - width, i + width, i % width ? i - 1 : i, (i + 1) % width ? i + 1 : i];
     for (const { pixels } of scraps) {
       if (pixels.length > trunk.pixels.length * SCRAP) continue;
-      const near = [...pixels].flatMap((
-        i,
-      ) => [i - width, i + width, i % width ? i - 1 : i, (i + 1) % width ? i + 1 : i])
-        .map((i) => names[i]).filter((name) => name && name !== "shadow");
-      // What has a leg on it is the hips, under something that is carried across them.
+      const near = [...pixels].flatMap(beside).map((i) => names[i]).filter((name) =>
+        name && name !== "shadow"
+      );
+      // A scrap that touches a leg is the hips, cut off by a weapon held across them. It stays trunk.
       if (!near.length || near.some((name) => name!.endsWith("leg"))) continue;
       const [owner] = minBy([...Map.groupBy(near, (name) => name)], ([, all]) => -all.length);
       for (const i of pixels) names[i] = owner;

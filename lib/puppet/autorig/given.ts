@@ -1,15 +1,22 @@
-// Where the user's word meets the finder: a sprite's own parts, and the keys `plan` and `joints`.
+// Lays what the user says of a rig (painted parts, points, a plan and joints) over what is found.
 
 import { InputError } from "../../base/errors.ts";
+import { mean } from "../../base/numbers.ts";
 import { type Bitmap, packColor, type Point } from "../../image/bitmap.ts";
 import { parseColors } from "../../image/color.ts";
 import { type RigFile, rigFile } from "../parts/format.ts";
-import { kindOf, namesIn, rowsOf, twinOf } from "../parts/names.ts";
-import { buildRig, type Correction, findRig, type Rig } from "./mod.ts";
-import { type Joints, PART_NAMES, type PartMap, type PartName } from "./parts.ts";
+import {
+  kindOf,
+  namesIn,
+  PART_NAMES,
+  type PartMap,
+  type PartName,
+  rowsOf,
+  twinOf,
+} from "../parts/names.ts";
+import { buildRig, type Correction, findRig, partMapOf, type Rig, type RigOptions } from "./mod.ts";
+import type { Joints } from "./parts.ts";
 import { partsAt } from "./points.ts";
-
-type RigOptions = NonNullable<Parameters<typeof findRig>[1]>;
 
 /** The rig of a trimmed sprite: what the user says of it, and for the rest what is found. */
 export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
@@ -21,15 +28,19 @@ export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
   if (!file && !correction.joints && !correction.points) return found;
 
   const flip = (x: number): number => mirrored ? sprite.width - 1 - x : x;
-  const painted = namesIn(file?.rows.map((row) => mirrored ? reversed(row) : row) ?? []);
-  const sided = file?.loose_sides ? trueSides(painted, file, found) : (name: PartName) => name;
+  const painted = namesIn(flipped(file?.rows ?? [], mirrored)),
+    sided = trueSides(painted, file, found);
   const points = Object.entries(correction.points ?? {}).map(([name, [x, y]]) => {
     checkInside(`point ${name}`, { x, y }, sprite);
     return [name, { x: flip(x), y }];
   });
-  const drawn = merged(painted.map((name) => name && sided(name)), namesOf(found), correction);
+  const drawn = paintedOver(
+    painted.map((name) => name && sided(name)),
+    partMapOf(found),
+    correction,
+  );
   const names = points.length
-    ? merged(partsAt(found, Object.fromEntries(points)), drawn, correction)
+    ? paintedOver(partsAt(found, Object.fromEntries(points)), drawn, correction)
     : drawn;
   // What the finder knew of a part beyond its pixels still holds if those are the same.
   const kept = found.parts.filter(({ name, pixels }) =>
@@ -71,10 +82,8 @@ export function givenRig(sprite: Bitmap, options: RigOptions = {}): Rig {
 /** A rig as a file that gives it again. Its joints are left to follow the parts as they are edited. */
 export function fileOf(rig: Rig, mirrored: boolean, correction: Correction = {}): RigFile {
   const { width } = rig.skin, { parts: file } = correction;
-  const rows = rowsOf(namesOf(rig), width).map((row) => mirrored ? reversed(row) : row);
-  const sided = file?.loose_sides
-    ? trueSides(namesIn(file.rows.map((row) => mirrored ? reversed(row) : row)), file, rig)
-    : (name: PartName) => name;
+  const rows = flipped(rowsOf(partMapOf(rig), width), mirrored);
+  const sided = trueSides(namesIn(flipped(file?.rows ?? [], mirrored)), file, rig);
   const renamed = <T>(values: Partial<Record<PartName, T>> = {}): typeof values =>
     Object.fromEntries(entriesOf(values).map(([name, value]) => [sided(name), value]));
   return rigFile({
@@ -94,7 +103,7 @@ function placesLegs({ legs, hip, leg_boxes }: Correction): boolean {
  * The painted parts, and the found ones where nothing is painted. A painted part is not found a
  * second time, and a key that places legs or wings wins over paint.
  */
-function merged(painted: PartMap, found: PartMap, correction: Correction): PartMap {
+function paintedOver(painted: PartMap, found: PartMap, correction: Correction): PartMap {
   const isKeyed = (name?: PartName): boolean =>
     !!name &&
     (name.endsWith("leg") && placesLegs(correction) || name.endsWith("wing") && !!correction.wings);
@@ -106,15 +115,20 @@ function merged(painted: PartMap, found: PartMap, correction: Correction): PartM
   });
 }
 
-/** Swaps a pair's names where needed: right is the near side, or facing us the picture's left. */
+/**
+ * Corrects the names of a file with `loose_sides`. The right limb is the near one in profile, and
+ * the one at the picture's left in a figure that faces us.
+ */
 function trueSides(
   names: PartMap,
-  { behind }: RigFile,
+  file: RigFile | undefined,
   { view, skin }: Rig,
 ): (name: PartName) => PartName {
+  if (!file?.loose_sides) return (name) => name;
+  const { behind } = file;
   const middleOf = (name: PartName): number => {
     const xs = names.flatMap((one, i) => one === name ? [i % skin.width] : []);
-    return xs.length ? xs.reduce((a, b) => a + b) / xs.length : skin.width / 2;
+    return xs.length ? mean(xs) : skin.width / 2;
   };
   const swapped = PART_NAMES.filter((right) => {
     const left = twinOf(right);
@@ -141,16 +155,10 @@ function checkInside(what: string, { x, y }: Point, { width, height }: Bitmap): 
   );
 }
 
-function namesOf({ skin, parts }: Rig): PartMap {
-  const names = Array<PartName | undefined>(skin.colors.length).fill(undefined);
-  for (const { name, pixels } of parts) for (const i of pixels) names[i] = name;
-  return names;
-}
-
 function entriesOf<T>(values: Partial<Record<PartName, T>>): [PartName, T][] {
   return Object.entries(values) as [PartName, T][];
 }
 
-function reversed(row: string): string {
-  return [...row].reverse().join("");
+function flipped(rows: string[], mirrored: boolean): string[] {
+  return mirrored ? rows.map((row) => [...row].reverse().join("")) : rows;
 }

@@ -1,10 +1,10 @@
 import { minBy, range } from "../../base/numbers.ts";
 import { type Box, unpackColor } from "../../image/bitmap.ts";
 import { distance } from "../../image/color.ts";
-import { unionOf } from "../../image/geometry.ts";
-import { brightness, colorAt, type Layer, runsOf, SIDES } from "../layer.ts";
+import { longerSide, unionOf } from "../../image/geometry.ts";
+import { brightness, centroidOf, colorAt, type Layer, NEIGHBOURS, runsOf } from "../layer.ts";
 import { detailAt } from "./seams.ts";
-import { middleOf } from "./shape.ts";
+import { boxOf } from "./shape.ts";
 
 /** A small patch of one colour inside the silhouette: an eye, a button, an emblem. */
 export interface Mark extends Box {
@@ -25,13 +25,12 @@ export function findMarks(layer: Layer): Mark[] {
   colors.forEach((color, first) => {
     if (!color || seen[first]) return;
     const pixels = [first], light = brightness(color), rgb = unpackColor(color);
-    let [left, top, right, bottom] = [width, height, 0, 0], gaps = 0, ring = 0, difference = 0;
+    let gaps = 0, ring = 0, difference = 0;
     seen[first] = 1;
     for (const i of pixels) {
       const x = i % width, y = i / width | 0;
-      [left, right] = [Math.min(left, x), Math.max(right, x)];
-      [top, bottom] = [Math.min(top, y), Math.max(bottom, y)];
-      for (const [dx, dy] of SIDES) {
+
+      for (const [dx, dy] of NEIGHBOURS) {
         const other = colorAt(layer, x + dx, y + dy), next = i + dy * width + dx;
         if (!other) gaps++;
         else if (other !== color && distance(unpackColor(other), rgb) > ALIKE) {
@@ -44,8 +43,8 @@ export function findMarks(layer: Layer): Mark[] {
         }
       }
     }
-    const box = { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
-    if (gaps || !ring || Math.max(box.width, box.height) > largest) return;
+    const box = boxOf(layer, pixels);
+    if (gaps || !ring || longerSide(box) > largest) return;
     marks.push({ ...box, area: pixels.length, light, contrast: (difference / ring) ** 2 });
   });
   return marks;
@@ -73,7 +72,7 @@ export function findEyes(
 ): Box | undefined {
   const size = Math.sqrt(layer.width * layer.height);
   // Places count from the centre of mass, since a weapon or a tail pushes the body to one side.
-  const middle = middleOf(layer).x + 0.5;
+  const middle = centroidOf(layer).x + 0.5;
   const likeness = (mark: Mark): number => {
     const across = 0.5 + (mark.x + mark.width / 2 - middle) / layer.width;
     const down = (mark.y + mark.height / 2) / floor;

@@ -1,21 +1,19 @@
-import { clamp, median, minBy, range } from "../../base/numbers.ts";
+import { clamp, median, minBy, range, sum } from "../../base/numbers.ts";
 import { type Point, unpackColor } from "../../image/bitmap.ts";
 import { longerSide } from "../../image/geometry.ts";
 import { gap } from "../../image/points.ts";
 import type { Traits } from "../description.ts";
-import { brightness, centroidOf, colorAt, type Layer, pointOf, regionsWhere } from "../layer.ts";
-import { touching } from "./parts.ts";
 import {
-  among,
-  around,
-  boxOf,
-  colorGap,
-  depthsOf,
-  foreignShare,
-  middleOf,
+  brightness,
+  centroidOf,
+  colorAt,
+  type Layer,
   pixelsWhere,
-  withCutOff,
-} from "./shape.ts";
+  pointOf,
+  regionsWhere,
+} from "../layer.ts";
+import { touching } from "./parts.ts";
+import { among, around, boxOf, colorGap, depthsOf, foreignShare, withCutOff } from "./shape.ts";
 
 /** A thing in a hand, with the fingers that are drawn over it. */
 export interface Held {
@@ -25,8 +23,8 @@ export interface Held {
   readonly across?: readonly number[];
 }
 
-/** A silhouette, told into masses and the slim things that stand out of them. */
-interface Build {
+/** A figure's shape, divided into thick masses and the slim things that stand out of them. */
+interface Silhouette {
   readonly layer: Layer;
   readonly depths: Float32Array;
   /** Half the width of the thickest thing that counts as slim, in pixels. */
@@ -48,16 +46,16 @@ const SHORTEST = 0.24;
 /** The heights at which a hand holds things, as shares from the top. Ears and horns are higher. */
 const HAND_HEIGHTS = [0.33, 0.86] as const;
 
-function buildOf(layer: Layer): Build {
+function silhouetteOf(layer: Layer): Silhouette {
   const depths = depthsOf(layer), deepest = depths.reduce((a, b) => Math.max(a, b), 0);
   const radius = Math.min(Math.max(2.5, layer.height * 0.11), deepest * 0.62);
   const isMass = around(layer, (i) => depths[i] > radius, radius + 0.9);
-  const middle = middleOf(layer, isMass);
+  const middle = centroidOf(layer, pixelsWhere(layer).filter(isMass));
   return { layer, depths, radius, isSlim: (i) => !isMass(i), middle };
 }
 
 /** The straight stretches that run free of the body for long, the best first. */
-function findShafts({ layer, depths, isSlim }: Build): Shaft[] {
+function findShafts({ layer, depths, isSlim }: Silhouette): Shaft[] {
   const { width, height } = layer, stride = Math.ceil(height / 96), shafts: Shaft[] = [];
   const reach = Math.ceil(Math.hypot(width, height) / 2);
   for (const angle of range(-11, 13).map((n) => n * Math.PI / 24)) {
@@ -83,8 +81,12 @@ function findShafts({ layer, depths, isSlim }: Build): Shaft[] {
 }
 
 /** The whole thing around a shaft, if it is held as a sword or a staff is. */
-function thingAround(build: Build, { line, angle }: Shaft, sideView: boolean): Held | undefined {
-  const { layer, depths, isSlim, middle } = build, { width, height } = layer;
+function thingAround(
+  silhouette: Silhouette,
+  { line, angle }: Shaft,
+  sideView: boolean,
+): Held | undefined {
+  const { layer, depths, isSlim, middle } = silhouette, { width, height } = layer;
   const free = line.filter(isSlim), origin = centroidOf(layer, free);
   const [dx, dy] = [Math.sin(angle), -Math.cos(angle)], upright = Math.abs(angle) < 0.5;
   const along = (i: number): number =>
@@ -101,7 +103,9 @@ function thingAround(build: Build, { line, angle }: Shaft, sideView: boolean): H
   const outer = withCutOff(layer, shaft), isOuter = among(layer, outer);
   // A guard or a gem reaches as far towards the body as it does away from it.
   const inner = pixelsWhere(layer, (x, y, i) => {
-    if (isOuter(i) || !isSlim(i) || across(i) > 0 || -across(i) > build.radius + 1) return false;
+    if (isOuter(i) || !isSlim(i) || across(i) > 0 || -across(i) > silhouette.radius + 1) {
+      return false;
+    }
     const step = 2 * across(i) * outward,
       u = Math.round(x + step * dy),
       v = Math.round(y - step * dx);
@@ -118,23 +122,17 @@ function thingAround(build: Build, { line, angle }: Shaft, sideView: boolean): H
   const t = (contact.at.x - origin.x) * dx + (contact.at.y - origin.y) * dy;
   const grip = { x: origin.x + t * dx, y: origin.y + t * dy }, box = boxOf(layer, pixels);
   if (grip.y < height * HAND_HEIGHTS[0] || grip.y > height * HAND_HEIGHTS[1]) return undefined;
-  if (contacts.reduce((n, c) => n + c.pixels.length, 0) > (to - from) * 0.75) return undefined;
+  if (sum(contacts.map(({ pixels }) => pixels.length)) > (to - from) * 0.75) return undefined;
   // What grows from the back and ends there is a tail.
   const rooted = Math.min(t - from, to - t) < (to - from) * 0.3;
   if (sideView && grip.x < middle.x && rooted && width > height * 0.9) return undefined;
   if (upright && grip.y - box.y >= height * SHORTEST) return { pixels, grip };
-  return pointedThing(layer, pixels, grip, height);
+  return pointedThing(layer, pixels, grip);
 }
 
 /** A blade that carries on the line of the arm is told from it only by its colours. */
-function pointedThing(
-  layer: Layer,
-  limb: readonly number[],
-  root: Point,
-  height: number,
-): Held | undefined {
-  const reach = (i: number): number =>
-    Math.hypot(i % layer.width - root.x, (i / layer.width | 0) - root.y);
+function pointedThing(layer: Layer, limb: readonly number[], root: Point): Held | undefined {
+  const { height } = layer, reach = (i: number): number => gap(pointOf(layer, i), root);
   const far = minBy(limb, (i) => -reach(i));
   if (reach(far) < height * 0.33 || pointOf(layer, far).y > height * 0.93) return undefined;
   const start = range(0, 5).map((n) => n * reach(far) / 10).find((least) =>
@@ -149,7 +147,7 @@ function pointedThing(
 }
 
 /** A heavy head in colours of its own on a level handle, which may run on across the body. */
-function findHammer({ layer, depths, radius }: Build): Held | undefined {
+function findHammer({ layer, depths, radius }: Silhouette): Held | undefined {
   const { height } = layer;
   const [body, ...masses] = regionsWhere(layer, (i) => depths[i] > radius);
   for (const mass of masses) {
@@ -197,18 +195,19 @@ const MOST_TRIES = 5;
 
 /** The likeliest sword, staff, flagpole or hammer that a figure holds. */
 export function findHeld(layer: Layer, sideView: boolean, traits: Traits): Held | undefined {
-  const build = buildOf(layer), hammer = traits.shielded ? undefined : findHammer(build);
-  const thing = hammer ?? findShaft(build, sideView);
+  const silhouette = silhouetteOf(layer),
+    hammer = traits.shielded ? undefined : findHammer(silhouette);
+  const thing = hammer ?? findShaft(silhouette, sideView);
   if (traits.armed === undefined || traits.shoots) return thing;
   // With a description to go by, a short thing in the body's own colours is an arm.
   const isLong = thing && longerSide(boxOf(layer, thing.pixels)) > layer.height * 0.6;
   if (traits.polearm) return isLong ? thing : undefined;
   const isForeign = thing && foreignShare(layer, thing.pixels) > (traits.armed ? 0.4 : 0.65);
-  return isForeign || isLong ? thing : traits.armed ? findBlade(build) ?? thing : undefined;
+  return isForeign || isLong ? thing : traits.armed ? findBlade(silhouette) ?? thing : undefined;
 }
 
 /** The longest streak of steel at the height of a hand, even if it lies across the body. */
-function findBlade({ layer, depths }: Build): Held | undefined {
+function findBlade({ layer, depths }: Silhouette): Held | undefined {
   const { width, height, colors } = layer;
   const isSteel = (i: number): boolean => {
     const rgb = unpackColor(colors[i]);
@@ -241,13 +240,13 @@ function findBlade({ layer, depths }: Build): Held | undefined {
   };
 }
 
-function findShaft(build: Build, sideView: boolean): Held | undefined {
-  const { layer } = build;
-  let shafts = findShafts(build);
+function findShaft(silhouette: Silhouette, sideView: boolean): Held | undefined {
+  const { layer } = silhouette;
+  let shafts = findShafts(silhouette);
   for (let tries = 0; tries < MOST_TRIES && shafts.length; tries++) {
-    const thing = thingAround(build, shafts[0], sideView);
+    const thing = thingAround(silhouette, shafts[0], sideView);
     if (thing) return thing;
-    const tried = around(layer, among(layer, shafts[0].line), build.radius);
+    const tried = around(layer, among(layer, shafts[0].line), silhouette.radius);
     shafts = shafts.filter(({ line }) => line.filter(tried).length < line.length * 0.7);
   }
 }

@@ -9,9 +9,10 @@ import {
   type Layer,
   only,
   pixelsIn,
+  pixelsWhere,
   regionsWhere,
 } from "../layer.ts";
-import { among, around, boxOf, depthsOf, middleOf, pixelsWhere, withCutOff } from "./shape.ts";
+import { among, around, boxOf, byRow, depthsOf, withCutOff } from "./shape.ts";
 
 /** The pixels of one leg, in ascending order. */
 export type Leg = readonly number[];
@@ -20,7 +21,10 @@ export type Leg = readonly number[];
 const LONGEST = 0.5, SHORTEST = 0.15, RAISED_FOOT = 0.13;
 /** One leg of a pair has at most this many times the pixels of the other. */
 const UNEVEN = 2.6;
-/** A figure this many times as tall as it is broad is a grown-up, with legs and both thighs these shares of its height. */
+/**
+ * A figure whose height is `slender` times its mean width has a grown-up's proportions: `legs` of its
+ * height are legs, and its two thighs together are at most `thighs` of its height across.
+ */
 const GROWN_UP = { slender: 2.8, legs: 0.4, thighs: 0.23 };
 
 const columnOf = (layer: Layer, leg: Leg): number => centroidOf(layer, leg).x;
@@ -86,19 +90,15 @@ function findPair(layer: Layer, box: Box, axis: number, from: number): Leg[] {
   const rowsOf = ([leg]: Leg[]): number => leg ? boxOf(layer, leg).height : 0;
   const apart = pairAround(layer, box, axis, from);
   if (rowsOf(apart) >= Math.max(2, box.height / 10)) return apart;
-  const lined = pairAround(
-    fillOf(layer),
-    box,
-    axis,
-    Math.max(from, Math.round(bottomOf(box) - box.height / 4)),
-  );
+  const knees = Math.max(from, Math.round(bottomOf(box) - box.height / 4));
+  const lined = pairAround(fillOf(layer), box, axis, knees);
   return rowsOf(lined) < rowsOf(apart) || !lined.length ? apart : outlined(layer, box, lined);
 }
 
 /** A leg without the hand, tail or blade that touches it: each row stands on the one below, and is hardly wider. */
-function trimmed(layer: Layer, leg: Leg): Leg {
+function withoutStrays(layer: Layer, leg: Leg): Leg {
   const { width, height } = layer,
-    rows = [...Map.groupBy(leg, (i) => i / width | 0).values()].reverse();
+    rows = byRow(layer, leg).reverse();
   const widths: number[] = [];
   let below = rows[0];
   return rows.flatMap((row, n) => {
@@ -137,7 +137,7 @@ function legInProfile(layer: Layer, box: Box): Leg[] {
   return [];
 }
 
-/** Legs go on above the gap between them, a grown-up's far, unless a cape or an apron is wider there. */
+/** Extends legs above the gap between them, up to the hips or to a wider cape or apron. */
 function upToHips(layer: Layer, box: Box, legs: Leg[]): Leg[] {
   if (!legs.length) return legs;
   const isGrownUp = box.height ** 2 >= pixelsWhere(layer).length * GROWN_UP.slender;
@@ -159,9 +159,9 @@ function upToHips(layer: Layer, box: Box, legs: Leg[]): Leg[] {
 
 /** The legs of an upright body, from the left: two, one that hides the other, or none. A line in a robe is a fold. */
 export function findTwoLegs(layer: Layer, sideView: boolean, robed = false): Leg[] {
-  const box = boxOf(layer, pixelsWhere(layer)),
+  const box = boxOf(layer),
     highest = Math.ceil(bottomOf(box) - box.height * LONGEST);
-  const axis = middleOf(layer, (i) => i >= highest * layer.width).x;
+  const axis = centroidOf(layer, pixelsWhere(layer, (_, y) => y >= highest)).x;
   const pair = (robed ? pairAround : findPair)(layer, box, axis, highest);
   // Seen head on, a small figure's hands hang as low as its feet, and two rows do not tell them apart.
   if (
@@ -169,13 +169,13 @@ export function findTwoLegs(layer: Layer, sideView: boolean, robed = false): Leg
     pair.some((leg) => boxOf(layer, leg).height < 3)
   ) return [];
   const legs = pair.length || !sideView ? pair : legInProfile(layer, box);
-  return upToHips(layer, box, legs.map((leg) => trimmed(layer, leg)));
+  return upToHips(layer, box, legs.map((leg) => withoutStrays(layer, leg)));
 }
 
 /** The hind legs and the forelegs of a body in profile, one or two of each, or none at all. */
 export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
-  const box = boxOf(layer, pixelsWhere(layer)), depths = depthsOf(layer), floor = bottomOf(box);
-  const deepest = depths.reduce((a, b) => Math.max(a, b)), { x: middle } = middleOf(layer);
+  const box = boxOf(layer), depths = depthsOf(layer), floor = bottomOf(box);
+  const deepest = depths.reduce((a, b) => Math.max(a, b)), { x: middle } = centroidOf(layer);
   const trunk = boxOf(layer, pixelsWhere(layer, (_x, _y, i) => depths[i] > deepest / 2));
   // A tail or a snout that reaches the floor does so beyond the trunk.
   const isUnder = (leg: Leg): boolean => {
@@ -198,7 +198,7 @@ export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
         Math.abs(mean([xs[n - 1], xs[n]]) - middle) / 2 - (xs[n] - xs[n - 1]));
     const [hind, fore] = [stalks.slice(0, parting).slice(-2), stalks.slice(parting, parting + 2)]
       .map((group) =>
-        parted(layer, box, group).map((leg) => clearOfOthers(layer, trimmed(layer, leg)))
+        splitAtFeet(layer, box, group).map((leg) => clearOfOthers(layer, withoutStrays(layer, leg)))
       );
     return [hind, fore];
   }
@@ -206,26 +206,20 @@ export function findFourLegs(layer: Layer): [hind: Leg[], fore: Leg[]] {
 }
 
 /** One stalk as two legs, if their feet part. */
-function parted(layer: Layer, box: Box, group: Leg[]): Leg[] {
+function splitAtFeet(layer: Layer, box: Box, group: Leg[]): Leg[] {
   const [stalk] = group, pixels = new Set(stalk), top = stalk[0] / layer.width | 0;
   if (group.length > 1) return group;
   const feet = findPair(only(layer, (i) => pixels.has(i)), box, columnOf(layer, stalk), top);
   if (!feet.length || boxOf(layer, feet[0]).height < 2) return group;
-  const rows = [
-    ...Map.groupBy(
-      stalk.filter((i) => i < Math.min(feet[0][0], feet[1][0])),
-      (i) => i / layer.width | 0,
-    ).values(),
-  ];
-  return feet.map((
-    foot,
-    n,
-  ) => [...rows.flatMap((row) => row.filter((_, k) => k >= row.length / 2 === n > 0)), ...foot]);
+  const thighs = byRow(layer, stalk.filter((i) => i < Math.min(feet[0][0], feet[1][0])));
+  const rear = thighs.flatMap((row) => row.slice(0, Math.ceil(row.length / 2)));
+  const front = thighs.flatMap((row) => row.slice(Math.ceil(row.length / 2)));
+  return [[...rear, ...feet[0]], [...front, ...feet[1]]];
 }
 
 /** The legs below a row that the user gives: as they hang there, or else in strips of one width. */
 export function legsBelow(layer: Layer, row: number, count: number): Leg[] {
-  const stalks = stalksBelow(layer, row, boxOf(layer, pixelsWhere(layer)));
+  const stalks = stalksBelow(layer, row, boxOf(layer));
   if (stalks.length === count) return stalks;
   const below = pixelsWhere(layer, (_, y) => y >= row), { x, width } = boxOf(layer, below);
   return range(0, count)

@@ -2,22 +2,14 @@ import { InputError } from "../../base/errors.ts";
 import { minBy, range } from "../../base/numbers.ts";
 import type { Bitmap, Box } from "../../image/bitmap.ts";
 import type { Traits } from "../description.ts";
-import { type Layer, layerOf, pixelsIn, pointOf } from "../layer.ts";
+import { type Layer, layerOf, pixelsIn, pixelsWhere, pointOf } from "../layer.ts";
 import type { Points, RigFile } from "../parts/format.ts";
 import { findAnatomy } from "./anatomy.ts";
 import { faceAround, findEyes, findFace, findMarks, type Mark } from "./head.ts";
-import {
-  type Joints,
-  type Part,
-  type PartMap,
-  type PartName,
-  partsOf,
-  pixelsByName,
-  type Plan,
-  type View,
-} from "./parts.ts";
+import { type Joints, type Part, partsOf, pixelsByName, type View } from "./parts.ts";
+import type { PartMap, PartName, Plan } from "../parts/names.ts";
 import { lineCosts } from "./seams.ts";
-import { depthsOf, pixelsWhere } from "./shape.ts";
+import { depthsOf } from "./shape.ts";
 
 /** What the puppet knows of a body. In a side view it faces right. Positions are sprite pixels. */
 export interface Rig {
@@ -37,7 +29,7 @@ export interface Rig {
   readonly wings: readonly Part[];
   /** The first row below the trunk. */
   readonly hipRow: number;
-  /** Seam costs: what the drawing loses if a line is dropped or repeated. */
+  /** What the drawing loses if a row or a column is dropped or repeated, as in a squash. */
   readonly rowCosts: readonly number[];
   readonly columnCosts: readonly number[];
   /** The smallest movement that reads at this size, in whole pixels. */
@@ -45,7 +37,7 @@ export interface Rig {
 }
 
 /** How a sprite is seen, and what the user says of its body. */
-interface RigOptions {
+export interface RigOptions {
   readonly sideView?: boolean;
   /** More exact than `sideView`, and used in its place. */
   readonly view?: View;
@@ -68,6 +60,13 @@ export interface Anatomy {
 /** The part of a rig with this name, if it has one. */
 export function partOf({ parts }: Rig, name: PartName): Part | undefined {
   return parts.find((part) => part.name === name);
+}
+
+/** The name of the part that each pixel of a rig belongs to. */
+export function partMapOf({ skin, parts }: Rig): PartMap {
+  const names = Array<PartName | undefined>(skin.colors.length).fill(undefined);
+  for (const { name, pixels } of parts) for (const i of pixels) names[i] = name;
+  return names;
 }
 
 /** The plan that a set of parts suggests. */

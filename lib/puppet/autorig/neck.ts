@@ -1,6 +1,7 @@
 import { mean, minBy, range } from "../../base/numbers.ts";
 import { type Box, unpackColor } from "../../image/bitmap.ts";
 import {
+  bottomOf,
   brightness,
   colorAt,
   type Layer,
@@ -9,7 +10,7 @@ import {
   type Span,
   widthOf,
 } from "../layer.ts";
-import { colorGap, hueGap, pixelsWhere, tally } from "./shape.ts";
+import { colorGap, commonestColor, hueGap } from "./shape.ts";
 
 /** The bare skin of a face. */
 export interface Complexion {
@@ -26,34 +27,27 @@ function couldBeSkin(color: number): boolean {
 /** The highest large patch of skin colour above the row `floor`, around `eyes` if they are given. */
 export function findComplexion(layer: Layer, floor: number, eyes?: Box): Complexion | undefined {
   const { colors, height } = layer;
+  const isAtEyes = (box: Box): boolean =>
+    !eyes ||
+    box.x <= eyes.x + eyes.width && box.x + box.width >= eyes.x && box.y <= bottomOf(eyes) &&
+      bottomOf(box) >= bottomOf(eyes);
   const patches = regionsWhere(
     layer,
     (i) => i < floor * layer.width && couldBeSkin(colors[i]),
     false,
   )
-    .filter(({ y, width, height: tall }) =>
-      y < Math.min(height * 0.6, floor * 0.85) && width < tall * 5
-    )
-    .filter(({ x, y, width, height }) =>
-      !eyes ||
-      x <= eyes.x + eyes.width && x + width >= eyes.x && y <= eyes.y + eyes.height &&
-        y + height >= eyes.y + eyes.height
-    );
+    .filter((box) => box.y < Math.min(height * 0.6, floor * 0.85) && box.width < box.height * 5)
+    .filter(isAtEyes);
   if (!patches.length) return undefined;
-  const patch = minBy(
-    patches.filter(({ pixels }) => pixels.length * 4 >= patches[0].pixels.length),
-    ({ y }) => y,
-  );
-  if (
-    patch.pixels.length < Math.max(4, (height / 20) ** 2) || patch.y + patch.height > height * 0.75
-  ) return undefined;
-  const [tone] = minBy([...tally(layer, patch.pixels)], ([, count]) => -count);
-  const tones = new Set([...tally(layer, pixelsWhere(layer)).keys()]
-    .filter((color) =>
-      couldBeSkin(color) && colorGap(color, tone) < 70 && hueGap(color, tone) < 0.09
-    ));
+  const large = patches.filter(({ pixels }) => pixels.length * 4 >= patches[0].pixels.length);
+  const patch = minBy(large, ({ y }) => y), least = Math.max(4, (height / 20) ** 2);
+  if (patch.pixels.length < least || bottomOf(patch) > height * 0.75) return undefined;
+
+  const tone = commonestColor(layer, patch.pixels);
+  const isSkin = (color: number): boolean =>
+    couldBeSkin(color) && colorGap(color, tone) < 70 && hueGap(color, tone) < 0.09;
   const { x, y, width, height: tall } = patch;
-  return { patch: { x, y, width, height: tall }, isSkin: (color) => tones.has(color) };
+  return { patch: { x, y, width, height: tall }, isSkin };
 }
 
 /** The unbroken stretch of a row that is nearest to the column `axis`. */

@@ -1,10 +1,9 @@
 import { minBy } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
-import { PART_NAMES, type PartName, type Plan, PLANS } from "../parts/names.ts";
-import { centroidOf, type Layer, pointOf, SIDES } from "../layer.ts";
+import { gap } from "../../image/points.ts";
+import { centroidOf, type Layer, NEIGHBOURS, pointOf } from "../layer.ts";
+import { PART_NAMES, type PartMap, type PartName } from "../parts/names.ts";
 import { among, around } from "./shape.ts";
-
-export { PART_NAMES, type PartName, type Plan, PLANS };
 
 /** Where a body is seen from. In a side view it faces right. */
 export const VIEWS = ["side", "front", "back", "top-down"] as const;
@@ -40,8 +39,10 @@ export interface Part {
   readonly covered?: ReadonlyMap<number, number>;
 }
 
-/** The name of the part that each pixel of a sprite belongs to. Unnamed pixels are the trunk. */
-export type PartMap = readonly (PartName | undefined)[];
+/** A part's number in a frame's map, where 0 is none. */
+export function partNumber(name?: PartName): number {
+  return name ? PART_NAMES.indexOf(name) + 1 : 0;
+}
 
 /** Points that are known, by part. The others are worked out from where parts touch. */
 export type Joints = Partial<Record<PartName, Point>>;
@@ -60,7 +61,7 @@ export function touching(
   test: (i: number) => boolean,
 ): number[] {
   return pixels.filter((i) =>
-    SIDES.some(([dx, dy]) => {
+    NEIGHBOURS.some(([dx, dy]) => {
       const x = i % width + dx, near = i + dy * width + dx;
       return x >= 0 && x < width && colors[near] && test(near);
     })
@@ -104,7 +105,7 @@ function tipOf(skin: Layer, name: PartName, own: number[], joint: Point): Point 
   if (name === "trunk" || name === "head") {
     return { ...endOf(skin, own, ({ y }) => -y), x: joint.x };
   }
-  const reach = ({ x, y }: Point): number => Math.hypot(x - joint.x, y - joint.y);
+  const reach = (point: Point): number => gap(point, joint);
   const far = pointOf(skin, minBy(own, (i) => -reach(pointOf(skin, i))));
   const along = ({ x, y }: Point): number =>
     ((x - joint.x) * (far.x - joint.x) + (y - joint.y) * (far.y - joint.y)) / (reach(far) || 1);

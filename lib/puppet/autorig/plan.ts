@@ -7,7 +7,8 @@ import { centroidOf, type Layer, runsOf, widthOf } from "../layer.ts";
 import type { Held } from "./held.ts";
 import { findFourLegs, findTwoLegs } from "./legs.ts";
 import type { Complexion } from "./neck.ts";
-import type { Plan, View } from "./parts.ts";
+import type { View } from "./parts.ts";
+import type { Plan } from "../parts/names.ts";
 import { boxOf, lopsidedness } from "./shape.ts";
 
 /** What is known of a figure before its plan is. */
@@ -25,6 +26,9 @@ export interface Signs {
 const WALKING_LEGS = 0.2;
 /** A figure this many times as tall as wide has grown-up proportions, with its face high up. */
 export const TALL = 1.7;
+
+/** Whether a body stands as a person does. */
+export const isUpright = (plan?: Plan): boolean => plan === "biped" || plan === "robed";
 
 /** Taller than wide, and still broad at the shins. */
 function isDressed({ body, box }: Signs): boolean {

@@ -4,11 +4,10 @@ import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { gap } from "../../image/points.ts";
 import { SIDES } from "../keyframes/body.ts";
-import { gapToLine, pointOf, regionsWhere } from "../layer.ts";
-import type { PointName } from "../parts/names.ts";
+import { gapToLine, pixelsWhere, pointOf, regionsWhere } from "../layer.ts";
+import type { PartMap, PartName, PointName } from "../parts/names.ts";
 import { partOf, type Rig } from "./mod.ts";
-import type { PartMap, PartName } from "./parts.ts";
-import { depthsOf, pixelsWhere, withCutOff } from "./shape.ts";
+import { depthsOf, withCutOff } from "./shape.ts";
 
 type Points = Readonly<Record<PointName, Point>>;
 
@@ -45,10 +44,8 @@ export function partsAt(found: Rig, given: Partial<Points>): PartMap {
   const arm = Math.max(1.5, height * ARM);
   if (given.weapon) {
     const hands = [given.right_hand, given.left_hand].filter((hand) => !!hand);
-    const grip = minBy(
-      hands.length ? hands : [at.right_hand, at.left_hand],
-      (hand) => gap(hand, at.weapon),
-    );
+    const holders = hands.length ? hands : [at.right_hand, at.left_hand];
+    const grip = minBy(holders, (hand) => gap(hand, at.weapon));
     const depths = depthsOf(skin),
       blade = along(grip, at.weapon, 1)
         .filter((i) => gap(pointOf(skin, i), grip) > gap(pointOf(skin, i), at.weapon));
@@ -62,10 +59,8 @@ export function partsAt(found: Rig, given: Partial<Points>): PartMap {
       x: x + clamp(hand.x - x, -reach, reach),
       y: Math.min(hand.y, y + 1.5 * arm),
     };
-    paint(
-      `${side}_arm`,
-      along(shoulder, hand, arm).filter((i) => pointOf(skin, i).y >= Math.min(y, hand.y - arm)),
-    );
+    const top = Math.min(y, hand.y - arm);
+    paint(`${side}_arm`, along(shoulder, hand, arm).filter((i) => pointOf(skin, i).y >= top));
   }
   if (given.hips || given.right_foot || given.left_foot) {
     const away = (side: typeof SIDES[number], point: Point): number => {
@@ -80,10 +75,8 @@ export function partsAt(found: Rig, given: Partial<Points>): PartMap {
     }
   }
   if (given.neck) {
-    paint(
-      "head",
-      regionsWhere(skin, (i) => !names[i] && i < at.neck.y * skin.width)[0]?.pixels ?? [],
-    );
+    const [head] = regionsWhere(skin, (i) => !names[i] && i < at.neck.y * skin.width);
+    paint("head", head?.pixels ?? []);
   }
   return names;
 }

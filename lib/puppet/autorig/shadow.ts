@@ -1,5 +1,5 @@
-import { brightness, type Layer, regionsWhere, runsOf } from "../layer.ts";
-import { among, around, boxOf, pixelsWhere, tally } from "./shape.ts";
+import { brightness, type Layer, pixelsWhere, regionsWhere, runsOf, tally } from "../layer.ts";
+import { among, around, boxOf } from "./shape.ts";
 
 /** A shadow is an ellipse seen at a slant: at least this many times as wide as it is tall. */
 const FLATNESS = 2.8;
@@ -8,7 +8,7 @@ const BAND = 0.24;
 
 /** A flat, dull patch that floats under the figure. */
 function detachedShadow(layer: Layer): number[] {
-  const [body, ...others] = regionsWhere(layer, () => true);
+  const [body, ...others] = regionsWhere(layer);
   return others.filter(({ y, width, height }) =>
     y >= body.y + body.height && width >= height * FLATNESS && width >= body.width / 4
   ).flatMap(({ pixels }) => [...pixels]);

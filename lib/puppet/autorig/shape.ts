@@ -1,6 +1,7 @@
-import { type Box, createBitmap, type Point, unpackColor } from "../../image/bitmap.ts";
+import { minBy } from "../../base/numbers.ts";
+import { type Box, createBitmap, unpackColor } from "../../image/bitmap.ts";
 import { distanceTransform } from "../../image/mask.ts";
-import { bitmapOf, colorAt, type Layer, regionsWhere } from "../layer.ts";
+import { bitmapOf, colorAt, type Layer, pixelsWhere, regionsWhere, tally } from "../layer.ts";
 
 /** Whether each pixel is among some. */
 export function among({ colors }: Layer, pixels: Iterable<number>): (i: number) => boolean {
@@ -17,35 +18,9 @@ export function without(layer: Layer, pixels: readonly number[]): Layer {
   return { ...layer, colors };
 }
 
-/** The drawn pixels that pass a test. */
-export function pixelsWhere(
-  { width, colors }: Layer,
-  test: (x: number, y: number, i: number) => boolean = () => true,
-): number[] {
-  const pixels: number[] = [];
-  for (let i = 0; i < colors.length; i++) {
-    if (colors[i] && test(i % width, i / width | 0, i)) pixels.push(i);
-  }
-  return pixels;
-}
-
-/** The mean position of the drawn pixels that pass a test, without listing them. */
-export function middleOf(
-  { width, colors }: Layer,
-  test: (i: number) => boolean = () => true,
-): Point {
-  let x = 0, y = 0, count = 0;
-  for (let i = 0; i < colors.length; i++) {
-    if (!colors[i] || !test(i)) continue;
-    x += i % width;
-    y += i / width | 0;
-    count++;
-  }
-  return { x: x / count, y: y / count };
-}
-
-/** The box around some pixels. */
-export function boxOf({ width, height }: Layer, pixels: Iterable<number>): Box {
+/** The box around some pixels, or around all that are drawn. */
+export function boxOf(layer: Layer, pixels: Iterable<number> = pixelsWhere(layer)): Box {
+  const { width, height } = layer;
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (const i of pixels) {
     left = Math.min(left, i % width);
@@ -54,6 +29,11 @@ export function boxOf({ width, height }: Layer, pixels: Iterable<number>): Box {
     bottom = Math.max(bottom, i / width | 0);
   }
   return { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+}
+
+/** Some pixels, in a list for each row. */
+export function byRow({ width }: Layer, pixels: readonly number[]): number[][] {
+  return [...Map.groupBy(pixels, (i) => i / width | 0).values()];
 }
 
 /** How deep inside the silhouette each pixel lies: 1 on its rim. */
@@ -121,11 +101,9 @@ export function hueGap(a: number, b: number): number {
   return Math.hypot(...p.map((share, i) => share - q[i]));
 }
 
-/** How many of some pixels have each colour. */
-export function tally({ colors }: Layer, pixels: Iterable<number>): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (const i of pixels) counts.set(colors[i], (counts.get(colors[i]) ?? 0) + 1);
-  return counts;
+/** The colour that most of some pixels have. */
+export function commonestColor(layer: Layer, pixels: Iterable<number>): number {
+  return minBy([...tally(layer, pixels)], ([, count]) => -count)[0];
 }
 
 /** The share of some pixels whose colour the rest of the sprite hardly has: steel, say, or wood. */

@@ -10,19 +10,12 @@ export function findTail(layer: Layer, body: Box, face: Box, hipRow: number): nu
     const masses = regionsWhere(layer, (i) => depths[i] > radius, false);
     // A bushy tail is a mass of its own, and lies wholly in the rear.
     const core = masses.filter(({ x, width }) => x + width > body.x + body.width * 0.36);
-    const inCore = around(
-      layer,
-      among(layer, core.flatMap(({ pixels }) => [...pixels])),
-      radius + 1,
-    );
+    const corePixels = core.flatMap(({ pixels }) => [...pixels]);
+    const inCore = around(layer, among(layer, corePixels), radius + 1);
     const tail = regionsWhere(layer, (i) => !inCore(i)).find((region) => {
       const pixels = [...region.pixels], root = touching(layer, pixels, inCore);
-      if (
-        region.x > body.x + 1 || !root.length ||
-        pixels.length < Math.max(8, root.length * 3, body.width * body.height / 80)
-      ) {
-        return false;
-      }
+      const least = Math.max(8, root.length * 3, body.width * body.height / 80);
+      if (region.x > body.x + 1 || !root.length || pixels.length < least) return false;
       const at = centroidOf(layer, root);
       return at.x < face.x && at.y < hipRow && at.y > body.y + body.height * 0.3 &&
         root.length < body.height * 0.45 &&

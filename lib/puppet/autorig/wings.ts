@@ -1,15 +1,23 @@
 import { minBy, range, sum } from "../../base/numbers.ts";
 import type { Box } from "../../image/bitmap.ts";
-import { colorAt, type Layer, pixelsIn, regionsWhere, runsOf, widthOf } from "../layer.ts";
+import {
+  centroidOf,
+  colorAt,
+  type Layer,
+  pixelsIn,
+  pixelsWhere,
+  regionsWhere,
+  runsOf,
+  tally,
+  widthOf,
+} from "../layer.ts";
 import {
   among,
   around,
   boxOf,
   colorGap,
+  commonestColor,
   lopsidedness,
-  middleOf,
-  pixelsWhere,
-  tally,
   withCutOff,
 } from "./shape.ts";
 
@@ -41,7 +49,7 @@ function raisedWings(layer: Layer, area: number, eyes?: Box): Wing[] {
 
 /** Like patches on both sides, in colours that the middle of the body lacks: an insect's, a fairy's. */
 function paleWings(layer: Layer, area: number): Wing[] {
-  const { width, height, colors } = layer, middle = middleOf(layer);
+  const { width, height, colors } = layer, middle = centroidOf(layer);
   const spine = tally(layer, pixelsWhere(layer, (x) => Math.abs(x - middle.x) <= width / 8));
   const all = tally(layer, pixelsWhere(layer)), inks = new Set(layer.inks);
   const patches = regionsWhere(
@@ -54,7 +62,7 @@ function paleWings(layer: Layer, area: number): Wing[] {
     patches.find(({ x, width: wide }) => x + wide > width * 5 / 6),
   ];
   if (!pair[0] || !pair[1] || pair[0] === pair[1]) return [];
-  const [a, b] = pair.map((patch) => minBy([...tally(layer, patch!.pixels)], ([, n]) => -n)[0]);
+  const [a, b] = pair.map((patch) => commonestColor(layer, patch!.pixels));
   if (colorGap(a, b) > 70) return [];
   return pair.map((patch) => {
     const own = among(layer, patch!.pixels), isNear = around(layer, own, 1.5);
@@ -87,7 +95,7 @@ export function findWings(
   eyes: Box | undefined,
   sure: boolean,
 ): Wing[] {
-  const area = layer.colors.filter(Boolean).length, isEven = lopsidedness(layer) < 0.1;
+  const area = pixelsWhere(layer).length, isEven = lopsidedness(layer) < 0.1;
   const mayFly = sure || isEven && hangsInAir(layer);
   const searches = [
     () => mayFly ? paleWings(layer, area) : [],
@@ -136,7 +144,7 @@ function forkedWings(layer: Layer): Wing[] {
 
 /** Whether a body could not stand: it ends in a point, as a sting does, or is far wider than its base. */
 function hangsInAir(layer: Layer): boolean {
-  const { y, width, height } = boxOf(layer, pixelsWhere(layer));
+  const { y, width, height } = boxOf(layer);
   const [tip, above] = [1, 1 + Math.ceil(height / 8)].map((up) =>
     sum(runsOf(layer, y + height - up).map(widthOf))
   );

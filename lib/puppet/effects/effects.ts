@@ -13,7 +13,7 @@ import type { EffectName } from "./names.ts";
 import { puff, ray, ring, type Shape, stacked, star } from "./shapes.ts";
 
 /** What a frame of an effect is drawn from. `random` gives the same numbers on every frame. */
-interface Moment {
+interface Instant {
   readonly frame: number;
   /** From 0 on the first frame towards 1 after the last. */
   readonly time: number;
@@ -32,7 +32,7 @@ interface Row {
   readonly goes: Direction;
   /** From the lightest to the darkest. */
   readonly ramp: readonly Rgb[];
-  draw(moment: Moment): Shape;
+  draw(instant: Instant): Shape;
 }
 
 const COLD: Rgb[] = [[255, 255, 255], [184, 224, 255], [104, 160, 232]];
@@ -40,7 +40,7 @@ const EARTH: Rgb[] = [[244, 234, 214], [204, 184, 160], [152, 128, 116]];
 const GREY: Rgb[] = [[236, 236, 244], [184, 184, 204], [128, 126, 152], [88, 84, 112]];
 const TAU = 2 * Math.PI;
 
-function spark({ frame, pixel, random }: Moment): Shape {
+function spark({ frame, pixel, random }: Instant): Shape {
   const rays = range(0, 7).map((n) => {
     const degrees = (n + 0.7 * random()) * 360 / 7 - 18;
     // It flies furthest the way that the blow goes.
@@ -52,7 +52,7 @@ function spark({ frame, pixel, random }: Moment): Shape {
     );
   return stacked(
     [
-      [star({ x: 0, y: 0 }, 0.6, pixel, 0), ring(0, 0.2, 0)],
+      [star({ x: 0, y: 0 }, 0.6, pixel), ring(0, 0.2, 0)],
       [...fan(0, 0.95, 0.17, 0, 0.25), ring(0, 0.3, 0)],
       [ring(0.34, 0.36 + pixel, 2), ...fan(0.4, 1, 0.11, 0, 0.55)],
       fan(0.66, 1.02, 0.07, 1, 0.6),
@@ -61,7 +61,7 @@ function spark({ frame, pixel, random }: Moment): Shape {
   );
 }
 
-function slash({ frame, pixel, random }: Moment): Shape {
+function slash({ frame, pixel, random }: Instant): Shape {
   const [from, to, depth] =
     [[0, 0.42, 0.2], [0.02, 0.92, 0.48], [0.25, 1, 0.4], [0.55, 1, 0.26], [0.78, 1, 0.14]][frame];
   const tilt = 30 * (random() - 0.5), lag = 0.25 + 0.2 * random();
@@ -90,7 +90,7 @@ interface Cloud {
 }
 
 /** Each cloud is two lobes, so that none is a plain disc. */
-function clouds({ time, pixel, random }: Moment, all: readonly Cloud[]): Shape {
+function clouds({ time, pixel, random }: Instant, all: readonly Cloud[]): Shape {
   return stacked(all.flatMap(({ from, to, size, birth, life, tone }) => {
     const age = (time - birth) / life,
       lobe = turned({ x: 0.6, y: 0 }, 360 * random() + 70 * age),
@@ -110,7 +110,7 @@ function clouds({ time, pixel, random }: Moment, all: readonly Cloud[]): Shape {
   }));
 }
 
-function dust(moment: Moment): Shape {
+function dust(instant: Instant): Shape {
   const puffs = [
     [0.62, 0.4, 0.4, 0, 1.05],
     [0.1, 0.1, 0.28, 0.1, 0.9],
@@ -118,46 +118,35 @@ function dust(moment: Moment): Shape {
     [-0.5, 0.6, 0.23, 0.1, 0.75],
   ];
   return clouds(
-    moment,
-    puffs.map(([x, y, size, birth, life], n) => (
-      {
-        from: { x: -0.5 - 0.08 * n, y: 0.84 },
-        to: { x, y },
-        size,
-        birth,
-        life,
-        tone: (age) => +(age > 0.7 || n === 1),
-      }
-    )),
+    instant,
+    puffs.map(([x, y, size, birth, life], n) => {
+      const tone = (age: number): number => +(age > 0.7 || n === 1);
+      return { from: { x: -0.5 - 0.08 * n, y: 0.84 }, to: { x, y }, size, birth, life, tone };
+    }),
   );
 }
 
-function smoke(moment: Moment): Shape {
-  const puffs = [[-0.1, -0.6, 0.44, 0], [0.48, -0.35, 0.38, 0.1], [-0.5, -0.2, 0.36, 0.2], [
-    0.2,
-    0,
-    0.3,
-    0.33,
-  ], [-0.15, 0.3, 0.24, 0.45]];
+function smoke(instant: Instant): Shape {
+  const puffs = [
+    [-0.1, -0.6, 0.44, 0],
+    [0.48, -0.35, 0.38, 0.1],
+    [-0.5, -0.2, 0.36, 0.2],
+    [0.2, 0, 0.3, 0.33],
+    [-0.15, 0.3, 0.24, 0.45],
+  ];
   return clouds(
-    moment,
-    puffs.map(([x, y, size, birth], n) => (
-      {
-        from: { x: 0, y: 0.7 },
-        to: { x, y },
-        size,
-        birth,
-        life: 0.8 - 0.07 * n,
-        tone: (age) => n % 2 + +(age > 0.55),
-      }
-    )),
+    instant,
+    puffs.map(([x, y, size, birth], n) => {
+      const tone = (age: number): number => n % 2 + +(age > 0.55);
+      return { from: { x: 0, y: 0.7 }, to: { x, y }, size, birth, life: 0.8 - 0.07 * n, tone };
+    }),
   );
 }
 
-function explosion(moment: Moment): Shape {
-  const { frame, time, pixel, random } = moment, middle = { x: 0, y: 0 };
+function explosion(instant: Instant): Shape {
+  const { frame, time, pixel, random } = instant, middle = { x: 0, y: 0 };
   const ways = range(0, 8).map((n) => 45 * (n + 0.7 * random()));
-  if (!frame) return stacked([star(middle, 0.6, pixel, 0), ring(0, 0.24, 0)]);
+  if (!frame) return stacked([star(middle, 0.6, pixel), ring(0, 0.24, 0)]);
   const cooling = (lag: number) => (age: number): number =>
     [0, 1, 2, 4][[0.12, 0.3, 0.5].filter((from) => age > from + lag).length];
   const outer = ways.map((degrees, n) => {
@@ -179,21 +168,16 @@ function explosion(moment: Moment): Shape {
     life: 0.6,
     tone: cooling(0.3),
   };
-  const sparks = frame > 3 ? [] : ways.map((degrees) =>
-    ray(
-      degrees + 22,
-      [2.1 * time, Math.min(1.05, 0.7 + 1.4 * time)],
-      Math.max(0.06, 0.7 * pixel),
-      1,
-      0.6,
-    )
-  );
-  return stacked([...sparks, clouds(moment, [...outer, core])]);
+  const far = Math.min(1.05, 0.7 + 1.4 * time), width = Math.max(0.06, 0.7 * pixel);
+  const sparks = frame > 3
+    ? []
+    : ways.map((degrees) => ray(degrees + 22, [2.1 * time, far], width, 1, 0.6));
+  return stacked([...sparks, clouds(instant, [...outer, core])]);
 }
 
 /** Blobs that leave a round head and shrink as they trail off, each with a hotter one inside. */
 function tongues(
-  { time, random }: Moment,
+  { time, random }: Instant,
   head: Point,
   radius: number,
   trail: Point,
@@ -230,16 +214,16 @@ function tongues(
   };
 }
 
-function sparkle({ frame, pixel, random }: Moment): Shape {
+function sparkle({ frame, pixel, random }: Instant): Shape {
   const sizes = [0.25, 0.6, 0.95, 0.7, 0.42, 0.2], turn = 360 * random();
   const small = range(0, 3).flatMap((n) => {
     const radius = (sizes[frame - n - 1] ?? 0) * 0.32,
       at = turned({ x: 0.5, y: 0.5 }, 90 * Math.round(turn / 90 + n * 1.4) + 16 * (random() - 0.5));
-    return radius ? [star(at, Math.max(radius, 0.6 * pixel), pixel, 0)] : [];
+    return radius ? [star(at, Math.max(radius, 0.6 * pixel), pixel)] : [];
   });
   return stacked([
     ...small,
-    ...sizes[frame] ? [star({ x: 0, y: 0 }, Math.max(sizes[frame], 1.2 * pixel), pixel, 0)] : [],
+    ...sizes[frame] ? [star({ x: 0, y: 0 }, Math.max(sizes[frame], 1.2 * pixel), pixel)] : [],
   ]);
 }
 
@@ -253,11 +237,11 @@ const ROWS: Readonly<Record<EffectName, Row>> = {
   explosion: { frames: 8, fps: 14, goes: "north", ramp: FIRE, draw: explosion },
   flame: {
     ...{ frames: 8, fps: 12, goes: "north", loop: true, grounded: true, ramp: HOT },
-    draw: (moment) => tongues(moment, { x: 0, y: 0.48 }, 0.5, { x: 0, y: -1.4 }, 0.26),
+    draw: (instant) => tongues(instant, { x: 0, y: 0.48 }, 0.5, { x: 0, y: -1.4 }, 0.26),
   },
   projectile: {
     ...{ frames: 6, fps: 16, goes: "east", loop: true, ramp: HOT },
-    draw: (moment) => tongues(moment, { x: 0.5, y: 0 }, 0.4, { x: -1.45, y: 0 }, 0.13),
+    draw: (instant) => tongues(instant, { x: 0.5, y: 0 }, 0.4, { x: -1.45, y: 0 }, 0.13),
   },
   sparkle: { frames: 8, fps: 14, goes: "north", ramp: HOT.slice(0, 3), draw: sparkle },
 };

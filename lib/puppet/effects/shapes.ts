@@ -17,8 +17,8 @@ export function puff(
   at: Point,
   radius: number,
   tone: number,
-  spent = 0,
-  from: Point = { x: 0, y: 1 },
+  spent: number,
+  from: Point,
 ): Shape {
   const hole = {
     x: at.x + from.x * radius * (1.1 - 0.75 * spent),
@@ -48,11 +48,11 @@ export function ray(
 }
 
 /** A four-pointed star, centred on a pixel of side `pixel` so that its points are alike. */
-export function star(at: Point, radius: number, pixel: number, tone: number): Shape {
+export function star(at: Point, radius: number, pixel: number): Shape {
   const [cx, cy] = [at.x, at.y].map((n) => (Math.round((n + 1) / pixel - 0.51) + 0.5) * pixel - 1);
   return (x, y) => {
     const out = (Math.abs(x - cx) ** 0.6 + Math.abs(y - cy) ** 0.6) / radius ** 0.6;
-    return out < 1 ? tone + (out < 0.7 ? 0 : out < 0.88 ? 1 : 2) : undefined;
+    return out < 0.7 ? 0 : out < 0.88 ? 1 : out < 1 ? 2 : undefined;
   };
 }
 

@@ -129,7 +129,8 @@ export function withLength(motion: Keyframes, length: number): Keyframes {
   return { ...motion, length, views };
 }
 
-function mapViews({ views }: Keyframes, change: (keys: Key[]) => Key[]): Keyframes["views"] {
+/** A motion's views, each with its keys changed. */
+export function mapViews({ views }: Keyframes, change: (keys: Key[]) => Key[]): Keyframes["views"] {
   return Object.fromEntries(Object.entries(views).map(([view, keys]) => [view, change(keys)]));
 }
 

@@ -38,7 +38,7 @@ export function drawMask(rows: readonly string[]): Bitmap {
 
 /** The parts that a mask names. What is clear, or still has the sprite's colour, is left unsaid. */
 export function readMask(painted: Bitmap, sprite: Bitmap, canvas: Canvas, name: string): PartMap {
-  const mask = packedPixels(fitted(hardenAlpha(painted), sprite, canvas, name));
+  const mask = packedPixels(atSpriteSize(hardenAlpha(painted), sprite, canvas, name));
   const drawn = packedPixels(sprite), exact = new Map([...WORDS].map(([part, w]) => [w, part]));
   // On a painted copy of the sprite, its own grey or red would pass for a part.
   const isCopy = drawn.some((word, i) => word && word === mask[i] && !exact.has(word));
@@ -62,7 +62,7 @@ export function readMask(painted: Bitmap, sprite: Bitmap, canvas: Canvas, name: 
 }
 
 /** A mask at the sprite's size, from one of the sprite or of its canvas, at any whole scale. */
-function fitted(mask: Bitmap, sprite: Bitmap, canvas: Canvas, name: string): Bitmap {
+function atSpriteSize(mask: Bitmap, sprite: Bitmap, canvas: Canvas, name: string): Bitmap {
   const scaleOf = (large: Omit<Box, "x" | "y">, small: Omit<Box, "x" | "y">): number =>
     large.width * small.height === large.height * small.width ? large.width / small.width : NaN;
   const fit = (box: Box): Bitmap => resizeNearest(crop(mask, box), sprite.width, sprite.height);

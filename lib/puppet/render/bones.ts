@@ -2,17 +2,26 @@
 
 import { clamp } from "../../base/numbers.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
-import { unionOf } from "../../image/geometry.ts";
-import { minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
+import { gap, minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
 import { colorAt, plot } from "../layer.ts";
 import type { Bone } from "../pose.ts";
-import { type Cel, emptyCel, grown, moved, stackCel, trim } from "./cel.ts";
+import { boxAround, type Cel, emptyCel, grown, moved, stackCel, trim } from "./cel.ts";
 import { rotateAbout, warp } from "./warp.ts";
 
 export const shifted = (cel: Cel, by: Point): Cel => moved(cel, by.x, -by.y);
 
 export function lengthOf({ joint, tip }: Bone): number {
-  return Math.hypot(tip.x - joint.x, tip.y - joint.y);
+  return gap(tip, joint);
+}
+
+/** A bone with each of its points moved. */
+export function boneAt({ joint, knee, tip }: Bone, place: (point: Point) => Point): Bone {
+  return { joint: place(joint), knee: knee && place(knee), tip: place(tip) };
+}
+
+/** The point halfway along a bone. */
+export function middleOf({ joint, tip }: Bone): Point {
+  return { x: (joint.x + tip.x) / 2, y: (joint.y + tip.y) / 2 };
 }
 
 /** How far a bone is from hanging straight, in degrees towards the right. */
@@ -35,7 +44,7 @@ export function turnedWhole(cel: Cel, joint: Point, degrees: number): Cel {
 function reachOf({ x, y, width, height }: Cel, segments: readonly Segment[]): Box {
   const corners = [x, x + width].flatMap((x) => [y, y + height].map((y) => ({ x, y })));
   const taken = segments.flatMap((segment) => corners.map((corner) => carried(segment, corner)));
-  return grown(unionOf(taken.map((point) => ({ ...point, width: 0, height: 0 })))!, 1);
+  return grown(boxAround(...taken), 1);
 }
 
 /** A soft piece whose root stays, and which turns the more the further out it is. */

@@ -2,7 +2,7 @@ import { clamp } from "../../base/numbers.ts";
 import type { Box, Point } from "../../image/bitmap.ts";
 import { boundsOf, unionOf } from "../../image/geometry.ts";
 import type { Rig } from "../autorig/mod.ts";
-import { bitmapOf, centroidOf, copyPixel, createLayer, drawnPixels, type Layer } from "../layer.ts";
+import { bitmapOf, centroidOf, copyPixel, createLayer, type Layer } from "../layer.ts";
 import type { Beat } from "../pose.ts";
 
 /** A drawing and its place, in sprite pixels. It has no canvas, so nothing can cut it off. */
@@ -25,11 +25,13 @@ export function paintCel(box: Box, colorOf: (x: number, y: number) => number): C
 /** An empty cel on the whole pixels that cover `box`. */
 export function emptyCel(box: Box): Cel {
   const x = Math.floor(box.x), y = Math.floor(box.y);
-  return {
-    ...createLayer(Math.ceil(box.x + box.width) - x, Math.ceil(box.y + box.height) - y),
-    x,
-    y,
-  };
+  const layer = createLayer(Math.ceil(box.x + box.width) - x, Math.ceil(box.y + box.height) - y);
+  return { ...layer, x, y };
+}
+
+/** The smallest box that holds some points. */
+export function boxAround(...points: Point[]): Box {
+  return unionOf(points.map((point) => ({ ...point, width: 0, height: 0 })))!;
 }
 
 /** The box with `by` more pixels on every side. */
@@ -71,7 +73,7 @@ export function moved(cel: Cel, forward: number, up = 0): Cel {
 
 /** The centre of mass. */
 export function centreOf(cel: Cel): Point {
-  const { x, y } = centroidOf(cel, drawnPixels(cel));
+  const { x, y } = centroidOf(cel);
   return { x: cel.x + x + 0.5, y: cel.y + y + 0.5 };
 }
 

@@ -7,9 +7,9 @@ import { gap, plus } from "../../image/points.ts";
 import { type FramePoints, type Socket, socketAt } from "../../image/reel.ts";
 import { partIn, sourceX, sourceY, withPart } from "../../image/source_map.ts";
 import { motionNear } from "../../vision/skin/motion.ts";
-import type { Rig } from "../autorig/mod.ts";
-import { bitmapOf, drawnPixels, pointOf } from "../layer.ts";
-import { PART_NAMES } from "../parts/names.ts";
+import { partMapOf, type Rig } from "../autorig/mod.ts";
+import { partNumber } from "../autorig/parts.ts";
+import { bitmapOf, pixelsWhere, pointOf } from "../layer.ts";
 import type { Beat, Bone } from "../pose.ts";
 import { hangOf } from "./bones.ts";
 import { type Cel, fits, moved, renderCels, slideInto } from "./cel.ts";
@@ -37,28 +37,15 @@ export function dissect(rig: Rig, beat: Beat, room: Box, shadow?: Cel): Dissecte
     ...whole,
     colors: whole.colors.map((color, i) => color === bare.colors[i] ? 0 : color),
   });
-  const labels = kept(rig, ["labels"], () => {
-    const all = new Uint8Array(rig.skin.colors.length);
-    for (const { name, pixels } of rig.parts) {
-      for (const i of pixels) all[i] = PART_NAMES.indexOf(name) + 1;
-    }
-    return all;
+  const labels = kept(rig, ["labels"], () => partMapOf(rig).map(partNumber));
+  const labelled = bare.sources.map((word, i) => {
+    if (!word || !bare.colors[i]) return 0;
+    const source = sourceY(word) * rig.skin.width + sourceX(word);
+    return partIn(word) ? word : withPart(word, labels[source] ?? 0);
   });
-  const labelled = bare.sources.map((word, i) =>
-    !word || !bare.colors[i]
-      ? 0
-      : partIn(word)
-      ? word
-      : withPart(word, labels[sourceY(word) * rig.skin.width + sourceX(word)] ?? 0)
-  );
   const map = bitmapOf({ ...bare, colors: labelled });
-  return {
-    frame: bitmapOf(whole),
-    body: bitmapOf(bare),
-    effects,
-    map,
-    points: pointsIn(rig, beat, room, map),
-  };
+  const points = pointsIn(rig, beat, room, map);
+  return { frame: bitmapOf(whole), body: bitmapOf(bare), effects, map, points };
 }
 
 /** Hands are where the bones have them. Any other point goes where the pixels around it went. */
@@ -83,7 +70,7 @@ function pointsIn(rig: Rig, { figure }: Beat, room: Box, map: Bitmap): FramePoin
 
 /** The top of the head, and the foremost pixel, which is the mouth of a body without hands. */
 function restPoints({ skin, face, sideView }: Rig): Record<string, Point> {
-  const drawn = drawnPixels(skin).map((i) => pointOf(skin, i));
+  const drawn = pixelsWhere(skin).map((i) => pointOf(skin, i));
   const middle = { x: face.x + face.width / 2, y: face.y + face.height / 2 };
   const head = minBy(drawn, ({ x, y }) => y + 4 * Math.abs(x + 0.5 - middle.x));
   const muzzle = sideView

@@ -1,6 +1,7 @@
 import { minBy } from "../../base/numbers.ts";
 import { packColor, type Point } from "../../image/bitmap.ts";
 import { distance, type Rgb } from "../../image/color.ts";
+import { isOnRim } from "../layer.ts";
 import { type Cel, grown, paintCel } from "./cel.ts";
 
 /** The colours of smears, flashes and sparks. */
@@ -14,9 +15,12 @@ const GLOWS = {
   warm: [[255, 255, 255], [255, 214, 82], [247, 134, 42], [196, 58, 44]],
 } satisfies Record<string, Rgb[]>;
 
+/** The RGB distance from the backdrop within which a colour could be keyed out with it. */
+const NEAR_KEY = 90;
+
 /** Packs colours. One that would be keyed out with the backdrop becomes the nearest other. */
 export function clearOfKey(colors: readonly Rgb[], key?: Rgb): number[] {
-  const usable = colors.filter((color) => !key || distance(color, key) > 90);
+  const usable = colors.filter((color) => !key || distance(color, key) > NEAR_KEY);
   return colors.map((color) => packColor(minBy(usable, (other) => distance(other, color))));
 }
 
@@ -28,10 +32,7 @@ export function glowOf(tint: keyof typeof GLOWS, key?: Rgb): Glow {
 
 /** The cel's silhouette, lit up. Its rim is tinted, so that even a white sprite flashes. */
 export function flashed(cel: Cel, { core, edge }: Glow): Cel {
-  const { colors, width } = cel;
-  const inside = (i: number): boolean =>
-    i % width > 0 && i % width < width - 1 && [-1, 1, -width, width].every((to) => colors[i + to]);
-  return { ...cel, colors: colors.map((color, i) => color && (inside(i) ? core : edge)) };
+  return { ...cel, colors: cel.colors.map((color, i) => color && (isOnRim(cel, i) ? edge : core)) };
 }
 
 /** A four-pointed star whose points are `radius` pixels long. */

@@ -1,16 +1,26 @@
 // The puppet's one renderer: the legs first, then the trunk on them, then what hangs from that.
 
-import { clamp, mean, range } from "../../base/numbers.ts";
+import { clamp, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
 import { minus, plus, RADIANS, rounded, turned } from "../../image/points.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
+import { isUpright } from "../autorig/plan.ts";
 import type { Stance } from "../keyframes/timeline.ts";
 import { bottomOf, closeOutline, only, regionsWhere } from "../layer.ts";
 import type { Bone, Figure } from "../pose.ts";
-import { hangOf, shifted, snapped, stepToTouch, touches, turnedWhole } from "./bones.ts";
+import {
+  boneAt,
+  hangOf,
+  middleOf,
+  shifted,
+  snapped,
+  stepToTouch,
+  touches,
+  turnedWhole,
+} from "./bones.ts";
 import { type Cel, centreOf, merged, restCel, trim } from "./cel.ts";
-import type { Reading } from "./limbs.ts";
+import type { ViewedAngles } from "./limbs.ts";
 import { basePiece, pieceOf } from "./pieces.ts";
 import {
   aboveFloor,
@@ -31,66 +41,62 @@ import { mend } from "./warp.ts";
 /** Degrees from upright beyond which a body is lying. */
 const LYING = 40;
 
-type How = Omit<Reading, "angles">;
+type Viewing = Omit<ViewedAngles, "angles">;
 
 /** A body that lies on its side tucks in its arms and weapon, which would else prop it up. */
-function tucked({ angles }: Stance, plane: Reading["plane"]): Reading["angles"] {
+function tucked({ angles }: Stance, plane: ViewedAngles["plane"]): ViewedAngles["angles"] {
   const tilt = Math.abs(Math.sin((angles.body ?? 0) * RADIANS));
   if (plane === "side" || tilt < Math.sin(LYING * RADIANS)) return angles;
   return { ...angles, right_shoulder: 0, right_elbow: 0, left_shoulder: 0, left_elbow: 0, aim: 0 };
 }
 
 /** Draws a rig in a stance. With no joint named, that is the sprite, pixel for pixel. */
-export function figureOf(rig: Rig, stance: Stance, how: How): Figure {
-  const reading = { ...how, angles: tucked(stance, how.plane) }, { height } = rig.skin;
+export function figureOf(rig: Rig, stance: Stance, viewing: Viewing): Figure {
+  const viewed = { ...viewing, angles: tucked(stance, viewing.plane) }, { height } = rig.skin;
   const { squash = 0, dropped = 0 } = stance, { body = 0, spine = 0 } = stance.angles;
-  // In a stride the knees take the squash, so that all above them keeps its pixels.
-  const stride = strideOf(rig, reading, how.striding ? squash : 0);
+  // In a gait a squash bends the knees, so that the trunk above them keeps its pixels.
+  const stride = strideOf(rig, viewed, viewing.striding ? squash : 0);
   const { drop = 0, sink = 0, sway = 0 } = stride ?? {};
-  const trunk = trunkIn(rig, stride && how.striding ? { ...stance, squash: 0 } : stance, reading, {
-    sink,
-    posed: !!stride,
-  });
+  const trunk = trunkIn(
+    rig,
+    stride && viewing.striding ? { ...stance, squash: 0 } : stance,
+    viewed,
+    {
+      sink,
+      posed: !!stride,
+    },
+  );
   // A trunk that turns leaves the legs standing, whether or not the keys name them.
   const legs = stride?.legs ??
     (trunk.turn ? rig.legs.map((part) => rigid(rig, part, part.joint, 0)) : []);
   // In the air, legs that spread or fold do not lower the hips.
-  const floats = how.striding && stance.root[1] > 0 ? stride?.bend ?? 0 : 0;
+  const floats = viewing.striding && stance.root[1] > 0 ? stride?.bend ?? 0 : 0;
   const floor = height - drop + Math.round(stance.root[1] * height);
   const fallen = dropped ? rig.parts.filter(isHeld) : [];
-  const upper = upperParts(rig, stance.stroke, reading, trunk)
+  const upper = upperParts(rig, stance.stroke, viewed, trunk)
     .filter(({ part }) => !dropped || !isHeld(part))
     .map((one) => isHeld(one.part) && Math.abs(body) < LYING ? aboveFloor(rig, one, floor) : one);
   const loose = [...legs.toSorted((a, b) => a.part.name < b.part.name ? -1 : 1), ...upper];
   const core = trunk.draw(coreOf(rig, [...loose.map(({ part }) => part), ...fallen]));
-  const middle = ({ joint, tip }: Bone): Point => ({
-    x: mean([joint.x, tip.x]),
-    y: mean([joint.y, tip.y]),
-  });
-  const parts = fastened(rig, loose, core, trunk.place(middle(rig.parts[0])));
+  const parts = fastened(rig, loose, core, trunk.place(middleOf(rig.parts[0])));
   const { face } = rig, eye = { x: face.x + (face.width >> 1), y: face.y + (face.height >> 1) };
-  const bones: Record<string, Bone> = Object.fromEntries([
-    ...[{ name: "face", joint: eye, tip: eye }, ...rig.parts].map((
-      one,
-    ) => [one.name, boneAt(one, trunk.place)]),
-    ...parts.map((one) => [one.part.name, boneAt(one, (point) => point)]),
-    ...(/biped|robed/.test(rig.plan) ? handBones(rig, reading, trunk, parts, floor) : [])
-      .map((bone, n) => [n ? "other_hand" : "hand", bone]),
-  ]);
+  const bones: Record<string, Bone> = { face: boneAt({ joint: eye, tip: eye }, trunk.place) };
+  for (const part of rig.parts) bones[part.name] = boneAt(part, trunk.place);
+  for (const { part, joint, knee, tip } of parts) bones[part.name] = { joint, knee, tip };
+  if (isUpright(rig.plan)) {
+    [bones.hand, bones.other_hand] = handBones(rig, viewed, trunk, parts, floor);
+  }
+
   const isAsDrawn = !parts.length && !fallen.length && trunk.isAsDrawn;
   const cel = isAsDrawn ? restCel(rig) : assembled(rig, core, parts);
   // A squash or a lean may rightly run through a face, and folded legs hide behind the trunk.
   const keepsFace = rig.parts.length > 1 && Math.abs(squash) < 0.1 && !spine && !sink &&
-    !reading.angles.neck;
-  const share = (1 - Math.max(0, squash)) * (stride && !how.striding ? 0.8 : 1);
+    !viewed.angles.neck;
+  const share = (1 - Math.max(0, squash)) * (stride && !viewing.striding ? 0.8 : 1);
   const head = keepsFace ? shifted(core, rounded(minus(face, trunk.place(face)))) : undefined;
   const tear = tearIn(rig, cel, { share, hidden: stance.stroke ? rig.wings : fallen, head });
-  const figure = staged(rig, { cel, bones, tear }, stance, how, { x: sway, y: drop - floats });
+  const figure = staged(rig, { cel, bones, tear }, stance, viewing, { x: sway, y: drop - floats });
   return dropped ? { ...figure, props: fallen.map((part) => falling(rig, part, dropped)) } : figure;
-}
-
-function boneAt({ joint, knee, tip }: Bone, place: (point: Point) => Point): Bone {
-  return { joint: place(joint), knee: knee && place(knee), tip: place(tip) };
 }
 
 /** The trunk and all that stays on it, filled in where the loose parts lay. */
@@ -132,11 +138,8 @@ function assembled(rig: Rig, core: Cel, parts: readonly Placed[]): Cel {
     parts.filter(({ part }) => part.behind === behind)
       .toSorted((a, b) => depthOf(a.part) - depthOf(b.part)).map(closed);
   // A speck that the finder gave to the wrong part would be left in the air.
-  return mend(
-    closeOutline(merged([...layer(true), core, ...layer(false)])),
-    rig.skin,
-    8 * rig.unit ** 2,
-  );
+  const speck = 8 * rig.unit ** 2;
+  return mend(closeOutline(merged([...layer(true), core, ...layer(false)])), rig.skin, speck);
 }
 
 /** Of the parts on one side of the trunk, those with the greater number are drawn later. */
@@ -165,7 +168,7 @@ function settled(cel: Cel): Cel {
     ) ?? height;
   if (height - broad < 4) return cel;
   const rest = trim(only(cel, (i) => i < (broad + 2) * width));
-  return regionsWhere(rest, () => true).length > 1 ? cel : rest;
+  return regionsWhere(rest).length > 1 ? cel : rest;
 }
 
 /** A figure turned whole, stood on the floor, and moved to where the stance's root and its legs have it. */
@@ -173,7 +176,7 @@ function staged(
   rig: Rig,
   { cel, bones, tear }: Figure,
   { root: [forward, up], angles }: Stance,
-  { plane }: How,
+  { plane }: Viewing,
   hips: Point,
 ): Figure {
   const { height } = rig.skin, turn = snapped(angles.body ?? 0, SLACK.body);

@@ -1,8 +1,9 @@
 import type { Point } from "../../image/bitmap.ts";
-import { SIDES, skeletonOf } from "../keyframes/body.ts";
-import { bodyOf } from "../biped.ts";
-import type { Beat } from "../pose.ts";
 import type { Rig } from "../autorig/mod.ts";
+import { bodyOf } from "../biped.ts";
+import { SIDES, skeletonOf } from "../keyframes/body.ts";
+import type { Beat } from "../pose.ts";
+import { middleOf } from "./bones.ts";
 import { restCel } from "./cel.ts";
 
 /** Root, middle joint and tip: hip, knee and ankle, or shoulder, elbow and wrist. */
@@ -26,7 +27,7 @@ export function posedJoints(rig: Rig, { stance, cels, figure }: Beat): Joints {
     SIDES.flatMap((side) => {
       const bone = figure?.bones[`${side}_${kind}`];
       if (!bone) return [];
-      const { joint, tip, knee = { x: (joint.x + tip.x) / 2, y: (joint.y + tip.y) / 2 } } = bone;
+      const { joint, tip, knee = middleOf(bone) } = bone;
       return [[middle(joint), middle(knee), middle(tip)]];
     });
   const head = middle(
@@ -42,8 +43,8 @@ export function posedJoints(rig: Rig, { stance, cels, figure }: Beat): Joints {
     return { head, neck: { x: shoulder.x, y: (head.y + shoulder.y) / 2 }, legs, arms: forelegs };
   }
   const at = skeletonOf(bodyOf(rig), stance, "side", !rig.sideView);
-  const arms = SIDES.map((
-    side,
-  ): Limb => [at[`${side}_shoulder`], at[`${side}_elbow`], at[`${side}_wrist`]]);
-  return { head, neck: at.neck, legs, arms };
+  const armOf = (
+    side: "right" | "left",
+  ): Limb => [at[`${side}_shoulder`], at[`${side}_elbow`], at[`${side}_wrist`]];
+  return { head, neck: at.neck, legs, arms: SIDES.map(armOf) };
 }

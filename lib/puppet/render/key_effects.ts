@@ -1,9 +1,11 @@
 // The effects that a key may name. Each finds its place from the posed figure and the view.
 
-import { clamp, range } from "../../base/numbers.ts";
+import { range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
+import { gap } from "../../image/points.ts";
+import type { Rig } from "../autorig/mod.ts";
 import type { Effect, Moment } from "../pose.ts";
-import { type Cel, centreOf, grown, paintCel } from "./cel.ts";
+import { boxAround, type Cel, centreOf, grown, paintCel } from "./cel.ts";
 import { flashed, type Glow, glowOf, sparkle } from "./effects.ts";
 
 /** What effects are laid out by. Lengths are in pixels. */
@@ -11,7 +13,7 @@ interface Setting {
   readonly body: Cel;
   /** The length that effects are measured in. */
   readonly size: number;
-  /** The way that the figure acts: right, down the picture from the front, up it from behind. */
+
   readonly ahead: Point;
   /** The point of the weapon or else the leading hand, if the body has either. */
   readonly hand?: Point;
@@ -21,8 +23,13 @@ interface Setting {
   readonly warm: Glow;
 }
 
+/** The way that a figure acts: right, down the picture from the front, up it from behind. */
+export function aheadOf({ sideView, view }: Rig): Point {
+  return sideView ? { x: 1, y: 0 } : { x: 0, y: view === "back" ? -1 : 1 };
+}
+
 function settingOf({ rig, scene, now: { cel: body, bones } }: Moment): Setting {
-  const ahead = rig.sideView ? { x: 1, y: 0 } : { x: 0, y: rig.view === "back" ? -1 : 1 };
+  const ahead = aheadOf(rig);
   const weapon = bones.held ?? bones.left_held;
   const arm = rig.sideView ? bones.left_arm ?? bones.right_arm : bones.right_arm ?? bones.left_arm;
   const hand = (weapon ?? arm)?.tip, middle = centreOf(body);
@@ -48,7 +55,7 @@ const along = (from: Point, way: Point, far: number): Point => ({
 /** A ball, lit from within. */
 function ball(at: Point, radius: number, { core, edge }: Glow): Cel {
   const x = Math.round(at.x), y = Math.round(at.y), reach = Math.max(1, radius);
-  return paintCel(grown({ x, y, width: 0, height: 0 }, reach), (u, v) => {
+  return paintCel(grown(boxAround({ x, y }), reach), (u, v) => {
     const out = Math.hypot(u - x, v - y);
     return out > reach ? 0 : out > reach - Math.max(1, reach / 3) ? edge : core;
   });
@@ -57,7 +64,7 @@ function ball(at: Point, radius: number, { core, edge }: Glow): Cel {
 /** A level or upright dart from `tail`, which is widest near its head. */
 function dart(tail: Point, way: Point, length: number, girth: number, { core, edge }: Glow): Cel {
   const x = Math.floor(tail.x) + 0.5, y = Math.floor(tail.y) + 0.5;
-  return paintCel(grown({ x, y, width: 0, height: 0 }, length + girth), (u, v) => {
+  return paintCel(grown(boxAround({ x, y }), length + girth), (u, v) => {
     const share = ((u - x) * way.x + (v - y) * way.y) / length;
     const out = Math.abs((u - x) * way.y + (v - y) * way.x);
     if (share < 0 || share > 1 || out > girth * Math.sin(Math.PI * share ** 1.6)) return 0;
@@ -77,13 +84,13 @@ function smear(from: number, to: number, depth: number): Effect {
     const centre = ahead.x
       ? { x: middle.x, y: floor - size * 0.52 }
       : { x: middle.x, y: body.y + body.height * (ahead.y > 0 ? 0.62 : 0.42) };
-    const point = weapon && hand ? Math.hypot(hand.x - centre.x, hand.y - centre.y) + 2 : 0;
+    const point = weapon && hand ? gap(hand, centre) + 2 : 0;
     const reach = ahead.x
       ? Math.max(point, body.x + body.width - centre.x + size * (weapon ? 0.22 : 0.3))
       : size * 0.6;
     const span = size * (ahead.x ? 0.6 : 0.66), thickest = depth * (1 + 0.3 * scene.manner.weight);
     const trail = paintCel(
-      grown({ ...centre, width: 0, height: 0 }, Math.max(reach, span)),
+      grown(boxAround(centre), Math.max(reach, span)),
       (x, y) => {
         const dx = x - centre.x, dy = y - centre.y;
         const u = (dx * ahead.x + dy * ahead.y) / reach, v = (dx * across.x + dy * across.y) / span;
@@ -103,7 +110,7 @@ function smear(from: number, to: number, depth: number): Effect {
 }
 
 /** An effect from drawings that lie over the figure, or from behind, beyond it. */
-function around(draw: (setting: Setting, moment: Moment) => Cel[]): Effect {
+function inFront(draw: (setting: Setting, moment: Moment) => Cel[]): Effect {
   return (moment) => {
     const setting = settingOf(moment), cels = draw(setting, moment);
     return setting.ahead.y < 0 ? [...cels, setting.body] : [setting.body, ...cels];
@@ -148,20 +155,15 @@ function focusOf({ body, hand, size, ahead, muzzle }: Setting, { now }: Moment):
     : { x: centreOf(body).x, y: body.y - size * 0.1 };
 }
 
-/** Lines of motion that trail from the figure against `way`. */
-function lines({ body, size, cold }: Setting, way: Point): Cel[] {
+/** Lines of motion that trail behind the figure. */
+function speedLines({ body, size, cold, ahead: way }: Setting): Cel[] {
   const middle = centreOf(body), back = (way.x ? body.width : body.height) * 0.4;
   const places = way.x ? [-0.25, 0.05, 0.32] : [-0.55, 0.55];
   return places.map((place, i) => {
     const length = size * (i % 2 ? 0.5 : 0.32);
     const line = along(middle, { x: way.y, y: way.x }, place * (way.x ? body.height : body.width));
-    return dart(
-      along(line, way, -length - (way.x ? back : back / 3)),
-      way,
-      length,
-      size / 50,
-      cold,
-    );
+    const tail = along(line, way, -length - (way.x ? back : back / 3));
+    return dart(tail, way, length, size / 50, cold);
   });
 }
 
@@ -169,31 +171,31 @@ function lines({ body, size, cold }: Setting, way: Point): Cel[] {
 export const EFFECTS: Readonly<Record<string, Effect>> = {
   "smear": smear(0.02, 0.8, 0.42),
   "fading smear": smear(0.6, 0.98, 0.2),
-  "streak": around(({ muzzle, ahead, size, cold }) => [
+  "streak": inFront(({ muzzle, ahead, size, cold }) => [
     dart(along(muzzle, ahead, -size * 0.08), ahead, size * 0.4, Math.max(1.2, size * 0.07), cold),
   ]),
-  "muzzle flash": around(({ muzzle, ahead, size, warm }) => [
+  "muzzle flash": inFront(({ muzzle, ahead, size, warm }) => [
     sparkle(along(muzzle, ahead, size * 0.1), Math.max(2, size * 0.17), warm),
   ]),
-  "shot": around((_, moment) => {
+  "shot": inFront((_, moment) => {
     // It left before the recoil threw the hand up.
     const { muzzle, ahead, size, warm } = settingOf({ ...moment, now: moment.before });
     const tail = along(muzzle, ahead, size * 0.06);
     return [dart(tail, ahead, size * 0.3, Math.max(1.2, size * 0.06), warm)];
   }),
-  "gathering": around((setting, moment) =>
+  "gathering": inFront((setting, moment) =>
     stars(focusOf(setting, moment), setting.size * 0.17, setting.size * 0.04, 3, setting.cold)
   ),
-  "orb": around((setting, moment) => [
+  "orb": inFront((setting, moment) => [
     ball(focusOf(setting, moment), Math.max(2, setting.size * 0.11), setting.cold),
   ]),
-  "burst": around(({ muzzle, ahead, size, cold }) => [
+  "burst": inFront(({ muzzle, ahead, size, cold }) => [
     sparkle(along(muzzle, ahead, size * 0.1), Math.max(3, size * 0.24), cold),
   ]),
-  "sparks": around(({ muzzle, ahead, size, cold }) =>
+  "sparks": inFront(({ muzzle, ahead, size, cold }) =>
     stars(along(muzzle, ahead, size * 0.14), size * 0.19, size * 0.06, 5, cold)
   ),
-  "clash": around(({ body, muzzle, ahead, size, warm }) => {
+  "clash": inFront(({ body, muzzle, ahead, size, warm }) => {
     const at = ahead.x
       ? { x: muzzle.x, y: body.y + body.height * 0.45 }
       : { x: centreOf(body).x, y: ahead.y < 0 ? body.y - 1 : body.y + body.height * 0.7 };
@@ -206,15 +208,11 @@ export const EFFECTS: Readonly<Record<string, Effect>> = {
   },
   "dust": dust(0.02, 0.1),
   "settling dust": dust(0.14, 0.06),
-  "speed lines": behind((setting) => lines(setting, setting.ahead)),
+  "speed lines": behind(speedLines),
   "bubbles": behind(({ body, size, cold }, { phase }) =>
     [0, 0.5].map((lag, i) => {
       const age = (phase + lag) % 1, x = body.x + body.width + size * 0.06 * (i - age);
-      return ball(
-        { x, y: body.y + size * (0.2 - 0.4 * age) },
-        clamp(size * 0.07 * age, 1, size),
-        cold,
-      );
+      return ball({ x, y: body.y + size * (0.2 - 0.4 * age) }, size * 0.07 * age, cold);
     })
   ),
 };

@@ -4,13 +4,21 @@
 
 import { clamp, mean, median, minBy, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
-import { unionOf } from "../../image/geometry.ts";
 import { gap } from "../../image/points.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
-import { pixelsWhere, tally } from "../autorig/shape.ts";
-import { brightness, closeOutline, colorAt, plot, runsOf, widthOf } from "../layer.ts";
-import { type Cel, emptyCel, grown, paintCel, trim } from "./cel.ts";
+import { byRow } from "../autorig/shape.ts";
+import {
+  brightness,
+  closeOutline,
+  colorAt,
+  pixelsWhere,
+  plot,
+  runsOf,
+  tally,
+  widthOf,
+} from "../layer.ts";
+import { boxAround, type Cel, emptyCel, grown, paintCel, trim } from "./cel.ts";
 import { shadesOf } from "./pieces.ts";
 
 /** How a leg looks, without its outline. */
@@ -66,7 +74,7 @@ function plain(rows: readonly number[][], widest: number): number[][] {
 /** The look of a leg that the sprite shows. */
 export function artOf(rig: Rig, { pixels }: Part): LegArt {
   const { width, height, colors } = rig.skin, inks = new Set(rig.skin.inks), line = outlineOf(rig);
-  const drawn = [...Map.groupBy(pixels, (i) => i / width | 0).values()];
+  const drawn = byRow(rig.skin, pixels);
   const isInk = (i: number): boolean => inks.has(colors[i]);
   // A leg that is no thicker than two outlines is a line itself.
   const isLine = median(drawn.map(({ length }) => length)) <= 2 * line.rim && pixels.every(isInk);
@@ -164,12 +172,12 @@ export interface LegPose {
 /** Draws a leg with its outline. */
 export function drawLeg(art: LegArt, { hip, knee, ankle, hidden, trails }: LegPose): Cel {
   const { rows, foot, ink, rim } = art;
-  const points = [hip, knee, ankle].map((point) => ({ ...point, width: 0, height: 0 }));
+
   const reach = Math.max(
     ...rows.map(({ length }) => length / 2),
     ...foot.flatMap(({ left, colors }) => [foot.length, -left, left + colors.length]),
   );
-  const box = grown(unionOf(points)!, reach + rim + 2);
+  const box = grown(boxAround(hip, knee, ankle), reach + rim + 2);
   const bones = ([[knee, ankle, 0.5], [hip, knee, 0]] as const)
     .map(([from, to, start]) => ({ from, to, start, length: gap(from, to) })).filter(({ length }) =>
       length

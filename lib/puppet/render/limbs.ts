@@ -13,7 +13,7 @@ const SHORTEST_BENT_ARM = 10;
 const HANGING = 50;
 
 /** A stance's angles, and how they are to be read. */
-export interface Reading {
+export interface ViewedAngles {
   readonly angles: Readonly<Record<string, number | undefined>>;
   /** `side` swings limbs forward and `out` outward. `head-on` sees a forward swing from its end. */
   readonly plane: "side" | "out" | "head-on";
@@ -39,7 +39,7 @@ export function outwardOf({ parts }: Rig, { joint, tip }: Part): number {
 }
 
 /** The angles of a limb's two bones from hanging, unless no key names either. */
-export function anglesOf(part: Part, { angles }: Reading): [number, number] | undefined {
+export function anglesOf(part: Part, { angles }: ViewedAngles): [number, number] | undefined {
   const isFront = /arm|foreleg/.test(part.name);
   // Middle legs step with the other side, which keeps three feet on the ground.
   const side = part.name.startsWith("right") !== part.name.includes("middle") ? "right" : "left";
@@ -51,10 +51,10 @@ export function anglesOf(part: Part, { angles }: Reading): [number, number] | un
 }
 
 /** An arm in a stance, on a trunk that leans clockwise by `lean`. */
-export function armIn(rig: Rig, part: Part, reading: Reading, lean: number): Arm {
-  const angles = anglesOf(part, reading), length = lengthOf(part), rest = hangOf(part);
+export function armIn(rig: Rig, part: Part, viewed: ViewedAngles, lean: number): Arm {
+  const angles = anglesOf(part, viewed), length = lengthOf(part), rest = hangOf(part);
   if (!angles) return STILL;
-  const { plane, striding } = reading, reach = mean(angles);
+  const { plane, striding } = viewed, reach = mean(angles);
   if (striding && Math.abs(angles[0]) < 75) {
     const isLaden = rig.parts.some(({ parent }) => parent === part.name);
     // What is carried stays level, and is only drawn in on the backswing.

@@ -6,7 +6,15 @@ import { besideSource } from "../../image/source_map.ts";
 import type { Rig } from "../autorig/mod.ts";
 import type { Part } from "../autorig/parts.ts";
 import { hueGap } from "../autorig/shape.ts";
-import { brightness, copyPixel, createLayer, type Layer, regionsWhere, SIDES } from "../layer.ts";
+import {
+  brightness,
+  copyPixel,
+  createLayer,
+  isOnRim,
+  type Layer,
+  NEIGHBOURS,
+  regionsWhere,
+} from "../layer.ts";
 import { type Cel, trim } from "./cel.ts";
 
 /** The pixels of some parts, on a layer of the sprite's size. */
@@ -22,6 +30,11 @@ export function layerWith({ skin }: Rig, parts: readonly Part[]): Layer {
   return layer;
 }
 
+/** The sprite without its limbs and what they hold. */
+export function trunkAndHead(rig: Rig): Layer {
+  return layerWith(rig, rig.parts.filter(({ name }) => name === "trunk" || name === "head"));
+}
+
 const celOf = (layer: Layer): Cel => trim({ ...layer, x: 0, y: 0 });
 
 /** Spreads a layer's fill, never its outline, into the `open` pixels, by up to `steps` pixels. */
@@ -31,7 +44,7 @@ function spread(layer: Layer, open: Uint8Array, steps = Infinity): void {
   colors.forEach((color, i) => color && (inks[i] || !outlined) && edge.push(i));
   for (let step = 0; step < steps && edge.length; step++) {
     const next: number[] = [];
-    for (const [dx, dy] of SIDES) {
+    for (const [dx, dy] of NEIGHBOURS) {
       for (const i of edge) {
         const x = i % width + dx, to = i + dy * width + dx;
         if (x < 0 || x >= width || !open[to]) continue;
@@ -46,7 +59,7 @@ function spread(layer: Layer, open: Uint8Array, steps = Infinity): void {
 }
 
 /** Marks the pixels that lie between two of a layer's, along a row or along a column. */
-function between({ width, height, colors }: Layer): Uint8Array {
+function enclosedBy({ width, height, colors }: Layer): Uint8Array {
   const marks = new Uint8Array(colors.length);
   const mark = (first: number, last: number, step: number): void => {
     while (first < last && !colors[first]) first += step;
@@ -65,11 +78,11 @@ export function basePiece(
   lifted: readonly Part[],
   steps: boolean,
 ): Cel {
-  const layer = layerWith(rig, parts), { width, colors, inks } = layer, within = between(layer);
+  const layer = layerWith(rig, parts), { width, colors, inks } = layer, within = enclosedBy(layer);
   const covered = lifted.flatMap(({ pixels }) => pixels).filter((i) => within[i] && !colors[i]);
-  const open = new Uint8Array(colors.length), hole = new Set(covered);
+  const { skin } = rig, open = new Uint8Array(colors.length), hole = new Set(covered);
   const isRim = (i: number): boolean =>
-    SIDES.some(([dx, dy]) => {
+    NEIGHBOURS.some(([dx, dy]) => {
       const near = i + dy * width + dx, x = i % width + dx;
       return x < 0 || x >= width || !colors[near] && !hole.has(near);
     });
@@ -77,24 +90,21 @@ export function basePiece(
   for (const i of covered) {
     if (!outlined || !isRim(i)) open[i] = 1;
     // The line that was drawn round the lifted part would stay behind as its ghost.
-    for (const [dx, dy] of outlined ? SIDES : []) {
+    for (const [dx, dy] of outlined ? NEIGHBOURS : []) {
       const near = i + dy * width + dx;
       if (colors[near] && !inks[near] && !isRim(near)) open[near] = 1;
     }
   }
   spread(layer, open);
-  for (const i of covered) if (!isRim(i)) colors[i] ||= rig.skin.colors[i];
+  for (const i of covered) if (!isRim(i)) colors[i] ||= skin.colors[i];
   // What hung on the legs alone, such as a spur or a line on the ground, goes with them.
-  for (const { y, pixels } of steps ? regionsWhere(layer, () => true).slice(1) : []) {
+  for (const { y, pixels } of steps ? regionsWhere(layer).slice(1) : []) {
     if (y >= rig.hipRow && pixels.length < width) pixels.forEach((i) => colors[i] = inks[i] = 0);
   }
-  // Many artists draw no outline along the floor.
+  // Many artists draw no outline along the floor, but a body that leaves the floor needs one there.
   for (let i = colors.length - width; steps && i < colors.length; i++) {
-    if (colors[i]) {
-      inks[i] = rig.skin.inks[
-        rig.skin.colors.findLastIndex((color, n) => color === colors[i] && rig.skin.inks[n] > 0)
-      ] ?? 0;
-    }
+    const isFill = (color: number, n: number): boolean => color === colors[i] && skin.inks[n] > 0;
+    if (colors[i]) inks[i] = skin.inks[skin.colors.findLastIndex(isFill)] ?? 0;
   }
   return celOf(layer);
 }
@@ -105,17 +115,11 @@ export function pieceOf(rig: Rig, part: Part, depth = 0): Cel {
   if (depth) {
     const open = new Uint8Array(skin.colors.length);
     for (const i of rig.parts.find(({ name }) => name === part.parent)?.pixels ?? []) {
-      open[i] = Number(!isNearAir(skin, i));
+      open[i] = Number(!isOnRim(skin, i));
     }
     spread(layer, open, depth);
   }
   return celOf(layer);
-}
-
-function isNearAir({ width, colors }: Layer, i: number): boolean {
-  const x = i % width;
-  return !x || x === width - 1 || !colors[i - 1] || !colors[i + 1] || !colors[i - width] ||
-    !colors[i + width];
 }
 
 /** A piece that is given no outline within `radius` of its joint, where it grows out of another. */
@@ -159,7 +163,7 @@ export function liftedOffShadow(rig: Rig): { rig: Rig; shadow?: Cel } {
   );
   const ground = layerWith(rig, [part]);
   ground.inks.fill(0);
-  spread(ground, between(ground).map((is, i) => is && body.colors[i] ? 1 : 0));
+  spread(ground, enclosedBy(ground).map((is, i) => is && body.colors[i] ? 1 : 0));
   return {
     rig: {
       ...rig,

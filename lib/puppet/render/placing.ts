@@ -10,6 +10,7 @@ import type { Stroke } from "../keyframes/timeline.ts";
 import { bottomOf } from "../layer.ts";
 import type { Bone } from "../pose.ts";
 import {
+  boneAt,
   carried,
   curled,
   hangOf,
@@ -21,7 +22,7 @@ import {
   turnedWhole,
 } from "./bones.ts";
 import type { Cel } from "./cel.ts";
-import { anglesOf, type Arm, armIn, outwardOf, type Reading } from "./limbs.ts";
+import { anglesOf, type Arm, armIn, outwardOf, type ViewedAngles } from "./limbs.ts";
 import { openAt, pieceOf } from "./pieces.ts";
 import type { Trunk } from "./trunk.ts";
 import { beatWing } from "./wing.ts";
@@ -29,7 +30,7 @@ import { beatWing } from "./wing.ts";
 /** Degrees within which a piece stays square. A face suffers most from being turned. */
 export const SLACK = { held: 10, head: 28, body: 8 };
 
-/** Of the height: how far a hand rises whose arm was not found. */
+/** How far a hand rises whose arm was not found, as a share of the sprite's height. */
 const UNSEEN_FOREARM = 0.12;
 
 /** A part where the stance puts it. */
@@ -42,24 +43,15 @@ export interface Placed extends Bone {
 
 const KEPT = new WeakMap<Rig, Map<string, unknown>>();
 
-/** What frame after frame needs again, such as a drawing. */
+/** Makes something once for each rig and key, since frame after frame needs the same drawings. */
 export function kept<T>(rig: Rig, key: unknown[], make: () => T): T {
-  return KEPT.getOrInsertComputed(rig, () => new Map()).getOrInsertComputed(
-    JSON.stringify(key),
-    make,
-  ) as T;
+  const known = KEPT.getOrInsertComputed(rig, () => new Map());
+  return known.getOrInsertComputed(JSON.stringify(key), make) as T;
 }
 
 /** A placed part moved by whole pixels. */
 export function movedBy(placed: Placed, by: Point): Placed {
-  const { cel, joint, knee, tip } = placed;
-  return {
-    ...placed,
-    cel: shifted(cel, by),
-    knee: knee && plus(knee, by),
-    joint: plus(joint, by),
-    tip: plus(tip, by),
-  };
+  return { ...placed, ...boneAt(placed, (point) => plus(point, by)), cel: shifted(placed.cel, by) };
 }
 
 export const isHeld = ({ name }: Part): boolean => name.endsWith("held");
@@ -90,19 +82,12 @@ function arm(rig: Rig, part: Part, { segments, swing, offset }: Arm, at: Point):
     ? swung(piece, part, swing)
     : piece;
   const tip = last ? carried(last, part.tip) : plus(part.tip, { x: swing, y: 0 });
-  const placed = {
-    part,
-    cel,
-    joint: part.joint,
-    knee: segments?.[1]?.at,
-    tip,
-    turn: last?.turn ?? 0,
-  };
-  return movedBy(placed, plus(rounded(minus(at, part.joint)), offset));
+  const { joint } = part, by = plus(rounded(minus(at, joint)), offset);
+  return movedBy({ part, cel, joint, knee: segments?.[1]?.at, tip, turn: last?.turn ?? 0 }, by);
 }
 
 /** Degrees clockwise that raise a tail, cloth or a wing by the angle that the stance gives it. */
-function raiseOf(rig: Rig, part: Part, { angles }: Reading): number {
+function raiseOf(rig: Rig, part: Part, { angles }: ViewedAngles): number {
   const isOut = Math.abs(part.tip.x - part.joint.x) > 1;
   const way = isOut ? Math.sign(part.joint.x - part.tip.x) : -outwardOf(rig, part);
   const turn = way * (angles[part.name] ?? 0);
@@ -126,11 +111,11 @@ export function weaponHand(rig: Rig): "right" | "left" {
 function gripOf(
   rig: Rig,
   part: Part,
-  reading: Reading,
+  viewed: ViewedAngles,
   trunk: Trunk,
   arm?: Placed,
 ): { at: Point; turn: number; behind: boolean } {
-  const { angles, plane, striding } = reading, side = handOf(rig, part);
+  const { angles, plane, striding } = viewed, side = handOf(rig, part);
   const way = plane === "side" ? 1 : outwardOf(rig, part);
   // The unseen forearm is taken to be level, as it is under an upright sword.
   const shoulder = angles[`${side}_shoulder`];
@@ -152,13 +137,13 @@ function gripOf(
 
 /** Degrees. An upright thing in a hand that hangs by the body would hide the face, so it tips outward. */
 const TIPPED = 45;
-/** From a hand behind the face, it has to pass under that. */
+/** Degrees. In profile, a thing in the rear hand lies level, so that it passes under the face. */
 const LOWERED = 90;
 
 /** A bone from each hand along what it holds, or would hold. The weapon's hand comes first. */
 export function handBones(
   rig: Rig,
-  reading: Reading,
+  viewed: ViewedAngles,
   trunk: Trunk,
   placed: readonly Placed[],
   floor: number,
@@ -188,8 +173,8 @@ export function handBones(
       parent: `${side}_arm`,
       behind: false,
     };
-    const { aim: _, ...unaimed } = reading.angles;
-    const own = side === first ? reading : { ...reading, angles: unaimed };
+    const { aim: _, ...unaimed } = viewed.angles;
+    const own = side === first ? viewed : { ...viewed, angles: unaimed };
     const { at, turn } = gripOf(rig, empty, own, trunk, moved(empty.parent));
     const way = turned(blade, turn), sinks = rig.sideView && at.y + way.y > floor && way.x;
     return { joint: at, tip: plus(at, sinks ? { x: way.x, y: 0 } : way) };
@@ -212,7 +197,7 @@ export function aboveFloor(rig: Rig, placed: Placed, floor: number): Placed {
 export function upperParts(
   rig: Rig,
   stroke: Stroke | undefined,
-  reading: Reading,
+  viewed: ViewedAngles,
   trunk: Trunk,
 ): Placed[] {
   const placed: Placed[] = [];
@@ -220,24 +205,24 @@ export function upperParts(
     const { name } = part, at = trunk.place(part.joint);
     if (name.endsWith("arm")) {
       placed.push(
-        anglesOf(part, reading) || !trunk.turn
-          ? arm(rig, part, armIn(rig, part, reading, trunk.lean), at)
+        anglesOf(part, viewed) || !trunk.turn
+          ? arm(rig, part, armIn(rig, part, viewed, trunk.lean), at)
           : rigid(rig, part, at, trunk.turn),
       );
     } else if (isHeld(part)) {
       const carrier = placed.find((one) => one.part.name === part.parent);
-      const grip = gripOf(rig, part, reading, trunk, carrier);
+      const grip = gripOf(rig, part, viewed, trunk, carrier);
       placed.push(rigid(rig, { ...part, behind: grip.behind }, grip.at, grip.turn));
     } else if (stroke && name.endsWith("wing")) {
       const { cel, near } = kept(rig, [name, stroke], () => beatWing(rig, part, stroke));
       const wing = { ...part, part: { ...part, behind: part.behind && !near }, cel, turn: 0 };
       placed.push(movedBy(wing, rounded(minus(at, part.joint))));
     } else if (name === "head") {
-      const nod = reading.plane === "head-on" ? 0 : reading.angles.neck ?? 0;
+      const nod = viewed.plane === "head-on" ? 0 : viewed.angles.neck ?? 0;
       const turn = trunk.turn + (Math.abs(nod) < SLACK.head ? 0 : snapped(nod, 0));
       if (turn !== trunk.turn) placed.push(rigid(rig, part, at, turn));
     } else {
-      const raise = raiseOf(rig, part, reading);
+      const raise = raiseOf(rig, part, viewed);
       if (!raise || trunk.turn || name.endsWith("wing")) {
         placed.push(rigid(rig, part, at, snapped(trunk.turn + raise, 4)));
         continue;

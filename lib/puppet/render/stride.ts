@@ -6,19 +6,19 @@ import type { Point } from "../../image/bitmap.ts";
 import { RADIANS } from "../../image/points.ts";
 import { withPart } from "../../image/source_map.ts";
 import type { Rig } from "../autorig/mod.ts";
-import type { Part } from "../autorig/parts.ts";
+import { type Part, partNumber } from "../autorig/parts.ts";
 import { centroidOf, runsOf, widthOf } from "../layer.ts";
-import { kindOf, PART_NAMES, type PartName, twinOf } from "../parts/names.ts";
+import { kindOf, type PartName, twinOf } from "../parts/names.ts";
 import { artOf, drawLeg, facingForward, hiddenArt, type LegArt, shaded } from "./legs.ts";
-import { anglesOf, outwardOf, type Reading } from "./limbs.ts";
+import { anglesOf, outwardOf, type ViewedAngles } from "./limbs.ts";
 import { layerWith } from "./pieces.ts";
 import { kept, type Placed } from "./placing.ts";
 
-/** Of the height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
+/** A share of the sprite's height. The knight shows 4 rows of leg under its tunic, and its hips are above those. */
 export const SHORTEST_LEG = 0.26;
-/** Of the height: how much leg a stride shows at least, under a hem and otherwise. */
+/** Shares of the height: how much leg a stride shows at least, under a hem and otherwise. */
 const SHOWN = { hem: 0.09, bare: 0.18 };
-/** Of the height: the most that the body rises for that, beyond 2 px. */
+/** The share of the height by which a body may rise to show its legs. 2 px are always allowed. */
 const MOST_RISE = 0.1;
 /** Pixels. A shorter leg lifts its foot as one of this length does, or it would never leave the floor. */
 const LEAST_REACH = 5;
@@ -41,7 +41,7 @@ export interface Stride {
 }
 
 /** A leg as it stands: its look, the column of its hip and of its ankle, and the row where it shows. */
-interface Standing {
+interface StandingLeg {
   readonly part: Part;
   readonly art: LegArt;
   readonly hip: number;
@@ -49,7 +49,7 @@ interface Standing {
   readonly top: number;
 }
 
-function standingOf(rig: Rig, part: Part): Standing {
+function standingOf(rig: Rig, part: Part): StandingLeg {
   const { skin } = rig, art = artOf(rig, part), top = part.pixels[0] / skin.width | 0;
   const ankleRow = Math.max(top, part.tip.y - art.footHeight);
   const ankle = part.pixels.filter((i) => (i / skin.width | 0) === ankleRow);
@@ -58,7 +58,7 @@ function standingOf(rig: Rig, part: Part): Standing {
 }
 
 /** Feet for a body that shows none, under the lowest stretch of its trunk. */
-function feetUnder(rig: Rig): Standing[] {
+function feetUnder(rig: Rig): StandingLeg[] {
   const { height } = rig.skin, art = hiddenArt(rig);
   const trunk = layerWith(rig, rig.parts.slice(0, 1)),
     y = trunk.colors.findLastIndex(Boolean) / trunk.width | 0;
@@ -75,7 +75,7 @@ function feetUnder(rig: Rig): Standing[] {
 }
 
 /** The legs as they set out. In a stride each has a twin, and both swing about one column. */
-function legsOf(rig: Rig, { striding, plane }: Reading): Standing[] {
+function legsOf(rig: Rig, { striding, plane }: ViewedAngles): StandingLeg[] {
   const drawn = rig.legs.map((part) => standingOf(rig, part));
   if (!striding) return drawn;
   const seen = drawn.length ? drawn : feetUnder(rig);
@@ -112,10 +112,10 @@ function reachOf(angles: readonly number[]): { knee: Point; ankle: Point } {
 }
 
 /** The legs in a stance, or nothing if it leaves them as drawn. `squash` lowers the hips. */
-export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | undefined {
-  const { striding, plane } = reading, { height } = rig.skin;
-  const legs = kept(rig, ["legs", striding, plane], () => legsOf(rig, reading));
-  const angles = legs.map(({ part }) => anglesOf(part, reading) ?? [0, 0]);
+export function strideOf(rig: Rig, viewed: ViewedAngles, squash: number): Stride | undefined {
+  const { striding, plane } = viewed, { height } = rig.skin;
+  const legs = kept(rig, ["legs", striding, plane], () => legsOf(rig, viewed));
+  const angles = legs.map(({ part }) => anglesOf(part, viewed) ?? [0, 0]);
   if (!legs.length || !striding && angles.flat().every((angle) => Math.abs(angle) <= 4)) return;
   const drawn = height - Math.round(median(legs.map(({ top }) => top)));
   const footHeight = Math.max(...legs.map(({ art }) => art.footHeight));
@@ -149,14 +149,14 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
     : Math.floor((shown - 1) * 0.6);
   const bend = clamp(wanted, -1, Math.max(0, deepest));
   const highest = plane === "head-on" && striding ? Math.max(2, height * 0.09) : Infinity;
-  const lifts = reaches.map(({ ankle }) => {
+  const heights = reaches.map(({ ankle }) => {
     // Head on, the foot that is nearer to the viewer is lower in the picture.
     const nearer = plane === "head-on" ? ankle.x * (rig.view === "back" ? -0.15 : 0.15) : 0;
     return Math.max(full, LEAST_REACH) * (lowest - ankle.y - nearer) *
       (plane === "head-on" && striding ? HEAD_ON_LIFT : 1);
-  }).map((lift, _, all) =>
-    Math.round(clamp(lift - Math.min(...all), 0, clamp(shown - bend - footHeight / 2, 1, highest)))
-  );
+  });
+  const mostLift = clamp(shown - bend - footHeight / 2, 1, highest);
+  const lifts = heights.map((one) => Math.round(clamp(one - Math.min(...heights), 0, mostLift)));
   const carrier = legs[lifts.indexOf(0)], middle = mean(legs.map(({ hip }) => hip));
   const leans = striding && plane === "head-on" && Math.max(...lifts) > 1 && height >= 20;
   const sway = leans ? Math.sign(carrier.hip - middle) : 0, drop = bend - rise;
@@ -180,7 +180,7 @@ export function strideOf(rig: Rig, reading: Reading, squash: number): Stride | u
     const pose = { hip, knee, ankle, trails, hidden: Math.min(0.9, hidden / length) };
     const [joint, bent, tip] = [hip, knee, ankle].map(({ x, y }) => ({ x: x - 0.5, y }));
     // A far leg may be drawn after the near one, so its source does not tell which it is.
-    const cel = drawLeg(art, pose), label = PART_NAMES.indexOf(part.name) + 1;
+    const cel = drawLeg(art, pose), label = partNumber(part.name);
     cel.sources.forEach((word, i) => cel.sources[i] = word && withPart(word, label));
     return { part, cel, joint, knee: bent, tip, turn: 0 };
   });

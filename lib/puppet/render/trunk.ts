@@ -1,4 +1,5 @@
-// The trunk gives at its seams for a squash or a slight lean, and turns whole for a deep bow.
+// The trunk squashes by dropping or repeating the rows and columns that show least, leans by sliding
+// its rows, and turns whole only for a deep bow.
 
 import { clamp, range } from "../../base/numbers.ts";
 import type { Point } from "../../image/bitmap.ts";
@@ -9,8 +10,8 @@ import type { Stance } from "../keyframes/timeline.ts";
 import { colorAt, plot, runsOf, widthOf } from "../layer.ts";
 import { snapped, turnedWhole } from "./bones.ts";
 import { type Cel, emptyCel, grown, trim } from "./cel.ts";
-import type { Reading } from "./limbs.ts";
-import { layerWith } from "./pieces.ts";
+import type { ViewedAngles } from "./limbs.ts";
+import { trunkAndHead } from "./pieces.ts";
 import { kept } from "./placing.ts";
 
 /** Degrees. Up to here a lean slides the rows under the head, which keeps every pixel of the face. */
@@ -44,13 +45,13 @@ function chinOf(rig: Rig): number {
   return Math.max(rig.face.y + rig.face.height, Math.ceil(neck) + 1);
 }
 
-/** The first row that may give. A small figure is nearly all head, so that is sometimes one of the head's. */
+/** The first row that a squash may drop. In a small figure, which is nearly all head, it is in the head. */
 function collarOf(rig: Rig): number {
   return Math.min(chinOf(rig), rig.hipRow - Math.max(3, Math.ceil(rig.skin.height / 5)));
 }
 
 /** The source rows of a squashed or stretched body. The trunk gives, and carries the whole head. */
-function rowsOf(rig: Rig, taller: number, keepsLegs: boolean): number[] {
+function sourceRows(rig: Rig, taller: number, keepsLegs: boolean): number[] {
   const { rowCosts, hipRow, skin: { height } } = rig, isFigure = !!partOf(rig, "head");
   const chin = collarOf(rig);
   const costs = rowCosts.map((cost, y) =>
@@ -61,7 +62,7 @@ function rowsOf(rig: Rig, taller: number, keepsLegs: boolean): number[] {
 }
 
 /** The source columns. Each side of the face gives in proportion to its width. */
-function columnsOf({ columnCosts, skin: { width }, face }: Rig, wider: number): number[] {
+function sourceColumns({ columnCosts, skin: { width }, face }: Rig, wider: number): number[] {
   const count = Math.abs(wider),
     behind = Math.round(count * face.x / Math.max(1, width - face.width));
   const left = cheapestLines(columnCosts, behind, 1, face.x + 1);
@@ -73,15 +74,15 @@ function columnsOf({ columnCosts, skin: { width }, face }: Rig, wider: number): 
 export function trunkIn(
   rig: Rig,
   { squash = 0, angles: { spine = 0 } }: Stance,
-  reading: Reading,
+  viewed: ViewedAngles,
   { sink, posed }: { sink: number; posed: boolean },
 ): Trunk {
   // A lean would put a kink in a shield.
   const { width, height } = rig.skin,
-    lean = reading.plane === "head-on" || rig.traits.shielded ? 0 : spine;
+    lean = viewed.plane === "head-on" || rig.traits.shielded ? 0 : spine;
   const turn = Math.abs(lean) > DEEPEST_SLIDE && canBow(rig) ? snapped(lean, 10) : 0;
   // A bow towards the viewer only makes the trunk look shorter.
-  const bow = reading.striding ? 0 : (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;
+  const bow = viewed.striding ? 0 : (1 - Math.cos((spine - lean) * RADIANS)) * rig.hipRow * 0.4;
   const rowsLost = Math.round(Math.abs(squash) * height) ||
     Number(Math.abs(squash) >= LEAST_SQUASH);
   // A figure's trunk gives only so much before its head sits on its legs.
@@ -90,10 +91,10 @@ export function trunkIn(
   const taller = clamp(-Math.sign(squash) * rowsLost - Math.round(bow + sink), -most, most);
   const spreads = isFigure ? 0 : rig.plan === "plant" ? 0.15 : 0.4;
   const wider = 2 * Math.round(squash * width * spreads);
-  const rows = rowsOf(rig, taller, posed || turn !== 0), columns = columnsOf(rig, wider);
+  const rows = sourceRows(rig, taller, posed || turn !== 0), columns = sourceColumns(rig, wider);
   const corner = { x: -Math.trunc((columns.length - width) / 2), y: height - rows.length };
-  const hem = hemOf(rig, reading);
-  const slides = slidesOf(rig, turn ? 0 : lean, reading).map((slide, y) => slide + hem(y));
+  const hem = hemOf(rig, viewed);
+  const slides = slidesOf(rig, turn ? 0 : lean, viewed).map((slide, y) => slide + hem(y));
   const hips = rounded(rig.parts[0].joint);
   const drawnAt = (lines: readonly number[], line: number): number =>
     Math.max(0, lines.findLastIndex((other) => other <= line));
@@ -134,7 +135,7 @@ function canBow({ legs, skin, hipRow }: Rig): boolean {
 }
 
 /** How far each row of a robe swings with the steps under it. */
-function hemOf(rig: Rig, { striding, angles }: Reading): (y: number) => number {
+function hemOf(rig: Rig, { striding, angles }: ViewedAngles): (y: number) => number {
   if (!striding || rig.plan !== "robed") return () => 0;
   const lead = clamp(((angles.right_hip ?? 0) - (angles.left_hip ?? 0)) / 50, -1, 1);
   const from = Math.max(chinOf(rig), rig.hipRow - rig.skin.height * SKIRT);
@@ -143,13 +144,13 @@ function hemOf(rig: Rig, { striding, angles }: Reading): (y: number) => number {
 }
 
 /** How far each row slides in a lean. The face's go together, and so do a shell's. */
-function slidesOf(rig: Rig, lean: number, { striding }: Reading): number[] {
+function slidesOf(rig: Rig, lean: number, { striding }: ViewedAngles): number[] {
   const { face, hipRow, skin: { height } } = rig, rows = range(0, height);
   const slope = Math.abs(Math.sin(lean * RADIANS)), isJointed = rig.parts.length > 1;
   // Steps closer together would read as a tear. A jelly or a stalk has no joints, and bends all over.
   const chin = isJointed ? chinOf(rig) : 1, spacing = isJointed ? 3 : 2;
   const costs = kept(rig, ["steps"], () => {
-    const trunk = layerWith(rig, rig.parts.filter(({ name }) => /trunk|head/.test(name)));
+    const trunk = trunkAndHead(rig);
     return rig.rowCosts.map((cost, y) => {
       if (!isJointed) {
         return y > face.y && y < face.y + face.height || y > height - 3 ? Infinity : cost / 4;

@@ -1,24 +1,25 @@
 import type { Box, Point } from "../../image/bitmap.ts";
-import { unionOf } from "../../image/geometry.ts";
+import { plus } from "../../image/points.ts";
 import {
   closeOutline,
   colorAt,
   copyPixel,
   fillPinholes,
+  isOnRim,
   type Layer,
+  NEIGHBOURS,
   pinholesOf,
   regionsWhere,
-  SIDES,
 } from "../layer.ts";
-import { type Cel, emptyCel, grown, reframe, trim } from "./cel.ts";
+import { boxAround, type Cel, emptyCel, grown, reframe, trim } from "./cel.ts";
 
 const CORNERS = [[-1, -1], [1, -1], [-1, 1], [1, 1]] as const;
-const AROUND = [...SIDES, ...CORNERS];
+const AROUND = [...NEIGHBOURS, ...CORNERS];
 
 /** Whether a pixel belongs to the outline of something, as opposed to being a line of its own. */
 function isOutline(layer: Layer, i: number): boolean {
   const { width, inks } = layer, x = i % width, y = i / width | 0;
-  return !inks[i] && SIDES.some(([dx, dy]) => !colorAt(layer, x + dx, y + dy)) &&
+  return !inks[i] && isOnRim(layer, i) &&
     AROUND.some(([dx, dy]) => colorAt(layer, x + dx, y + dy) && inks[i + dy * width + dx]);
 }
 
@@ -40,7 +41,7 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
   const holds = (i: number): boolean => !!colors[i] && !outline[i];
   const spare: number[] = [];
   for (let i = outline.indexOf(1); i >= 0; i = outline.indexOf(1, i + 1)) {
-    if (!SIDES.some(([dx, dy]) => holds(i + dy * width + dx))) spare.push(i);
+    if (!NEIGHBOURS.some(([dx, dy]) => holds(i + dy * width + dx))) spare.push(i);
   }
   closeOutline(out);
   for (const i of spare) if (!isBridge(out, i)) colors[i] = 0;
@@ -49,8 +50,8 @@ export function remap(cel: Cel, box: Box, sourceOf: (x: number, y: number) => nu
 
 /** Closes the outline, and clears the stray pixels and pinholes that `original` did not have. */
 export function mend(cel: Cel, original: Layer, speck = 4): Cel {
-  const parts = regionsWhere(cel, () => true);
-  const drawn = parts.length > 1 ? regionsWhere(original, () => true).length : 1;
+  const parts = regionsWhere(cel);
+  const drawn = parts.length > 1 ? regionsWhere(original).length : 1;
   for (const { pixels } of parts.slice(drawn)) {
     if (pixels.length <= speck) pixels.forEach((i) => cel.colors[i] = cel.inks[i] = 0);
   }
@@ -125,11 +126,12 @@ export function rotateAbout(cel: Cel, { x, y }: Point, degrees: number): Cel {
   if (!degrees) return cel;
   const cos = Math.cos(degrees * Math.PI / 180), sin = Math.sin(degrees * Math.PI / 180);
   const corners = [cel.x - x, cel.x + cel.width - x].flatMap((u) =>
-    [cel.y - y, cel.y + cel.height - y].map((v) => (
-      { x: x + u * cos - v * sin, y: y + u * sin + v * cos, width: 0, height: 0 }
-    ))
+    [cel.y - y, cel.y + cel.height - y].map((v) => ({
+      x: x + u * cos - v * sin,
+      y: y + u * sin + v * cos,
+    }))
   );
-  const box = unionOf(corners)!;
+  const box = boxAround(...corners);
   const back = (u: number, v: number): Point => (
     { x: x + (u - x) * cos + (v - y) * sin, y: y - (u - x) * sin + (v - y) * cos }
   );
@@ -145,12 +147,10 @@ export function rotateAbout(cel: Cel, { x, y }: Point, degrees: number): Cel {
 
 /** The cel scaled about a point. A negative factor flips it. */
 export function scale(cel: Cel, about: Point, across: number, down: number): Cel {
-  const xs = [cel.x, cel.x + cel.width].map((x) => about.x + (x - about.x) * across);
-  const ys = [cel.y, cel.y + cel.height].map((y) => about.y + (y - about.y) * down);
-  const x = Math.min(...xs), y = Math.min(...ys);
-  return warp(
-    cel,
-    { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y },
-    (u, v) => ({ x: about.x + (u - about.x) / across, y: about.y + (v - about.y) / down }),
+  const corners = [cel, { x: cel.x + cel.width, y: cel.y + cel.height }].map(({ x, y }) =>
+    plus(about, { x: (x - about.x) * across, y: (y - about.y) * down })
   );
+  const back = (u: number, v: number): Point =>
+    plus(about, { x: (u - about.x) / across, y: (v - about.y) / down });
+  return warp(cel, boxAround(...corners), back);
 }

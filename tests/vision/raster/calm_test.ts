@@ -1,9 +1,9 @@
 // What the artist left alone stays as it is, and where it is.
 import assert from "node:assert/strict";
-import { boiling, recovery } from "../../../lib/apps/simulation/recovery.ts";
+import { recovery } from "../../../lib/apps/simulation/recovery.ts";
 import { wear } from "../../../lib/apps/simulation/wear.ts";
 import { range } from "../../../lib/base/numbers.ts";
-import { createBitmap } from "../../../lib/image/bitmap.ts";
+import { createBitmap, packedPixels } from "../../../lib/image/bitmap.ts";
 import { paste } from "../../../lib/image/geometry.ts";
 import { maskOf, regionsOf } from "../../../lib/image/mask.ts";
 import { cutOut } from "../../../lib/vision/matte/cut_out.ts";
@@ -19,6 +19,20 @@ async function standing(side, at, level, seed) {
   const frames = cutOut(film.filter((_, t) => t % 2), { colors: knight.palette });
   const layouts = frames.map(() => ({ x: 0, y: 0, cell: 6, width: side, height: side }));
   return { frames, layouts, truth: frames.map(() => pose) };
+}
+
+/** Of the opaque pixels that stay the same from one true frame to the next, the share that changed. */
+function boiling(frames, truth) {
+  const [got, wanted] = [frames, truth].map((all) => all.map(packedPixels));
+  let still = 0, changed = 0;
+  for (const t of range(1, frames.length)) {
+    wanted[t].forEach((word, i) => {
+      if (!word || word !== wanted[t - 1][i]) return;
+      still++;
+      if (got[t][i] !== got[t - 1][i]) changed++;
+    });
+  }
+  return still && changed / still;
 }
 
 Deno.test("a subject far from the centre does not slip as the picture zooms", async () => {

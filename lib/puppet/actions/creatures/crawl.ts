@@ -18,10 +18,10 @@ export function crawling(hold: number, way = 1): Action["beats"] {
   return (rig, { room, manner: { size, weight } }) => {
     const { skin, columnCosts, traits, unit } = rig, { width, height } = skin;
     const reach = Math.max(2, width * 0.11) * size * (1 - weight / 3);
-    const isLow = range(0, width).map((x) =>
-      range(0, height >> 1).every((y) => !colorAt(skin, x, y))
+    // The hump runs up to the first column that reaches into the upper half: a shell or a head.
+    const low = range(0, width).findIndex((x) =>
+      range(0, height >> 1).some((y) => colorAt(skin, x, y))
     );
-    const low = isLow.indexOf(false);
     return range(0, BEATS).map((beat) => {
       const phase = way * beat / BEATS * 2 * Math.PI;
       const draw = (strength: number) => {

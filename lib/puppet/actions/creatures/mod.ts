@@ -2,7 +2,7 @@
 
 import idle from "../../../../recipes/actions/idle.json" with { type: "json" };
 import type { Rig } from "../../autorig/mod.ts";
-import type { Plan } from "../../autorig/parts.ts";
+import type { Plan } from "../../parts/names.ts";
 import { melting } from "../collapse.ts";
 import { dropping, flying } from "../fly.ts";
 import { findPole, waving } from "../objects/wave.ts";

@@ -8,7 +8,7 @@ import { only } from "../../layer.ts";
 import type { Action, Beat, Figure, Scene } from "../../pose.ts";
 import { type Cel, centreOf, fitted, moved, restCel, showing } from "../../render/cel.ts";
 import { figureOf } from "../../render/figure.ts";
-import { EFFECTS } from "../../render/key_effects.ts";
+import { aheadOf, EFFECTS } from "../../render/key_effects.ts";
 import { kept } from "../../render/placing.ts";
 
 /** One drawing of such an action, as seen from the side. Lengths are shares of the body's size. */
@@ -49,18 +49,12 @@ export function sizeOf({ skin }: Rig): number {
   return Math.sqrt(skin.width * skin.height);
 }
 
-/** A jelly gives, and a body with bones less. An object is rigid, and a flier has its wings to show. */
+/** A blob squashes fully and a body with bones by half. An object or a winged body only tilts. */
 function stanceOf(rig: Rig, move: Move, stroke: number, strength: number): Stance {
   const { stretch = 0, bend = 0, turn = 0 } = move, { plan, wings, skin } = rig;
   const stiff = wings.length > 0 || plan === "object";
   const wanted = turn + (stiff ? bend * TILT : 0), square = 90 * Math.round(wanted / 90);
-  const give = stiff
-    ? 0
-    : plan === "blob" && skin.width >= skin.height
-    ? 1
-    : plan === "blob"
-    ? 0.7
-    : 0.5;
+  const give = stiff ? 0 : plan !== "blob" ? 0.5 : skin.width >= skin.height ? 1 : 0.7;
   return {
     root: [0, 0],
     squash: -stretch * give * strength,
@@ -96,7 +90,7 @@ export function moving(moves: readonly Move[]): Action["beats"] {
     const { size: scale, weight } = scene.manner,
       size = sizeOf(rig),
       isWinged = rig.wings.length > 0;
-    const way = rig.sideView ? { x: 1, y: 0 } : { x: 0, y: rig.view === "back" ? -1 : 1 };
+    const way = aheadOf(rig);
     // Wings do not wait while a pose is held.
     const frames = moves.flatMap((move) =>
       !isWinged || move === START ? [move] : range(0, move.hold ?? 1).map((i) => ({

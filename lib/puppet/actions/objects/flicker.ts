@@ -1,15 +1,17 @@
 import { InputError } from "../../../base/errors.ts";
-import { clamp, minBy, range, sum } from "../../../base/numbers.ts";
+import { clamp, minBy, sum } from "../../../base/numbers.ts";
 import { unpackColor } from "../../../image/bitmap.ts";
 import type { Region } from "../../../image/mask.ts";
+import type { Rig } from "../../autorig/mod.ts";
 import {
   brightness,
   colorAt,
   type Layer,
+  NEIGHBOURS,
   only,
   pointOf,
   regionsWhere,
-  SIDES,
+  tally,
 } from "../../layer.ts";
 import type { Beat, Scene } from "../../pose.ts";
 import {
@@ -23,7 +25,6 @@ import {
   trim,
 } from "../../render/cel.ts";
 import { remap } from "../../render/warp.ts";
-import type { Rig } from "../../autorig/mod.ts";
 
 /** The strongest channel of a colour that gives light, out of 255. Wood and iron stay below it. */
 const GLOWING = 200;
@@ -53,23 +54,21 @@ function findFlame(skin: Layer): Region | undefined {
   return lights.length ? minBy(lights, (one) => -light(one)) : undefined;
 }
 
-/** A light behind glass, or in a gem: its tones step up and down the ramp that it is drawn in. */
+/** A light behind glass, or in a gem: its bright and then its dim tones spread by a pixel. */
 function glow(rig: Rig, { pixels }: Region): Beat[] {
   const rest = restCel(rig), lit = new Set(pixels);
-  const ramp = [...new Set(Array.from(pixels, (i) => rest.colors[i]))]
-    .sort((a, b) => brightness(a) - brightness(b));
-  if (ramp.length < 2) throw noFlame();
+  if (tally(rest, pixels).size < 2) throw noFlame();
   const spread = (way: number): Cel => ({
     ...rest,
     colors: rest.colors.map((color, i) => {
-      const near = SIDES.map(([dx, dy]) => i + dy * rest.width + dx).filter((j) => lit.has(j));
+      const near = NEIGHBOURS.map(([dx, dy]) => i + dy * rest.width + dx).filter((j) => lit.has(j));
       const tones = [i, ...near].map((j) => rest.colors[j]);
       return lit.has(i) ? minBy(tones, (tone) => -way * brightness(tone)) : color;
     }),
   });
   const [bright, dim] = [1, -1].map(spread);
-  return [[rest, 2], [bright, 2], [rest, 1], [dim, 1], [bright, 1], [rest, 2], [dim, 2]]
-    .map(([cel, hold]) => showing(hold as number, cel as Cel));
+  const holds = [2, 2, 1, 1, 1, 2, 2];
+  return [rest, bright, rest, dim, bright, rest, dim].map((cel, i) => showing(holds[i], cel));
 }
 
 function noFlame(): InputError {
@@ -92,7 +91,7 @@ export function flickering(rig: Rig, { room, manner: { size } }: Scene): Beat[] 
   // The flame's outline goes with it.
   const burns = (i: number): boolean =>
     lit.has(i) || i < (foot - 1) * skin.width && !skin.inks[i] &&
-      SIDES.some(([dx, dy]) => lit.has(i + dy * skin.width + dx));
+      NEIGHBOURS.some(([dx, dy]) => lit.has(i + dy * skin.width + dx));
   const flame = trim(only(rest, burns)), holder = only(rest, (i) => !burns(i));
   const { width, height } = flame, sway = Math.max(1, width * 0.16) * size;
   const ember = skin.colors[tip.y * skin.width + tip.x];
@@ -107,14 +106,11 @@ export function flickering(rig: Rig, { room, manner: { size } }: Scene): Beat[] 
         return u < 0 || u >= width || row < 0 || row >= height ? -1 : row * width + u;
       });
       // The spark leaves as the flame falls back from its highest.
-      const sparks = range(0, strength === 1 && height > 5 && (beat === 3 || beat === 4) ? 1 : 0)
-        .map(() => {
-          const { unit } = rig, y = flame.y - (beat - 1) * unit - 1;
-          return paintCel(
-            { x: tip.x + beat - 3, y, width: unit, height: unit * (5 - beat) },
-            () => ember,
-          );
-        });
+      const sheds = strength === 1 && height > 5 && (beat === 3 || beat === 4), { unit } = rig;
+      const at = { x: tip.x + beat - 3, y: flame.y - (beat - 1) * unit - 1 };
+      const sparks = sheds
+        ? [paintCel({ ...at, width: unit, height: unit * (5 - beat) }, () => ember)]
+        : [];
       return trim(merged([licking, holder, ...sparks]));
     });
     return showing(1, cel);

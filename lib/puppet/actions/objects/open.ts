@@ -4,9 +4,9 @@ import {
   brightness,
   centroidOf,
   colorAt,
-  drawnPixels,
   type Layer,
   only,
+  pixelsWhere,
   pointOf,
   runsOf,
   widthOf,
@@ -32,7 +32,7 @@ const DOOR_SHAPE = 1.2;
 const BOXY = 0.82;
 
 /** The darkest colour, for the inside, and a dark one from the body, for the lid's lining. */
-function shadesOf({ colors }: Layer): { dark: number; lining: number } {
+function insideColors({ colors }: Layer): { dark: number; lining: number } {
   const tones = colors.filter(Boolean).sort((a, b) => brightness(a) - brightness(b));
   const lighter = tones.filter((tone) => brightness(tone) > brightness(tones[0]) + 25);
   return { dark: tones[0], lining: lighter[lighter.length >> 3] ?? tones[0] };
@@ -40,19 +40,17 @@ function shadesOf({ colors }: Layer): { dark: number; lining: number } {
 
 /** Whether a pixel lies at least `depth` pixels inside the sides and the top of the drawing. */
 function isInside(skin: Layer, x: number, y: number, depth: number): boolean {
-  return [[0, 0], [-depth, 0], [depth, 0], [0, -depth], [1 - depth, 1 - depth], [
-    depth - 1,
-    1 - depth,
-  ]]
+  const slant = depth - 1;
+  return [[0, 0], [-depth, 0], [depth, 0], [0, -depth], [-slant, -slant], [slant, -slant]]
     .every(([dx, dy]) => colorAt(skin, x + dx, y + dy));
 }
 
 /** The leaf swings inward, on the side away from its handle, and the frame stays. */
 function door(rig: Rig): Beat[] {
-  const { skin } = rig, { width, height } = skin, { dark } = shadesOf(skin);
+  const { skin } = rig, { width, height } = skin, { dark } = insideColors(skin);
   const frame = Math.max(1, Math.round(width * 0.15)), span = width - 2 * frame;
   const inLeaf = (x: number, y: number): boolean => isInside(skin, x, y, frame);
-  const waist = drawnPixels(skin).map((i) => pointOf(skin, i))
+  const waist = pixelsWhere(skin).map((i) => pointOf(skin, i))
     .filter(({ x, y }) => inLeaf(x, y) && Math.abs(y / height - 0.55) < 0.15);
   const handle = waist.length
     ? minBy(waist, ({ x, y }) => -brightness(colorAt(skin, x, y))).x
@@ -85,9 +83,7 @@ function seamOf(skin: Layer): number {
 
 /** Whether the bright metal along the seam lies to the front, as a lock does in profile. */
 function locksAhead(skin: Layer, seam: number): boolean {
-  const band = drawnPixels(skin).filter((i) =>
-    Math.abs(pointOf(skin, i).y - seam) <= skin.height / 6
-  );
+  const band = pixelsWhere(skin, (_, y) => Math.abs(y - seam) <= skin.height / 6);
   const tone = (i: number): number => brightness(skin.colors[i]);
   const brightest = tone(minBy(band, (i) => -tone(i)));
   return centroidOf(skin, band.filter((i) => tone(i) >= brightest * 0.9)).x > skin.width * 0.75;
@@ -96,7 +92,7 @@ function locksAhead(skin: Layer, seam: number): boolean {
 /** The lid flies up, overshoots and settles: away from the viewer, or in profile about its rear. */
 function chest(rig: Rig, { room, manner: { size } }: Scene): Beat[] {
   const { skin } = rig, { width } = skin, rest = restCel(rig), seam = seamOf(skin);
-  const { dark, lining } = shadesOf(skin), profile = rig.sideView && locksAhead(skin, seam);
+  const { dark, lining } = insideColors(skin), profile = rig.sideView && locksAhead(skin, seam);
   const lid = trim(only(rest, (i) => i < (seam + 1) * width)),
     box = only(rest, (i) => i >= seam * width);
   const { left, right } = minBy(runsOf(skin, seam), (run) => -widthOf(run));
@@ -123,23 +119,20 @@ function chest(rig: Rig, { room, manner: { size } }: Scene): Beat[] {
     );
     return [inside, moved(outside, 0, gap)];
   };
-  return [
-    ...[[10, 2], [22, 1], [42, 1], [70, 2], [50, 1], [56, 4]].map(([degrees, hold]) =>
-      showing(
-        hold,
-        fitted(room, (strength) =>
-          strength
-            ? trim(merged([...tipped(Math.min(85, degrees * size) * strength), box]))
-            : rest),
-      )
-    ),
-  ];
+  const opened = (degrees: number): Cel =>
+    fitted(
+      room,
+      (strength) =>
+        strength ? trim(merged([...tipped(Math.min(85, degrees * size) * strength), box])) : rest,
+    );
+  return [[10, 2], [22, 1], [42, 1], [70, 2], [50, 1], [56, 4]]
+    .map(([degrees, hold]) => showing(hold, opened(degrees)));
 }
 
 /** A chest lifts its lid, and a door swings in its frame. Both stay open. */
 export function opening(rig: Rig, scene: Scene): Beat[] {
   const { skin } = rig, { width, height } = skin;
-  if (Math.min(width, height) < 6 || drawnPixels(skin).length < width * height * BOXY) {
+  if (Math.min(width, height) < 6 || pixelsWhere(skin).length < width * height * BOXY) {
     throw new InputError(
       "The built-in puppet opens only a chest or a door: a shut, box-like shape of 6 px or more. " +
         "For anything else, draw it open and give that as --to, which needs Wan.",

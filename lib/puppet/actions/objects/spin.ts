@@ -19,7 +19,7 @@ function rimColor({ colors, inks }: Layer): number {
 }
 
 /** The drawing as a slab, turned about its upright axis. Each row keeps the outline at its ends. */
-function turned(skin: Layer, degrees: number, rim: number): Cel {
+function slabAt(skin: Layer, degrees: number, rim: number): Cel {
   const { width, height } = skin, angle = degrees * Math.PI / 180, middle = width / 2;
   const cos = Math.cos(angle), across = Math.abs(cos);
   const rows = range(0, height).map((y) => runsOf(skin, y));
@@ -58,7 +58,7 @@ export function spinning({ skin }: Rig, { manner }: Scene): Beat[] {
   const rim = rimColor(skin);
   return [0, 180].flatMap((half) =>
     HALF_TURN.map((degrees) =>
-      showing(!degrees && manner.weight > 0 ? 2 : 1, turned(skin, half + degrees, rim))
+      showing(!degrees && manner.weight > 0 ? 2 : 1, slabAt(skin, half + degrees, rim))
     )
   );
 }

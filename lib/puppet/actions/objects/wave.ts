@@ -61,11 +61,11 @@ function flag(rig: Rig, pole: { left: number; right: number }, beat: number, siz
   const isCloth = (i: number): boolean =>
     out(i % skin.width) > 0 && i < (foot ?? skin.height) * skin.width;
   const cloth = only(rest, isCloth), reach = Math.max(1.3, length * 0.1) * size;
-  const waving = paintCel(grown(rest, Math.ceil(reach)), (u, v) => {
+  const rippled = paintCel(grown(rest, Math.ceil(reach)), (u, v) => {
     const x = Math.floor(u);
     return colorAt(cloth, x, Math.floor(v) - ripple((out(x) - 1) / length, beat, reach, 1));
   });
-  return trim(merged([waving, only(rest, (i) => !isCloth(i))]));
+  return trim(merged([rippled, only(rest, (i) => !isCloth(i))]));
 }
 
 /** Whole rows slide sideways: below the bar of a banner, or else above the foot of a plant. */
