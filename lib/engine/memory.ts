@@ -45,6 +45,9 @@ export function remember(keys: string[], made: Made, trace: Trace): void {
     .set(keys[0], { keys, made, trace });
 }
 
+/** Empties the memory, as it is in a new process. */
+export const forget = (): void => memory.clear();
+
 /**
  * A remembered value. Memory is no cache of server jobs: what a job made counts only while this
  * caller's folders or cache answer that job with the same files.

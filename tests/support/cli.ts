@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import imagescript from "imagescript";
+import { runInHost } from "./cli_hosts.ts";
 import "./no_router.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -21,28 +22,36 @@ export async function scratch() {
   };
 }
 
+const environment = (folder, env) => ({
+  COMFY_URL: "",
+  COMFY_AUTH: "",
+  SWARM_BACKENDS: "",
+  SPRITEREEL_MIN_FREE_RAM: "",
+  INIT_CWD: folder.path,
+  NO_COLOR: "1",
+  SPRITEREEL_CACHE: folder.join("cache"),
+  ...env,
+});
+
+/** Variables that the program reads as it goes. Deno reads others, such as a proxy, only at its start. */
+const READ_LATE = /^(COMFY_|SPRITEREEL_|SWARM_|PATH$)/;
+
 /** Starts `deno task cli` in a folder, with no server named and a cache of its own. */
 export function spawnCli(folder, args, env = {}) {
   return new Deno.Command(Deno.execPath(), {
     args: ["task", "--quiet", "--config", join(ROOT, "deno.json"), "cli", ...args],
     cwd: folder.path,
-    env: {
-      COMFY_URL: "",
-      COMFY_AUTH: "",
-      SWARM_BACKENDS: "",
-      SPRITEREEL_MIN_FREE_RAM: "",
-      INIT_CWD: folder.path,
-      NO_COLOR: "1",
-      SPRITEREEL_CACHE: folder.join("cache"),
-      ...env,
-    },
+    env: environment(folder, env),
     stdout: "piped",
     stderr: "piped",
   }).spawn();
 }
 
-/** Runs the command line to its end. */
+/** Runs the command line to its end, in a process that has it loaded already if `env` allows. */
 export async function cli(folder, args, env = {}) {
+  if (Object.keys(env).every((name) => READ_LATE.test(name))) {
+    return await runInHost(args.map(String), environment(folder, env));
+  }
   const { code, stdout, stderr } = await spawnCli(folder, args, env).output();
   return { code, out: new TextDecoder().decode(stdout), err: new TextDecoder().decode(stderr) };
 }
