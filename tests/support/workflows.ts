@@ -1,3 +1,4 @@
+import { digest } from "../../lib/base/digest.ts";
 import { isLink } from "../../lib/comfy/graph/graph.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 
@@ -33,6 +34,10 @@ export async function withWorkflow(graph, use) {
   }
 }
 
+/** All of a job, with its pixels as digests: in JSON they would take dozens of megabytes. */
+const keyOf = (job) =>
+  JSON.stringify(job, (_, value) => value instanceof Uint8Array ? digest(value) : value);
+
 /** A `Server` in memory that answers each job with the bitmaps of `draw`, and lists its `jobs`. */
 export function memoryServer(draw) {
   const kept = new Map(), jobs = [];
@@ -40,8 +45,8 @@ export function memoryServer(draw) {
     url: "memory",
     jobs,
     cache: {
-      get: (job) => Promise.resolve(kept.get(JSON.stringify(job))),
-      put: (job, files) => Promise.resolve(void kept.set(JSON.stringify(job), files)),
+      get: (job) => Promise.resolve(kept.get(keyOf(job))),
+      put: (job, files) => Promise.resolve(void kept.set(keyOf(job), files)),
     },
     async run(job, options) {
       jobs.push(job);

@@ -67,13 +67,15 @@ function contentOf({ data }: Bitmap): Content {
   const pixels = data.length / 4;
   // An odd step does not fall into step with the rows, whose length is even.
   const step = Math.floor(pixels / SAMPLES) | 1;
-  const offsets = range(0, Math.ceil(pixels / step)).map((i) => i * step * 4);
-  const few = offsets.filter((_, i) => i % 97 === 0);
-  const usual = [0, 1, 2].map((c) => median(few.map((at) => data[at + c])));
+  const count = Math.ceil(pixels / step), few = range(0, Math.ceil(count / 97));
+  const [red, green, blue] = [0, 1, 2].map((c) =>
+    median(few.map((i) => data[i * 97 * step * 4 + c]))
+  );
   let black = 0, detail = 0;
-  for (const at of offsets) {
-    if (Math.max(data[at], data[at + 1], data[at + 2]) <= BLACK) black++;
-    if (usual.some((level, c) => Math.abs(data[at + c] - level) > GRAIN)) detail++;
+  for (let at = 0; at < data.length; at += step * 4) {
+    const r = data[at], g = data[at + 1], b = data[at + 2];
+    if (Math.max(r, g, b) <= BLACK) black++;
+    if (Math.max(Math.abs(r - red), Math.abs(g - green), Math.abs(b - blue)) > GRAIN) detail++;
   }
-  return { black: black / offsets.length, detail: detail / offsets.length };
+  return { black: black / count, detail: detail / count };
 }

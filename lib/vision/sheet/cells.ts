@@ -51,9 +51,12 @@ interface Division {
 export function backdropOf(sheet: Bitmap): number {
   const pixels = packedPixels(sheet);
   if (pixels.includes(0)) return 0;
-  const commonest = packColor(colorsOf(sheet)[0]);
+  const sorted = pixels.toSorted(), { length } = sorted;
   const share = (word: number): number =>
-    pixels.filter((one) => one === word).length / pixels.length;
+    (sorted.lastIndexOf(word) - sorted.indexOf(word) + +sorted.includes(word)) / length;
+  // A colour with over 40% lies at a third of the sorted pixels. Grain has none, and is slow to count.
+  const isFlat = [1, 2].some((n) => share(sorted[Math.floor(n * length / 3)]) > 0.4);
+  const commonest = isFlat ? packColor(colorsOf(sheet)[0]) : pixels[0];
   return share(commonest) > 0.4 && share(pixels[0]) < 0.25 ? commonest : pixels[0];
 }
 
