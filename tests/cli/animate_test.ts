@@ -3,6 +3,7 @@ import { packedPixels } from "../../lib/image/bitmap.ts";
 import { startDouble } from "../double/server.ts";
 import {
   cli,
+  inPairs,
   listFolder,
   readFrames,
   readJsonFile,
@@ -86,11 +87,11 @@ Deno.test("wrong usage exits with 2 and names the fix", async () => {
     [["animate", "nobody.png", "--action", "runs"], /no such file/],
     [["animate", spritePath("knight"), "--action", "plays the violin"], /puppet[^]*Wan/],
   ];
-  await Promise.all(cases.map(async ([args, advice]) => {
+  await inPairs(cases, async ([args, advice]) => {
     const run = await cli(dir, args);
     assert.equal(run.code, 2, run.err);
     assert.match(run.err, advice);
-  }));
+  });
 });
 
 Deno.test(

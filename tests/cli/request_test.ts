@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { startDouble } from "../double/server.ts";
-import { cli, readJsonFile, scratch, spawnCli, spritePath } from "../support/cli.ts";
+import { cli, inPairs, readJsonFile, scratch, spawnCli, spritePath } from "../support/cli.ts";
 
 const KNIGHT = ["animate", spritePath("knight")];
 const pause = () => new Promise((wake) => setTimeout(wake, 20));
@@ -28,14 +28,14 @@ Deno.test("a wrong request fails in its status, without a login", async () => {
     [{ version: 1, args: [...KNIGHT, "--ulr=http://me:secret@localhost"] }, /^unknown.*'--ulr'/],
     [{ version: 1, args: ["animate", "nobody.png", "--action", "runs"] }, /no such file/],
   ];
-  await Promise.all(cases.map(async ([request, advice]) => {
+  await inPairs(cases, async ([request, advice]) => {
     await using dir = await scratch();
     await write(dir, request);
     assert.deepEqual(await cli(dir, ["request", "r.json"]), { code: 2, out: "", err: "" });
     const { state, error } = await statusIn(dir);
     assert.equal(state, "failed");
     assert.match(error, advice);
-  }));
+  });
 });
 
 Deno.test("a file named cancel stops the request and its job on the server", async () => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as reel from "../../mod.ts";
 import { startDouble } from "../double/server.ts";
-import { cli, readJsonFile, scratch, spritePath } from "../support/cli.ts";
+import { cli, inPairs, readJsonFile, scratch, spritePath } from "../support/cli.ts";
 
 const SMALL = { sprite: spritePath("slime"), action: "walks", side: 64, length: 9, frames: 2 };
 const SMALL_FLAGS = ["--action", "walks", "--side", "64", "--length", "9", "--frames", "2"];
@@ -88,7 +88,7 @@ async function printed(folder, args) {
 /** The flags in each command's `--help`, and the `KEY=VALUE` settings as `--wan shift`. */
 export async function flagsOf(commands) {
   await using folder = await scratch();
-  const entries = await Promise.all(commands.map(async (command) => {
+  const entries = await inPairs(commands, async (command) => {
     const help = await printed(folder, [...command.split(" ").slice(1), "--help"]);
     const flags = [...help.matchAll(/^ {2}(-[\w-]+(?:, -[\w-]+)*)/gm)]
       .flatMap(([, names]) => names.split(", "));
@@ -97,7 +97,7 @@ export async function flagsOf(commands) {
     // An unknown command prints the program's help, whose flags every command has.
     assert.ok(help.startsWith(`Usage: ${command} `), `${command} is not a command`);
     return [command, [...flags, ...settings]];
-  }));
+  });
   return Object.fromEntries(entries);
 }
 
@@ -115,11 +115,9 @@ export async function jsonKeys() {
   );
   const keys = {};
   const read = (commands) =>
-    Promise.all(
-      Object.entries(commands).map(async ([name, args]) => {
-        keys[name] = fieldsOf(JSON.parse(await printed(folder, [...args, "--json"])), 2);
-      }),
-    );
+    inPairs(Object.entries(commands), async ([name, args]) => {
+      keys[name] = fieldsOf(JSON.parse(await printed(folder, [...args, "--json"])), 2);
+    });
   await read({
     "animate": ["animate", sprite, ...SMALL_FLAGS],
     "sequence": ["sequence", sprite],

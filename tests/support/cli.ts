@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import imagescript from "imagescript";
+import pLimit from "p-limit";
 import { runInHost } from "./cli_hosts.ts";
 import "./no_router.ts";
 
@@ -34,7 +35,7 @@ const environment = (folder, env) => ({
 });
 
 /** Variables that the program reads as it goes. Deno reads others, such as a proxy, only at its start. */
-const READ_LATE = /^(COMFY_|SPRITEREEL_|SWARM_|PATH$)/;
+const READ_LATE = /^(COMFY_|HF_|SPRITEREEL_|SWARM_|PATH$)/;
 
 /** Starts `deno task cli` in a folder, with no server named and a cache of its own. */
 export function spawnCli(folder, args, env = {}) {
@@ -55,6 +56,9 @@ export async function cli(folder, args, env = {}) {
   const { code, stdout, stderr } = await spawnCli(folder, args, env).output();
   return { code, out: new TextDecoder().decode(stdout), err: new TextDecoder().decode(stderr) };
 }
+
+/** Maps two at a time: each further command at once would load the program in a new process. */
+export const inPairs = (items, each) => pLimit(2).map(items, each);
 
 export const readJsonFile = async (path) => JSON.parse(await Deno.readTextFile(path));
 
