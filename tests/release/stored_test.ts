@@ -30,8 +30,12 @@ const TARGETS = ["unity", "godot", "godot3", "sheet", "aseprite", "apng", "gif"]
 /** A copy of a release's fixtures, and a server that has seen none of their jobs. */
 async function project(release = ".") {
   const folder = await scratch();
-  const from = join(FIXTURES, release), filter = (path) => path !== join(from, LATER);
-  await cp(from, folder.path, { recursive: true, filter });
+  // A `filter` would make `cp` several times slower.
+  for (const name of await listFolder(join(FIXTURES, release))) {
+    if (name !== LATER) {
+      await cp(join(FIXTURES, release, name), folder.join(name), { recursive: true });
+    }
+  }
   const double = await startDouble();
   return {
     ...folder,

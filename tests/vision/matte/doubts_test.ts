@@ -30,11 +30,10 @@ Deno.test("a see-through watermark goes, though it changes corner in every frame
 Deno.test("an outline that is nearly black stays whole on black, with or without the sprite", () => {
   const ink = packColor(INK["#"]) >>> 0;
   const sprite = mapPixels(FIGURE, (word) => word === ink ? packColor([14, 12, 16]) : word);
+  const { data } = staged(sprite);
   for (const colors of [undefined, colorsOf(sprite)]) {
     const [cutout] = cutOut([filmed(flatten(staged(sprite), BLACK))], { colors });
-    const lost = range(0, SIDE * SIDE).filter((i) =>
-      staged(sprite).data[4 * i + 3] && !cutout.data[4 * i + 3]
-    );
+    const lost = range(0, SIDE * SIDE).filter((i) => data[4 * i + 3] && !cutout.data[4 * i + 3]);
     assert.ok(lost.length < 40, `${lost.length} pixels are lost`);
   }
 });
