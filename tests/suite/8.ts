@@ -1,0 +1,3 @@
+import { declarePart } from "../support/suite.ts";
+
+await declarePart(import.meta.url);
