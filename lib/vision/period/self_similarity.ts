@@ -113,17 +113,25 @@ function oscillates(path: readonly number[]): boolean {
 
 /** Measures the subject of a frame whose alpha marks it. */
 export function momentsOf({ width, height, data }: Bitmap): Moments {
-  let area = 0, sumX = 0, sumY = 0, squares = 0, red = 0, green = 0, blue = 0;
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, i += 4) {
+  const sums = { area: 0, x: 0, y: 0, squares: 0, red: 0, green: 0, blue: 0 };
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const i = (y * width + x) * 4;
       if (!data[i + 3]) continue;
-      area++, sumX += x, sumY += y, squares += x * x + y * y;
-      red += data[i], green += data[i + 1], blue += data[i + 2];
+      sums.area++;
+      sums.x += x;
+      sums.y += y;
+      sums.squares += x * x + y * y;
+      sums.red += data[i];
+      sums.green += data[i + 1];
+      sums.blue += data[i + 2];
     }
   }
-  const n = area || 1, x = sumX / n, y = sumY / n;
-  const radius = Math.sqrt(Math.max(0.25, squares / n - x * x - y * y));
-  return { area, x, y, radius, color: [red / n, green / n, blue / n] };
+  const n = sums.area || 1;
+  const x = sums.x / n;
+  const y = sums.y / n;
+  const radius = Math.sqrt(Math.max(0.25, sums.squares / n - x * x - y * y));
+  return { area: sums.area, x, y, radius, color: [sums.red / n, sums.green / n, sums.blue / n] };
 }
 
 /** A descriptor for each frame. Cells that the subject never covers are left out, for speed. */
