@@ -1,4 +1,5 @@
 import { type Batch, batchReport } from "../apps/batch/result.ts";
+import { formatReport, type ServerReport } from "../apps/check.ts";
 import type { Comparison } from "../apps/compare/compare.ts";
 import { comparisonReport } from "../apps/compare/report.ts";
 import type { Report } from "../apps/report.ts";
@@ -6,9 +7,8 @@ import { type Study, studyReport } from "../apps/study/result.ts";
 import { sweepReport } from "../apps/sweep/report.ts";
 import type { Sweep } from "../apps/sweep/sweep.ts";
 import type { MimeBundle, Showable } from "../base/showable.ts";
-import { formatReport, type ServerReport } from "../apps/check.ts";
-import { describePlan, type Plan } from "../engine/plan.ts";
 import type { History } from "../document/history.ts";
+import { describePlan, type Plan } from "../engine/plan.ts";
 import { toHtml } from "./html.ts";
 import { toPng } from "./png.ts";
 import { animationView, clipView } from "./results/animation.ts";
@@ -26,7 +26,7 @@ import {
   tileView,
   turnView,
 } from "./results/still.ts";
-import { column, text, type View } from "./view.ts";
+import { column, partsOf, text, type View } from "./view.ts";
 
 /** The view of each kind of result. A new kind adds its row here. */
 const VIEWS: Record<string, (result: never) => View> = {
@@ -71,7 +71,7 @@ export async function toBundle(view: View): Promise<MimeBundle> {
 }
 
 function titles(view: View): string[] {
-  if (view.type === "text") return view.tone === "title" ? [view.text] : [];
-  if (view.type === "grid") return view.rows.flat().flatMap(titles);
-  return "items" in view ? view.items.flatMap(titles) : [];
+  return partsOf(view).flatMap((one) =>
+    one.type === "text" && one.tone === "title" ? one.text : []
+  );
 }

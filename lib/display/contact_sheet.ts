@@ -4,6 +4,7 @@ import { encodePng } from "../image/codec.ts";
 import type { Rgb } from "../image/color.ts";
 import { flatten, longerSide, paste } from "../image/geometry.ts";
 import { resizeNearest } from "../image/resize.ts";
+import { dot, fillBox } from "./marks.ts";
 
 /** Pixels on the longer side. Hosts shrink much larger pictures, which blurs the art. */
 const SIDE = 1280;
@@ -50,38 +51,34 @@ export function coordinateChart(sprite: Bitmap, points: readonly (readonly numbe
   const [width, height] = [sprite.width * zoom, sprite.height * zoom],
     every = 5 * Math.ceil(edge / zoom / 5);
   const chart = createBitmap(width + 2 * edge, height + 2 * edge, PAPER);
-  const fill = (x: number, y: number, across: number, down: number, color: Rgb): Bitmap =>
-    paste(chart, createBitmap(across, down, color), { x: edge + x, y: edge + y });
+
   paste(chart, flatten(resizeNearest(sprite, width, height), BACKDROP), { x: edge, y: edge });
   for (let n = 0; n < longerSide(sprite); n += every) {
+    const at = edge + n * zoom;
     if (n < sprite.width) {
-      fill(n * zoom, -GAP, 1, height + GAP, INK),
-        writeNumber(chart, n, edge + n * zoom, edge - HEADER);
+      fillBox(chart, { x: at, y: edge - GAP, width: 1, height: height + GAP }, INK);
+      writeNumber(chart, n, at, edge - HEADER);
     }
     if (n < sprite.height) {
-      fill(-GAP, n * zoom, width + GAP, 1, INK), writeNumber(chart, n, DOT, edge + n * zoom);
+      fillBox(chart, { x: edge - GAP, y: at, width: width + GAP, height: 1 }, INK);
+      writeNumber(chart, n, DOT, at);
     }
   }
   for (const [x, y] of points) {
+    const middle = { x: edge + (x + 0.5) * zoom, y: edge + (y + 0.5) * zoom };
     for (const [side, color] of [[13, PAPER], [9, INK], [3, PAPER]] as const) {
-      fill(
-        Math.round((x + 0.5) * zoom - side / 2),
-        Math.round((y + 0.5) * zoom - side / 2),
-        side,
-        side,
-        color,
-      );
+      dot(chart, middle, side, color);
     }
   }
   return chart;
 }
 
 function writeNumber(sheet: Bitmap, number: number, left: number, top: number): void {
-  const dot = createBitmap(DOT, DOT, INK);
+  const ink = createBitmap(DOT, DOT, INK);
   [...String(number)].forEach((digit, place) => {
     [...DIGITS[+digit]].forEach((dots, row) => {
       for (const column of [0, 1, 2].filter((column) => +dots & 4 >> column)) {
-        paste(sheet, dot, { x: left + (4 * place + column) * DOT, y: top + row * DOT });
+        paste(sheet, ink, { x: left + (4 * place + column) * DOT, y: top + row * DOT });
       }
     });
   });

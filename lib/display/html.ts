@@ -1,7 +1,7 @@
 import { toHex } from "../image/color.ts";
 import { element, type Markup } from "./markup.ts";
 import { encodePicture } from "./pixels.ts";
-import { ACCENT, type Text, TINT, VERDICTS, type View } from "./view.ts";
+import { ACCENT, partsOf, type Text, TINT, VERDICTS, type View } from "./view.ts";
 import { VIEWER_SCRIPT, viewerElement } from "./viewer/embed.ts";
 
 // Inline styles only, and text inherits the page's colour, so a view suits any page and theme.
@@ -29,12 +29,8 @@ export async function toHtml(view: View): Promise<string> {
     class: "spritereel tex2jax_ignore mathjax_ignore",
     style: "font-size:13px;line-height:19px;padding:6px 0;overflow-wrap:break-word",
   };
-  return `${element("div", attributes, await draw(view))}${hasViewer(view) ? VIEWER_SCRIPT : ""}`;
-}
-
-function hasViewer(view: View): boolean {
-  if (view.type === "grid") return view.rows.flat().some(hasViewer);
-  return view.type === "viewer" || "items" in view && view.items.some(hasViewer);
+  const hasViewer = partsOf(view).some(({ type }) => type === "viewer");
+  return `${element("div", attributes, await draw(view))}${hasViewer ? VIEWER_SCRIPT : ""}`;
 }
 
 async function draw(view: View): Promise<Markup> {

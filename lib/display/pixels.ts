@@ -1,5 +1,6 @@
 import { roundRunning } from "../base/numbers.ts";
 import { type Bitmap, packedPixels } from "../image/bitmap.ts";
+import { longerSide } from "../image/geometry.ts";
 import { enlarge, shrink } from "../image/resize.ts";
 import { sharp } from "../image/sharp.ts";
 import type { Picture } from "./view.ts";
@@ -15,7 +16,7 @@ const MOST_MS = 65535;
 
 /** A frame as it is shown: near `side` pixels by a whole factor, on a checkerboard. */
 export function onScreen(frame: Bitmap, side: number): Bitmap {
-  const longer = Math.max(frame.width, frame.height), zoom = Math.max(1, Math.floor(side / longer));
+  const longer = longerSide(frame), zoom = Math.max(1, Math.floor(side / longer));
   const image = enlarge(shrink(frame, Math.max(1, Math.round(longer / side))), zoom);
   const pixels = packedPixels(image), square = zoom * Math.ceil(8 / zoom);
   for (let i = 0; i < pixels.length; i++) {

@@ -1,6 +1,6 @@
 import { range } from "../base/numbers.ts";
-import { encodePng } from "../image/codec.ts";
 import { parseColors, toHex } from "../image/color.ts";
+import { encodeDataUrl } from "../image/data_url.ts";
 import { sharp } from "../image/sharp.ts";
 import { element, type Markup } from "./markup.ts";
 import { onScreen } from "./pixels.ts";
@@ -66,7 +66,7 @@ async function draw(view: View, wrapAt?: number): Promise<Block> {
   switch (view.type) {
     case "picture": {
       const image = onScreen(view.frames[0], view.side), { width, height } = image;
-      const href = `data:image/png;base64,${(await encodePng(image)).toBase64()}`;
+      const href = await encodeDataUrl(image);
       return { width, height, svg: element("image", { width, height, href }) };
     }
     case "drawing":

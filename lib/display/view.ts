@@ -2,7 +2,7 @@ import { clamp, range } from "../base/numbers.ts";
 import type { Bitmap } from "../image/bitmap.ts";
 import { type Rgb, toHex } from "../image/color.ts";
 import type { Markup } from "./markup.ts";
-import type { Embedded, Trial } from "./viewer/data.ts";
+import type { Embedded, TryItButton } from "./viewer/data.ts";
 import { inOptions } from "./wording.ts";
 
 // Mid tones, so that they read on a white page and on a black one.
@@ -86,7 +86,13 @@ export interface Grid {
 export interface Viewer {
   readonly type: "viewer";
   readonly items: readonly [View];
-  load(): Promise<Embedded | Trial>;
+  load(): Promise<Embedded | TryItButton>;
+}
+
+/** A view and all the views inside it, in reading order. */
+export function partsOf(view: View): View[] {
+  const inside = view.type === "grid" ? view.rows.flat() : "items" in view ? view.items : [];
+  return [view, ...inside.flatMap(partsOf)];
 }
 
 /** The viewer, in place of `fallback`. */

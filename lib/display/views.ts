@@ -9,19 +9,20 @@ import { showable } from "../base/showable.ts";
 import { plannedJobs } from "../engine/jobs.ts";
 import type { Run } from "../engine/results.ts";
 import { type Bitmap, colorsOf } from "../image/bitmap.ts";
+import { longerSide } from "../image/geometry.ts";
 import { resizeNearest } from "../image/resize.ts";
 import { parseRecipe } from "../recipe/recipe.ts";
 import type { RecipeInput } from "../recipe/schema.ts";
 import type { Sprite } from "../steps/sprite/mod.ts";
-import { inOptions } from "./wording.ts";
 import { inputsView, tourView } from "./inputs.ts";
-import { rungView, wornView } from "./ladder.ts";
 import { live } from "./kernel.ts";
+import { rungView, wornView } from "./ladder.ts";
 import { flickerView, onionView, playbackOf, player, type WithFrames } from "./results/playback.ts";
 import { rigView } from "./results/rig.ts";
 import { verdictLine } from "./results/score.ts";
 import * as draw from "./view.ts";
 import { MOST_IN_STRIP, MOST_SWATCHES, sample } from "./view.ts";
+import { inOptions } from "./wording.ts";
 
 // These only describe what to show. The renderers load when a notebook asks for the picture.
 
@@ -72,11 +73,11 @@ function beforeAfter(
   const both = [before, after].map(playbackOf);
   const length = Math.min(MOST_PAIRS, ...both.map(({ frames }) => frames.length));
   // Both at one size, which gives the coarser of them whole art pixels.
-  const longer = ({ width, height }: Bitmap): number => Math.max(width, height);
-  const least = Math.min(...both.map(({ frames }) => longer(frames[0])));
+
+  const least = Math.min(...both.map(({ frames }) => longerSide(frames[0])));
   const side = least > TILE ? IN_PAIR : least * Math.max(1, Math.floor(IN_PAIR / least));
   const fit = (frame: Bitmap): Bitmap => {
-    const scaled = (n: number): number => Math.ceil(n * side / longer(frame));
+    const scaled = (n: number): number => Math.ceil(n * side / longerSide(frame));
     return resizeNearest(frame, scaled(frame.width), scaled(frame.height));
   };
   const rows = both.map(({ frames, durations, numbers }, n) => [

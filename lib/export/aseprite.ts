@@ -34,8 +34,8 @@ const MOST_COLORS = 256;
 /** Pixels from a point to the pivot of its slice, which is far enough to give back its angle in whole degrees. */
 const POINTER = 100;
 
-/** A layer as Aseprite has it. */
-interface Sheet {
+/** Unlike our `Layer`, the body and each of its parts is one too. */
+interface AsepriteLayer {
   readonly name: string;
   readonly frames: readonly Bitmap[];
   readonly hidden?: boolean;
@@ -56,7 +56,7 @@ export function encodeAseprite(character: Character): Uint8Array {
   // Unity reads a cel's whole text as one event, so each further text needs a cel on a visible layer.
   const texts = data.map(textsOf), blank = frames.map(() => createBitmap(1, 1));
   const layers = layersOf(art, stem);
-  const shown = (): Sheet[] => layers.filter(({ hidden }) => !hidden);
+  const shown = (): AsepriteLayer[] => layers.filter(({ hidden }) => !hidden);
   while (shown().length < Math.max(...texts.map(({ length }) => length))) {
     layers.push({ name: `data ${layers.length}`, frames: blank });
   }
@@ -99,7 +99,7 @@ function palette(colors: readonly Rgb[]): Uint8Array {
 }
 
 /** The layers from the bottom up: the body, in the puppet's parts if it has any, between the others. */
-function layersOf(art: Drawn, stem: string): Sheet[] {
+function layersOf(art: Drawn, stem: string): AsepriteLayer[] {
   const { body, layers } = stackOf(art);
   const maps = art.maps?.map((map, t) => packedPixels(filledMap(map, body[t], Infinity)));
   const parts = [stem, ...PART_NAMES].map((name, n) => ({
@@ -109,7 +109,7 @@ function layersOf(art: Drawn, stem: string): Sheet[] {
       return { ...frame, data: new Uint8Array(own.buffer) };
     }),
   })).filter(({ frames }) => frames.some(boundsOf));
-  const side = (behind: boolean): Sheet[] =>
+  const side = (behind: boolean): AsepriteLayer[] =>
     layers.filter((one) => !!one.behind === behind).map((one) => (
       {
         name: one.name + (one.apart ? APART : ""),
@@ -120,7 +120,7 @@ function layersOf(art: Drawn, stem: string): Sheet[] {
   return [...side(true), ...parts.length ? parts : [{ name: stem, frames: body }], ...side(false)];
 }
 
-function layer({ name, hidden }: Sheet): Uint8Array {
+function layer({ name, hidden }: AsepriteLayer): Uint8Array {
   const flags = (hidden ? 0 : LAYER_FLAG.visible) | LAYER_FLAG.editable;
   return sized(u16(CHUNK.layer, flags), zeros(10), u8(255), zeros(3), text(name));
 }

@@ -92,6 +92,13 @@ Deno.test("in a narrow cell with no server, a blank guide is posed, and key pose
   assert.notDeepEqual(frames[0], frames.at(-1));
 
   await tab("Animation");
+  await click("Undo");
+  await page.getByRole("tab", { name: /^Pose/, selected: true }).waitFor();
+  await click("Redo");
+  await until("the guide again", () => bench.animation.recipe.guide);
+  await page.getByRole("tab", { name: "Pose", exact: true }).waitFor();
+
+  await tab("Animation");
   await tab("Key poses");
   await page.getByRole("button", { name: /^Add (this )?frame/ }).click();
   await page.locator("input[type=file]").setInputFiles(spritePath("slime"));

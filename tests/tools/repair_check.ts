@@ -36,8 +36,10 @@ Deno.test("in Chromium, a painted mask is repaired and another candidate picked"
   await page.getByRole("tab", { name: "Repair" }).click();
   const marked = page.getByText(/\d+ pixels of frame 2/);
   await marked.waitFor();
+  await page.getByRole("tab", { name: "Code" }).click();
+  await page.getByRole("tab", { name: "Rig" }).click();
   await button("Undo").click();
-  await marked.waitFor({ state: "detached" });
+  await page.getByText("Paint the part of frame 2").waitFor();
   await button("Redo").click();
   await marked.waitFor();
 

@@ -92,24 +92,3 @@ export function everyFrame(tick: () => void): () => void {
   });
   return () => cancelAnimationFrame(request);
 }
-
-/** A stopwatch. Players that share one start together and play in step. */
-export class Clock {
-  #began = performance.now();
-  #stoppedAt: number | undefined = prefersStill() ? 0 : undefined;
-
-  /** Milliseconds played. */
-  get time(): number {
-    return this.#stoppedAt ?? performance.now() - this.#began;
-  }
-  get playing(): boolean {
-    return this.#stoppedAt === undefined;
-  }
-  pause(): void {
-    this.#stoppedAt = this.time;
-  }
-  play(from = this.time): void {
-    this.#began = performance.now() - from;
-    this.#stoppedAt = undefined;
-  }
-}

@@ -1,13 +1,15 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ViewerData } from "../../lib/display/viewer/data.ts";
+import type { Size } from "../../lib/image/frame_size.ts";
 import { paintBackdrop } from "./backdrop.ts";
 import type { Frame } from "./frames.ts";
 import { useShownFrames } from "./overlays.tsx";
-import { Clock, everyFrame, frameAt } from "./playback.ts";
+import { everyFrame, frameAt, prefersStill } from "./playback.ts";
 import { scaleOf, useOnScreen, usePixelRatio } from "./screen.ts";
 import { useTheme } from "./theme.tsx";
 
-const PAGE_CLOCK = new Clock();
+/** All players count from this moment, and so play in step. */
+const BEGAN = performance.now();
 
 export interface PlayerProps {
   readonly data: Pick<
@@ -15,20 +17,19 @@ export interface PlayerProps {
     "width" | "height" | "frames" | "overlays" | "durations" | "loop"
   >;
   readonly zoom: number;
-  /** By default, all players on a page share one. */
-  readonly clock?: Clock;
-  readonly label?: string;
+  readonly label: string;
 }
 
 /** An animation that plays small, with no controls. It rests when off screen. */
-export function Player({ data, zoom, clock = PAGE_CLOCK, label = "Animation" }: PlayerProps) {
+export function Player({ data, zoom, label }: PlayerProps) {
   const box = useRef<HTMLDivElement>(null);
   const frames = useShownFrames(data);
   const visible = useOnScreen(box);
   const [index, setIndex] = useState(0);
   useEffect(() => {
-    if (visible) return everyFrame(() => setIndex(frameAt(data, clock.time)));
-  }, [visible, data, clock]);
+    if (!visible || prefersStill()) return;
+    return everyFrame(() => setIndex(frameAt(data, performance.now() - BEGAN)));
+  }, [visible, data]);
   return (
     <div ref={box} role="img" aria-label={label}>
       <Still frame={frames[index]} width={data.width} height={data.height} zoom={zoom} />
@@ -64,7 +65,7 @@ export function Still({ frame, width, height, zoom }: StillProps) {
 }
 
 /** The largest zoom at which a picture's longer side fits in `side` CSS pixels. */
-export function zoomToFit({ width, height }: { width: number; height: number }, side: number) {
+export function zoomToFit({ width, height }: Size, side: number) {
   const room = side / Math.max(width, height);
   return room < 1 ? room : Math.floor(room);
 }

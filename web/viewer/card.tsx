@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Embedded } from "../../lib/display/viewer/data.ts";
 import { Button } from "../shared/controls.tsx";
-import { Player } from "../shared/player.tsx";
+import { Player, zoomToFit } from "../shared/player.tsx";
 import { Viewer } from "./viewer.tsx";
 
 /** The CSS pixels that a page's margins take from a phone's width. */
@@ -17,8 +17,10 @@ interface CardProps {
 /** An animation that plays small, and opens in the viewer. */
 export function Card({ own, zoom, all }: CardProps) {
   const [open, setOpen] = useState(false);
-  const room = (innerWidth - PAGE_MARGINS) / own.data.width;
-  const fitting = Math.min(zoom, room < 1 ? room : Math.floor(room));
+  const fitting = Math.min(
+    zoom,
+    zoomToFit({ width: own.data.width, height: 0 }, innerWidth - PAGE_MARGINS),
+  );
   return (
     <>
       <button

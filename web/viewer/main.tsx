@@ -1,7 +1,7 @@
 // The custom element that a notebook's output or a report holds. See lib/display/viewer/embed.ts.
 
 import { render } from "preact";
-import type { Embedded, Trial } from "../../lib/display/viewer/data.ts";
+import type { Embedded, TryItButton } from "../../lib/display/viewer/data.ts";
 import { TryIt } from "../play/try_it.tsx";
 import type { Role } from "../play/walker.ts";
 import { Themed } from "../shared/theme.tsx";
@@ -14,9 +14,9 @@ declare const VIEWER_TAG: string;
 
 class ViewerElement extends HTMLElement {
   readonly #root = this.attachShadow({ mode: "open" });
-  #embedded?: Embedded | Trial;
+  #embedded?: Embedded | TryItButton;
 
-  get embedded(): Embedded | Trial {
+  get embedded(): Embedded | TryItButton {
     return this.#embedded ??= JSON.parse(this.dataset.animation!);
   }
 
@@ -36,7 +36,7 @@ class ViewerElement extends HTMLElement {
     render(null, this.#root);
   }
 
-  #content(own: Embedded | Trial) {
+  #content(own: Embedded | TryItButton) {
     if ("tries" in own) return <TryIt character={own.tries} load={() => this.#roles()} />;
     if (own.cardZoom) return <Card own={own} zoom={own.cardZoom} all={() => this.#cards()} />;
     return <Viewer data={own.data} layers={own.layers} />;

@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Point } from "../../lib/image/bitmap.ts";
+import type { Size } from "../../lib/image/frame_size.ts";
 import { scaleOf, usePixelRatio } from "../shared/screen.ts";
 import { useTheme } from "../shared/theme.tsx";
 import { paint, type Scene } from "./paint.ts";
@@ -34,8 +35,6 @@ const CLICK_SLOP = 4;
 /** How far a wheel turns, or fingers pinch, for one step of zoom. */
 const WHEEL_STEP = 40;
 const MIDDLE_BUTTON = 1;
-
-type Size = { readonly width: number; readonly height: number };
 
 /** The largest whole zoom at which so many panes fit on the stage, in any number of columns. */
 export function fittingZoom(frame: Size, panes: number, stage: Size): number {

@@ -1,5 +1,4 @@
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Layers, ViewerData } from "../../lib/display/viewer/data.ts";
 import { colorAt, useFrames, usePictures } from "../shared/frames.ts";
 import { OverlaySwitches, type Switched, useAround, useStacked } from "../shared/overlays.tsx";
@@ -15,8 +14,6 @@ import { Timeline } from "./timeline.tsx";
 import { Shortcuts, Toolbar } from "./toolbar.tsx";
 import css from "./viewer.css" with { type: "text" };
 
-export type { Overlay };
-
 /** What the pointer did, in art pixels. During a drag it may be outside the frame. */
 export interface ArtPointer {
   readonly type: "down" | "move" | "up";
@@ -25,8 +22,7 @@ export interface ArtPointer {
   readonly frame: number;
   /** The result's colour there as `#rrggbb`, or `null` if it is transparent. */
   readonly color: string | null;
-  /** Whether a button is held. */
-  readonly pressed: boolean;
+
   readonly event: PointerEvent;
 }
 
@@ -44,10 +40,8 @@ export interface ViewerProps {
   readonly color?: string;
   /** What shows whatever the reader has chosen, since a tool works on it. */
   readonly shows?: "pivot" | "boxes" | "points";
-  /** More items for the toolbar. */
-  readonly toolbar?: ComponentChildren;
-  /** Stands in place of the timeline. A function gets the frames that have what is lit up. */
-  readonly timeline?: ComponentChildren | ((marked: readonly number[]) => ComponentChildren);
+  /** For a parent with its own timeline, which replaces the viewer's: the frames with what is lit up. */
+  readonly onMarked?: (frames: readonly number[]) => void;
   /** Listens for shortcuts on the whole page, and not only while it has the focus. */
   readonly globalKeys?: boolean;
 }
@@ -56,7 +50,7 @@ const NO_PIXELS: readonly number[] = [];
 
 /** An animation to look at closely. It stands inside `<Themed>`; `--stage-height` sets its size. */
 export function Viewer(props: ViewerProps) {
-  const { data, layers, overlay, timeline, globalKeys } = props;
+  const { data, layers, overlay, onMarked, globalKeys } = props;
   const { width, height, loop } = data;
   const count = data.frames.length;
   const root = useRef<HTMLDivElement>(null);
@@ -87,6 +81,7 @@ export function Viewer(props: ViewerProps) {
     frames,
   ]);
   const marked = highlight?.frames ?? [];
+  useEffect(() => onMarked?.(marked), [String(marked)]);
   const lit = highlight?.pixels && (highlight.pixels[frame] ?? NO_PIXELS);
   const litColor = highlight && subject && "color" in subject ? subject.color : undefined;
   const litReason = subject && "reason" in subject ? subject.reason : undefined;
@@ -160,7 +155,7 @@ export function Viewer(props: ViewerProps) {
     const { x, y } = at;
     setCursor(x >= 0 && y >= 0 && x < width && y < height ? at : undefined);
     const color = colorIn("result", at);
-    props.onPointer?.({ type, x, y, frame, color, pressed: event.buttons > 0, event });
+    props.onPointer?.({ type, x, y, frame, color, event });
   };
 
   function sceneOf(name: LayerName): Scene {
@@ -199,7 +194,6 @@ export function Viewer(props: ViewerProps) {
       <style>{css}</style>
       <Toolbar controls={controls} commands={commands} zoom={zoom}>
         <OverlaySwitches all={data.overlays} switched={switched} onChange={setSwitched} />
-        {props.toolbar}
       </Toolbar>
       <div class="viewer-body">
         <div class="viewer-main">
@@ -224,13 +218,7 @@ export function Viewer(props: ViewerProps) {
           />
           {settings.help && <Shortcuts commands={commands} />}
         </div>
-        <div class="viewer-timeline-slot">
-          {typeof timeline === "function"
-            ? timeline(marked)
-            : timeline ?? (
-              <Timeline data={data} frames={frames} playback={playback} marked={marked} />
-            )}
-        </div>
+        {!onMarked && <Timeline data={data} frames={frames} playback={playback} marked={marked} />}
         <div class="viewer-side">
           <Palette
             data={data}
@@ -238,14 +226,12 @@ export function Viewer(props: ViewerProps) {
             highlight={highlight}
             chosen={props.color}
             hovered={cursor ? colorIn("result", cursor) : null}
-            onClick={(color) =>
-              props.onColor?.(color) || showColor(color)}
+            onClick={(color) => props.onColor?.(color) || showColor(color)}
           />
           <Verdict
             data={data}
             lit={litReason}
-            onClick={({ text }) =>
-              show(text === litReason ? undefined : { reason: text })}
+            onClick={({ text }) => show(text === litReason ? undefined : { reason: text })}
           />
           <Unsure
             data={data}

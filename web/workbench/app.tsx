@@ -6,7 +6,7 @@ import { CharacterPage } from "./project/character.tsx";
 import { StartPage } from "./project/start.tsx";
 import { routeInHash } from "./route.ts";
 import { RunPage } from "./run_page.tsx";
-import { useResource } from "./session/use_resource.ts";
+import { useResource } from "./session/use_answer.ts";
 
 /** The page that the address names, or else the opened folder. */
 export function App(): JSX.Element {

@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
+import type { Progress } from "../../lib/base/progress.ts";
 import { Button } from "../shared/controls.tsx";
-import type { BenchProps } from "./bench.ts";
 import { Icon } from "../shared/icons.tsx";
+import type { BenchProps } from "./bench.ts";
 
 /** Something that went wrong. */
 export function Alert({ text, onClose }: { text: string; onClose?: () => void }): JSX.Element {
@@ -13,24 +14,25 @@ export function Alert({ text, onClose }: { text: string; onClose?: () => void })
   );
 }
 
+/** The progress of a job. */
+export function Working({ job, onCancel }: { job: Progress; onCancel: () => void }): JSX.Element {
+  return (
+    <div class="wb-banner" role="status">
+      <p>
+        <b>{job.step}</b> {job.message}
+      </p>
+      {job.total
+        ? <progress key="counted" max={job.total} value={job.done ?? 0} />
+        : <progress key="open" />}
+      <Button onClick={onCancel}>Cancel</Button>
+    </div>
+  );
+}
+
 /** The options that wait for the server, with their cost; then the progress of their job. */
 export function JobBanner({ bench }: BenchProps): JSX.Element | null {
   const { pending, job } = bench.state;
-  if (job) {
-    return (
-      <div class="wb-banner" role="status">
-        <p>
-          <b>{job.step}</b> {job.message}
-        </p>
-        {job.total
-          ? <progress key="counted" max={job.total} value={job.done ?? 0} />
-          : <progress key="open" />}
-        <Button onClick={() => bench.send({ type: "cancel" })}>
-          Cancel
-        </Button>
-      </div>
-    );
-  }
+  if (job) return <Working job={job} onCancel={() => bench.send({ type: "cancel" })} />;
   if (!pending) return null;
   return (
     <div class="wb-banner" role="status">
@@ -40,9 +42,7 @@ export function JobBanner({ bench }: BenchProps): JSX.Element | null {
         {" "}
         {pending.cost}
       </p>
-      <Button onClick={() => bench.send({ type: "discard" })}>
-        Discard
-      </Button>
+      <Button onClick={() => bench.send({ type: "discard" })}>Discard</Button>
       {pending.possible && (
         <Button primary onClick={() => bench.send({ type: "generate" })}>Generate</Button>
       )}

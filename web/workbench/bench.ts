@@ -27,6 +27,8 @@ export interface Bench {
   /** These resolve to whether the server took it. A refusal shows by itself. */
   send(action: Action): Promise<boolean>;
   edit(edit: EditInput): Promise<boolean>;
+  /** `null` unsets one. */
+  setOptions(options: Readonly<Record<string, unknown>>): Promise<boolean>;
 }
 
 export interface ToolSettings {

@@ -1,28 +1,26 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
-import type { Start } from "../../lib/display/workbench/project_protocol.ts";
+import { count } from "../../lib/base/phrases.ts";
 import type { Gallery, GalleryCard } from "../../lib/display/workbench/protocol.ts";
 import { TryIt } from "../play/try_it.tsx";
 import { VerdictBadge } from "../shared/controls.tsx";
 import { Player, zoomToFit } from "../shared/player.tsx";
-import { useAnswer } from "./project/api.ts";
 import { rolesIn } from "./roles.ts";
 import { hashOf, START_HASH } from "./route.ts";
+import { useResource } from "./session/use_answer.ts";
+import { useTitle } from "./use_title.ts";
 
 /** The largest side of an animation on a card, in CSS pixels. */
 const CARD_SIDE = 152;
 
 /** The runs of a sweep or a folder, playing in step. Each opens in the workbench. */
 export function GalleryPage({ gallery }: { gallery: Gallery }): JSX.Element {
-  const { title, runs } = gallery, characters = useAnswer<Start>("start").value?.characters;
-  useEffect(() => {
-    document.title = `${title} · spritereel`;
-  }, [title]);
+  const { title, runs } = gallery, characters = useResource("start").value?.characters;
+  useTitle(title);
   return (
     <main class="wb">
       <header class="wb-header">
         <h1>{title}</h1>
-        <span class="faint wb-saved">{runs.length} {runs.length === 1 ? "run" : "runs"}</span>
+        <span class="faint wb-saved">{count(runs.length, "run")}</span>
         <a href={START_HASH}>New character</a>
       </header>
       <div class="wb-gallery">

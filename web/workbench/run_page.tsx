@@ -1,20 +1,20 @@
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { RunState } from "../../lib/display/workbench/protocol.ts";
 import { usePlayback } from "../shared/playback.ts";
 import { Alert, JobBanner, Opening } from "./banners.tsx";
 import type { Bench } from "./bench.ts";
 import { type Command, COMMANDS } from "./commands.ts";
 import { GalleryLink, Header } from "./header.tsx";
-import { TabList, Tabs, useTab } from "./panels/tabs.tsx";
+import { TabList, Tabs, useTabs } from "./panels/tabs.tsx";
 import type { Route } from "./route.ts";
 import { GONE } from "./session/api.ts";
-import type { Connection, Snapshot } from "./session/connection.ts";
+import { type Connection, type Snapshot, useConnection } from "./session/connection.ts";
 import { rearranged, redrafted } from "./session/foresee.ts";
-import { useConnection } from "./session/use_connection.ts";
 import { Stage } from "./stage/stage.tsx";
 import { useInk } from "./stage/use_ink.ts";
 import { useShortcuts } from "./use_shortcuts.ts";
+import { useTitle } from "./use_title.ts";
 
 /** The workbench of one run. */
 export function RunPage({ run, label, inGallery }: Route & { inGallery: boolean }): JSX.Element {
@@ -42,7 +42,7 @@ interface Props extends Snapshot {
 }
 
 function Workbench(
-  { name, state, waiting, refusal, gone, connection, inGallery }: Props,
+  { name, state, waiting, refusal, gone, undone, connection, inGallery }: Props,
 ): JSX.Element {
   const animation = useMemo(
     () =>
@@ -53,7 +53,7 @@ function Workbench(
   const playback = usePlayback(animation);
   const [ink, setInk] = useInk(state);
   const drafts = useMemo(() => waiting.reduce(redrafted, state.drafts), [state, waiting]);
-  const studio = useTab(connection.run, state, "main");
+  const tabsOf = useTabs(connection.run, state, undone), main = tabsOf("main");
   const [toolSettings, setToolSettings] = useState({
     paintsAll: false,
     point: "hand",
@@ -80,9 +80,10 @@ function Workbench(
     gone,
     send: (action) => connection.send(action),
     edit: (edit) => connection.send({ type: "edit", edit }),
+    setOptions: (options) => connection.send({ type: "options", options }),
   };
 
-  const { Body: Studio } = studio.open, { undo, redo, save } = COMMANDS;
+  const { Body: Studio } = main.open, { undo, redo, save } = COMMANDS;
   // No key changes frames that are out of sight.
   const commands: Command[] = gone ? [] : Studio ? [undo, redo, save] : Object.values(COMMANDS);
   useShortcuts(
@@ -92,9 +93,7 @@ function Workbench(
       ),
     ),
   );
-  useEffect(() => {
-    document.title = `${name} · spritereel`;
-  }, [name]);
+  useTitle(name);
 
   return (
     <main class="wb">
@@ -109,22 +108,22 @@ function Workbench(
         )}
         {refusal && <Alert text={refusal} onClose={() => connection.dismissRefusal()} />}
       </div>
-      {studio.panels.length > 1 && (
+      {main.panels.length > 1 && (
         <nav class="wb-tabs wb-main-tabs">
-          <TabList bench={bench} {...studio} />
+          <TabList bench={bench} {...main} />
         </nav>
       )}
       {Studio
         ? (
-          <div class="wb-studio-place" role="tabpanel" aria-label={studio.open.title} inert={gone}>
+          <div class="wb-studio-place" role="tabpanel" aria-label={main.open.title} inert={gone}>
             <Studio bench={bench} />
           </div>
         )
         : (
           <div class="wb-body">
             <Stage bench={bench} playback={playback} onMarked={setMarked} />
-            <Tabs bench={bench} place="dock" />
-            <Tabs bench={bench} place="side" />
+            <Tabs bench={bench} {...tabsOf("dock")} />
+            <Tabs bench={bench} {...tabsOf("side")} />
           </div>
         )}
     </main>

@@ -10,6 +10,7 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { asShown } from "../../image/layers.ts";
 import type { Sprite } from "../../steps/sprite/mod.ts";
 import { flickerMap } from "../../vision/faults/difference.ts";
@@ -86,7 +87,7 @@ export function player(
   const { frames, durations } = playbackOf(result);
   const plain = playing(frames, durations, side, alt);
   if (result.kind !== "animation") return plain;
-  const room = side / Math.max(frames[0].width, frames[0].height);
+  const room = side / longerSide(frames[0]);
   const cardZoom = Math.floor(room) || room;
   return viewer(
     plain,
@@ -114,7 +115,7 @@ const LATE: Rgb = [235, 110, 150];
 const CALM: Rgb = [96, 102, 116];
 const WARM: Rgb = [250, 204, 70];
 const HOT: Rgb = [240, 50, 40];
-/** A pixel that is a speck in this share of the frames is as red as can be. */
+/** A pixel that flickers in this share of the frames, or more, shows fully red. */
 const HOTTEST = 0.2;
 
 /**

@@ -1,10 +1,11 @@
 import type { Card, Report, Section, Table } from "../../apps/report.ts";
 import { count } from "../../base/phrases.ts";
 import type { History } from "../../document/history.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { asShown } from "../../image/layers.ts";
-import { inOptions } from "../wording.ts";
 import { captioned, card, column, grid, playing, row, text, type View, viewer } from "../view.ts";
 import { viewerData } from "../viewer/data.ts";
+import { inOptions } from "../wording.ts";
 import { withRest } from "./playback.ts";
 import { scatterView } from "./scatter.ts";
 import { verdictLine } from "./score.ts";
@@ -18,7 +19,7 @@ const INPUT_FRAME_MS = 100;
 type Reword = (reason: string) => string;
 
 /** What the cards of a section share. */
-type Shown = { readonly cardZoom: number; readonly character?: string };
+type CardSettings = { readonly cardZoom: number; readonly character?: string };
 
 /** A report: its sections, each a wrapping row of cards. */
 export function reportView(
@@ -36,16 +37,17 @@ function sectionView(section: Section, reword: Reword): View {
     outcome.status === "done" ? outcome.frames[0].width : 1
   );
   const zoom = Math.max(1, Math.floor((compact ? COMPACT_SIDE : SIDE) / Math.max(...widths)));
-  const shown = { cardZoom: zoom, character: playable ? title : undefined }, { character } = shown;
+  const settings = { cardZoom: zoom, character: playable ? title : undefined },
+    { character } = settings;
   const summary = [...scatter ? [scatterView(scatter)] : [], ...table ? [tableView(table)] : []];
   const cardRow = compact
-    ? row(cards.map((one) => compactView(one, shown, reword, zoom * Math.max(...widths))), 8)
-    : row(cards.map((one) => cardView(one, shown, reword)), 16);
+    ? row(cards.map((one) => compactView(one, settings, reword, zoom * Math.max(...widths))), 8)
+    : row(cards.map((one) => cardView(one, settings, reword)), 16);
 
   // Where scripts do not run, nothing stands in for the button.
-  const trial = character ? [viewer(text(""), () => Promise.resolve({ tries: character }))] : [];
+  const tryIt = character ? [viewer(text(""), () => Promise.resolve({ tries: character }))] : [];
   return column([
-    ...title ? [row([text(title, "title"), ...trial], 12)] : [],
+    ...title ? [row([text(title, "title"), ...tryIt], 12)] : [],
     ...summary.length ? [row(summary)] : [],
     ...cards.length ? [cardRow] : [],
     ...remarks.map((line) => text(line)),
@@ -62,11 +64,11 @@ function tableView({ head, rows }: Table): View {
 /** The picture and its verdict, or the error, above the label. The facts title the viewer. */
 function compactView(
   { label, outcome, facts = [] }: Card,
-  shown: Shown,
+  settings: CardSettings,
   reword: Reword,
   width: number,
 ): View {
-  const [lead, ...rest] = outcomeViews(outcome, [label, ...facts].join(": "), shown, reword);
+  const [lead, ...rest] = outcomeViews(outcome, [label, ...facts].join(": "), settings, reword);
   const score = outcome.status === "done" && outcome.score;
   const below = score ? [text(`${score.score.toFixed(2)} ${score.verdict}`, score.verdict)] : rest;
   return {
@@ -77,13 +79,13 @@ function compactView(
 
 function cardView(
   { label, outcome, facts = [], inputs = {}, outputs = {}, link, folder }: Card,
-  shown: Shown,
+  settings: CardSettings,
   reword: Reword,
 ): View {
   const pictures = [...pictureViews(inputs, "input: "), ...pictureViews(outputs, "output: ")];
   return card([
     link ? { ...text(label), link } : text(label),
-    ...outcomeViews(outcome, label, shown, reword),
+    ...outcomeViews(outcome, label, settings, reword),
     ...pictures.length ? [row(pictures, 4)] : [],
     ...facts.map((fact) => text(fact, "label")),
     ...folder ? [{ ...text(`Files: ${folder}`), link: folder }] : [],
@@ -97,7 +99,7 @@ export function pictureViews(
   zoom = 1,
 ): View[] {
   return Object.entries(pictures).map(([name, frames]) => {
-    const side = zoom * Math.max(frames[0].width, frames[0].height);
+    const side = zoom * longerSide(frames[0]);
     return captioned(playing(frames, frames.map(() => INPUT_FRAME_MS), side, name), prefix + name);
   });
 }
@@ -105,7 +107,7 @@ export function pictureViews(
 function outcomeViews(
   outcome: Card["outcome"],
   label: string,
-  shown: Shown,
+  settings: CardSettings,
   reword: Reword,
 ): View[] {
   if (outcome.status === "failed") return [text("failed", "bad"), text(outcome.error, "label")];
@@ -117,7 +119,7 @@ function outcomeViews(
   }
   const { frames, score } = outcome;
   const { width, height } = frames[0];
-  const side = shown.cardZoom * Math.max(width, height);
+  const side = settings.cardZoom * Math.max(width, height);
   const plain = playing(asShown(outcome), withRest(outcome), side, label);
   if (!score) return [plain];
   return [
@@ -126,7 +128,7 @@ function outcomeViews(
       async () => ({
         title: label,
         data: await viewerData({ ...outcome, score }, reword),
-        ...shown,
+        ...settings,
       }),
     ),
     verdictLine(score),

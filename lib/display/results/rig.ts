@@ -8,14 +8,13 @@ import {
   unpackColor,
 } from "../../image/bitmap.ts";
 import { parseColors, type Rgb } from "../../image/color.ts";
-import { paste } from "../../image/geometry.ts";
 import { enlarge } from "../../image/resize.ts";
+import { drawMask } from "../../puppet/parts/mask.ts";
 import type { BodyWords } from "../../steps/motion/puppet/perform.ts";
 import { PARTS, type Sprite } from "../../steps/sprite/mod.ts";
-import { drawMask } from "../../puppet/parts/mask.ts";
+import { dot, outlineBox, WHITE } from "../marks.ts";
 import { column, LARGE, picture, row, text, type View } from "../view.ts";
 
-const WHITE: Rgb = [255, 255, 255];
 const BLACK: Rgb = [0, 0, 0];
 
 /** The sprite, enlarged, with its parts tinted, its joints dotted and its face framed. */
@@ -26,15 +25,12 @@ function drawRig(sprite: Bitmap, { file, joints }: Rigged, face: Box, zoom: numb
     if (word) pixels[i] = packColor([p + r >> 1, q + g >> 1, s + b >> 1]);
   });
   const image = enlarge(tinted, zoom);
-  const fill = (x: number, y: number, width: number, height: number, color: Rgb): Bitmap =>
-    paste(image, createBitmap(width, height, color), { x: Math.round(x), y: Math.round(y) });
-  const [left, top, width, height] = [face.x, face.y, face.width, face.height].map((n) => n * zoom);
-  for (const y of [top, top + height - 1]) fill(left, y, width, 1, WHITE);
-  for (const x of [left, left + width - 1]) fill(x, top, 1, height, WHITE);
+  const [x, y, width, height] = [face.x, face.y, face.width, face.height].map((n) => n * zoom);
+  outlineBox(image, { x, y, width, height }, WHITE);
   for (const [x, y] of Object.values(joints)) {
-    for (const [side, color] of [[7, BLACK], [5, WHITE]] as const) {
-      fill((x + 0.5) * zoom - side / 2, (y + 0.5) * zoom - side / 2, side, side, color);
-    }
+    const middle = { x: (x + 0.5) * zoom, y: (y + 0.5) * zoom };
+    dot(image, middle, 7, BLACK);
+    dot(image, middle, 5, WHITE);
   }
   return image;
 }

@@ -9,6 +9,7 @@ import {
   packedPixels,
 } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { resizeNearest } from "../../image/resize.ts";
 import { SOURCES, spriteOf } from "../../steps/motion/mod.ts";
 import type { Cycle } from "../../steps/pick/mod.ts";
@@ -140,7 +141,7 @@ function alternativesView({ cycle, clip, recipe }: Selection, subjects: readonly
 function redrawView(selection: Selection, { frames, cell, notes }: Redrawn): View {
   const { clip, picked, recipe, grid } = selection;
   // Both sides at one size, with whole art pixels, so that they can be compared.
-  const zoom = Math.max(1, Math.round(128 / Math.max(grid.width, grid.height)));
+  const zoom = Math.max(1, Math.round(128 / longerSide(grid)));
   const width = grid.width * zoom, height = grid.height * zoom, side = Math.max(width, height);
   const plates = selection.plates();
   const pairs = sample(frames.length, MOST_PAIRS).map((i) => {

@@ -1,14 +1,13 @@
 import type { SheetTemplate } from "../../apps/sheets/template.ts";
 import { count } from "../../base/phrases.ts";
-import { type Bitmap, createBitmap } from "../../image/bitmap.ts";
-import type { Rgb } from "../../image/color.ts";
-import { longerSide, paste } from "../../image/geometry.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { shrink } from "../../image/resize.ts";
 import type { Sheet } from "../../steps/motion/mod.ts";
+import { outlineBox, WHITE } from "../marks.ts";
 import { ACCENT, captioned, column, noteLines, picture, text, type View } from "../view.ts";
 
 const SIDE = 720;
-const WHITE: Rgb = [255, 255, 255];
 
 /** A sheet with a box around each figure that was found. */
 export function sheetView(sheet: Sheet): View {
@@ -26,9 +25,8 @@ function outlined({ image, rows }: Sheet): Bitmap {
     // Two colours, so that one shows on any backdrop.
     for (const [gap, color] of [[2, WHITE], [3, ACCENT]] as const) {
       const [x, y] = [box.x, box.y].map((at) => Math.floor(at / factor) - gap);
-      const [w, h] = [box.width, box.height].map((side) => Math.ceil(side / factor) + 2 * gap);
-      for (const top of [y, y + h - 1]) paste(copy, createBitmap(w, 1, color), { x, y: top });
-      for (const left of [x, x + w - 1]) paste(copy, createBitmap(1, h, color), { x: left, y });
+      const [width, height] = [box.width, box.height].map((n) => Math.ceil(n / factor) + 2 * gap);
+      outlineBox(copy, { x, y, width, height }, color);
     }
   }
   return copy;

@@ -5,7 +5,7 @@ import type { Run } from "../../engine/results.ts";
 import { type Bitmap, colorsOf, mapPixels, packedPixels, type Point } from "../../image/bitmap.ts";
 import { toHex } from "../../image/color.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
-import { crop, mirror } from "../../image/geometry.ts";
+import { crop, longerSide, mirror } from "../../image/geometry.ts";
 import { showsAtFirst } from "../../image/layers.ts";
 import type { FrameBoxes, FrameEvent, FramePoints } from "../../image/reel.ts";
 import { resizeNearest } from "../../image/resize.ts";
@@ -76,21 +76,16 @@ export interface Embedded {
   readonly character?: string;
 }
 
-/** What the element holds to be a button instead, which tries a character of the page's cards. */
-export interface Trial {
+/** What the element holds to be the Try it button instead. It names a character of the page's cards. */
+export interface TryItButton {
   readonly tries: string;
 }
 
 /** A run, or the less that a report knows of one. */
 export type Viewable =
   & Pick<Run, "frames" | "durations">
-  & Partial<
-    Pick<
-      Run,
-      "pivots" | "loop" | "events" | "tags" | "offsets" | "boxes" | "points" | "layers" | "unsure"
-    >
-  >
-  & Partial<Pick<Run, "recipe" | "provenance">>
+  & Partial<Pick<Run, "pivots" | "loop" | "events" | "tags" | "offsets" | "boxes" | "points">>
+  & Partial<Pick<Run, "layers" | "unsure" | "recipe" | "provenance">>
   & { readonly score: Pick<Score, "score" | "verdict" | "reasons" | "places"> };
 
 /** Layers are stored in notebooks, so they have few pixels an art pixel, and a longest side. */
@@ -151,7 +146,7 @@ export async function layersOf(selection: RedrawnSelection, run: Run): Promise<L
   // Finished art has nothing behind it, and baked edits no longer say which frame was which.
   if (isFinished(clip.motion) || baked) return {};
   const cell = clamp(
-    Math.floor(LAYER_SIDE / Math.max(grid.width, grid.height)),
+    Math.floor(LAYER_SIDE / longerSide(grid)),
     1,
     MOST_LAYER_CELL,
   );

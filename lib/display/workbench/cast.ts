@@ -1,8 +1,8 @@
 // A manifest and its batch in the workbench. Every change is written to the manifest, and the `batch`
 // command does the rest: at once if that needs no server job, and else when the user says so.
 
-import pLimit from "p-limit";
 import { basename, dirname, join } from "node:path";
+import pLimit from "p-limit";
 import { amended, type Amendment, EMPTY_MANIFEST } from "../../apps/batch/amend.ts";
 import { type CastItem, folderName, readItems } from "../../apps/batch/items.ts";
 import type { BatchRecord } from "../../apps/batch/result.ts";
@@ -10,13 +10,12 @@ import { InputError, messageOf } from "../../base/errors.ts";
 import { readSettings } from "../../base/files/read.ts";
 import { decodeText } from "../../base/files/text.ts";
 import { exists, writeFiles } from "../../base/files/write.ts";
-import { count } from "../../base/phrases.ts";
 import type { Progress } from "../../base/progress.ts";
 import type { Server } from "../../comfy/server.ts";
 import { batchCommand, type BatchPlan } from "../../commands/batch.ts";
 import { type Caller, perform } from "../../commands/command.ts";
 import type { Root } from "../../commands/root.ts";
-import { describePlan, type Plan } from "../../engine/plan.ts";
+import { isFree } from "./offer.ts";
 
 /** A change is tried in this file beside the manifest, so that its paths mean the same. */
 const TRIAL = ".spritereel-manifest.json";
@@ -65,7 +64,9 @@ export class Cast {
 
   /** The plan of a changed manifest. A change that the character could not be made with is refused. */
   quote(name: string, change: Amendment): Promise<BatchPlan> {
-    return this.#inTurn(async () => this.#try(name, amended(await this.text(), name, change)));
+    return this.#inTurn(async () =>
+      this.#planChange(name, amended(await this.text(), name, change))
+    );
   }
 
   /** Changes a character, and makes what that changes unless it costs a job that the user has not `agreed` to. */
@@ -73,7 +74,7 @@ export class Cast {
     return this.#inTurn(async () => {
       const before = await this.text(),
         after = amended(before, name, change),
-        plan = await this.#try(name, after);
+        plan = await this.#planChange(name, after);
       await this.#write(after, plan, agreed);
       if (before !== EMPTY_MANIFEST && !agreed) this.#changes.push({ before, after });
     });
@@ -132,7 +133,8 @@ export class Cast {
     return { folder: this.root, server: this.server, onProgress() {} };
   }
 
-  async #try(name: string, text: string): Promise<BatchPlan> {
+  /** Plans the manifest with this text. It refuses a text under which a character fails in a new way. */
+  async #planChange(name: string, text: string): Promise<BatchPlan> {
     const trial = await this.root.locate(join(dirname(this.manifest), TRIAL));
     const failedBefore = async (): Promise<string[]> =>
       (await this.plan().catch(() => undefined))?.failed.map(({ error }) => error) ?? [];
@@ -158,16 +160,4 @@ export class Cast {
     this.revision++;
     if (agreed || isFree(known ?? await this.plan())) this.make();
   }
-}
-
-/** Whether a plan sends no job. */
-export function isFree({ videoJobs, retryJobs, redrawJobs, hosted }: Plan): boolean {
-  return !videoJobs && !retryJobs && !redrawJobs && !hosted?.jobs && !hosted?.retryPrice;
-}
-
-/** What a plan costs, in a sentence. */
-export function costOf(plan: BatchPlan): string {
-  return isFree(plan)
-    ? `${count(plan.todo.length, "animation")}, made here at no cost.`
-    : describePlan(plan);
 }

@@ -1,7 +1,7 @@
 // What a character's page shows, and what its actions mean for the manifest.
 
-import { isDeepStrictEqual } from "node:util";
 import { basename, dirname, join, parse, posix, relative, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { type Amendment, entryOf } from "../../apps/batch/amend.ts";
 import { MIRROR } from "../../apps/batch/directions.ts";
@@ -22,8 +22,9 @@ import type { Recipe } from "../../recipe/schema.ts";
 import { needsSprite, SOURCES } from "../../steps/motion/mod.ts";
 import { facingOf } from "../../steps/motion/puppet/perform.ts";
 import { viewerData } from "../viewer/data.ts";
-import { type Cast, costOf } from "./cast.ts";
+import type { Cast } from "./cast.ts";
 import { controlsFor } from "./controls.ts";
+import { batchCost, offerOf } from "./offer.ts";
 import {
   type ActionCard,
   type CharacterAction,
@@ -31,7 +32,7 @@ import {
   ROLES,
   type Work,
 } from "./project_protocol.ts";
-import { actionFor, keepUpload, offerOf } from "./start.ts";
+import { actionFor, keepUpload } from "./start.ts";
 
 /** The options that make a character's look, in the order of the page. */
 const LOOK = [
@@ -142,7 +143,7 @@ export async function characterState(cast: Cast, folder: string): Promise<Charac
     held: Object.keys(entry.held ?? {}),
     exported: model.recipe.export,
     exportFolder: pathIn(cast, join(cast.out, model.folder, EXPORT_FOLDER)),
-    pending: plan?.todo.length ? costOf(plan) : undefined,
+    pending: plan?.todo.length ? batchCost(plan) : undefined,
     canUndo: cast.canUndo,
     notes: cast.notes,
   };

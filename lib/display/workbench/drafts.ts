@@ -58,7 +58,10 @@ export function checkedDrafts(doc: RunDocument): Drafts {
   );
 }
 
-/** Removes the drafts that some options came from. One that has changed since they were `asked` stays. */
+/**
+ * Removes the drafts that became these options. The user may paint on while a job runs, so a draft
+ * that is no longer as it was when the job was `asked` for stays.
+ */
 export function usedUp(changes: Changes, now: Drafts, asked: Drafts): DraftChanges {
   const guide = keyframesSchema.safeParse(changes.guide).data;
   return {

@@ -17,17 +17,17 @@ import type { Gallery, GalleryCard } from "./protocol.ts";
 /** Folders below the opened one to look in. A batch's items are two down. */
 const DEEPEST = 4;
 /** A run that can be opened. */
-export interface Entry extends Pick<GalleryCard, "run" | "label" | "group"> {
+export interface FoundRun extends Pick<GalleryCard, "run" | "label" | "group"> {
   /** For a sweep's cell, the recipe that its run is made from when it is first opened. */
   readonly recipe?: string;
   /** The values that the sweep gave it. */
   readonly values?: Readonly<Record<string, unknown>>;
-  /** Its folder while it is not the best. Until then, that one is out of date. */
-  readonly rests?: string;
+  /** A cell's folder under `cells/`. The best cell is opened as `best/`, and this one is not listed. */
+  readonly ownFolder?: string;
 }
 
 /** Finds the runs in a folder. It follows no link, so none lies outside. */
-export async function findRuns(root: string, path = "", depth = 0): Promise<Entry[]> {
+export async function findRuns(root: string, path = "", depth = 0): Promise<FoundRun[]> {
   const folder = join(root, path);
   if (await isRunFolder(folder)) {
     const group = posix.dirname(path);
@@ -41,12 +41,12 @@ export async function findRuns(root: string, path = "", depth = 0): Promise<Entr
   const below = await Promise.all(
     names.map((name) => findRuns(root, posix.join(path, name), depth + 1)),
   );
-  const isListed = ({ run }: Entry): boolean =>
-    cells.some((cell) => [cell.run, cell.rests].includes(run));
+  const isListed = ({ run }: FoundRun): boolean =>
+    cells.some((cell) => [cell.run, cell.ownFolder].includes(run));
   return [...cells, ...below.flat().filter((entry) => !isListed(entry))];
 }
 
-async function sweepCells(root: string, path: string): Promise<Entry[]> {
+async function sweepCells(root: string, path: string): Promise<FoundRun[]> {
   const folder = join(root, path);
   return await Promise.all(
     listedCells.parse(await readRecord(folder, "sweep.json")).map(async (cell) => {
@@ -62,16 +62,16 @@ async function sweepCells(root: string, path: string): Promise<Entry[]> {
         group: path || undefined,
         recipe,
         values: cell.values,
-        rests: cell.folder && posix.join(path, cell.folder),
+        ownFolder: cell.folder && posix.join(path, cell.folder),
       };
     }),
   );
 }
 
-/** Passes an entry's folder through the guard. A sweep's cell is first made, with no job. */
-export async function makeEntry(
+/** A found run's folder, checked to lie in the root. A sweep's cell is first made, with no job. */
+export async function readyRun(
   root: Root,
-  { run, recipe: file, values = {}, group = "" }: Entry,
+  { run, recipe: file, values = {}, group = "" }: FoundRun,
   server?: Server,
 ): Promise<string> {
   const folder = await root.run(run || ".");
@@ -94,7 +94,7 @@ export async function galleryOf(root: Root, server?: Server): Promise<Gallery> {
   const entries = await findRuns(root.path);
   for (const entry of entries) {
     const { run, label, group } = entry;
-    const shown = await makeEntry(root, entry, server).then(openRun).then(viewerData)
+    const shown = await readyRun(root, entry, server).then(openRun).then(viewerData)
       .then((animation) => ({ animation }), (error) => ({ error: messageOf(error) }));
     runs.push({ run, label, group, ...shown });
   }

@@ -3,8 +3,9 @@
 import { InputError } from "../../base/errors.ts";
 import { parseOptions } from "../../base/options/parse.ts";
 import { readSprite } from "../../engine/steps.ts";
+import type { Bitmap } from "../../image/bitmap.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
-import { mirror } from "../../image/geometry.ts";
+import { longerSide, mirror } from "../../image/geometry.ts";
 import { bodyOf, drawnSkeleton, keyedView, unseenLimbs } from "../../puppet/biped.ts";
 import { actionOf } from "../../puppet/keyed.ts";
 import { type Skeleton, skeletonOf } from "../../puppet/keyframes/body.ts";
@@ -41,11 +42,11 @@ export async function posableSprite(session: Session, what: string): Promise<Spr
 }
 
 /** A guide on a run's sprite: `edited`, else the run's own, else the puppet's. It changes nothing. */
-export async function draftOf(session: Session, edited?: unknown): Promise<GuideDraft> {
+export async function guideDraftOf(session: Session, edited?: unknown): Promise<GuideDraft> {
   const sprite = await posableSprite(session, "guide"), { image } = sprite;
   const recipe = withParts(session.run.recipe, sprite), { view: said } = recipe;
   const guide = edited ? parseOptions(keyframesSchema, edited, "the guide") : recipe.guide;
-  const facing = facingOf(said), seen = viewOf(said), size = Math.max(image.width, image.height);
+  const facing = facingOf(said), seen = viewOf(said), size = longerSide(image);
   const blank = blankGuide(seen), performer = performerOf(recipe);
   const { rig, motion: fitted } = await fitGuide(image, { ...recipe, guide }).catch((error) => {
     if (guide && guide !== "puppet") throw error;
@@ -65,9 +66,7 @@ export async function draftOf(session: Session, edited?: unknown): Promise<Guide
     Array<Skeleton>(hold).fill(drawnSkeleton(rig, figure!, skeletonOf(body, stance!, view)))
   );
   // The panel shows every sprite facing right, as the keys have it.
-  const urls = await Promise.all(
-    frames.map((frame) => encodeDataUrl(facing === "left" ? mirror(frame) : frame)),
-  );
+  const urls = await heldUrls(facing === "left" ? frames.map(mirror) : frames, holds);
   return {
     motion,
     view,
@@ -77,6 +76,15 @@ export async function draftOf(session: Session, edited?: unknown): Promise<Guide
     unseen: unseenLimbs(rig),
     side,
     origin: facing === "left" ? { ...origin, x: side - origin.x - image.width } : origin,
-    frames: urls.flatMap((url, i) => Array<string>(holds[i]).fill(url)),
+    frames: urls,
   };
+}
+
+/** Poses as `data:` URLs, each repeated for the frames that it is held. */
+export async function heldUrls(
+  poses: readonly Bitmap[],
+  holds: readonly number[],
+): Promise<string[]> {
+  const urls = await Promise.all(poses.map(encodeDataUrl));
+  return urls.flatMap((url, i) => Array<string>(holds[i]).fill(url));
 }

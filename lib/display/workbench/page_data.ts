@@ -8,6 +8,7 @@ import { keyOf } from "../../engine/evaluate.ts";
 import type { Run } from "../../engine/results.ts";
 import { toHex, uniqueColors } from "../../image/color.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
+import { longerSide } from "../../image/geometry.ts";
 import { shrink } from "../../image/resize.ts";
 import { TARGETS } from "../../recipe/targets.ts";
 import { appliedIn, describeEdit } from "../../steps/edit/mod.ts";
@@ -74,11 +75,11 @@ export async function filmstripOf(session: Session): Promise<Filmstrip | null> {
   if (!clip) return null;
   const options = optionsFor(pickStep, { ...session.run.recipe, pick: undefined }) as PickOptions;
   const { cycle: { distances, period, start, end } } = await pickStep.run({ clip }, options, {});
-  const factor = Math.ceil(Math.max(clip.previews[0].width, clip.previews[0].height) / FILM_SIDE);
+  const factor = Math.ceil(longerSide(clip.previews[0]) / FILM_SIDE);
   const frames = await Promise.all(
     clip.previews.map((frame) => encodeDataUrl(shrink(frame, factor))),
   );
-  return { frames, fps: clip.fps, distances, period, start, end };
+  return { frames, distances, period, start, end };
 }
 
 /** The sheet that a run's figures were found in. */

@@ -10,11 +10,12 @@ import { parseJson } from "../../base/files/parse_json.ts";
 import { isRecord, parseOptions } from "../../base/options/parse.ts";
 import type { Server } from "../../comfy/server.ts";
 import { isWithin, type Root } from "../../commands/root.ts";
-import { Cast, costOf } from "./cast.ts";
+import { Cast } from "./cast.ts";
 import { actOn, characterState, workOf } from "./character.ts";
 import { findRuns } from "./gallery.ts";
+import { batchCost, offerOf } from "./offer.ts";
 import type { Creation, CreationQuote, Start } from "./project_protocol.ts";
-import { characterFor, creationSchema, inspect, keepUpload, offerOf, PROJECT } from "./start.ts";
+import { characterFor, creationSchema, inspect, keepUpload, PROJECT } from "./start.ts";
 
 export class Project {
   readonly #casts = new Map<string, Cast>();
@@ -23,18 +24,17 @@ export class Project {
 
   /** The answer to a request, as project_protocol.ts lists them, or `undefined` for any other. */
   answer(request: Request, route: string, query: URLSearchParams): Promise<unknown> | undefined {
-    const at = query.get("at") ?? "",
-      body = (): Promise<unknown> => request.json().catch(() => undefined);
+    const at = query.get("at") ?? "";
     const routes: Record<string, () => Promise<unknown>> = {
       "GET start": () => this.#start(),
       "POST upload": async () =>
         keepUpload(this.root, query.get("name") ?? "", await request.bytes()),
-      "POST inspect": async () => inspect(this.root, await body()),
-      "POST create": async () => this.#create(parseOptions(creationSchema, await body())),
+      "POST inspect": async () => inspect(this.root, await bodyOf(request)),
+      "POST create": async () => this.#create(parseOptions(creationSchema, await bodyOf(request))),
       "GET work": async () => workOf(await this.#castOf(at)),
       "GET character": async () => characterState(await this.#castOf(at), posix.basename(at)),
       "POST character": async () => {
-        await actOn(await this.#castOf(at), posix.basename(at), await body());
+        await actOn(await this.#castOf(at), posix.basename(at), await bodyOf(request));
         return await routes["GET character"]();
       },
     };
@@ -105,8 +105,13 @@ export class Project {
       throw new InputError(`There is a character called ${name} already. Choose another name.`);
     }
     const change = await characterFor(this.root, creation),
-      cost = costOf(await cast.quote(name, change));
+      cost = batchCost(await cast.quote(name, change));
     if (go) await cast.amend(name, change, true);
     return { at, cost };
   }
+}
+
+/** A request's JSON. What cannot be read is `undefined`, which each schema refuses in its own words. */
+export function bodyOf(request: Request): Promise<unknown> {
+  return request.json().catch(() => undefined);
 }

@@ -4,7 +4,7 @@
 //   GET  start                  Start
 //   POST upload?name=…          takes a file's bytes, keeps it under art/, and gives its path
 //   POST inspect                takes an Inspection, and gives a Finding
-//   POST create                 takes a Creation, and gives a Quote; with `go`, it begins
+//   POST create                 takes a Creation, and gives a CreationQuote; with `go`, it begins
 //   GET  character?at=…         CharacterState; `at` is the character's folder
 //   POST character?at=…         takes a CharacterAction, and gives the CharacterState
 //   GET  work?at=…              Work
@@ -26,11 +26,7 @@ export interface MotionSource {
 export interface Offer {
   readonly sources: readonly MotionSource[];
   /** Every named action, and whether the puppet acts it. */
-  readonly actions: readonly {
-    readonly name: string;
-    readonly sentence: string;
-    readonly puppet: boolean;
-  }[];
+  readonly actions: readonly { readonly name: string; readonly puppet: boolean }[];
   readonly views: readonly string[];
   readonly targets: readonly string[];
 }

@@ -135,7 +135,7 @@ export type Action =
 export interface Filmstrip {
   /** Every frame, small, as a `data:` URL. */
   readonly frames: readonly string[];
-  readonly fps: number;
+
   /** How unlike frames are at each lag, from 0: the period is a dip. It may be empty. */
   readonly distances: readonly number[];
   /** What the picker chooses by itself. `end` is exclusive. */

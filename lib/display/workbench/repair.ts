@@ -6,14 +6,12 @@
 import { z } from "zod";
 import { applyRepair, lastRepair, planRepair, type RepairPlan } from "../../apps/repair/repair.ts";
 import { parseOptions } from "../../base/options/parse.ts";
-import { count } from "../../base/phrases.ts";
-import type { Job, RunOptions, Server } from "../../comfy/server.ts";
+import type { RunOptions } from "../../comfy/server.ts";
 import { withoutLastEdit } from "../../document/edit.ts";
-import { FRAME_SECONDS } from "../../engine/plan.ts";
 import { decodeDataUrl } from "../../image/data_url.ts";
 import { type ViewerData, viewerData } from "../viewer/data.ts";
 import { pictureField } from "./drafts.ts";
-import { type Quote, serverAdvice } from "./offer.ts";
+import { type Quote, quoteRepair } from "./offer.ts";
 import type { Session } from "./session.ts";
 
 const requestSchema = z.strictObject({
@@ -57,7 +55,7 @@ export async function answerRepair(session: Session, body: unknown): Promise<Quo
   const { quote, mask, ...options } = parseOptions(requestSchema, body);
   const { run } = session, marked = mask === undefined ? undefined : await decodeDataUrl(mask);
   const plan = (): Promise<RepairPlan> => planRepair(run, { ...options, mask: marked });
-  if (quote) return await quoteOf((await plan()).jobs, session.server);
+  if (quote) return await quoteRepair((await plan()).jobs, session.server);
   const work = async (call: RunOptions): Promise<void> => {
     const apply = await (await plan()).draw(call);
     call.signal?.throwIfAborted();
@@ -66,15 +64,4 @@ export async function answerRepair(session: Session, body: unknown): Promise<Quo
   if (options.frame !== undefined) session.startJob(`Repair of frame ${options.frame}`, work);
   else await work({});
   return null;
-}
-
-async function quoteOf(jobs: readonly Job[], server?: Server): Promise<Quote> {
-  const cached = await Promise.all(jobs.map((job) => server?.cache.get(job)));
-  const due = cached.filter((files) => !files).length;
-  if (!due) return { cost: "No job: these are drawn already.", possible: true };
-  const advice = serverAdvice("A repair", server);
-  const cost = `${count(due, "Krea job")}, about ${
-    Math.ceil(due * FRAME_SECONDS)
-  } s on an RTX 4090.`;
-  return { cost: advice ?? cost, possible: !advice };
 }

@@ -14,7 +14,7 @@ import { puppetPoses } from "../../steps/motion/puppet/perform.ts";
 import type { RigFile, Sprite } from "../../steps/sprite/mod.ts";
 import { checkFit } from "../../steps/sprite/parts/read_parts.ts";
 import { makeStartImage } from "../../steps/start/mod.ts";
-import { posableSprite } from "./guide.ts";
+import { heldUrls, posableSprite } from "./guide.ts";
 import type { RigDraft } from "./protocol.ts";
 import type { Session } from "./session.ts";
 
@@ -51,6 +51,5 @@ async function previewOf(sprite: Sprite, recipe: Recipe): Promise<{ frames: stri
   const { start } = await puppet.make({ start: makeStartImage(sprite, recipe) }, recipe, {});
   const keyframes = await givenKeyframes(recipe.guide);
   const { frames, holds } = puppetPoses(start!, { ...withParts(recipe, sprite), keyframes });
-  const urls = await Promise.all(frames.map(encodeDataUrl));
-  return { frames: urls.flatMap((url, i) => Array<string>(holds[i]).fill(url)) };
+  return { frames: await heldUrls(frames, holds) };
 }

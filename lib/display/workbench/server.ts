@@ -13,10 +13,10 @@ import type { Root } from "../../commands/root.ts";
 import { SCRIPT } from "../built/workbench.ts";
 import { pageJson } from "../wording.ts";
 import { draftChangesSchema, rigEditSchema } from "./drafts.ts";
-import { findRuns, galleryOf, makeEntry } from "./gallery.ts";
-import { draftOf } from "./guide.ts";
+import { findRuns, galleryOf, readyRun } from "./gallery.ts";
+import { guideDraftOf } from "./guide.ts";
 import { filmstripOf, sessionLayers, sheetOf, stateOf, takeCards } from "./page_data.ts";
-import { Project } from "./project.ts";
+import { bodyOf, Project } from "./project.ts";
 import type { Action } from "./protocol.ts";
 import { answerRepair, repairChoices } from "./repair.ts";
 import { rigDraftOf } from "./rig.ts";
@@ -46,7 +46,7 @@ const actionSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("undrop"), frame: z.int() }),
 ]);
 
-const draftSchema = z.object({ guide: z.unknown().optional() });
+const guideSchema = z.object({ guide: z.unknown().optional() });
 const rigSchema = rigEditSchema.extend({ action: z.string().optional() });
 
 /** What each `GET` of one run answers with. */
@@ -59,15 +59,27 @@ const READS: Readonly<Record<string, (session: Session) => Promise<unknown>>> = 
   repair: repairChoices,
 };
 
+/** What each `POST` to one run does, and answers with. */
+const POSTS: Readonly<Record<string, (session: Session, body: unknown) => Promise<unknown>>> = {
+  async state(session, body) {
+    const action = parseOptions(actionSchema, body) as Action;
+    await session.act(action, Number(Object(body).seen) || undefined);
+    return await stateOf(session);
+  },
+  guide: (session, body) => guideDraftOf(session, parseOptions(guideSchema, body).guide),
+  rig: (session, body) => rigDraftOf(session, parseOptions(rigSchema, body)),
+  repair: answerRepair,
+};
+
 /** The workbench of a run, or of a folder of runs. */
 export class WorkbenchServer {
-  readonly root: string;
-  readonly #guard: Root;
-  readonly port: number;
   readonly url: string;
   /** The run that the page last worked on. */
   latest?: Session;
 
+  /** The opened folder as the user named it, and the guard that keeps every path inside it. */
+  readonly #root: string;
+  readonly #guard: Root;
   readonly #token = crypto.getRandomValues(new Uint8Array(24)).toHex();
   readonly #http: Deno.HttpServer<Deno.NetAddr>;
   readonly #server?: Server;
@@ -80,7 +92,7 @@ export class WorkbenchServer {
   constructor(root: string, guard: Root, server?: Server, port = 0, start = false) {
     this.#project = new Project(guard, server);
     this.#page = start ? PAGE.replace("<body>", "<body data-start>") : PAGE;
-    this.root = root;
+    this.#root = root;
     this.#guard = guard;
     this.#server = server;
     try {
@@ -91,8 +103,8 @@ export class WorkbenchServer {
         cause,
       });
     }
-    this.port = this.#http.addr.port;
-    this.url = `http://127.0.0.1:${this.port}/${this.#token}/`;
+
+    this.url = `http://127.0.0.1:${this.#http.addr.port}/${this.#token}/`;
   }
 
   /** The session of a run in the gallery. */
@@ -115,10 +127,10 @@ export class WorkbenchServer {
   }
 
   async #open(run: string): Promise<Session> {
-    const entry = (await findRuns(this.root)).find((one) => one.run === run);
+    const entry = (await findRuns(this.#root)).find((one) => one.run === run);
     if (!entry) throw new InputError(`There is no run "${run}" in this folder.`);
-    await makeEntry(this.#guard, entry, this.#server);
-    return await Session.open(this.#guard, join(this.root, run), this.#server);
+    await readyRun(this.#guard, entry, this.#server);
+    return await Session.open(this.#guard, join(this.#root, run), this.#server);
   }
 
   async #answer(request: Request): Promise<Response> {
@@ -145,24 +157,10 @@ export class WorkbenchServer {
   }
 
   async #route(request: Request, route: string, run: string): Promise<Response> {
-    if (request.method === "POST" && route === "state") {
-      const body = await request.json().catch(() => undefined);
-      const action = parseOptions(actionSchema, body) as Action;
-      const session = this.latest = await this.session(run);
-      await session.act(action, Number(body.seen) || undefined);
-      return json(await stateOf(session));
-    }
-    if (request.method === "POST" && route === "guide") {
-      const { guide } = parseOptions(draftSchema, await request.json().catch(() => undefined));
-      return json(await draftOf(await this.session(run), guide));
-    }
-    if (request.method === "POST" && route === "rig") {
-      const edited = parseOptions(rigSchema, await request.json().catch(() => undefined));
-      return json(await rigDraftOf(await this.session(run), edited));
-    }
-    if (request.method === "POST" && route === "repair") {
-      const body = await request.json().catch(() => undefined);
-      return json(await answerRepair(await this.session(run), body));
+    if (request.method === "POST" && Object.hasOwn(POSTS, route)) {
+      const body = await bodyOf(request);
+      this.latest = await this.session(run);
+      return json(await POSTS[route](this.latest, body));
     }
     if (request.method !== "GET") return refusal(405, "That method is not taken here.");
     if (route === "") return respond(this.#page, "text/html; charset=utf-8");

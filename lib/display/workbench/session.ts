@@ -65,8 +65,8 @@ export class Session {
   readonly #poses = new PoseFiles();
   readonly #inTurn = pLimit(1);
   readonly #watcher: Deno.FsWatcher;
-  /** The identity of the last state that the page made. Such a state needs no take of its own. */
-  #own?: string;
+  /** The identity of the page's last change. The next one amends it, or every stroke would be a take. */
+  #lastOwn?: string;
   /** The run before another writer last changed it, and the last revision that showed it. */
   #before?: { run: Run; revision: number };
   #errors: { job?: string; folder?: string } = {};
@@ -151,7 +151,8 @@ export class Session {
   selection(): Promise<RedrawnSelection | undefined> {
     return this.#inTurn(async () => {
       await this.#guard();
-      const recipe = { ...this.run.recipe, edits: undefined }, free = await this.#free(this.doc);
+      const recipe = { ...this.run.recipe, edits: undefined },
+        free = await this.#withoutJobs(this.doc);
       const made = await animate(recipe, free).catch((error) => {
         if (!(error instanceof SpritereelError)) throw error;
       });
@@ -216,6 +217,7 @@ export class Session {
     else this.#dismissed = this.#errors.folder;
   }
 
+  /** The folder may have been moved, or replaced by a link that leaves the root, since it was opened. */
   async #guard(): Promise<void> {
     if (await exists(this.folder)) return void await this.#root.run(this.folder);
     throw new InputError(
@@ -228,10 +230,10 @@ export class Session {
     await this.#guard();
     const losses: string[] = [], before = this.doc.head!.identity;
     const say = (note: string, kind?: "loss"): void => void (kind && losses.push(note));
-    this.run = await work({ say, amend: this.#own, followsLater: true });
+    this.run = await work({ say, amend: this.#lastOwn, followsLater: true });
     this.doc = await readDocument(this.folder);
-    if (this.doc.head!.identity !== before) this.#own = this.doc.head!.identity;
-    // What is parked shows for as long as it is.
+    if (this.doc.head!.identity !== before) this.#lastOwn = this.doc.head!.identity;
+    // The Edits panel lists parked edits until they fit again, so they need no lasting note.
     const lasting = losses.filter((note) => !parkedNotes(this.run.parked).includes(note));
     this.losses = [...this.losses, ...lasting].slice(-MOST_LOSSES);
     this.#errors.folder = this.#dismissed = undefined;
@@ -242,6 +244,7 @@ export class Session {
     this.#followTimer = setTimeout(() => this.#inBackground(() => this.#follow()), FOLLOW_AFTER_MS);
   }
 
+  /** Has the batch's character that this run is an action of take over its changes. */
   async #follow(): Promise<void> {
     if (this.isSaved) return;
     clearTimeout(this.#followTimer);
@@ -297,7 +300,7 @@ export class Session {
       !isDeepStrictEqual(wanted[key as keyof Recipe], this.run.recipe[key as keyof Recipe])
     );
     // What cannot be planned is refused, and not kept.
-    await planOf([wanted], await this.#free(this.doc));
+    await planOf([wanted], await this.#withoutJobs(this.doc));
     await this.#putDrafts({ options: differing.length ? Object.fromEntries(differing) : null });
   }
 
@@ -309,7 +312,7 @@ export class Session {
     if (!isRecord(changes)) return this.pending = undefined;
     try {
       const recipe = await this.#poses.recipeWith(this.run.recipe, changes);
-      const plan = await planOf([recipe], await this.#free(this.doc));
+      const plan = await planOf([recipe], await this.#withoutJobs(this.doc));
       this.pending = { changes, recipe, ...quotePlan(plan, this.server) };
     } catch (error) {
       // Another program may have changed the run so that they fit no more. They can still be discarded.
@@ -324,12 +327,13 @@ export class Session {
     generated?: Animation,
   ): Promise<boolean> {
     const remake = async (run: Run, { doc }: RunFolder): Promise<Run> =>
-      animate(await this.#poses.recipeWith(run.recipe, changes), await this.#free(doc)).catch(
-        (error) => {
-          if (!generated || !(error instanceof NeedsJobError)) throw error;
-          return append(generated, run.recipe.edits ?? []);
-        },
-      );
+      animate(await this.#poses.recipeWith(run.recipe, changes), await this.#withoutJobs(doc))
+        .catch(
+          (error) => {
+            if (!generated || !(error instanceof NeedsJobError)) throw error;
+            return append(generated, run.recipe.edits ?? []);
+          },
+        );
     return await this.#write(async (options) => {
       const run = await updateRun(this.folder, remake, { ...options, drafts });
       // Its recipe must name the folder's copies of the poses, since ours are temporary.
@@ -341,7 +345,7 @@ export class Session {
   }
 
   /** Options under which only the folder and the cache answer for jobs. */
-  async #free(doc: RunDocument): Promise<RunOptions> {
+  async #withoutJobs(doc: RunDocument): Promise<RunOptions> {
     return withHeld({ server: cacheOnly(this.server) }, await heldIn(doc));
   }
 
@@ -400,7 +404,7 @@ export class Session {
     } else [this.run, this.doc] = [await openHead(found), doc];
     await this.#quote();
     this.#before = { run, revision };
-    this.#own = undefined;
+    this.#lastOwn = undefined;
     this.takesRevision++;
     return true;
   }

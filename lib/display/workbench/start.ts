@@ -3,7 +3,6 @@
 import { basename, dirname, join, parse, sep } from "node:path";
 import { z } from "zod";
 import type { Amendment } from "../../apps/batch/amend.ts";
-import { VIEWS } from "../../apps/batch/directions.ts";
 import { folderName } from "../../apps/batch/items.ts";
 import { actionsFrom, KINDS, understand } from "../../apps/understand.ts";
 import { InputError } from "../../base/errors.ts";
@@ -11,16 +10,14 @@ import { hashOf } from "../../base/files/ledger.ts";
 import { exists, hashOfContent, writeFiles } from "../../base/files/write.ts";
 import { choice, text } from "../../base/options/fields.ts";
 import { parseOptions } from "../../base/options/parse.ts";
-import { comfyOf, type Server } from "../../comfy/server.ts";
 import type { Root } from "../../commands/root.ts";
 import { distinct, stemOf } from "../../export/names.ts";
 import { encodeDataUrl } from "../../image/data_url.ts";
 import { longerSide } from "../../image/geometry.ts";
 import { shrink } from "../../image/resize.ts";
-import { termNamed, VOCABULARY } from "../../puppet/vocabulary.ts";
-import { TARGETS } from "../../recipe/targets.ts";
+import { termNamed } from "../../puppet/vocabulary.ts";
 import { sample } from "../view.ts";
-import type { Creation, Finding, MotionSource, Offer } from "./project_protocol.ts";
+import type { Creation, Finding } from "./project_protocol.ts";
 
 /** Where the page keeps the files that it is given. */
 const ART = "art";
@@ -44,41 +41,6 @@ export const creationSchema = inspectionSchema.extend({
   actions: z.array(text()).min(1, "must name an action"),
   go: z.boolean().optional(),
 });
-
-/** What a user can choose from with this server, or with none. */
-export function offerOf(server?: Server): Offer {
-  const actions = VOCABULARY.map(({ names: [name], options, puppet }) => (
-    { name, sentence: options.action, puppet: !!puppet }
-  ));
-  const wan = !!comfyOf({ server }),
-    hosted = !!server?.hostedOnly || !!server && !!Deno.env.get("COMFY_API_KEY")?.trim();
-  const restart = "and open the workbench again.";
-  const sources: MotionSource[] = [
-    {
-      id: "puppet",
-      label: "Built-in puppet",
-      ready: true,
-      hint: "Free and at once, for the usual game actions.",
-    },
-    {
-      id: "wan",
-      label: "Wan 2.2",
-      ready: wan,
-      hint: wan
-        ? "Any sentence, on your ComfyUI."
-        : `Any sentence. Set COMFY_URL to your ComfyUI's address, ${restart}`,
-    },
-    {
-      id: "hosted",
-      label: "Hosted video",
-      ready: hosted,
-      hint: hosted
-        ? "Any sentence, paid for each video."
-        : `Any sentence, paid for each video. Set COMFY_API_KEY, ${restart}`,
-    },
-  ];
-  return { sources, actions, views: Object.values(VIEWS), targets: TARGETS };
-}
 
 /** Keeps a file under `art/`, and returns its path. It replaces none. */
 export async function keepUpload(root: Root, given: string, bytes: Uint8Array): Promise<string> {

@@ -10,6 +10,7 @@ import {
   turnTowards,
 } from "../../../lib/puppet/keyframes/body.ts";
 import type { Stance } from "../../../lib/puppet/keyframes/timeline.ts";
+import { takeArrow } from "../pointer.ts";
 
 interface Props {
   readonly draft: GuideDraft;
@@ -34,7 +35,7 @@ export function Figure({ draft, frame, stance, showsNames, onChange, onEnd }: Pr
   const { body, view, side, origin, frames, skeletons, unseen } = draft;
   const shown = Math.min(frame, frames.length - 1), skeleton = skeletons[shown], radius = side / 70;
   const svg = useRef<SVGSVGElement>(null);
-  /** A drag counts from its start: the floor moves the body as its legs turn. */
+  /** The pose when the drag began. Turning a leg lifts the body, so the present one would slip away. */
   const grabbed = useRef<{ stance: Stance; skeleton: Skeleton; toArt: DOMMatrix } | undefined>(
     undefined,
   );
@@ -77,13 +78,10 @@ export function Figure({ draft, frame, stance, showsNames, onChange, onEnd }: Pr
   }
 
   function nudge(event: KeyboardEvent, joint?: Joint): void {
-    const x = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
-    const y = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
-    if (!x && !y) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (joint) turn(stance, skeleton, joint, (x + y) * NUDGE.angle);
-    else move(stance, x * NUDGE.root, y * NUDGE.root);
+    const by = takeArrow(event);
+    if (!by) return;
+    if (joint) turn(stance, skeleton, joint, (by.x - by.y) * NUDGE.angle);
+    else move(stance, by.x * NUDGE.root, -by.y * NUDGE.root);
     onEnd();
   }
 

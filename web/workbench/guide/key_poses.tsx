@@ -70,7 +70,7 @@ export function KeyPoses({ bench }: BenchProps): JSX.Element {
           onChange={(event) => upload(event.currentTarget)}
         />
         {edited?.length === 0 && state.poses.length > 0
-          ? <Button onClick={() => bench.send({ type: "options", options: { to: null } })}>
+          ? <Button onClick={() => bench.setOptions({ to: null })}>
             Use no poses
           </Button>
           // The server reads each new picture, and its reading is the one to use.

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { range } from "../../../lib/base/numbers.ts";
 import type { Key, Keyframes, View } from "../../../lib/puppet/keyframes/format.ts";
 import {
   keyframesText,
@@ -12,30 +13,26 @@ import {
 import { Button } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
 import { Entry } from "../entry.tsx";
-import { postGuide } from "../session/api.ts";
+import { post } from "../session/api.ts";
+import { usePreview } from "../session/use_answer.ts";
 import { useDraft } from "../session/use_draft.ts";
-import { usePreview } from "../session/use_preview.ts";
 import { Figure } from "./figure.tsx";
-import { AskWan, download, Studio, Unready } from "./studio.tsx";
+import { AskWan, downloadJson, Studio, Unready } from "./studio.tsx";
 
 const EASES = ["linear", "in", "out", "in-out", "step"] as const;
 
 /** Keyframes to drag, with the puppet as their preview. The frames change only when they are used. */
 export function GuidePanel({ bench }: BenchProps): JSX.Element {
   const { value: edited, stroke, end, save } = useDraft(bench, "guide");
-  const { value: draft, error, isBehind } = usePreview(() => postGuide(bench.run, edited), [
-    bench.state.clipId,
-    edited,
-  ]);
+  const { value: draft, error, isStale } = usePreview(
+    () => post("guide", bench.run, { guide: edited }),
+    [
+      bench.state.clipId,
+      edited,
+    ],
+  );
   const [chosen, setFrame] = useState(0), [showsNames, setShowsNames] = useState(true);
-  if (!draft) {
-    return (
-      <Unready
-        text={error ?? "Finding the joints…"}
-        onRevert={!!error && !!edited && (() => save(null))}
-      />
-    );
-  }
+  if (!draft) return <Unready doing="Finding the joints…" {...{ error, edited, save }} />;
   const motion = edited ?? draft.motion, frame = Math.min(chosen, motion.length - 1);
   // Until the preview of a new start arrives, its view may be one that the motion lacks.
   const view = motion.views[draft.view] ? draft.view : Object.keys(motion.views)[0] as View;
@@ -63,7 +60,7 @@ export function GuidePanel({ bench }: BenchProps): JSX.Element {
     return { ...withKeys(withKey(others, frame, next)), ...turnsArm && { carrying: undefined } };
   }
 
-  const isUnusable = !!error || !edited && isBehind;
+  const isUnusable = !!error || !edited && isStale;
   const tools = (
     <>
       <Button pressed={showsNames} onClick={() => setShowsNames(!showsNames)}>Names</Button>
@@ -76,21 +73,18 @@ export function GuidePanel({ bench }: BenchProps): JSX.Element {
   const under = (
     <>
       <div class="wb-guide-frames">
-        {Array.from(
-          { length: motion.length },
-          (_, at) => (
-            <button
-              key={at}
-              type="button"
-              aria-label={`Guide frame ${at}`}
-              aria-pressed={at === frame}
-              data-key={keys.some((one) => one.at === at)}
-              onClick={() => setFrame(at)}
-            >
-              {at}
-            </button>
-          ),
-        )}
+        {range(0, motion.length).map((at) => (
+          <button
+            key={at}
+            type="button"
+            aria-label={`Guide frame ${at}`}
+            aria-pressed={at === frame}
+            data-key={keys.some((one) => one.at === at)}
+            onClick={() => setFrame(at)}
+          >
+            {at}
+          </button>
+        ))}
       </div>
       {key
         ? (
@@ -139,7 +133,7 @@ export function GuidePanel({ bench }: BenchProps): JSX.Element {
   );
   return (
     <Studio {...{ tools, easel, under }} frames={draft.frames} loop={motion.loop}>
-      <div class="wb-guide-row">
+      <div class="wb-studio-row">
         <label for="guide-length">Length</label>
         <Entry
           id="guide-length"
@@ -171,22 +165,17 @@ export function GuidePanel({ bench }: BenchProps): JSX.Element {
       <Button
         primary
         disabled={isUnusable}
-        onClick={() =>
-          bench.send({ type: "options", options: { guide: motion, motion: "puppet" } })}
+        onClick={() => bench.setOptions({ guide: motion, motion: "puppet" })}
       >
         Use puppet
       </Button>
       <AskWan bench={bench} disabled={isUnusable} options={{ guide: motion, motion: "wan" }} />
-      <div class="wb-guide-row">
+      <div class="wb-studio-row">
         <Button onClick={() => save(draft.blank)}>Start blank</Button>
         <Button disabled={!edited} onClick={() => save(null)}>Revert</Button>
         <Button
           disabled={isUnusable}
-          onClick={() =>
-            download(
-              `${motion.name ?? "guide"}.json`,
-              `data:application/json,${encodeURIComponent(keyframesText(motion))}`,
-            )}
+          onClick={() => downloadJson(motion.name ?? "guide", keyframesText(motion))}
         >
           Save as file
         </Button>

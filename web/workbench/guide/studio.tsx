@@ -31,7 +31,7 @@ export function Studio({ tools, easel, under, frames, loop = true, children }: P
       <div class="wb-studio-preview">
         <Preview frames={frames} loop={loop} />
       </div>
-      <div class="wb-guide">{children}</div>
+      <div class="wb-studio-controls">{children}</div>
     </div>
   );
 }
@@ -50,9 +50,18 @@ function Preview({ frames, loop }: Pick<Props, "frames" | "loop">): JSX.Element 
 
 /** A panel before its first preview. A draft that fits the sprite no more can be given up here. */
 export function Unready(
-  { text, onRevert }: { text: string; onRevert?: false | (() => void) },
+  { doing, error, edited, save }: {
+    doing: string;
+    error?: string;
+    edited?: object;
+    save: (draft: null) => void;
+  },
 ): JSX.Element {
-  return <p class="wb-empty">{text} {onRevert && <Button onClick={onRevert}>Revert</Button>}</p>;
+  return (
+    <p class="wb-empty">
+      {error ?? doing} {error && edited && <Button onClick={() => save(null)}>Revert</Button>}
+    </p>
+  );
 }
 
 /** Asks for options that need Wan, so that a banner gives the cost. Without a server it says how to get one. */
@@ -67,7 +76,7 @@ export function AskWan(
   return (
     <Button
       disabled={disabled || !!job}
-      onClick={() => bench.send({ type: "options", options })}
+      onClick={() => bench.setOptions(options)}
     >
       Use with Wan…
     </Button>
@@ -76,4 +85,8 @@ export function AskWan(
 
 export function download(name: string, href: string): void {
   Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+export function downloadJson(stem: string, text: string): void {
+  download(`${stem}.json`, `data:application/json,${encodeURIComponent(text)}`);
 }

@@ -4,7 +4,7 @@ import { ascending } from "../../../lib/base/numbers.ts";
 import type { Filmstrip, RunState } from "../../../lib/display/workbench/protocol.ts";
 import { Button } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
-import { useResource } from "../session/use_resource.ts";
+import { useResource } from "../session/use_answer.ts";
 import { PeriodCurve } from "./period_curve.tsx";
 import { repicked, type Span, spanOf, toggled } from "./picks.ts";
 import { SpanBar } from "./span_bar.tsx";
@@ -24,7 +24,7 @@ export function ClipTools({ bench }: BenchProps): JSX.Element {
       <span class="wb-hint">Drag the span, or click frames in and out</span>
       <Button
         disabled={optionOf(bench.state, "pick") === undefined}
-        onClick={() => bench.send({ type: "options", options: { pick: null } })}
+        onClick={() => bench.setOptions({ pick: null })}
       >
         Automatic
       </Button>
@@ -66,7 +66,7 @@ function Picker({ bench, filmstrip }: BenchProps & { filmstrip: Filmstrip }): JS
 
   async function pick(frames: number[]): Promise<void> {
     setSent(frames);
-    await bench.send({ type: "options", options: { pick: frames } });
+    await bench.setOptions({ pick: frames });
     setSent((now) => now === frames ? undefined : now);
   }
 

@@ -1,21 +1,16 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { range } from "../../../lib/base/numbers.ts";
 import type { Point } from "../../../lib/image/bitmap.ts";
+import type { Size } from "../../../lib/image/frame_size.ts";
 import { blankCanvas, type Frame } from "../../shared/frames.ts";
 import { Still, zoomToFit } from "../../shared/player.tsx";
-import { line } from "../stage/line.ts";
+import { brushed, pixelAt } from "../pointer.ts";
 
 /** The largest side of the pad, in CSS pixels: what the side column has room for. */
 const PAD_SIDE = 264;
 
 /** Marked pixels, each as `y * width + x`. */
 export type Marks = ReadonlySet<number>;
-
-interface Size {
-  readonly width: number;
-  readonly height: number;
-}
 
 interface Props extends Size {
   readonly frame: Frame | undefined;
@@ -35,19 +30,11 @@ export function MaskPad(
   useLayoutEffect(() => draw(canvas.current!.getContext("2d")!, marks), [marks, width, height]);
 
   function paint(event: PointerEvent): void {
-    const box = canvas.current!.getBoundingClientRect();
-    const at = {
-      x: Math.floor((event.clientX - box.left) / box.width * width),
-      y: Math.floor((event.clientY - box.top) / box.height * height),
-    };
+    const at = pixelAt(event, canvas.current!, { width, height });
     const { at: from, erases } = stroke.current ?? { at, erases: marks.has(at.y * width + at.x) };
     stroke.current = { at, erases };
-    const reach = range(0, brush).map((step) => step - (brush >> 1));
     const touched = new Set(
-      line(from, at)
-        .flatMap(({ x, y }) => reach.flatMap((dx) => reach.map((dy) => [x + dx, y + dy])))
-        .filter(([x, y]) => x >= 0 && y >= 0 && x < width && y < height)
-        .map(([x, y]) => y * width + x),
+      brushed(from, at, brush, { width, height }).map(({ x, y }) => y * width + x),
     );
     onChange((old) => erases ? old.difference(touched) : old.union(touched));
   }

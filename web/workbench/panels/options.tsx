@@ -27,7 +27,7 @@ export function OptionsPanel({ bench }: BenchProps): JSX.Element {
       key={control.key}
       control={control}
       pending={pending?.options.includes(control.key) ?? false}
-      onChange={(value) => bench.send({ type: "options", options: { [control.key]: value } })}
+      onChange={(value) => bench.setOptions({ [control.key]: value })}
     />
   );
   return (

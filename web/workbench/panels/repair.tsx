@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { count } from "../../../lib/base/phrases.ts";
-import type { Quote } from "../../../lib/display/workbench/offer.ts";
 import type { Choices, RepairRequest } from "../../../lib/display/workbench/repair.ts";
 import { Button, Segmented } from "../../shared/controls.tsx";
 import { useFrames } from "../../shared/frames.ts";
@@ -9,9 +8,9 @@ import { Still, zoomToFit } from "../../shared/player.tsx";
 import { Alert } from "../banners.tsx";
 import type { BenchProps } from "../bench.ts";
 import { Entry } from "../entry.tsx";
-import { postRepair, wordsOf } from "../session/api.ts";
+import { post, wordsOf } from "../session/api.ts";
+import { useAnswer, useResource } from "../session/use_answer.ts";
 import { useDraft } from "../session/use_draft.ts";
-import { useResource } from "../session/use_resource.ts";
 import { type Marks, MaskPad, maskUrl } from "./mask_pad.tsx";
 import style from "./repair.css" with { type: "text" };
 
@@ -33,13 +32,12 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
   const drafted = (next: Marks) => ({ ...settings, frame, width, marks: [...next] });
   const [brush, setBrush] = useState(3);
 
-  const [quote, setQuote] = useState<Quote>();
   const busy = !!state.job;
   const [error, setError] = useState<string>();
   // Quotes and candidates are slow to work out, and saving a stroke of the mask changes neither.
   const version = useMemo(() => String([state.edits, state.animation.frames]), [state.revision]);
   const choices = useResource("repair", run, version).value;
-  const request = (): RepairRequest => (
+  const repair = (): RepairRequest => (
     { frame, ...settings, mask: marks.size ? maskUrl(marks, animation) : undefined }
   );
 
@@ -48,23 +46,16 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
       bench.goTo(Math.min(draft?.marks.length ? draft.frame : frame, animation.frames.length - 1)),
     [draft?.frame],
   );
-  useEffect(() => {
-    if (playing) return;
-    let wanted = true;
-    const ask = (): Promise<unknown> =>
-      postRepair(run, { ...request(), quote: true })
-        .catch((failure) => ({ cost: wordsOf(failure), possible: false }))
-        .then((answer) => wanted && setQuote(answer!));
-    const timer = setTimeout(ask, QUOTE_DELAY_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [frame, playing, String([...marks]), candidates, denoise, seed, version]);
+  const asked = useAnswer(
+    playing ? undefined : () => post("repair", run, { ...repair(), quote: true }),
+    [frame, playing, [...marks], settings, version],
+    QUOTE_DELAY_MS,
+  );
+  const quote = asked.error ? { cost: asked.error, possible: false } : asked.value;
 
-  async function send(asked: RepairRequest): Promise<void> {
+  async function send(request: RepairRequest): Promise<void> {
     setError(undefined);
-    await postRepair(run, asked).catch((failure) => setError(wordsOf(failure)));
+    await post("repair", run, request).catch((failure) => setError(wordsOf(failure)));
   }
 
   const field = (key: keyof typeof settings, min: number, step: number): JSX.Element => (
@@ -116,7 +107,7 @@ export function RepairPanel({ bench }: BenchProps): JSX.Element {
           <Button
             primary
             disabled={playing || busy || !quote}
-            onClick={() => send(request())}
+            onClick={() => send(repair())}
           >
             Repair
           </Button>

@@ -5,7 +5,7 @@ import type { SheetData } from "../../../lib/display/workbench/protocol.ts";
 import { unionOf } from "../../../lib/image/geometry.ts";
 import { Button } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
-import { useResource } from "../session/use_resource.ts";
+import { useResource } from "../session/use_answer.ts";
 import { optionOf } from "./clip.tsx";
 
 /** The share of the sheet's width by which an arrow key moves a cut. */
@@ -33,7 +33,7 @@ function Cuts({ bench, sheet }: BenchProps & { sheet: SheetData }): JSX.Element 
   /** The other rows stay as they are, also those that are cut as they were found. */
   async function cut(row: number, cuts: readonly number[]): Promise<void> {
     const all = rows.map((_, r) => r === row ? ascending(cuts).join() : given?.split(";")[r] ?? "");
-    if (cuts.length) await bench.send({ type: "options", options: { cuts: all.join(";") } });
+    if (cuts.length) await bench.setOptions({ cuts: all.join(";") });
     setHeld(undefined);
   }
 
@@ -107,7 +107,7 @@ function Cuts({ bench, sheet }: BenchProps & { sheet: SheetData }): JSX.Element 
       </p>
       <Button
         disabled={!given}
-        onClick={() => bench.send({ type: "options", options: { cuts: null } })}
+        onClick={() => bench.setOptions({ cuts: null })}
       >
         Cut as found
       </Button>

@@ -26,8 +26,10 @@ export interface Panel {
   readonly place: Place;
   /** The main panel without one is the viewer with its side and dock. */
   readonly Body?: ComponentType<BenchProps>;
-  /** The draft that it works on. Its tab is marked while there is one. */
+  /** The draft that it works on. An undo or a redo that changes it opens the panel. */
   readonly draft?: keyof Drafts;
+  /** Set if its draft stays after use. Other drafts mark their tab, as work that is not used yet. */
+  readonly keepsDraft?: true;
   /** Controls that stand beside the tabs while it is open. */
   readonly Tools?: ComponentType<BenchProps>;
   /** Whether a run has it. Default: every run does. */
@@ -56,7 +58,7 @@ export const PANELS: readonly Panel[] = [
     Body: EditsPanel,
     badge: ({ edits, parked }) => edits.length + parked.length,
   },
-  { title: "Repair", place: "side", Body: RepairPanel },
+  { title: "Repair", place: "side", Body: RepairPanel, draft: "repair", keepsDraft: true },
   { title: "Export", place: "side", Body: ExportPanel },
   { title: "Code", place: "side", Body: CodePanel },
   { title: "Frames", place: "dock", Body: Timeline, Tools: FrameTools },

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { RunState } from "../../../lib/display/workbench/protocol.ts";
 import type { BenchProps } from "../bench.ts";
+import type { Snapshot } from "../session/connection.ts";
 import { type Panel, PANELS, type Place } from "./table.ts";
 
-interface Choice {
+/** The panels of one place, and the open one. */
+interface TabSet {
   readonly panels: readonly Panel[];
   readonly open: Panel;
   readonly onOpen: (panel: Panel) => void;
@@ -19,28 +21,47 @@ function storage(): Storage | undefined {
   }
 }
 
-/** The open tabs of the side and the dock, which outlast a visit to another main panel. */
-const opened = new Map<string, string>();
+/** The title of the open panel in each place. */
+type Titles = Partial<Record<Place, string | null>>;
 
-/** The panels of one place, and the open one. A reload keeps the main one. */
-export function useTab(run: string, state: RunState, place: Place): Choice {
-  const panels = PANELS.filter((panel) =>
-    panel.place === place && (panel.applies?.(state) ?? true)
+/** By run, so that they outlast a visit to the gallery. */
+const opened = new Map<string, Titles>();
+
+/** The tabs of each place. A reload keeps the main one. Those of the `undone` drafts open. */
+export function useTabs(
+  run: string,
+  state: RunState,
+  undone: Snapshot["undone"],
+): (place: Place) => TabSet {
+  const key = `tab main ${run}`, all = PANELS.filter(({ applies }) => applies?.(state) ?? true);
+  const [titles, setTitles] = useState<Titles>(() =>
+    opened.get(run) ?? { main: storage()?.getItem(key) }
   );
-  const key = `tab ${place} ${run}`,
-    [title, setTitle] = useState(() => opened.get(key) ?? storage()?.getItem(key));
-  return {
-    panels,
-    open: panels.find((panel) => panel.title === title) ?? panels[0],
-    onOpen({ title }) {
-      opened.set(key, title);
-      if (place === "main") storage()?.setItem(key, title);
-      setTitle(title);
-    },
+
+  function onOpen({ place, title }: Panel): void {
+    // The side and the dock show only with the first main panel.
+    const next = { ...titles, main: PANELS[0].title, [place]: title };
+    storage()?.setItem(key, next.main);
+    opened.set(run, next);
+    setTitles(next);
+  }
+
+  useEffect(() => {
+    const panel = all.find(({ draft }) => draft && undone?.includes(draft));
+    if (panel) onOpen(panel);
+  }, [undone]);
+
+  return (place) => {
+    const panels = all.filter((panel) => panel.place === place);
+    return {
+      panels,
+      open: panels.find(({ title }) => title === titles[place]) ?? panels[0],
+      onOpen,
+    };
   };
 }
 
-export function TabList({ bench, panels, open, onOpen }: BenchProps & Choice): JSX.Element {
+export function TabList({ bench, panels, open, onOpen }: BenchProps & TabSet): JSX.Element {
   return (
     <div role="tablist">
       {panels.map((panel) => {
@@ -55,7 +76,7 @@ export function TabList({ bench, panels, open, onOpen }: BenchProps & Choice): J
           >
             {panel.title}
             {badge > 0 && <span class="wb-badge">{badge}</span>}
-            {panel.draft && bench.drafts[panel.draft] && (
+            {panel.draft && !panel.keepsDraft && bench.drafts[panel.draft] && (
               <span class="wb-badge" title="Saved, but not used in the animation yet">draft</span>
             )}
           </button>
@@ -65,13 +86,13 @@ export function TabList({ bench, panels, open, onOpen }: BenchProps & Choice): J
   );
 }
 
-/** The panels of one place, of which one is open. */
-export function Tabs({ bench, place }: BenchProps & { place: Place }): JSX.Element {
-  const choice = useTab(bench.run, bench.state, place), { title, Body, Tools } = choice.open;
+/** The side or the dock: its tabs, and the open panel. */
+export function Tabs({ bench, ...tabs }: BenchProps & TabSet): JSX.Element {
+  const { title, place, Body, Tools } = tabs.open;
   return (
     <section class={`wb-${place}`}>
       <div class="wb-tabs">
-        <TabList bench={bench} {...choice} />
+        <TabList bench={bench} {...tabs} />
         {Tools && (
           <fieldset class="wb-tab-tools" disabled={bench.gone}>
             <Tools bench={bench} />

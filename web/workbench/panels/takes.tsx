@@ -4,7 +4,7 @@ import type { TakeCard } from "../../../lib/display/workbench/protocol.ts";
 import { Button, VerdictBadge } from "../../shared/controls.tsx";
 import { Player, zoomToFit } from "../../shared/player.tsx";
 import type { BenchProps } from "../bench.ts";
-import { useResource } from "../session/use_resource.ts";
+import { useResource } from "../session/use_answer.ts";
 
 /** The largest side of a take, in CSS pixels. */
 const TAKE_SIDE = 120;

@@ -3,7 +3,8 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../shared/controls.tsx";
 import { useShownFrames } from "../../shared/overlays.tsx";
 import { Still, zoomToFit } from "../../shared/player.tsx";
-import type { Bench, BenchProps } from "../bench.ts";
+import { eventsAt } from "../../viewer/timeline.tsx";
+import type { BenchProps } from "../bench.ts";
 import { CommandButton } from "../command_button.tsx";
 import { COMMANDS, moveFrame } from "../commands.ts";
 import { Entry } from "../entry.tsx";
@@ -67,7 +68,9 @@ export function Timeline({ bench }: BenchProps): JSX.Element {
             onClick={() => bench.goTo(index)}
           >
             <span class="wb-cel-events">
-              {eventsOn(bench, index) && <span class="wb-event">{eventsOn(bench, index)}</span>}
+              {eventsAt(animation, index) && (
+                <span class="wb-event">{eventsAt(animation, index)}</span>
+              )}
               {animation.suggested.filter((event) => event.frame === index).map(({ name }) => (
                 <span key={name} class="wb-event wb-suggested">{name}?</span>
               ))}
@@ -121,7 +124,7 @@ export function FrameTools({ bench }: BenchProps): JSX.Element {
         <Entry
           title="Events of the frame, with commas between"
           placeholder="event"
-          value={eventsOn(bench, frame)}
+          value={eventsAt(animation, frame)}
           onFocus={pause}
           onCommit={setEvents}
         />
@@ -141,9 +144,4 @@ export function FrameTools({ bench }: BenchProps): JSX.Element {
       </label>
     </>
   );
-}
-
-function eventsOn({ animation }: Bench, frame: number): string {
-  return animation.events.filter((event) => event.frame === frame).map(({ name }) => name)
-    .join(", ");
 }

@@ -10,15 +10,15 @@ import type {
 import { TryIt } from "../../play/try_it.tsx";
 import { Button } from "../../shared/controls.tsx";
 import { Icon } from "../../shared/icons.tsx";
-import { Alert, Opening } from "../banners.tsx";
+import { Alert, Opening, Working } from "../banners.tsx";
 import { Entry } from "../entry.tsx";
 import { Card, zoomFor } from "../gallery.tsx";
 import { OptionField } from "../panels/option_field.tsx";
 import { rolesIn } from "../roles.ts";
 import { GALLERY_HASH, START_HASH } from "../route.ts";
-import { wordsOf } from "../session/api.ts";
+import { request, upload, wordsOf } from "../session/api.ts";
 import { useShortcuts } from "../use_shortcuts.ts";
-import { ask, upload } from "./api.ts";
+import { useTitle } from "../use_title.ts";
 import { FileButton } from "./file_button.tsx";
 import style from "./project.css" with { type: "text" };
 
@@ -44,7 +44,7 @@ export function CharacterPage({ at }: { at: string }): JSX.Element {
   async function load(action?: () => CharacterAction | Promise<CharacterAction>): Promise<boolean> {
     if (action) setRefusal(undefined), setWaiting((n) => n + 1);
     try {
-      const next = await ask<CharacterState>(`character?${query}`, await action?.());
+      const next = await request<CharacterState>(`character?${query}`, await action?.());
       setState((old) => old && old.revision > next.revision ? old : next);
       return true;
     } catch (error) {
@@ -55,16 +55,18 @@ export function CharacterPage({ at }: { at: string }): JSX.Element {
     }
   }
   useEffect(() => void load(), []);
+  useTitle(state?.name);
   useEffect(() => {
     if (!state) return;
-    document.title = `${state.name} · spritereel`;
+
     const timer = state.job && setTimeout(async () => {
-      const work = await ask<Work>(`work?${query}`).catch(() => undefined);
+      const work = await request<Work>(`work?${query}`).catch(() => undefined);
       if (work?.revision === state.revision) setState((old) => ({ ...old!, job: work.job }));
       else await load();
     }, POLL_MS);
     return () => clearTimeout(timer);
   }, [state]);
+  /** A front or a back view that waits for the other, since a first turn needs both. */
   const [views, setViews] = useState<Views>({});
   function turn({ south, north }: Views): void {
     if (!state!.directions.length && !(south && north)) {
@@ -118,13 +120,7 @@ export function CharacterPage({ at }: { at: string }): JSX.Element {
           onClick={() => send({ type: "undo" })}
         />
       </header>
-      {job && (
-        <div class="wb-banner" role="status">
-          <p>{job.message}</p>
-          <progress max={job.total ?? 1} value={job.done ?? 0} />
-          <Button onClick={() => send({ type: "cancel" })}>Cancel</Button>
-        </div>
-      )}
+      {job && <Working job={job} onCancel={() => send({ type: "cancel" })} />}
       {pending && (
         <div class="wb-banner" role="status">
           <p>{pending}</p>

@@ -7,14 +7,13 @@ import type {
   Finding,
   MotionSource,
   Offer,
-  Start,
 } from "../../../lib/display/workbench/project_protocol.ts";
 import { Button } from "../../shared/controls.tsx";
 import { Icon } from "../../shared/icons.tsx";
 import { Alert, Opening } from "../banners.tsx";
 import { GALLERY_HASH, hashOf, routeInHash, START_HASH } from "../route.ts";
-import { wordsOf } from "../session/api.ts";
-import { ask, upload, useAnswer } from "./api.ts";
+import { request, upload, wordsOf } from "../session/api.ts";
+import { useAnswer, useResource } from "../session/use_answer.ts";
 import { FileButton } from "./file_button.tsx";
 import style from "./project.css" with { type: "text" };
 
@@ -25,6 +24,8 @@ const KINDS = {
   animation: "A finished animation",
 };
 const USUAL_ACTIONS = ["idle", "walk"];
+/** Milliseconds that typing must rest before the server is asked about the form. */
+const SETTLE_MS = 120;
 
 /** The form as far as the user has filled it in. */
 interface Form extends Partial<Omit<Creation, "go">> {
@@ -42,7 +43,7 @@ function formInHash(): Form {
 
 /** A file comes in, and leaves as a character. */
 export function StartPage(): JSX.Element {
-  const start = useAnswer<Start>("start");
+  const start = useResource("start");
   const [form, setForm] = useState(formInHash),
     [error, setError] = useState<string>(),
     [busy, setBusy] = useState(false);
@@ -56,7 +57,13 @@ export function StartPage(): JSX.Element {
     [form],
   );
   const { file, kind, view, description } = form;
-  const finding = useAnswer<Finding>(file && "inspect", { file, kind, view, description });
+  const inspection = { file, kind, view, description };
+  const finding = useAnswer(
+    file ? () => request<Finding>("inspect", inspection) : undefined,
+    inspection,
+    SETTLE_MS,
+  );
+  const found = finding.error ? undefined : finding.value;
   if (!start.value) return <Opening error={start.error} />;
   const { title, characters, sources } = start.value;
 
@@ -73,7 +80,7 @@ export function StartPage(): JSX.Element {
   const go = (creation: Creation) =>
     attempt(async () =>
       location.hash = hashOf({
-        character: (await ask<CreationQuote>("create", { ...creation, go: true })).at,
+        character: (await request<CreationQuote>("create", { ...creation, go: true })).at,
       })
     );
   const set = (more: Form): void => setForm((old) => ({ ...old, ...more }));
@@ -112,7 +119,7 @@ export function StartPage(): JSX.Element {
             It is
             <select
               class="field"
-              value={kind ?? finding.value?.kind ?? ""}
+              value={kind ?? found?.kind ?? ""}
               onChange={({ currentTarget }) =>
                 set({ kind: currentTarget.value as Kind, actions: undefined })}
             >
@@ -124,10 +131,9 @@ export function StartPage(): JSX.Element {
           </label>
         )}
         {file && finding.error && <Alert text={finding.error} />}
-        {file && finding.value && (
+        {file && found && (
           <Details
-            {...{ form, set, go }}
-            found={finding.value}
+            {...{ form, found, set, go }}
             offer={start.value}
             busy={busy || finding.isStale}
           />
@@ -167,9 +173,10 @@ function Details({ form, found, offer, busy, set, go }: DetailsProps): JSX.Eleme
     actions,
     ...isSprite && { motion, description, view: form.view ?? found.view },
   };
-  const quote = useAnswer<CreationQuote>(
-    actions.length && name.trim() ? "create" : undefined,
+  const quote = useAnswer(
+    actions.length && name.trim() ? () => request<CreationQuote>("create", creation) : undefined,
     creation,
+    SETTLE_MS,
   );
   const field = (
     label: string,
@@ -245,7 +252,7 @@ function Details({ form, found, offer, busy, set, go }: DetailsProps): JSX.Eleme
       <footer class="wb-go">
         <Button
           primary
-          disabled={busy || quote.isStale || !quote.value}
+          disabled={busy || quote.isStale || !quote.value || !!quote.error}
           onClick={() =>
             go(creation)}
         >

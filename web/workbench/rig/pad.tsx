@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { range } from "../../../lib/base/numbers.ts";
+import { clamp } from "../../../lib/base/numbers.ts";
 import type { Point } from "../../../lib/image/bitmap.ts";
 import { namesIn, type PartName, PARTS } from "../../../lib/puppet/parts/names.ts";
-import { line } from "../stage/line.ts";
+import { brushed, pixelAt, takeArrow } from "../pointer.ts";
 
 type Joint = readonly number[];
 
@@ -37,23 +37,17 @@ export function RigPad(props: Props): JSX.Element {
     });
   }, [rows]);
 
-  function pixelAt({ clientX, clientY }: PointerEvent): Point {
-    const box = canvas.current!.getBoundingClientRect();
-    return {
-      x: Math.floor((clientX - box.left) / box.width * width),
-      y: Math.floor((clientY - box.top) / box.height * height),
-    };
-  }
+  const under = (event: PointerEvent): Point => pixelAt(event, canvas.current!, { width, height });
 
   /** The handlers of a drag that calls `work` for each stretch of it. */
   const dragging = (work: (from: Point, to: Point) => void) => ({
     onPointerDown(event: PointerEvent): void {
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
-      last.current = pixelAt(event);
+      last.current = under(event);
       if (brush) work(last.current, last.current);
     },
     onPointerMove(event: PointerEvent): void {
-      if (last.current) work(last.current, last.current = pixelAt(event));
+      if (last.current) work(last.current, last.current = under(event));
     },
     onLostPointerCapture(): void {
       last.current = null;
@@ -61,26 +55,15 @@ export function RigPad(props: Props): JSX.Element {
     },
   });
 
-  function paint(from: Point, to: Point): void {
-    const reach = range(0, brush!).map((step) => step - (brush! >> 1));
-    onPaint(
-      line(from, to)
-        .flatMap(({ x, y }) =>
-          reach.flatMap((dx) => reach.map((dy) => ({ x: x + dx, y: y + dy })))
-        ),
-    );
-  }
-
+  const paint = (from: Point, to: Point): void =>
+    onPaint(brushed(from, to, brush!, { width, height }));
   const move = (name: string, { x, y }: Point): void =>
-    onJoint(name, [Math.max(0, Math.min(width - 1, x)), Math.max(0, Math.min(height - 1, y))]);
+    onJoint(name, [clamp(x, 0, width - 1), clamp(y, 0, height - 1)]);
 
   function nudge(event: KeyboardEvent, name: string, [x, y]: Joint): void {
-    const dx = Number(event.key === "ArrowRight") - Number(event.key === "ArrowLeft");
-    const dy = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
-    if (!dx && !dy) return;
-    event.preventDefault();
-    event.stopPropagation();
-    move(name, { x: x + dx, y: y + dy });
+    const by = takeArrow(event);
+    if (!by) return;
+    move(name, { x: x + by.x, y: y + by.y });
     onEnd();
   }
 
@@ -89,7 +72,7 @@ export function RigPad(props: Props): JSX.Element {
       class="wb-rig-pad"
       style={{ "--ratio": width / height }}
       onPointerMove={(event) => {
-        const { x, y } = pixelAt(event);
+        const { x, y } = under(event);
         onOver(namesIn([rows[y]?.[x] ?? ""])[0]);
       }}
       onPointerLeave={() => onOver()}

@@ -14,10 +14,10 @@ import {
 import { Button, Segmented } from "../../shared/controls.tsx";
 import type { BenchProps } from "../bench.ts";
 import { Entry } from "../entry.tsx";
-import { download, Studio, Unready } from "../guide/studio.tsx";
-import { postRig } from "../session/api.ts";
+import { download, downloadJson, Studio, Unready } from "../guide/studio.tsx";
+import { post } from "../session/api.ts";
+import { usePreview } from "../session/use_answer.ts";
 import { useDraft } from "../session/use_draft.ts";
-import { usePreview } from "../session/use_preview.ts";
 import { RigPad } from "./pad.tsx";
 import style from "./rig.css" with { type: "text" };
 
@@ -38,19 +38,15 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
   const [part, setPart] = useState<PartName>("right_arm"), [brush, setBrush] = useState(2);
   const [tool, setTool] = useState<typeof TOOLS[number]>("Paint"), paints = tool === "Paint";
   const [action, setAction] = useState<string>(), [over, setOver] = useState<PartName>();
-  const { value: draft, error, isBehind } = usePreview(() => postRig(bench.run, edited, action), [
-    bench.state.clipId,
-    edited,
-    action,
-  ]);
-  if (!draft) {
-    return (
-      <Unready
-        text={error ?? "Finding the parts…"}
-        onRevert={!!error && !!edited && (() => save(null))}
-      />
-    );
-  }
+  const { value: draft, error, isStale } = usePreview(
+    () => post("rig", bench.run, { ...edited, action }),
+    [
+      bench.state.clipId,
+      edited,
+      action,
+    ],
+  );
+  if (!draft) return <Unready doing="Finding the parts…" {...{ error, edited, save }} />;
   // The parts that moved points give are known only from the answer.
   const fileOf = (edit: Drafts["rig"]): RigFile => !edit?.points && edit?.parts || draft.file;
   const file = fileOf(edited);
@@ -59,7 +55,6 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
       const parts = change(fileOf(old));
       return JSON.stringify(parts) === JSON.stringify(fileOf(old)) ? undefined : { parts };
     });
-  const use = (options: Record<string, unknown>) => bench.send({ type: "options", options });
 
   const tools = (
     <>
@@ -119,7 +114,7 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
   );
   return (
     <Studio {...{ tools, easel, under }} frames={draft.frames}>
-      <div class="wb-guide-row">
+      <div class="wb-studio-row">
         <label for="rig-action">Preview</label>
         <Entry
           id="rig-action"
@@ -131,7 +126,7 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
           }}
         />
       </div>
-      <div class="wb-guide-row">
+      <div class="wb-studio-row">
         <label for="rig-plan">Body plan</label>
         <select
           class="field"
@@ -147,27 +142,26 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
         </select>
       </div>
       {(error ?? draft.refusal) && <p role="alert">{error ?? draft.refusal}</p>}
-      <div class="wb-guide-row">
+      <div class="wb-studio-row">
         <Button
           primary
-          disabled={!edited || isBehind}
-          onClick={() => use({ parts: draft.file, rig: draft.keys ?? null })}
+          disabled={!edited || isStale}
+          onClick={() => bench.setOptions({ parts: draft.file, rig: draft.keys ?? null })}
         >
           Use rig
         </Button>
         {edited || !draft.isGiven
           ? <Button disabled={!edited} onClick={() => save(null)}>Revert</Button>
-          : <Button onClick={() => use({ parts: "none" })}>Find anew</Button>}
+          : <Button onClick={() => bench.setOptions({ parts: "none" })}>Find anew</Button>}
       </div>
-      <div class="wb-guide-row">
+      <div class="wb-studio-row">
         <Button
-          disabled={isBehind}
-          onClick={() =>
-            download("rig.json", `data:application/json,${encodeURIComponent(draft.text)}`)}
+          disabled={isStale}
+          onClick={() => downloadJson("rig", draft.text)}
         >
           Save as file
         </Button>
-        <Button disabled={isBehind} onClick={() => download("parts.png", draft.mask)}>
+        <Button disabled={isStale} onClick={() => download("parts.png", draft.mask)}>
           Save mask
         </Button>
       </div>
@@ -176,7 +170,7 @@ export function RigPanel({ bench }: BenchProps): JSX.Element {
   );
 }
 
-/** A rig with those of some pixels that the sprite has given to a part. */
+/** A rig with some pixels painted as a part. Pixels outside the sprite stay empty. */
 function painted(file: RigFile, pixels: readonly Point[], part: PartName): RigFile {
   const cells = file.rows.map((row) => [...row]);
   for (const { x, y } of pixels) {

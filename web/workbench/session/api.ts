@@ -3,6 +3,7 @@
 import type { Layers } from "../../../lib/display/viewer/data.ts";
 import type { Drafts } from "../../../lib/display/workbench/drafts.ts";
 import type { Quote } from "../../../lib/display/workbench/offer.ts";
+import type { Start } from "../../../lib/display/workbench/project_protocol.ts";
 import type {
   Action,
   Filmstrip,
@@ -21,6 +22,7 @@ export class Refusal extends Error {}
 
 /** What each address gives. */
 export interface Resources {
+  start: Start;
   runs: Gallery;
   state: RunState;
   filmstrip: Filmstrip | null;
@@ -30,46 +32,44 @@ export interface Resources {
   repair: Choices | null;
 }
 
-export function addressOf(
-  name: keyof Resources | "events" | "guide" | "rig",
-  run?: string,
-): string {
+export function addressOf(name: string, run?: string): string {
   return run === undefined ? name : `${name}?${new URLSearchParams({ run })}`;
 }
 
-export async function get<K extends keyof Resources>(name: K, run?: string): Promise<Resources[K]> {
-  return await answerOf(await fetch(addressOf(name, run)));
+/** Posts a file or some JSON, or without either gets. */
+export async function request<T>(address: string, body?: object): Promise<T> {
+  const response = await fetch(
+    address,
+    body && { method: "POST", body: body instanceof File ? body : JSON.stringify(body) },
+  );
+  const answer = await response.json();
+  if (!response.ok) throw new Refusal(answer.error);
+  return answer;
 }
 
-export function post(run: string, action: Action): Promise<RunState> {
-  return send(addressOf("state", run), action);
+export function get<K extends keyof Resources>(name: K, run?: string): Promise<Resources[K]> {
+  return request(addressOf(name, run));
 }
 
-/** The puppet acting some keyframes, or else those that the run has. */
-export function postGuide(run: string, guide?: Keyframes): Promise<GuideDraft> {
-  return send(addressOf("guide", run), { guide });
+/** What each address of a run takes, and what it gives. */
+interface Posts {
+  state: [Action, RunState];
+  guide: [{ guide?: Keyframes }, GuideDraft];
+  rig: [Drafts["rig"] & { action?: string }, RigDraft];
+  repair: [RepairRequest, Quote | null];
 }
 
-/** The puppet with an edited rig and another action, or else with those that the run has. */
-export function postRig(run: string, edit: Drafts["rig"] = {}, action?: string): Promise<RigDraft> {
-  return send(addressOf("rig", run), { ...edit, action });
-}
-
-async function send<T>(address: string, body: unknown): Promise<T> {
-  const response = await fetch(address, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  });
-  return await answerOf(response);
-}
-
-export async function postRepair(
+export function post<K extends keyof Posts>(
+  name: K,
   run: string,
-  request: RepairRequest,
-): Promise<Quote | null> {
-  const body = JSON.stringify(request);
-  return await answerOf(await fetch(addressOf("repair", run), { method: "POST", body }));
+  body: Posts[K][0],
+): Promise<Posts[K][1]> {
+  return request(addressOf(name, run), body);
+}
+
+/** Has the server keep a file, and gives its path there. */
+export function upload(file: File): Promise<string> {
+  return request(`upload?${new URLSearchParams({ name: file.name })}`, file);
 }
 
 export const GONE = "The workbench's server is gone. Run the cell or the open command again.";
@@ -77,10 +77,4 @@ export const GONE = "The workbench's server is gone. Run the cell or the open co
 /** Words for a request that failed. */
 export function wordsOf(error: unknown): string {
   return error instanceof Refusal ? error.message : GONE;
-}
-
-async function answerOf<T>(response: Response): Promise<T> {
-  const body = await response.json();
-  if (!response.ok) throw new Refusal(body.error);
-  return body;
 }

@@ -1,3 +1,5 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Drafts } from "../../../lib/display/workbench/drafts.ts";
 import type { Action, RunState } from "../../../lib/display/workbench/protocol.ts";
 import { addressOf, get, post, Refusal, wordsOf } from "./api.ts";
 
@@ -9,6 +11,8 @@ export interface Snapshot {
   /** Why the last action, or the opening of the run, failed. */
   readonly refusal?: string;
   readonly gone: boolean;
+  /** The drafts that the latest undo or redo changed. */
+  readonly undone?: readonly (keyof Drafts)[];
 }
 
 /** Keeps one run's state in step with the server, and sends actions to it one at a time. */
@@ -47,13 +51,18 @@ export class Connection {
   }
 
   async #post(action: Action & { seen?: number }): Promise<boolean> {
-    let failure: Partial<Snapshot> | undefined;
+    let failure: Partial<Snapshot> | undefined, { undone } = this.#snapshot;
     try {
-      this.#remember(await post(this.run, action));
+      const before = this.#newest?.drafts, state = await post("state", this.run, action);
+      this.#remember(state);
+      if (action.type === "undo" || action.type === "redo") {
+        undone = differing(state.drafts, before);
+      }
     } catch (error) {
       failure = failureOf(error);
     }
-    this.#update({ state: this.#newest, waiting: this.#snapshot.waiting.slice(1), ...failure });
+    const waiting = this.#snapshot.waiting.slice(1);
+    this.#update({ state: this.#newest, waiting, undone, ...failure });
     return !failure;
   }
 
@@ -81,6 +90,19 @@ export class Connection {
     this.#snapshot = { ...this.#snapshot, ...change };
     this.onChange(this.#snapshot);
   }
+}
+
+/** A run's connection, and what it knows now. */
+export function useConnection(run: string): [Snapshot, Connection] {
+  const [snapshot, setSnapshot] = useState<Snapshot>({ waiting: [], gone: false });
+  const connection = useMemo(() => new Connection(run, setSnapshot), [run]);
+  useEffect(() => () => connection.close(), [connection]);
+  return [snapshot, connection];
+}
+
+function differing(one: Drafts, other: Drafts = {}): (keyof Drafts)[] {
+  const names = Object.keys({ ...one, ...other }) as (keyof Drafts)[];
+  return names.filter((name) => JSON.stringify(one[name]) !== JSON.stringify(other[name]));
 }
 
 function failureOf(error: unknown): Partial<Snapshot> {

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Button } from "../../shared/controls.tsx";
 import type { Playback } from "../../shared/playback.ts";
 import { Viewer } from "../../viewer/viewer.tsx";
 import type { BenchProps } from "../bench.ts";
 import { CommandButton } from "../command_button.tsx";
 import { COMMANDS } from "../commands.ts";
-import { useResource } from "../session/use_resource.ts";
+import { useResource } from "../session/use_answer.ts";
 import { useShortcuts } from "../use_shortcuts.ts";
 import { type Tool, TOOLS } from "./tools.ts";
 import { useGesture } from "./use_gesture.ts";
@@ -69,18 +69,10 @@ export function Stage({ bench, playback, onMarked }: Props): JSX.Element {
           shows={tool.shows}
           color={tool === TOOLS.look ? undefined : bench.ink}
           onColor={onColor}
-          timeline={(marked) => <Marks marked={marked} onMarked={onMarked} />}
+          onMarked={onMarked}
           globalKeys
         />
       </div>
     </section>
   );
-}
-
-/** Stands in the viewer for its timeline, and passes its marks on to the one in the dock. */
-function Marks(
-  { marked, onMarked }: Pick<Props, "onMarked"> & { marked: readonly number[] },
-): null {
-  useEffect(() => onMarked(marked), [String(marked)]);
-  return null;
 }

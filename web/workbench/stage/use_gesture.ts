@@ -3,9 +3,10 @@ import type { Box, Point } from "../../../lib/image/bitmap.ts";
 import type { FrameBoxes } from "../../../lib/image/reel.ts";
 import type { EditInput } from "../../../lib/steps/edit/mod.ts";
 import { colorAt, type Frame, useFrames } from "../../shared/frames.ts";
-import type { ArtPointer, Overlay } from "../../viewer/viewer.tsx";
+import type { Overlay } from "../../viewer/paint.ts";
+import type { ArtPointer } from "../../viewer/viewer.tsx";
 import type { Bench } from "../bench.ts";
-import { line } from "./line.ts";
+import { brushed } from "../pointer.ts";
 import { pickInk, type Tool } from "./tools.ts";
 
 /** A gesture shows this long after its edit is answered, while the new frame is being decoded. */
@@ -45,10 +46,8 @@ export function useGesture(
   function extend(gesture: Gesture, to: Point): void {
     const { frame, start, last } = gesture;
     if (tool.paint) {
-      const { width, height } = bench.animation;
       const ink = tool.paint(bench);
-      const added = line(last, to)
-        .filter(({ x, y }) => x >= 0 && y >= 0 && x < width && y < height)
+      const added = brushed(last, to, 1, bench.animation)
         .map(({ x, y }) => [`${x},${y}`, ink]);
       gesture.pixels = { ...gesture.pixels, ...Object.fromEntries(added) };
       const reach = bench.toolSettings.paintsAll && { everywhere: true };
