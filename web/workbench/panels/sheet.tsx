@@ -30,7 +30,7 @@ function Cuts({ bench, sheet }: BenchProps & { sheet: SheetData }): JSX.Element 
     return clamp(Math.round((event.clientX - box.left) / box.width * width), 0, width);
   }
 
-  /** The other rows stay as they are, also those that are cut as they were found. */
+  /** Sets one row's cuts. A row that was never cut by hand stays empty, and so is found by itself. */
   async function cut(row: number, cuts: readonly number[]): Promise<void> {
     const all = rows.map((_, r) => r === row ? ascending(cuts).join() : given?.split(";")[r] ?? "");
     if (cuts.length) await bench.setOptions({ cuts: all.join(";") });

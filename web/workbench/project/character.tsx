@@ -191,6 +191,7 @@ export function CharacterPage({ at }: { at: string }): JSX.Element {
               {Object.keys(views).length > 0 && (
                 <p class="wb-hint">Four directions need the other view too.</p>
               )}
+              <p class="wb-hint">To correct the rig, open an action and choose Rig.</p>
             </div>
           )}
           <h2>Skins and held things</h2>
@@ -210,9 +211,7 @@ export function CharacterPage({ at }: { at: string }): JSX.Element {
             {give("skin", "Add a skin…")}
             {give("held", "Add a held thing…")}
           </div>
-          {state.hasSprite && (
-            <p class="wb-hint">To correct the rig, open an action and choose Rig.</p>
-          )}
+
           <h2>Export</h2>
           <div class="wb-chips">
             {state.targets.map((target) => {
