@@ -22,7 +22,6 @@ export interface ArtPointer {
   readonly frame: number;
   /** The result's colour there as `#rrggbb`, or `null` if it is transparent. */
   readonly color: string | null;
-
   readonly event: PointerEvent;
 }
 

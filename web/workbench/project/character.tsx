@@ -58,7 +58,6 @@ export function CharacterPage({ at }: { at: string }): JSX.Element {
   useTitle(state?.name);
   useEffect(() => {
     if (!state) return;
-
     const timer = state.job && setTimeout(async () => {
       const work = await request<Work>(`work?${query}`).catch(() => undefined);
       if (work?.revision === state.revision) setState((old) => ({ ...old!, job: work.job }));
