@@ -29,13 +29,19 @@ ${table(["Key", "Range", "Meaning"], rows)}`;
 }
 
 function actionTable(): string {
-  const rows = VOCABULARY.map(({ names, puppet, options: { action, mode, ...settings } }) => [
-    names.map((name) => `\`${name}\``).join(", "),
+  const rows = VOCABULARY.map((
+    { names, general, puppet, options: { action, mode, ...settings } },
+  ) => [
+    names.map((name) => `\`${name}\`${general.includes(name) ? "†" : ""}`).join(", "),
     puppet ? action : `${action} (needs a video model)`,
     mode,
     Object.entries(settings).map((pair) => pair.join(" ")).join(", "),
   ]);
-  return `### Actions\n\n${table(["Names", "Sentence", "Mode", "Settings"], rows)}`;
+  return `### Actions
+
+${table(["Names", "Sentence", "Mode", "Settings"], rows)}
+
+† In a manifest, this name lends no settings to a sentence of your own.`;
 }
 
 function optionTables(): string {

@@ -21,8 +21,6 @@ export function distinct(names: readonly string[]): string[] {
   });
 }
 
-export { frameName } from "../image/reel.ts";
-
 /** A number for an engine's text file: six decimals at most, and never an exponent. */
 export function decimal(value: number): string {
   return String(Number(value.toFixed(6)));

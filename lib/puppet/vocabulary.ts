@@ -8,6 +8,11 @@ import { knownSpelling } from "../base/options/parse.ts";
 export interface Term {
   /** Its name, then the other names that it goes by. */
   readonly names: readonly string[];
+  /**
+   * The names that may mean other things too, and so say nothing about a user's own sentence: not
+   * every "attack" is a slash, nor every "wave" a flag's.
+   */
+  readonly general: readonly string[];
   /** The puppet's action for it, unless it needs a video model. */
   readonly puppet?: string;
   /** Its sentence, and the settings that suit it. */
@@ -16,15 +21,26 @@ export interface Term {
   >;
 }
 
-type Written = Term["options"] & { also?: string[]; puppet?: string | false };
+type Written = Term["options"] & { also?: string[]; general?: boolean; puppet?: string | false };
 
 export const VOCABULARY: readonly Term[] = Object.entries(book as Record<string, Written>).map((
-  [name, { also = [], puppet = name, ...options }],
-) => ({ names: [name, ...also], puppet: puppet || undefined, options }));
+  [name, { also = [], general, puppet = name, ...options }],
+) => ({
+  names: [name, ...also],
+  general: general ? [name, ...also] : also,
+  puppet: puppet || undefined,
+  options,
+}));
 
 /** The row that a name means, however it is spelled. */
 export function termNamed(name: string): Term | undefined {
   return VOCABULARY.find(({ names }) => names.includes(knownSpelling(name, names)));
+}
+
+/** Whether an animation of this name starts from its row's settings, whatever its sentence. */
+export function lendsSettings(name: string): boolean {
+  const general = termNamed(name)?.general;
+  return !!general && !general.includes(knownSpelling(name, general));
 }
 
 /** The row whose own sentence this is. */

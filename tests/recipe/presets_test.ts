@@ -33,13 +33,14 @@ Deno.test("each name means one action, as a preset, as a sentence and in its own
 });
 
 Deno.test("a manifest takes any name, and a general one lends no settings to a sentence", async () => {
-  const actions = { hop: {}, die: {}, attack: "bites", slash: "slashes twice" };
+  const actions = { hop: {}, die: {}, attack: "bites", slash: "slashes twice", hit: "reels" };
   const items = await readItems({ characters: { a: { sprite: spritePath("fox"), actions } } });
-  assert.deepEqual(items.map(({ recipe }) => [recipe.action, recipe.margin]), [
-    ["jumps high and lands", 8],
-    ["collapses and falls flat to the ground", 6],
+  assert.deepEqual(items.map(({ recipe }) => [recipe.action, recipe.mode]), [
+    ["jumps high and lands", "once"],
+    ["collapses and falls flat to the ground", "once"],
     ["bites", undefined],
-    ["slashes twice", 6],
+    ["slashes twice", "once"],
+    ["reels", undefined],
   ]);
 });
 

@@ -1,10 +1,9 @@
 import { basename, dirname } from "node:path";
 import { InputError } from "../../base/errors.ts";
 import { readJson } from "../../base/files/read.ts";
-import { knownSpelling } from "../../base/options/parse.ts";
 import { BATCH, EXPORT_FOLDER } from "../../document/character.ts";
 import { type Direction, mirrorOf } from "../../image/direction.ts";
-import { termNamed } from "../../puppet/vocabulary.ts";
+import { lendsSettings } from "../../puppet/vocabulary.ts";
 import { parseRecipe } from "../../recipe/recipe.ts";
 import type { Recipe, RecipeInput } from "../../recipe/schema.ts";
 import type { Edit } from "../../steps/edit/mod.ts";
@@ -160,11 +159,9 @@ function refuseOneView(layers: readonly RecipeInput[], files: readonly string[])
 /** The preset goes below every layer, so that whatever the user wrote wins over it. */
 function recipeOf(name: string, layers: readonly RecipeInput[]): Recipe {
   const described = layers.some((layer) => layer.action || layer.to || !needsSprite(layer));
-  // A row's other names are too general to lend its settings to the user's own sentence: not every
-  // "attack" is a slash.
-  const own = termNamed(name)?.names[0] ?? "";
+
   const preset = layers.findLast((layer) => layer.preset)?.preset ??
-    (!described || knownSpelling(name, [own]) === own ? name : undefined);
+    (!described || lendsSettings(name) ? name : undefined);
   const recipe = parseRecipe({ preset }, ...layers.map(({ preset: _, ...rest }) => rest));
   // An effect among a character's actions takes nothing of its drawings.
   if (recipe.effect) {

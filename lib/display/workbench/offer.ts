@@ -4,7 +4,7 @@ import { VIEWS } from "../../apps/batch/directions.ts";
 import { count } from "../../base/phrases.ts";
 import { comfyOf, type Job, type Server } from "../../comfy/server.ts";
 import type { BatchPlan } from "../../commands/batch.ts";
-import { describeJobs, describePlan, type Plan } from "../../engine/plan.ts";
+import { describeJobs, describePlan, FRAME_SECONDS, type Plan } from "../../engine/plan.ts";
 import { VOCABULARY } from "../../puppet/vocabulary.ts";
 import { TARGETS } from "../../recipe/targets.ts";
 import type { MotionSource, Offer } from "./project_protocol.ts";
@@ -18,8 +18,6 @@ export interface Quote {
 const GET_COMFY = "Set COMFY_URL to your ComfyUI's address, and open the workbench again.";
 const GET_KEY = "Set COMFY_API_KEY, and open the workbench again.";
 const KEPT = "Your work here is kept.";
-/** Daybun's published seconds for Krea to redraw a frame on an RTX 4090. */
-const REPAIR_SECONDS = 11.5;
 
 /** What a user can choose from with this server, or with none. */
 export function offerOf(server?: Server): Offer {
@@ -66,7 +64,7 @@ export function quotePlan(plan: Plan, server?: Server): Quote {
 /** The jobs of a repair that the cache does not have, if the server can run them. */
 export async function quoteRepair(jobs: readonly Job[], server?: Server): Promise<Quote> {
   const cached = await Promise.all(jobs.map((job) => server?.cache.get(job)));
-  const due = cached.filter((files) => !files).length, seconds = Math.ceil(due * REPAIR_SECONDS);
+  const due = cached.filter((files) => !files).length, seconds = Math.ceil(due * FRAME_SECONDS);
   if (!due) return { cost: "No job: these are drawn already.", possible: true };
   const advice = serverAdvice("A repair", server);
   const cost = `${count(due, "Krea job")}, about ${seconds} s on an RTX 4090.`;
