@@ -24,8 +24,8 @@ export async function recipeFrom(
   options: RecipeInput,
   context: Context,
 ): Promise<Recipe> {
-  if (clipFileOf(options) && options.motion) {
-    const flag = options.video ? "--video" : "--sheet";
+  if (options.motion && (clipFileOf(options) || options.effect && options.motion !== "puppet")) {
+    const flag = options.video ? "--video" : options.sheet ? "--sheet" : "--effect";
     throw new InputError(`${flag} and --motion both say where the motion comes from. Drop one.`);
   }
   const isFile = input && await isRecipeFile(input);

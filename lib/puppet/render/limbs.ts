@@ -11,6 +11,8 @@ import { chained, hangOf, lengthOf, type Segment, snapped } from "./bones.ts";
 const SHORTEST_BENT_ARM = 10;
 /** Degrees from straight down within which an arm hangs, and so swings with the steps. */
 const HANGING = 50;
+/** Degrees from which a walker's arm is raised, and not swinging. The widest run reaches 84. */
+const RAISED = 85;
 
 /** A stance's angles, and how they are to be read. */
 export interface ViewedAngles {
@@ -55,7 +57,7 @@ export function armIn(rig: Rig, part: Part, viewed: ViewedAngles, lean: number):
   const angles = anglesOf(part, viewed), length = lengthOf(part), rest = hangOf(part);
   if (!angles) return STILL;
   const { plane, striding } = viewed, reach = mean(angles);
-  if (striding && Math.abs(angles[0]) < 75) {
+  if (striding && Math.abs(angles[0]) < RAISED) {
     const isLaden = rig.parts.some(({ parent }) => parent === part.name);
     // What is carried stays level, and is only drawn in on the backswing.
     const drawnIn = plane === "side" && angles[0] < -15 && part.tip.x > part.joint.x

@@ -17,8 +17,10 @@ import type { Held, Layer, Socket } from "../../image/reel.ts";
 import { bitmapOf, bottomOf, layerOf } from "../../puppet/layer.ts";
 import { shifted, snapped, turnedWhole } from "../../puppet/render/bones.ts";
 import { type Cel, emptyCel, reframe, trim } from "../../puppet/render/cel.ts";
+import { flashed } from "../../puppet/render/effects.ts";
 import { SLACK } from "../../puppet/render/placing.ts";
 import type { Raster } from "../raster/mod.ts";
+import { flashIn } from "./flash.ts";
 
 /** The share of an upright thing's height at which a hand holds it. */
 const GRIP = 0.84;
@@ -61,12 +63,14 @@ export function rehung<T extends Raster>(
     const box = boundsOf(raster.frames[t]);
     return Math.max(raster.pivots[t].y, box ? bottomOf(box) : 0);
   };
+  const { body } = stackOf(raster);
+  const celOn = (t: number, held: Held): Cel => {
+    const cel = celOf(held, raster.points?.[t][held.point], floorOf(t));
+    const flash = flashIn(body[t], raster.sprite ?? body[0]);
+    return flash ? flashed(cel, flash) : cel;
+  };
   const cels = (raster.layers ?? []).map(({ name, held }) =>
-    raster.frames.map((_, t) =>
-      held && isStale(name, t, held.point)
-        ? celOf(held, raster.points?.[t][held.point], floorOf(t))
-        : undefined
-    )
+    raster.frames.map((_, t) => held && isStale(name, t, held.point) ? celOn(t, held) : undefined)
   );
   if (!cels.flat().some(Boolean)) return raster;
   const { reel, by } = grownToHold(raster, unionOf(cels.flat().filter((cel) => cel?.width)));

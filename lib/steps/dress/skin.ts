@@ -29,7 +29,7 @@ import {
   sourceX,
   sourceY,
 } from "../../image/source_map.ts";
-import { bitmapOf, createLayer, plot } from "../../puppet/layer.ts";
+import { bitmapOf, createLayer, isOnRim, plot } from "../../puppet/layer.ts";
 import { shifted, stepToTouch, touches, turnedWhole } from "../../puppet/render/bones.ts";
 import {
   type Cel,
@@ -40,6 +40,7 @@ import {
   reframe,
   trim,
 } from "../../puppet/render/cel.ts";
+import { flashed, type Glow } from "../../puppet/render/effects.ts";
 import { overlayOn } from "../../vision/skin/align.ts";
 import { filledMap, mapFinder } from "../../vision/skin/find_map.ts";
 import { markKeeper } from "../../vision/skin/marks.ts";
@@ -47,11 +48,14 @@ import { matchesIn, motionOf } from "../../vision/skin/motion.ts";
 import { repainter, type Repainting } from "../../vision/skin/repaint.ts";
 import type { Raster } from "../raster/mod.ts";
 import { readSprite } from "../sprite/mod.ts";
+import { flashIn } from "./flash.ts";
 
 /** The share of their pixels that a skin and its sprite both cover. Under a cape and a hat that is 0.6. */
 export const LEAST_OVERLAP = 0.5;
 /** From this share, two pictures are one drawing, and what is known of one holds for the other. */
 const SAME_DRAWING = 0.85;
+/** What a mirror image must fit better by, in shares of shape and colour. Most bodies fit theirs well. */
+const MIRROR_MARGIN = 0.15;
 /** Pixels. An addition no thicker than this bends with the body. A thicker one, such as a hat, is rigid. */
 const THIN = 2;
 
@@ -73,10 +77,11 @@ export function paintedOver(
   name: string,
 ): Bitmap {
   const sprites = [sprite, original].filter((one) => !!one);
-  const candidates = [...sprites, frames[0], ...[...sprites, frames[0]].map(mirror)];
+  const drawn = [...sprites, frames[0]], candidates = [...drawn, ...drawn.map(mirror)];
   const { image, overlap } = minBy(
     candidates.map((image) => ({ image, ...overlayOn(image, skin) })),
-    ({ overlap, sameness }) => -overlap - sameness,
+    ({ image, overlap, sameness }) =>
+      (drawn.includes(image) ? 0 : MIRROR_MARGIN) - overlap - sameness,
   );
   if (overlap >= LEAST_OVERLAP) return image;
   const size = (one: Bitmap): string =>
@@ -110,13 +115,37 @@ export function withSkin<T extends Raster>(
   const stack = stackOf(raster), { sprite } = raster, { only, say } = options;
   const { change, maps, painted } = changeOn(raster, stack.body, from, skin, options.frame);
   const repaint = repainter(change), additions = additionsIn(change);
+  const colors = new Set(packedPixels(change.before));
+  // Where the maps are known, a strange colour with no source is fire or smoke, and not the sprite.
+  const isApart = (word: number, source: number): boolean =>
+    !!raster.maps && !source && (!word || !colors.has(word));
   const dress = (picture: Bitmap, map: Bitmap): { cel: Cel; unsure: Bitmap } => {
     const filled = filledMap(map, picture, Math.max(3, longerSide(change.before) / 8));
+    packedPixels(picture).forEach((word, i) => {
+      if (word && isApart(word, packedPixels(map)[i])) packedPixels(filled)[i] = 0;
+    });
+    const flash = flashIn(picture, change.before);
+    if (flash) {
+      const shape = { ...picture, data: picture.data.slice() };
+      packedPixels(filled).forEach((word, i) => {
+        if (word && !wordAt(change.after, sourceX(word), sourceY(word))) packedPixels(shape)[i] = 0;
+      });
+      const cel = lit(withAdditions(shape, filled, additions, change), picture, flash);
+      return { cel, unsure: createBitmap(0, 0) };
+    }
     const { image, unsure } = repaint(picture, filled);
-    return { cel: withAdditions(image, picture, filled, additions, change), unsure };
+    return { cel: withAdditions(image, filled, additions, change), unsure };
   };
+  const showsSprite = (body: Bitmap, t: number): boolean =>
+    packedPixels(body).some((word, i) =>
+      !isApart(word, raster.maps ? packedPixels(raster.maps[t])[i] : 0)
+    );
   const dressed = stack.body.map((body, t) =>
-    only && !only.includes(t) ? undefined : t === painted?.frame ? painted : dress(body, maps(t))
+    only && !only.includes(t) || !showsSprite(body, t)
+      ? undefined
+      : t === painted?.frame
+      ? painted
+      : dress(body, maps(t))
   );
   const { reel, by } = grownToHold(
     withStack(raster, stack),
@@ -150,6 +179,15 @@ export function withSkin<T extends Raster>(
     mapSources(map, (x, y) => ({ x: x - cel.x, y: y - cel.y }))
   );
   return { ...rest, sprite: bitmapOf(cel), ...moved && { maps: moved } } as T;
+}
+
+/** A dressed frame of a flash. Its pixels keep their light, unless the skin has moved the rim. */
+function lit(cel: Cel, frame: Bitmap, flash: Glow): Cel {
+  const was = reframe(celAt(frame, { x: 0, y: 0 }), cel), fresh = flashed(cel, flash);
+  const colors = fresh.colors.map((word, i) =>
+    word && was.colors[i] && isOnRim(was, i) === isOnRim(cel, i) ? was.colors[i] : word
+  );
+  return { ...cel, colors };
 }
 
 /** A repainting, the map that leads to it from each frame, and the frame that it was painted on. */
@@ -293,7 +331,6 @@ function additionsIn({ before, after }: Repainting): Addition[] {
 /** A repainted frame with what the skin adds. That goes behind any part that passes over its place. */
 function withAdditions(
   image: Bitmap,
-  frame: Bitmap,
   map: Bitmap,
   additions: readonly Addition[],
   { before, after }: Repainting,
@@ -322,20 +359,14 @@ function withAdditions(
     if (!fringe && isJoined) {
       piece = shifted(piece, stepToTouch(piece, body, to, rounded(centreOf(body))));
     }
-    // A body that flashes in one colour takes its hat along.
-    const shown = Map.groupBy(matches, ([p]) => wordAt(frame, p.x, p.y)),
-      [color, most] = minBy([...shown], ([, all]) => -all.length);
-    const flashes = most.length > 0.6 * matches.length && most.filter(([, s]) =>
-          wordAt(before, s.x, s.y) === color
-        ).length < most.length / 4 &&
-      shown.size <= 2;
+
     const colors = piece.colors.map((word, i) => {
       const x = piece.x + i % piece.width,
         y = piece.y + (i / piece.width | 0),
         source = wordAt(map, x, y);
       const isCovered = wordAt(image, x, y) &&
         (fringe || source && !isBeside(source) && !holds[indexOf(source)]);
-      return word && !isCovered ? flashes ? color : word : 0;
+      return word && !isCovered ? word : 0;
     });
     return [{ ...piece, colors }];
   });

@@ -100,8 +100,8 @@ export function chosenSource(options: SourceChoice): SourceName | undefined {
   if (!chosen) return;
   const { previewedBy } = SOURCES[chosen];
   if (previewedBy && options.motion === previewedBy && set.length === 1) return;
-  // The user's file takes the place of the motion that a recipe names.
-  const asked = options.motion && !clipFileOf(options) ? [...set, options.motion] : set;
+  // The user's file, or an effect, takes the place of the motion that a recipe names.
+  const asked = options.motion && needsSprite(options) ? [...set, options.motion] : set;
   const rival = asked.find((name) => name !== chosen && !SOURCES[chosen].goesWith?.includes(name));
   if (!rival) return chosen;
   throw new InputError(

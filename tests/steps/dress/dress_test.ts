@@ -275,3 +275,31 @@ Deno.test("an effect needs no sprite, takes a direction, a palette and a seed, a
     );
   }
 });
+
+Deno.test("a flash lights up the skin and the weapon, and fire and smoke stay as they are", async () => {
+  const plain = await hero({ action: "explodes" });
+  const dressed = await edit(plain, { skin: spritePath("knight-horned"), hold: { picture: AXE } });
+  const [before, after] = [plain, dressed].map((run) =>
+    asShown(run).map((frame) => colorsOf(frame).map(toHex).sort())
+  );
+  const light = [...before.keys()].filter((t) => before[t].length <= 3);
+  assert.ok(light.length >= 3);
+  for (const t of light) assert.deepEqual(after[t], before[t], `frame ${t}`);
+  const [flash, ...empty] = light.map((t) => changes(plain, dressed)[t].length);
+  assert.ok(flash > 0, "the plume has made way for horns");
+  assert.deepEqual(empty, empty.map(() => 0));
+});
+
+Deno.test("a hand that is held out stays out through the widest run", async () => {
+  const { points, pivots } = await hero({ action: "runs with big energetic strides" });
+  const reach = points.map(({ hand }, t) => hand.x - pivots[t].x);
+  assert.ok(Math.max(...reach) - Math.min(...reach) <= 2, `${reach}`);
+});
+
+Deno.test("an effect needs no motion, whichever a manifest or a dry run names", async () => {
+  await using dir = await scratch();
+  const spark = (...flags) => cli(dir, ["animate", "--effect", "spark", ...flags]);
+  assert.deepEqual(JSON.parse((await spark("--dry-run")).out), { video: null, redraw: null });
+  assert.equal((await spark("--motion", "puppet")).code, 0);
+  assert.match((await spark("--motion", "wan")).err, /--effect and --motion both say/);
+});

@@ -130,7 +130,9 @@ function byName(a: string, b: string): number {
 export function findSeries(files: readonly string[], folder: string): Series {
   const pictures = files.filter((name) => PICTURE.test(name)).sort();
   if (!pictures.length) {
-    throw new InputError(`${folder} holds no frames. Name a folder of numbered PNG files.`);
+    throw new InputError(
+      `${folder} holds no frames. Name a folder of numbered PNG files, or the runs that are in it.`,
+    );
   }
   const [longest, second = []] = groups(pictures.map(numbered), ({ pattern }) => pattern)
     .flatMap(split).sort((a, b) => b.length - a.length);
