@@ -78,6 +78,25 @@ Deno.test("a sword, a staff and a flag on its pole are each one part, in the han
   }
 });
 
+Deno.test("a slim outlined sword that the description names keeps its hilt, and turns in the hand", () => {
+  const sword = [[14, 2, 3, 15, DARK], [15, 3, 1, 9, STEEL], [14, 12, 3, 1, RED]];
+  const sprite = drawn(...MAN, REACHING, ...sword);
+  for (const view of ["side", "front", "back"]) {
+    const rig = findRig(sprite, { view, correction: { traits: { armed: true } } });
+    const { joint, tip } = partOf(rig, "held");
+    assert.deepEqual([ownersOf(rig, STEEL), ownersOf(rig, RED)], [["held"], ["held"]], view);
+    assert.ok(joint.y >= 13 && joint.y <= 15 && tip.y < 5, view);
+  }
+});
+
+Deno.test("an upright blade that lies on the body is held at the end nearer the hand", () => {
+  for (const [top, grip] of [[10, 18], [17, 17]]) {
+    const sprite = drawn(...MAN, [0, 21, 10, 7, BLUE], [5, top, 1, 9, STEEL]);
+    const rig = findRig(sprite, { correction: { traits: { armed: true } } });
+    assert.deepEqual(partOf(rig, "held").joint, { x: 5, y: grip });
+  }
+});
+
 Deno.test("a hammer carried level is whole, with the handle that crosses the body", () => {
   const rig = findRig(drawn(...MAN, [-8, 16, 22, 2, GREEN], [-16, 12, 8, 10, STEEL]));
   assert.deepEqual([ownersOf(rig, STEEL), ownersOf(rig, GREEN)], [["held"], ["held"]]);

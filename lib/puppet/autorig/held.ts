@@ -45,6 +45,8 @@ interface Shaft {
 const SHORTEST = 0.24;
 /** The heights at which a hand holds things, as shares from the top. Ears and horns are higher. */
 const HAND_HEIGHTS = [0.33, 0.86] as const;
+/** The likeliest of those heights. */
+const HAND = 0.62;
 
 function silhouetteOf(layer: Layer): Silhouette {
   const depths = depthsOf(layer), deepest = depths.reduce((a, b) => Math.max(a, b), 0);
@@ -118,7 +120,7 @@ function thingAround(
     at: centroidOf(layer, region.pixels),
   }));
   if (!contacts.length || pixels.length > pixelsWhere(layer).length * 0.45) return undefined;
-  const contact = minBy(contacts, ({ at }) => Math.abs(at.y - height * 0.62));
+  const contact = minBy(contacts, ({ at }) => Math.abs(at.y - height * HAND));
   const t = (contact.at.x - origin.x) * dx + (contact.at.y - origin.y) * dy;
   const grip = { x: origin.x + t * dx, y: origin.y + t * dy }, box = boxOf(layer, pixels);
   if (grip.y < height * HAND_HEIGHTS[0] || grip.y > height * HAND_HEIGHTS[1]) return undefined;
@@ -203,7 +205,11 @@ export function findHeld(layer: Layer, sideView: boolean, traits: Traits): Held 
   const isLong = thing && longerSide(boxOf(layer, thing.pixels)) > layer.height * 0.6;
   if (traits.polearm) return isLong ? thing : undefined;
   const isForeign = thing && foreignShare(layer, thing.pixels) > (traits.armed ? 0.4 : 0.65);
-  return isForeign || isLong ? thing : traits.armed ? findBlade(silhouette) ?? thing : undefined;
+  if (isForeign || isLong) return thing;
+  if (!traits.armed) return undefined;
+  // A slim sword is mostly outline and hand. Its steel shows what it is, but not where it is held.
+  const blade = findBlade(silhouette);
+  return thing && blade?.pixels.every(among(layer, thing.pixels)) ? thing : blade ?? thing;
 }
 
 /** The longest streak of steel at the height of a hand, even if it lies across the body. */
@@ -233,9 +239,12 @@ function findBlade({ layer, depths }: Silhouette): Held | undefined {
   };
   const own = among(layer, pixels), isNear = around(layer, own, 1), inks = new Set(layer.inks);
   const whole = pixelsWhere(layer, (_x, _y, i) => own(i) || isNear(i) && inks.has(colors[i]));
+  // An upright blade has no forward end, and is held at the one nearer the height of a hand.
+  const isUpright = Math.abs(ends[0].x - ends[1].x) < length / 4;
+  const offHand = ({ x, y }: Point): number => isUpright ? Math.abs(y - height * HAND) : x;
   return {
     pixels: whole,
-    grip: minBy(ends, (end) => isFree(end) ? width : end.x),
+    grip: minBy(ends, (end) => isFree(end) ? width + height : offHand(end)),
     across: whole.filter((i) => depths[i] > 2),
   };
 }
