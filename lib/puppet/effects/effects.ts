@@ -36,7 +36,7 @@ interface Row {
 }
 
 const COLD: Rgb[] = [[255, 255, 255], [184, 224, 255], [104, 160, 232]];
-const EARTH: Rgb[] = [[244, 234, 214], [204, 184, 160], [152, 128, 116]];
+const EARTH: Rgb[] = [[252, 248, 238], [218, 206, 190]];
 const GREY: Rgb[] = [[236, 236, 244], [184, 184, 204], [128, 126, 152], [88, 84, 112]];
 const TAU = 2 * Math.PI;
 
@@ -110,20 +110,37 @@ function clouds({ time, pixel, random }: Instant, all: readonly Cloud[]): Shape 
   }));
 }
 
-function dust(instant: Instant): Shape {
-  const puffs = [
-    [0.62, 0.4, 0.4, 0, 1.05],
-    [0.1, 0.1, 0.28, 0.1, 0.9],
-    [0.05, 0.78, 0.32, 0, 0.85],
-    [-0.5, 0.6, 0.23, 0.1, 0.75],
-  ];
-  return clouds(
-    instant,
-    puffs.map(([x, y, size, birth, life], n) => {
-      const tone = (age: number): number => +(age > 0.7 || n === 1);
-      return { from: { x: -0.5 - 0.08 * n, y: 0.84 }, to: { x, y }, size, birth, life, tone };
-    }),
-  );
+/** Each frame's lobes on one side: how far out, how high, the radius, and how spent. */
+const DUST = [
+  [[0.1, 0, 0.07, 0], [0.23, 0.03, 0.09, 0], [0.39, 0.13, 0.13, 0]],
+  [[0.2, 0, 0.08, 0], [0.36, 0.11, 0.12, 0], [0.62, 0.22, 0.2, 0]],
+  [[0.27, 0.03, 0.05, 0], [0.45, 0.13, 0.1, 0], [0.72, 0.27, 0.22, 0.42]],
+  [[0.5, 0.2, 0.06, 0], [0.78, 0.32, 0.2, 0.72]],
+  [[0.56, 0.3, 0.03, 0], [0.82, 0.38, 0.16, 0.92]],
+  [[0.92, 0.47, 0.04, 0]],
+];
+
+/** Two low clouds that roll out from a landing and thin to curls. The one ahead is the larger. */
+function dust({ frame, pixel, random }: Instant): Shape {
+  const lobes = [-0.88, 1].flatMap((side) => {
+    const rise = Math.abs(side) * (0.9 + 0.2 * random());
+    return DUST[frame].map(([out, up, radius, spent]) =>
+      puff(
+        { x: side * out, y: 1 - up * rise },
+        Math.max(radius * Math.abs(side), 0.72 * pixel),
+        0,
+        spent,
+        { x: -0.6 * Math.sign(side), y: 0.8 },
+      )
+    );
+  });
+  const cloud = stacked(lobes);
+  // Shading each lobe would make stones of them, so only the underside of the whole is darker.
+  return (x, y) => {
+    if (cloud(x, y) === undefined) return undefined;
+    const below = y + Math.max(pixel, 0.07);
+    return +(frame > 3 || frame > 0 && (below > 1 || cloud(x, below) === undefined));
+  };
 }
 
 function smoke(instant: Instant): Shape {
