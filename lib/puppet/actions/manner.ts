@@ -3,6 +3,7 @@
 import { clamp } from "../../base/numbers.ts";
 import type { Key, Keyframes } from "../keyframes/format.ts";
 import { mapViews } from "../keyframes/timeline.ts";
+import { DEEPEST_SLIDE } from "../render/trunk.ts";
 import type { Manner } from "../sentence.ts";
 
 /** The joints whose swing makes a movement look big or small. An aim or a full turn must be kept. */
@@ -13,10 +14,13 @@ const THUD = 0.04;
 function keyIn(key: Key, { size, weight }: Manner, loop: boolean): Key {
   const { root, squash = 0, angles, event } = key;
   const swings = (joint: string): boolean => SWUNG.test(joint) || loop && /shoulder/.test(joint);
-  // A limb that is already far out has little further to go.
-  const scaled = Object.entries(angles ?? {}).map((
-    [joint, angle],
-  ) => [joint, swings(joint) ? angle + (size - 1) * clamp(angle, -45, 45) : angle]);
+  const scaled = Object.entries(angles ?? {}).map(([joint, angle]) => {
+    // A limb that is already far out has little further to go.
+    const wider = swings(joint) ? angle + (size - 1) * clamp(angle, -45, 45) : angle;
+    // A lean stays a lean: a trunk that turned for one frame would crumple the face.
+    const isLean = joint === "spine" && Math.abs(angle) <= DEEPEST_SLIDE;
+    return [joint, isLean ? clamp(wider, -DEEPEST_SLIDE, DEEPEST_SLIDE) : wider];
+  });
   return {
     ...key,
     root: root && [root[0] * size, root[1] * size * (1 - weight / 3)],

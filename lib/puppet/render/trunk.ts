@@ -15,7 +15,7 @@ import { trunkAndHead } from "./pieces.ts";
 import { kept } from "./placing.ts";
 
 /** Degrees. Up to here a lean slides the rows under the head, which keeps every pixel of the face. */
-const DEEPEST_SLIDE = 32;
+export const DEEPEST_SLIDE = 32;
 /** A squash of this share or more always shows, however small the sprite. */
 const LEAST_SQUASH = 0.03;
 /** The share of a robed figure's height, from the floor, that swings with its steps. */

@@ -303,3 +303,8 @@ Deno.test("an effect needs no motion, whichever a manifest or a dry run names", 
   assert.equal((await spark("--motion", "puppet")).code, 0);
   assert.match((await spark("--motion", "wan")).err, /--effect and --motion both say/);
 });
+
+Deno.test("a big slash leans further, and never tips the head over", async () => {
+  const { points } = await hero({ action: "attacks with one big fast slash" });
+  assert.deepEqual(points.map(({ head }) => head.angle), points.map(() => 0));
+});
