@@ -26,7 +26,14 @@ export const tilesetCommand = command({
   },
   positional: ["first", "second"],
   options: tilesetSchema.shape,
-  paths: { first: "read", second: "read", out: "written", palette: "palette", workflow: "read" },
+  paths: {
+    first: "read",
+    second: "read",
+    top: "read",
+    out: "written",
+    palette: "palette",
+    workflow: "read",
+  },
   async plan({ first, second, out, dry_run, options }, context) {
     [first, second] = [first, second].map((path) =>
       context.paths.shown(path) === NONE ? NONE : path

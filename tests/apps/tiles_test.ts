@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { KINDS } from "../../lib/apps/tiles/kinds.ts";
-import { range } from "../../lib/base/numbers.ts";
+import { clamp, range } from "../../lib/base/numbers.ts";
 import { colorsOf, createBitmap, packedPixels } from "../../lib/image/bitmap.ts";
 import { encodePng } from "../../lib/image/codec.ts";
 import { crop, mirror, paste } from "../../lib/image/geometry.ts";
@@ -11,7 +11,7 @@ import { startDouble } from "../double/server.ts";
 import { cli, readJsonFile, readPng, ROOT, scratch } from "../support/cli.ts";
 import { memoryServer } from "../support/workflows.ts";
 
-const [DIRT, GRASS, MEADOW] = ["dirt.png", "grass.png", "meadow.txt"]
+const [DIRT, GRASS, MEADOW, LEVEL] = ["dirt.png", "grass.png", "meadow.txt", "level.txt"]
   .map((name) => join(ROOT, "recipes", "tiles", name));
 
 /** A flat red or blue tile, with one lighter and one darker pixel in its middle for the rim. */
@@ -191,6 +191,9 @@ Deno.test("wrong tiles, options, layouts and records are refused with their caus
     [() => tileMap(dir.join("huge.png"), set), /599×599 tiles is over 8192/],
     [() => tileMap(createBitmap(600, 2), set), /599×1 tiles is over 8192/],
     [() => tileMap(range(0, 600).map(() => ".."), set), /1×599 tiles is over 8192/],
+    [() => tileset(DIRT, GRASS, { top: GRASS }), /Give none as the second tile/],
+    [() => tileset("none", "none", { top: GRASS }), /Both terrains are empty/],
+    [() => tileset(terrain(32, 0), "none", { top: GRASS }), /32×32 and 16×16/],
     [() => tileset(DIRT, terrain(4, 0)), /square of 8 to/],
     [() => tileset(DIRT, GRASS, { denoise: 0.3 }), /Set redraw to krea/],
     [() => tileMap(["..", "#"], set), /line 2/],
@@ -274,4 +277,88 @@ Deno.test("Godot's collision shapes follow the ground, and two terrains have non
       );
     });
   }
+});
+
+/** Gives a map's pixels as red, green, blue and alpha. Its edges go on beyond it. */
+function reader({ width, height, data }) {
+  return (x, y) => {
+    const i = 4 * (clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1));
+    return [...data.subarray(i, i + 4)];
+  };
+}
+
+Deno.test("ground has level floors and straight walls on its cells' edges, outlined all round", async () => {
+  for (const size of [8, 15, 16, 32]) {
+    for (const kind of ["blob", "wang"]) {
+      const set = await tileset(terrain(size, 0), "none", { kind, roughness: 1, seed: size });
+      const { image } = await tileMap(LEVEL, set), at = reader(image);
+      const rim = range(0, image.height).flatMap((y) =>
+        range(0, image.width).filter((x) =>
+          at(x, y)[3] &&
+          [at(x - 1, y), at(x + 1, y), at(x, y - 1), at(x, y + 1)].some(([, , , alpha]) => !alpha)
+        ).map((x) => at(x, y)[0])
+      );
+      assert.deepEqual(new Set(rim), new Set([68]), `${kind} ${size}`);
+      if (kind === "wang") continue;
+      for (const { mask, image } of set.tiles) {
+        const at = reader(image), all = range(0, size);
+        if ([124, 68].includes(mask)) assert.ok(all.every((x) => at(x, 0)[0] === 68));
+        if ([31, 241, 17].includes(mask)) assert.ok(packedPixels(image).every(Boolean));
+        if (mask !== 0) continue;
+        const [last, middle] = [size - 1, size >> 1];
+        assert.ok(
+          [at(0, 0), at(last, 0), at(0, last), at(last, last)].every(([, , , alpha]) => !alpha),
+        );
+        assert.ok(
+          [at(middle, 0), at(0, middle), at(last, middle), at(middle, last)].every(([red]) =>
+            red === 68
+          ),
+        );
+      }
+    }
+  }
+});
+
+Deno.test("a top caps every floor, ragged and with a shadow, and variants keep its surface", async () => {
+  await using dir = await scratch();
+  const top = dir.join("top.png"), ground = createBitmap(16, 16, [180, 0, 0]);
+  await Deno.writeFile(top, await encodePng(createBitmap(16, 16, [0, 180, 0])));
+  const { tiles } = await tileset(ground, "none", { top }), all = range(0, 16);
+  const ledges = tiles.filter(({ mask }) => mask === 68).map(({ image }) => reader(image));
+  const edges = ledges.map((at) => {
+    const depths = all.map((x) => all.findIndex((y) => at(x, y)[0]));
+    assert.ok(depths.every((y, x) => y >= 4 && y <= 8 && at(x, y)[0] < 140), String(depths));
+    assert.ok(new Set(depths).size > 2);
+    assert.ok(all.every((x) => at(x, 0)[1] === 65 && at(x, 1)[1] > 180));
+    return String(depths);
+  });
+  assert.equal(new Set(edges).size, 5);
+  assert.ok(
+    new Set(ledges.map((at) => String(all.map((x) => at(x, 15)[3] + at(x, 14)[3])))).size > 1,
+  );
+  for (const { image } of tiles.filter(({ mask }) => [255, 199, 31, 241, 17].includes(mask))) {
+    assert.deepEqual(colorsOf(image).filter(([, green]) => green), []);
+  }
+  const { code, err } = await cli(dir, ["tileset", DIRT, "none", "--top", GRASS, "-o", "set"]);
+  assert.equal(code, 0, err);
+  assert.deepEqual(
+    await readPng(dir.join("set", "tileset.png")),
+    (await tileset(DIRT, "none", { top: GRASS })).image,
+  );
+});
+
+Deno.test("ground adds no shade to a palette, a count of colours or a set without a rim", async () => {
+  const given = colorsOf(await readPng(DIRT), await readPng(GRASS)).map(String);
+  const added = async (options) =>
+    (await tileset(DIRT, "none", { top: GRASS, ...options })).palette.filter((color) =>
+      !given.includes(String(color))
+    );
+  assert.equal((await added({})).length, 2);
+  for (const options of [{ rim: false }, { colors: 10 }]) {
+    assert.deepEqual(await added(options), []);
+  }
+  assert.deepEqual((await added({ palette: "#00aa00;#aa7744" })).map(String).sort(), [
+    "0,170,0",
+    "170,119,68",
+  ]);
 });

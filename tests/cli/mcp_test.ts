@@ -220,6 +220,7 @@ Deno.test("no path leads out of the server's folder", async () => {
     await refuses("import", { file: path });
     await refuses("history", { run: path });
     await refuses("tileset", { first: "knight.png", second: path });
+    await refuses("tileset", { first: "knight.png", second: "none", top: path });
     await refuses("map", { layout: path, tileset: "run" });
     await refuses("batch", { manifest: path });
     const manifest = { characters: { thief: path }, actions: ["idle"] };

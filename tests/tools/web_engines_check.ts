@@ -235,7 +235,7 @@ Deno.test("Phaser and PixiJS in a browser", async (t) => {
     const { width, height, data } = map.image;
     assert.deepEqual(await inPage(landInPhaser, { width, height }), {
       pixels: [...data],
-      floor: 34,
+      floor: 32,
     });
   });
 

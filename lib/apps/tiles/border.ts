@@ -9,14 +9,13 @@ import { clamp, mean, minBy, range, sum } from "../../base/numbers.ts";
 import { seededRandom } from "../../base/random.ts";
 import {
   type Bitmap,
-  type Box,
   colorsOf,
   createBitmap,
   packColor,
   packedPixels,
   unpackColor,
 } from "../../image/bitmap.ts";
-import { distance, luma, toLab } from "../../image/color.ts";
+import { distance, luma, type Rgb, toLab } from "../../image/color.ts";
 
 /** The most that noise adds to a height. Under a half, so a plain tile stays plain. */
 const MOST_NOISE = 0.46;
@@ -33,8 +32,6 @@ const RELIEF = 2.4;
 const LIT = 0.07, SHADED = -0.16;
 /** The power that favours a blob's centre. At 1, a path of one cell is under half a tile wide. */
 const BLOB_REACH = 1.7;
-/** The same against nothing. Ground nearly fills its cells, since many games collide with those. */
-const GROUND_REACH = 4;
 
 /** How the borders look. */
 export interface BorderStyle {
@@ -47,40 +44,27 @@ export interface BorderStyle {
 /** Whether the second terrain covers a pixel, which may lie outside the tile. */
 export type Cover = (x: number, y: number) => boolean;
 
-/** Draws the tiles of one set. */
-export interface Painter {
-  /** A `variant` above 0 gives a straight border another course between the same ends. */
-  coverOf(lattice: readonly number[][], variant: number): Cover;
+/** One tile, ready to paint. */
+export interface Drawing {
+  readonly cover: Cover;
   /** The tile, and `pad` pixels around it in which its borders run straight on. */
-  paint(cover: Cover, pad?: number): Bitmap;
+  paint(pad: number): Bitmap;
 }
+
+/** Draws a set's tiles. A `variant` above 0 gives a border another course between the same ends. */
+export type Painter = (lattice: readonly number[][], variant: number) => Drawing;
 
 /** The pixels along each edge that neighbours agree on. The rim's shadow is as deep. */
 export function marginOf(size: number): number {
   return Math.max(1, Math.round(size / 20));
 }
 
-/** The second terrain without noise, so that floors are level, as rectangles that do not overlap. */
-export function solidBoxes(lattice: readonly number[][], size: number): Box[] {
-  const inset = range(0, size)
-    .findIndex((at) => weightsAt(at, size, lattice.length, GROUND_REACH)[0] < 0.5);
-  const cuts = lattice.length === 2 ? [0, inset, size] : [0, inset, size - inset, size];
-  return lattice.flatMap((row, j) => {
-    if (!row.includes(1) || String(row) === String(lattice[j - 1])) return [];
-    const end = lattice.findIndex((other, k) => k > j && String(other) !== String(row));
-    const x = cuts[row.indexOf(1)], y = cuts[j];
-    return { x, y, width: cuts[row.lastIndexOf(1) + 1] - x, height: (cuts[end] ?? size) - y };
-  });
-}
-
 export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): Painter {
   const size = terrains[0].width, margin = marginOf(size);
   const wrapped = (x: number, y: number): number => modulo(y, size) * size + modulo(x, size);
   const noise = noiseOf(terrains, style), textures = terrains.map(packedPixels);
-  const [shadeFirst, shadeSecond] = terrains.map((terrain) => toner(terrain, SHADED));
-  const light = toner(terrains[1], LIT);
-
-  const reach = textures[0].some(Boolean) ? BLOB_REACH : GROUND_REACH;
+  const [shadeFirst, shadeSecond] = terrains.map((terrain) => toner(colorsOf(terrain), SHADED));
+  const light = toner(colorsOf(terrains[1]), LIT);
 
   const variedNoise = (lattice: readonly number[][], variant: number): number[] => {
     const other = noiseOf(terrains, { ...style, seed: style.seed % 2 ** 31 + 7919 * variant });
@@ -93,7 +77,7 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
   };
 
   const coverOf = (lattice: readonly number[][], variant: number): Cover => {
-    const weights = range(0, size).map((at) => weightsAt(at, size, lattice.length, reach));
+    const weights = range(0, size).map((at) => weightsAt(at, size, lattice.length));
     const bumps = variant ? variedNoise(lattice, variant) : noise;
     const heights = weights.map((down) =>
       weights.map((across) =>
@@ -115,7 +99,7 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
   // Light comes from above, and the second terrain lies on top of the first.
   const pixelAt = (cover: Cover, x: number, y: number): number => {
     const isSecond = cover(x, y), word = textures[+isSecond][wrapped(x, y)];
-    if (!style.rim || !word) return word;
+    if (!style.rim) return word;
     if (!isSecond) {
       return range(1, margin + 1).some((up) => cover(x, y - up)) ? shadeFirst(word) : word;
     }
@@ -124,23 +108,35 @@ export function createPainter(terrains: readonly Bitmap[], style: BorderStyle): 
     return cover(x - 1, y) && cover(x + 1, y) ? word : shadeSecond(word);
   };
 
-  const paint = (cover: Cover, pad = 0): Bitmap => {
-    const side = size + 2 * pad, image = createBitmap(side, side), pixels = packedPixels(image);
-    for (let i = 0; i < pixels.length; i++) {
-      pixels[i] = pixelAt(cover, i % side - pad, Math.floor(i / side) - pad);
-    }
-    return image;
+  return (lattice, variant) => {
+    const cover = coverOf(lattice, variant);
+    return { cover, paint: (pad) => paintWith((x, y) => pixelAt(cover, x, y), size, pad) };
   };
-  return { coverOf, paint };
+}
+
+export function paintWith(
+  pixelAt: (x: number, y: number) => number,
+  size: number,
+  pad: number,
+): Bitmap {
+  const side = size + 2 * pad, image = createBitmap(side, side), pixels = packedPixels(image);
+  for (let i = 0; i < pixels.length; i++) {
+    pixels[i] = pixelAt(i % side - pad, Math.floor(i / side) - pad);
+  }
+  return image;
 }
 
 /** Each lattice point's share of a pixel along one axis. The cosine makes corners round. */
-function weightsAt(at: number, size: number, points: number, reach: number): number[] {
+function weightsAt(at: number, size: number, points: number): number[] {
   const margin = marginOf(size);
   const place = clamp((at + 0.5 - margin) / (size - 2 * margin), 0, 1) * (points - 1);
   return range(0, points).map((point) => {
     const away = Math.min(1, Math.abs(place - point));
-    const eased = points === 2 ? away : point === 1 ? away ** reach : 1 - (1 - away) ** reach;
+    const eased = points === 2
+      ? away
+      : point === 1
+      ? away ** BLOB_REACH
+      : 1 - (1 - away) ** BLOB_REACH;
     return Math.cos(eased * Math.PI / 2) ** 2;
   });
 }
@@ -186,9 +182,9 @@ function reliefOf(terrain: Bitmap): number[] {
   }));
 }
 
-/** Makes a pixel lighter or darker with the colours that its terrain already has. */
-function toner(terrain: Bitmap, by: number): (word: number) => number {
-  const inks = colorsOf(terrain).map((color) => ({ word: packColor(color), lab: toLab(color) }));
+/** Makes a pixel lighter or darker with the nearest of `colors`. */
+export function toner(colors: readonly Rgb[], by: number): (word: number) => number {
+  const inks = colors.map((color) => ({ word: packColor(color), lab: toLab(color) }));
   const toned = new Map<number, number>();
   return (word) => {
     if (!toned.has(word)) {
@@ -205,6 +201,6 @@ function standardized(values: readonly number[]): number[] {
   return values.map((value) => spread > 1e-6 ? (value - middle) / spread : 0);
 }
 
-function modulo(value: number, period: number): number {
+export function modulo(value: number, period: number): number {
   return (value % period + period) % period;
 }

@@ -2,7 +2,7 @@
 
 import { decimal } from "../../export/names.ts";
 import { toHex } from "../../image/color.ts";
-import { solidBoxes } from "./border.ts";
+import { solidBoxes } from "./ground.ts";
 import { KINDS } from "./kinds.ts";
 import type { TileMap } from "./map.ts";
 import type { Tileset } from "./tileset.ts";

@@ -17,7 +17,7 @@ import { cellFor, loraFor } from "../../steps/redraw/lora.ts";
 import { runTogether } from "../../steps/redraw/redraw_frames.ts";
 import { rankKeys } from "../../vision/matte/choose_key.ts";
 import { noiseMaskOf, type Patch, patched, plateOf } from "../repair/patch.ts";
-import { type Cover, marginOf, type Painter } from "./border.ts";
+import { type Cover, type Drawing, marginOf } from "./border.ts";
 import { DEFAULT_DENOISE, type TilesetSettings } from "./schema.ts";
 import { NONE } from "./terrains.ts";
 
@@ -34,8 +34,7 @@ export interface BorderPass {
 
 /** Builds one job for each tile with a border. Contacts no server. */
 export async function planBorderPass(
-  painter: Painter,
-  covers: readonly Cover[],
+  drawings: readonly Drawing[],
   { size, palette, names }: { size: number; palette: readonly Rgb[]; names: readonly string[] },
   settings: TilesetSettings,
 ): Promise<BorderPass> {
@@ -60,8 +59,8 @@ export async function planBorderPass(
     denoise,
     krea: { seed, prompt, ...krea },
   });
-  const patches = covers.map((cover): Patch => ({
-    frame: painter.paint(cover, pad),
+  const patches = drawings.map(({ cover, paint }): Patch => ({
+    frame: paint(pad),
     mask: crop(borderMask(cover, size), { ...window, x: -pad, y: -pad }),
     window,
     palette,

@@ -15,11 +15,16 @@ export const tilesetSchema = z.strictObject({
     description: "16 tiles with terrain at their corners, or 47 with terrain in their cells",
     auto: "wang, or blob against none",
   }),
+  top: text().optional()
+    .meta({
+      value: "file",
+      description: "A seamless tile, such as grass, to cap ground against none",
+    }),
   seed: whole(0, Number.MAX_SAFE_INTEGER).default(1).describe("Seed of the borders"),
   roughness: number(0, 1).default(0.5).describe("How far the borders wander; 0 gives clean curves"),
   rim: truth().default(true).describe("Light and shade the border"),
   colors: whole(2, MOST_COLORS).optional()
-    .meta({ description: "The most colours in the set", auto: "all of the two tiles'" }),
+    .meta({ description: "The most colours in the set", auto: "no limit" }),
   palette,
   redraw: choice("krea", "none").default("none").describe("Have Krea 2 redraw the borders"),
   denoise: number(0.01, 1).optional()

@@ -1,4 +1,4 @@
-// The two tiles that a set is made from: read, checked and brought into one palette.
+// The tiles that a set is made from: read, checked and brought into one palette.
 
 import { parse } from "node:path";
 import { InputError } from "../../base/errors.ts";
@@ -35,34 +35,49 @@ export type TileSource = string | Bitmap | Tile;
 /** An empty terrain comes first, wherever it was given, since the other lies on it. */
 export interface Terrains {
   readonly images: readonly Bitmap[];
+  /** The cap of ground against nothing. */
+  readonly top?: Bitmap;
   readonly names: readonly string[];
   readonly notes: readonly string[];
 }
 
 export async function readTerrains(
-  sources: readonly TileSource[],
-  limits: { colors?: number; palette?: string | readonly Rgb[] },
+  pair: readonly TileSource[],
+  { top, ...limits }: { top?: string; colors?: number; palette?: string | readonly Rgb[] },
 ): Promise<Terrains> {
+  const sources = top === undefined ? pair : [...pair, top];
   const labels = sources.map((source, i) =>
     typeof source === "string" ? source : `The ${i ? "second" : "first"} tile`
   );
   const read = await Promise.all(sources.map((source, i) => readTile(source, labels[i])));
-  const drawn = range(0, 2).filter((i) => read[i]), images = drawn.map((i) => read[i]!);
-  if (!images.length) throw new InputError("Both terrains are empty. Give a tile for one of them.");
+  const drawn = [...read.keys()].filter((i) => read[i]), images = drawn.map((i) => read[i]!);
+  if (!read[0] && !read[1]) {
+    throw new InputError("Both terrains are empty. Give a tile for one of them.");
+  }
+  const isGround = !read[0] || !read[1];
+  if (top !== undefined && !isGround) {
+    throw new InputError(
+      `top caps a platformer's ground. Give ${NONE} as the second tile, or leave it out.`,
+    );
+  }
   const [first, second = first] = images.map(({ width }) => `${width}×${width}`);
   if (first !== second) {
     throw new InputError(`The tiles are ${first} and ${second}. Give two of the same size.`);
   }
   const names = distinct(
-    sources.map((source, i) => typeof source === "string" ? parse(source).name : "AB"[i]),
+    pair.map((source, i) => typeof source === "string" ? parse(source).name : "AB"[i]),
   );
   const notes = drawn.filter((i) => hasSeam(read[i]!)).map((i) =>
     `${labels[i]} does not seem to repeat: its edges differ, and a map will show that as a grid.`
   );
   const tiles = await inOnePalette(images, limits), { width } = tiles[0];
-  return tiles.length === 2
-    ? { images: tiles, names, notes }
-    : { images: [createBitmap(width, width), ...tiles], names: [NONE, names[drawn[0]]], notes };
+  if (!isGround) return { images: tiles, names, notes };
+  return {
+    images: [createBitmap(width, width), tiles[0]],
+    top: tiles[1],
+    names: [NONE, names[drawn[0]]],
+    notes,
+  };
 }
 
 /** Gives nothing for an empty terrain. */

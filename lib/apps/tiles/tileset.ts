@@ -6,6 +6,7 @@ import { type Bitmap, colorsOf } from "../../image/bitmap.ts";
 import type { Rgb } from "../../image/color.ts";
 import { layTiles } from "../stills/wrap.ts";
 import { createPainter } from "./border.ts";
+import { groundPainter } from "./ground.ts";
 import { type KindName, KINDS } from "./kinds.ts";
 import { planBorderPass } from "./redraw.ts";
 import { KREA_OPTIONS, type TilesetOptions, tilesetSchema } from "./schema.ts";
@@ -62,17 +63,24 @@ export async function planTileset(
   if (unused && redraw === "none") {
     throw new InputError(`${unused} is for Krea's pass. Set redraw to krea, or leave it out.`);
   }
-  const { images, names, notes } = await readTerrains([first, second], settings);
+  const { images, top, names, notes } = await readTerrains([first, second], settings);
   const colors = images.map((image) => colorsOf(image).at(0));
   const type = settings.kind ?? (colors[0] ? "wang" : "blob"), size = images[0].width;
   const { masks: basic, variants, columns, lattice } = KINDS[type], masks = [...basic, ...variants];
-  const painter = createPainter(images, settings);
-  const covers = masks.map((mask, i) => painter.coverOf(lattice(mask), i < basic.length ? 0 : i));
+  const painter = colors[0]
+    ? createPainter(images, settings)
+    : groundPainter(images[1], top, settings, !settings.colors && !settings.palette);
+  const drawings = masks.map((mask, i) => painter(lattice(mask), i < basic.length ? 0 : i));
+  const paint = (): Bitmap[] => drawings.map((drawing) => drawing.paint(0));
   const pass = redraw === "krea" &&
-    await planBorderPass(painter, covers, { size, palette: colorsOf(...images), names }, settings);
+    await planBorderPass(drawings, {
+      size,
+      palette: colorsOf(...colors[0] ? images : paint()),
+      names,
+    }, settings);
 
   const draw = async (run: RunOptions): Promise<Tileset> => {
-    const drawn = pass ? await pass.draw(run) : covers.map((cover) => painter.paint(cover));
+    const drawn = pass ? await pass.draw(run) : paint();
     const image = layTiles(drawn, columns);
     return showable<Tileset>({
       kind: "tileset",
