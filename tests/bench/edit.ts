@@ -2,7 +2,7 @@
 // whole commands on a long history and a large batch, beside one that does nothing.
 import { median, range } from "../../lib/base/numbers.ts";
 import { batch, edit, openRun, save } from "../../mod.ts";
-import { cli, readFrames, scratch, spritePath } from "../support/cli.ts";
+import { readFrames, scratch, spawnCli, spritePath } from "../support/cli.ts";
 import { knight } from "../support/runs.ts";
 
 const LIMIT_MS = 50, COMMAND_LIMIT_MS = 2000, MANY = 200;
@@ -44,8 +44,8 @@ await Deno.writeTextFile(dir.join("game.json"), JSON.stringify(manifest));
 await batch(manifest, dir.join("game"));
 
 async function command(...args) {
-  const { code, err } = await cli(dir, args);
-  if (code) throw new Error(err);
+  const { code, stderr } = await spawnCli(dir, args).output();
+  if (code) throw new Error(new TextDecoder().decode(stderr));
 }
 await time("Baseline: --help", () => command("--help"), 5);
 const commands = [
