@@ -1,7 +1,8 @@
 // A body that is hit or explodes lights up in a flat colour. What it wears and holds does so too.
 
 import { type Bitmap, colorsOf, packedPixels } from "../../image/bitmap.ts";
-import { minBy } from "../../base/numbers.ts";
+import { commonestColor } from "../../puppet/autorig/shape.ts";
+import { createLayer, isOnRim, pixelsWhere } from "../../puppet/layer.ts";
 import type { Glow } from "../../puppet/render/effects.ts";
 
 /** A flash has a core, a rim, and at most one more colour, as for an artist's eyes. */
@@ -11,12 +12,11 @@ const LEAST_AREA = 0.5;
 
 /** The colours of a frame that shows `sprite` lit up, if it does. */
 export function flashIn(frame: Bitmap, sprite: Bitmap): Glow | undefined {
-  const { length } = colorsOf(frame), words = packedPixels(frame), { width } = frame;
+  const { length } = colorsOf(frame);
   if (!length || length > MOST_COLORS || colorsOf(sprite).length <= 2 * length) return;
-  const drawn = [...words.keys()].filter((i) => words[i]);
+  const layer = { ...createLayer(frame.width, frame.height), colors: packedPixels(frame) };
+  const drawn = pixelsWhere(layer);
   if (drawn.length < LEAST_AREA * packedPixels(sprite).filter(Boolean).length) return;
-  const commonest = (pixels: number[]): number =>
-    minBy([...Map.groupBy(pixels, (i) => words[i])], ([, all]) => -all.length)[0];
-  const rim = drawn.filter((i) => [1, -1, width, -width].some((step) => !words[i + step]));
-  return { core: commonest(drawn), edge: commonest(rim) };
+  const rim = drawn.filter((i) => isOnRim(layer, i));
+  return { core: commonestColor(layer, drawn), edge: commonestColor(layer, rim) };
 }

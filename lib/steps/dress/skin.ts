@@ -121,13 +121,14 @@ export function withSkin<T extends Raster>(
     !!raster.maps && !source && (!word || !colors.has(word));
   const dress = (picture: Bitmap, map: Bitmap): { cel: Cel; unsure: Bitmap } => {
     const filled = filledMap(map, picture, Math.max(3, longerSide(change.before) / 8));
+    const [own, sources] = [map, filled].map(packedPixels);
     packedPixels(picture).forEach((word, i) => {
-      if (word && isApart(word, packedPixels(map)[i])) packedPixels(filled)[i] = 0;
+      if (word && isApart(word, own[i])) sources[i] = 0;
     });
     const flash = flashIn(picture, change.before);
     if (flash) {
       const shape = { ...picture, data: picture.data.slice() };
-      packedPixels(filled).forEach((word, i) => {
+      sources.forEach((word, i) => {
         if (word && !wordAt(change.after, sourceX(word), sourceY(word))) packedPixels(shape)[i] = 0;
       });
       const cel = lit(withAdditions(shape, filled, additions, change), picture, flash);
@@ -136,10 +137,10 @@ export function withSkin<T extends Raster>(
     const { image, unsure } = repaint(picture, filled);
     return { cel: withAdditions(image, filled, additions, change), unsure };
   };
-  const showsSprite = (body: Bitmap, t: number): boolean =>
-    packedPixels(body).some((word, i) =>
-      !isApart(word, raster.maps ? packedPixels(raster.maps[t])[i] : 0)
-    );
+  const showsSprite = (body: Bitmap, t: number): boolean => {
+    const sources = raster.maps && packedPixels(raster.maps[t]);
+    return !sources || packedPixels(body).some((word, i) => !isApart(word, sources[i]));
+  };
   const dressed = stack.body.map((body, t) =>
     only && !only.includes(t) || !showsSprite(body, t)
       ? undefined

@@ -11,24 +11,18 @@ import { only } from "../step.ts";
 import { areaOf, type Edited, onCanvas } from "./apply.ts";
 import { changedDots, type Dot, dotsOf, inksOf, withDots } from "./dots.ts";
 import { followPatch, patchAround } from "./patch.ts";
-import { type Edit, type FrameMark, framesOf, picturesOf, trimmed } from "./schema.ts";
+import {
+  type Edit,
+  type FrameMark,
+  framesOf,
+  picturesOf,
+  PLACED,
+  TIMING,
+  trimmed,
+} from "./schema.ts";
 
 /** A body whose side grew by more than this share was drawn at another size, and not retouched. */
 const OTHER_SCALE = 0.12;
-
-/** The parts of an edit that belong to the pose, wherever and however it is drawn. */
-const TIMING = ["duration", "event"] as const;
-/** The parts that name places on a frame. */
-const PLACED = [
-  "replace",
-  "pixels",
-  "shift",
-  "pivots",
-  "box",
-  "layers",
-  "track",
-  "points",
-] as const;
 
 /** An edit that remembers these frames. Its pictures are `data:` URLs. */
 export async function anchor(edit: Edit, edited: Edited): Promise<Edit> {

@@ -140,8 +140,8 @@ export type Edit = z.output<typeof editSchema>;
 /** A correction to an animation, as it is written. */
 export type EditInput = z.input<typeof editSchema>;
 
-/** The parts of an edit that are keyed by frame. */
-export const FRAME_PARTS = [
+/** The parts of an edit that name places on a frame. */
+export const PLACED = [
   "replace",
   "pixels",
   "shift",
@@ -150,9 +150,11 @@ export const FRAME_PARTS = [
   "layers",
   "track",
   "points",
-  "duration",
-  "event",
 ] as const;
+/** The parts that belong to the pose, wherever and however it is drawn. */
+export const TIMING = ["duration", "event"] as const;
+/** The parts that are keyed by frame. */
+export const FRAME_PARTS = [...PLACED, ...TIMING] as const;
 
 /** The frames that an edit names. */
 export function framesOf(edit: Edit): number[] {
